@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { Attempt, Outcome } from "../attempt.ts";
+import { Capability } from "../capability.ts";
+import { Segment } from "../understanding/media-engine.ts";
+import { Context, envelope } from "./envelope.ts";
+
+/** The object whose arrival made the message. */
+export const Input = z.object({ uri: z.string(), key: z.string(), versionId: z.string().optional() });
+export type Input = z.infer<typeof Input>;
+
+export const Gap = z.object({ start: z.number(), end: z.number(), reason: z.string() });
+export type Gap = z.infer<typeof Gap>;
+
+export const AttachmentResult = z.object({
+  index: z.number(),
+  uri: z.string(),
+  contentType: z.string().optional(),
+  bytes: z.number().optional(),
+  capability: Capability.optional(),
+  outcome: Outcome,
+  reason: z.string().optional().describe("Why the outcome is not ok. An open set."),
+  message: z.string().optional().describe("The reason, in words."),
+  text: z.string().optional(),
+  transcript: z.string().optional().describe("What is said in a video."),
+  language: z.string().optional(),
+  model: z.string().optional(),
+  cached: z.boolean().optional(),
+  durationSeconds: z.number().optional(),
+  segments: z.array(Segment).optional(),
+  gaps: z.array(Gap).optional().describe("Stretches of a long recording that no entry could read."),
+  subtitles: z.object({ srt: z.string(), vtt: z.string() }).optional(),
+  warnings: z.array(z.string()).optional(),
+  attempts: z.array(Attempt),
+});
+export type AttachmentResult = z.infer<typeof AttachmentResult>;
+
+const aboutMessage = { ...envelope, messageId: z.string(), run: z.number(), input: Input };
+
+export const MediaUnderstood = z.object({
+  ...aboutMessage,
+  context: Context,
+  body: z.string(),
+  commandBody: z.string().optional(),
+  transcript: z.string().optional(),
+  statusLine: z.string(),
+  attachments: z.array(AttachmentResult),
+  resultUri: z.string().describe("Holds the whole detail, also when this one is truncated."),
+  expiresAt: z.string(),
+  truncated: z.boolean(),
+});
+export type MediaUnderstood = z.infer<typeof MediaUnderstood>;
+
+export const TranscriptEchoRequested = z.object({
+  ...aboutMessage,
+  context: Context,
+  text: z.string().describe("The transcript in `echoFormat`, ready to post."),
+  resultUri: z.string(),
+  truncated: z.boolean(),
+});
+export type TranscriptEchoRequested = z.infer<typeof TranscriptEchoRequested>;
+
+export const InputRejected = z.object({ ...aboutMessage, reason: z.string(), message: z.string() });
+export type InputRejected = z.infer<typeof InputRejected>;
+
+export const messageEvents = {
+  "Media Understood": MediaUnderstood,
+  "Transcript Echo Requested": TranscriptEchoRequested,
+  "Input Rejected": InputRejected,
+};

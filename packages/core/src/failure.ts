@@ -1,0 +1,54 @@
+/** Why something gave no result. Readers must expect more: the published schemas leave the set open. */
+export const reasons = [
+  "maxBytes",
+  "tooSmall",
+  "noSpeech",
+  "notSelected",
+  "disabled",
+  "scope",
+  "noModel",
+  "noKey",
+  "unsupported",
+  "unreadable",
+  "notFound",
+  "blockedUrl",
+  "tooLarge",
+  "auth",
+  "quota",
+  "rateLimit",
+  "badRequest",
+  "contentPolicy",
+  "empty",
+  "unavailable",
+  "timeout",
+  "cliError",
+  "crashed",
+  "deadline",
+  "circuitOpen",
+] as const;
+
+export type Reason = (typeof reasons)[number];
+
+/**
+ * An expected way for a file, vendor or program to let us down. It becomes a reason in a result, and its message is
+ * shown to users, so it must hold no key. Any other error is a bug or an outage, and leads to a redelivery.
+ */
+export class Failure extends Error {
+  override readonly name = "Failure";
+  readonly reason: Reason;
+
+  constructor(reason: Reason, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.reason = reason;
+  }
+}
+
+/** Gives a `Failure` as a value, and lets every other error through. */
+export async function orFailure<Value>(work: Promise<Value>): Promise<Value | Failure> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Failure) return error;
+    throw error;
+  }
+}

@@ -1,0 +1,2 @@
+/** Vendor keys by variable name, such as `OPENAI_API_KEY`. */
+export type Keys = Readonly<Record<string, string | undefined>>;

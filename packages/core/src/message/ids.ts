@@ -1,0 +1,11 @@
+import { createHash } from "node:crypto";
+
+/** An id that the same parts always give. */
+export function stableId(...parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+}
+
+/** Each version of an object is one message, so an uploader knows the id as soon as S3 answers. */
+export function messageIdOf(bucket: string, key: string, versionId: string | undefined): string {
+  return stableId(bucket, key, versionId);
+}

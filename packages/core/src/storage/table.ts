@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import * as z from "zod";
+
+/** The attributes that every stored row carries. */
+export const storedRow = {
+  formatVersion: z.literal(1),
+  /** Changes with every write, so that a write can insist on the row that it read. */
+  revision: z.string(),
+  /** When the table may drop the row, in seconds since the epoch. */
+  ttl: z.number(),
+};
+
+/** Set while a row owes an event, an execution or a look at its deadline. They make up the sparse `due` index. */
+export const dueAttributes = {
+  due: z.literal("due").optional(),
+  dueAt: z.string().optional(),
+  /** Set while the outbox has something to send. The stream passes on no other row. */
+  outbox: z.literal("pending").optional(),
+};
+
+export interface Revised {
+  revision: string;
+}
+
+export type Draft<Row extends Revised> = Omit<Row, "revision">;
+
+export interface Table<Row extends Revised, Key> {
+  /** A strongly consistent read. */
+  get(key: Key): Promise<Row | undefined>;
+  /** Stores `next` if the table still holds `previous`, or no row where there is none, and says whether it did. */
+  swap(previous: Row | undefined, next: Row): Promise<boolean>;
+}
+
+export function revise<Row extends Revised>(draft: Draft<Row>): Row {
+  return { ...draft, revision: randomUUID() } as Row;
+}
+
+export interface Update<Row> {
+  /** The row that the change was applied to, or that it declined. */
+  before: Row | undefined;
+  /** Unset if the change declined. */
+  after: Row | undefined;
+}
+
+/**
+ * Applies `change` to a row atomically, starting from the copy that the caller has and reading again whenever another
+ * writer got there first. `change` returns nothing to decline, and may run more than once.
+ */
+export async function update<Row extends Revised, Key>(
+  table: Table<Row, Key>,
+  key: Key,
+  known: Row | undefined,
+  change: (row: Row | undefined) => Draft<Row> | undefined | Promise<Draft<Row> | undefined>,
+): Promise<Update<Row>> {
+  for (let before = known; ; before = await table.get(key)) {
+    const draft = await change(before);
+    if (!draft) return { before, after: undefined };
+    const after = revise(draft);
+    if (await table.swap(before, after)) return { before, after };
+  }
+}
