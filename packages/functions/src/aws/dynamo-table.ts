@@ -1,0 +1,74 @@
+import {
+  ConditionalCheckFailedException,
+  DynamoDBClient,
+  GetItemCommand,
+  type Put,
+  PutItemCommand,
+  QueryCommand,
+  type QueryCommandInput,
+} from "@aws-sdk/client-dynamodb";
+import { marshall, unmarshall } from "@aws-sdk/util-dynamodb";
+import type { Revised, Table } from "@mediabus/core/storage/table";
+import type * as z from "zod";
+import { clientOptions } from "./client-options.ts";
+
+export const dynamo = new DynamoDBClient(clientOptions);
+
+export function toItem(row: object): NonNullable<Put["Item"]> {
+  return marshall(row, { removeUndefinedValues: true });
+}
+
+/** A put that takes effect only over `previous`. It also passes over itself, so that the SDK may repeat it. */
+export function swapPut(tableName: string, previous: Revised | undefined, next: Revised): Put {
+  return {
+    TableName: tableName,
+    Item: toItem(next),
+    ConditionExpression: `${previous ? "revision = :previous" : "attribute_not_exists(revision)"} OR revision = :next`,
+    ExpressionAttributeValues: toItem({ ":previous": previous?.revision, ":next": next.revision }),
+  };
+}
+
+export function dynamoTable<Row extends Revised, Key>(
+  tableName: string,
+  schema: z.ZodType<Row>,
+  keyAttributes: (key: Key) => object,
+): Table<Row, Key> {
+  return {
+    async get(key) {
+      const { Item } = await dynamo.send(
+        new GetItemCommand({ TableName: tableName, Key: toItem(keyAttributes(key)), ConsistentRead: true }),
+      );
+      return Item && schema.parse(unmarshall(Item));
+    },
+    async swap(previous, next) {
+      try {
+        await dynamo.send(new PutItemCommand(swapPut(tableName, previous, next)));
+        return true;
+      } catch (error) {
+        if (error instanceof ConditionalCheckFailedException) return false;
+        throw error;
+      }
+    },
+  };
+}
+
+/** Every item that a query finds, a page at a time. */
+export async function* queryAll(query: QueryCommandInput): AsyncGenerator<Record<string, unknown>> {
+  let start = query.ExclusiveStartKey;
+  do {
+    const page = await dynamo.send(new QueryCommand({ ...query, ExclusiveStartKey: start }));
+    yield* (page.Items ?? []).map((item) => unmarshall(item));
+    start = page.LastEvaluatedKey;
+  } while (start);
+}
+
+/** The keys of the rows whose `dueAt` has come, the longest overdue first. */
+export async function* dueKeys(tableName: string, keyAttribute: string, now: number): AsyncGenerator<string> {
+  const items = queryAll({
+    TableName: tableName,
+    IndexName: "due",
+    KeyConditionExpression: "due = :due AND dueAt <= :now",
+    ExpressionAttributeValues: toItem({ ":due": "due", ":now": new Date(now).toISOString() }),
+  });
+  for await (const item of items) yield String(item[keyAttribute]);
+}

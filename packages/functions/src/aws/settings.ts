@@ -1,0 +1,36 @@
+import * as z from "zod";
+
+const name = z.string().min(1);
+const seconds = z.coerce.number().positive();
+
+const settings = {
+  INBOX_BUCKET: name,
+  RESULTS_BUCKET: name,
+  MESSAGES_TABLE: name,
+  JOBS_TABLE: name,
+  MEMOS_TABLE: name,
+  TASKS_TABLE: name,
+  UPLOADS_QUEUE_URL: name,
+  IMAGE_QUEUE_URL: name,
+  AUDIO_QUEUE_URL: name,
+  VIDEO_QUEUE_URL: name,
+  BUS_NAME: name,
+  STATE_MACHINE_ARN: name,
+  STAGE: name,
+  CONFIG_PATH: name.optional(),
+  KEY_PREFIX: name,
+  KEY_NAMES: z
+    .string()
+    .default("")
+    .transform((list) => list.split(",").filter(Boolean)),
+  TIMEOUT_SECONDS: seconds,
+  LEASE_SECONDS: seconds.default(30),
+  S3_EVENT_KEYS: z.enum(["encoded", "raw"]).default("encoded"),
+};
+
+/** The variable `MEDIABUS_<key>`. Each function is given only those that it uses, so they are read one by one. */
+export function setting<Key extends keyof typeof settings>(key: Key): z.infer<(typeof settings)[Key]> {
+  const parsed = settings[key].safeParse(process.env[`MEDIABUS_${key}`]);
+  if (!parsed.success) throw new Error(`This function needs a valid MEDIABUS_${key}. Set it in infra/.`);
+  return parsed.data as z.infer<(typeof settings)[Key]>;
+}
