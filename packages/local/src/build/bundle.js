@@ -1,0 +1,51 @@
+import { basename, dirname, extname, join, relative } from "node:path";
+import { build } from "esbuild";
+import { packagePath } from "../toolchain/package-path.js";
+import { licenceNotices } from "./licences.js";
+
+/** @import { Output } from "./outputs.js" */
+/** @import { Built } from "./publish.js" */
+
+/** CommonJS dependencies call `require` for Node's own modules, and an ES module has none. */
+const defineRequire =
+  'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);';
+
+/**
+ * Bundles an entry with its dependencies. What it imports dynamically goes into chunks that load on first use.
+ * @param {Output} output
+ * @returns {Promise<Built>}
+ */
+export async function bundle({ kind, entry, file, folder }) {
+  const isClient = kind === "client";
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: packagePath(),
+    entryPoints: [{ in: entry, out: basename(file, extname(file)) }],
+    outdir: dirname(file),
+    outExtension: { ".js": extname(file) },
+    chunkNames: join(relative(dirname(file), folder), "[name]-[hash]"),
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: isClient ? "node20" : "node24",
+    // The AWS SDK's ES modules shake down to the commands in use; its CommonJS build does not.
+    mainFields: ["module", "main"],
+    // The client's types need zod installed anyway, and so its schemas combine with the user's own.
+    external: isClient ? ["zod"] : [],
+    banner: isClient ? {} : { js: defineRequire },
+    // The emulator cannot load a handler that awaits at its top level.
+    supported: { "top-level-await": kind === "cli" },
+    minify: true,
+    keepNames: true,
+    legalComments: "none",
+    metafile: true,
+    write: false,
+    logLevel: "silent",
+  });
+  const inputs = Object.keys(metafile.inputs);
+  const bundled = Object.values(metafile.outputs).flatMap((chunk) => Object.keys(chunk.inputs));
+  /** @type {Built["files"]} */
+  const files = new Map(outputFiles.map(({ path, contents }) => [relative(packagePath(), path), contents]));
+  files.set(join(folder, "LICENSES.txt"), licenceNotices(bundled));
+  return { files, inputs: inputs.filter((input) => !/node_modules|:/.test(input)) };
+}

@@ -1,0 +1,47 @@
+#!/usr/bin/env node
+// The `mediabus` command. It starts on Node 20 with nothing installed, so it is plain JavaScript with no dependencies.
+import module from "node:module";
+import { pathToFileURL } from "node:url";
+import { cachePath } from "../toolchain/cache.js";
+import { ensureNode, isOnSupportedNode } from "../toolchain/node.js";
+import { packagePath } from "../toolchain/package-path.js";
+import { printProgress } from "../toolchain/progress.js";
+import { ensureDependencies, isCheckout } from "./checkout.js";
+import { exitWith } from "./exit.js";
+
+if (isOnSupportedNode) {
+  module.enableCompileCache(cachePath("compile-cache"));
+  if (isCheckout) await refreshCheckout().catch(exitWith);
+  returnToCallersFolder();
+  await import(pathToFileURL(packagePath("dist/cli.js")).href);
+} else {
+  await restartOnSupportedNode().catch(exitWith);
+}
+
+/** @returns {Promise<never>} */
+async function restartOnSupportedNode() {
+  const { handOver } = await import("./hand-over.js");
+  return handOver(await ensureNode(printProgress), process.argv.slice(1));
+}
+
+/** @returns {Promise<void>} */
+async function refreshCheckout() {
+  await ensureDependencies(printProgress);
+  const { isStale, listOutputs } = await import("../build/outputs.js");
+  if (!listOutputs(["cli", "handlers"]).some(isStale)) return;
+  const { build } = await import("../build/build.js");
+  printProgress("Building mediabus");
+  await build(["cli"]);
+  // Most commands run no handler, so one that is being edited does not stop them.
+  await build(["handlers"]).catch(({ message }) => printProgress(message));
+}
+
+/**
+ * npm runs `npm start` in the package's folder, but the user names files from where they typed it.
+ * @returns {void}
+ */
+function returnToCallersFolder() {
+  const { INIT_CWD, npm_lifecycle_event, npm_package_json } = process.env;
+  const isNpmStart = npm_lifecycle_event === "start" && npm_package_json === packagePath("package.json");
+  if (isNpmStart && INIT_CWD) process.chdir(INIT_CWD);
+}
