@@ -1,0 +1,56 @@
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { cachePath } from "../cache.js";
+import { installOnce } from "../install-once.js";
+import { packagePath } from "../package-path.js";
+import type { Progress } from "../progress.js";
+import { compile, findCompiler, link } from "./compiler.ts";
+import { ensureLibrary, includeFlags, libraryName, libraryObject } from "./library.ts";
+
+export interface WhisperPrograms {
+  whisperEnginePath: string;
+  whisperCliPath: string;
+  whisperServerPath: string;
+}
+
+const programName = "whisper-engine";
+
+/** Named after its sources, so that an edit rebuilds the engine and not the library under it. */
+export function whisperEngineName(): string {
+  const hash = createHash("sha256").update(libraryName);
+  for (const path of sources()) hash.update(readFileSync(path));
+  return `${programName}-${hash.digest("hex").slice(0, 12)}`;
+}
+
+/** Where the programs are, or will be. */
+export function whisperPrograms(): WhisperPrograms {
+  return {
+    whisperEnginePath: join(cachePath(whisperEngineName()), programName),
+    whisperCliPath: join(cachePath(libraryName), "whisper-cli"),
+    whisperServerPath: join(cachePath(libraryName), "whisper-server"),
+  };
+}
+
+export async function ensureWhisperEngine(progress: Progress): Promise<WhisperPrograms> {
+  const library = await ensureLibrary(progress);
+  const install = async ({ directory, scratch }: { directory: string; scratch: string }): Promise<void> => {
+    const compiler = await findCompiler(progress);
+    const flags = ["-O3", ...includeFlags(library)];
+    const units = sources()
+      .filter((path) => path.endsWith(".cpp"))
+      .map((source) => ({ source, flags }));
+    const objects = await compile(compiler, units, scratch);
+    await link(compiler, [...objects, libraryObject(library)], join(directory, programName));
+  };
+  await installOnce({ name: whisperEngineName(), title: "the transcription engine", install }, progress);
+  return whisperPrograms();
+}
+
+function sources(): string[] {
+  const folder = packagePath("packages/local/src/toolchain/whisper/engine");
+  return readdirSync(folder)
+    .filter((name) => /\.(cpp|h)$/.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+}

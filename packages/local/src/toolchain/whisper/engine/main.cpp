@@ -1,0 +1,71 @@
+// Usage: whisper-engine MODEL THREADS
+//
+// Keeps a Whisper model loaded, and answers each request on standard input with one line of JSON on standard output.
+// A request is three fields, each ended by a zero byte: the path of a WAV file, a language or nothing, and a prompt.
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+#include <thread>
+
+#include "recording.h"
+#include "transcriber.h"
+
+namespace {
+
+std::string quoted(const std::string& text) {
+  std::string json = "\"";
+  for (unsigned char byte : text) {
+    if (byte == '"' || byte == '\\') json += '\\';
+    json += byte < ' ' ? ' ' : char(byte);
+  }
+  return json + '"';
+}
+
+std::string toJson(const Transcript& transcript) {
+  const auto seconds = [](int frame) { return std::to_string(double(frame) / framesPerSecond); };
+  std::string segments;
+  for (const Phrase& phrase : transcript.phrases) {
+    if (!segments.empty()) segments += ',';
+    segments += "{\"start\":" + seconds(phrase.startFrame) + ",\"end\":" + seconds(phrase.endFrame);
+    segments += ",\"text\":" + quoted(phrase.text) + "}";
+  }
+  return "{\"language\":" + quoted(transcript.language) + ",\"segments\":[" + segments + "]}";
+}
+
+bool readRequest(Request& request) {
+  for (std::string* field : {&request.path, &request.language, &request.prompt}) std::getline(std::cin, *field, '\0');
+  return std::cin.good();
+}
+
+// Nobody is left to read the answer once our parent has gone, however far into a recording we are.
+void exitWithParent() {
+  for (const pid_t parent = getppid(); getppid() == parent;) std::this_thread::sleep_for(std::chrono::milliseconds(250));
+  std::_Exit(0);
+}
+
+void serve(Model& model) {
+  Decoder decoder(model);
+  for (Request request; readRequest(request);) {
+    try {
+      std::cout << toJson(transcribe(model, decoder, request)) << std::endl;
+    } catch (const std::runtime_error& error) {
+      std::cout << "{\"error\":" << quoted(error.what()) << "}" << std::endl;
+    }
+  }
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  try {
+    if (count != 3) throw std::runtime_error("usage: whisper-engine MODEL THREADS");
+    std::thread(exitWithParent).detach();
+    Model model(arguments[1], std::max(1, std::atoi(arguments[2])));
+    serve(model);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << std::endl;
+    return 1;
+  }
+}

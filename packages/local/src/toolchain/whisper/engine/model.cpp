@@ -1,0 +1,56 @@
+#include "model.h"
+
+#include <cstdio>
+#include <stdexcept>
+
+namespace {
+
+void logErrors(ggml_log_level level, const char* text, void*) {
+  if (level == GGML_LOG_LEVEL_ERROR) std::fputs(text, stderr);
+}
+
+whisper_context* load(const std::string& path) {
+  whisper_log_set(logErrors, nullptr);
+  whisper_context_params params = whisper_context_default_params();
+  params.use_gpu = false;
+  // Flash attention pads the window with whatever an earlier recording left there, and does not mask it.
+  params.flash_attn = false;
+  whisper_context* context = whisper_init_from_file_with_params(path.c_str(), params);
+  if (!context) throw std::runtime_error("the model could not be loaded");
+  return context;
+}
+
+}  // namespace
+
+Model::Model(const std::string& path, int threads)
+    : context(load(path)),
+      threads(threads),
+      vocabularySize(whisper_n_vocab(context)),
+      end(whisper_token_eot(context)),
+      firstTimestamp(whisper_token_beg(context)) {}
+
+void Model::listen(const std::vector<float>& samples, int frames) {
+  // Only whisper_full can set the window's size. It is stopped once it has done that and made the spectrogram.
+  whisper_full_params params = whisper_full_default_params(WHISPER_SAMPLING_GREEDY);
+  params.n_threads = threads;
+  params.audio_ctx = frames;
+  params.greedy.best_of = 1;
+  params.duration_ms = frames * 20;
+  params.encoder_begin_callback = [](whisper_context*, whisper_state*, void*) { return false; };
+  if (whisper_full(context, params, samples.data(), int(samples.size())) || whisper_encode(context, 0, threads)) {
+    throw std::runtime_error("the encoder failed");
+  }
+}
+
+float* Model::predict(const Tokens& tokens, int past) {
+  if (whisper_decode(context, tokens.data(), int(tokens.size()), past, threads)) {
+    throw std::runtime_error("the decoder failed");
+  }
+  return whisper_get_logits(context) + (tokens.size() - 1) * vocabularySize;
+}
+
+Tokens Model::tokenize(const std::string& text) const {
+  Tokens tokens(text.size());
+  tokens.resize(whisper_tokenize(context, text.c_str(), tokens.data(), int(tokens.size())));
+  return tokens;
+}

@@ -1,0 +1,22 @@
+// Works through a recording, and decides for each window how much care it needs.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "decoder.h"
+#include "model.h"
+
+struct Request {
+  std::string path;
+  // Empty if it is to be detected.
+  std::string language;
+  std::string prompt;
+};
+
+struct Transcript {
+  std::string language;
+  std::vector<Phrase> phrases;
+};
+
+Transcript transcribe(Model& model, Decoder& decoder, const Request& request);
