@@ -10,6 +10,8 @@ export interface Vendor {
   models: Partial<Record<Capability, string>>;
   /** What an entry of the shared list serves when it names no `capabilities`. */
   inferred: readonly Capability[];
+  /** Its chat models take no images, so its default image model stands in for a reply model. */
+  hasBlindChatModels?: true;
   /** The longest recording that goes out in one request: within the vendor's limit, and the default timeout. */
   maxSeconds?: number;
   /** Model families that take less than that. */
@@ -66,6 +68,7 @@ export const vendors: readonly Vendor[] = [
     baseUrl: "https://api.minimax.io",
     models: { image: "MiniMax-VL-01" },
     inferred: ["image"],
+    hasBlindChatModels: true,
   },
   {
     id: "minimax-portal",
@@ -73,6 +76,7 @@ export const vendors: readonly Vendor[] = [
     baseUrl: "https://api.minimax.io",
     models: { image: "MiniMax-VL-01" },
     inferred: ["image"],
+    hasBlindChatModels: true,
   },
   {
     id: "mistral",

@@ -70,7 +70,7 @@ const capability = {
   }),
 };
 
-const Comfy = z.object({
+export const Comfy = z.object({
   mode: z.enum(["local", "cloud"]),
   baseUrl: z.string(),
   headers: Headers,

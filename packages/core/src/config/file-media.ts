@@ -1,0 +1,85 @@
+import * as z from "zod";
+import { defaultWhisperModelSize, whisperModelSizes } from "../tools.ts";
+import { models, settings } from "./file-models.ts";
+import { count, name, notRead, ours } from "./file-parts.ts";
+
+const action = z.enum(["allow", "deny"]);
+
+const scopeRule = ours({
+  action,
+  match: ours({
+    channel: name.optional().describe("Equals the message's channel, in any case."),
+    chatType: z.enum(["direct", "dm", "group", "channel"]).optional().describe("`dm` is the same as `direct`."),
+    keyPrefix: name.optional().describe("Starts the message's session key, in any case."),
+    rawKeyPrefix: name.optional().describe("The same as `keyPrefix`."),
+  })
+    .prefault({})
+    .describe("Every field must match. An empty match fits all messages."),
+});
+
+const capability = {
+  enabled: z.boolean().default(true).describe("When false, these attachments are skipped as `disabled`."),
+  models: models.default([]).describe("Tried in order, ahead of the shared list."),
+  preferredModel: name
+    .optional()
+    .describe("Goes first: `provider/model`, a model, `provider:<id>` or `cli:<command>`."),
+  attachments: ours({
+    mode: z.enum(["first", "all"]).default("first").describe("`first` reads one; `all` reads up to `maxAttachments`."),
+    maxAttachments: count.default(1).describe('How many to read with `mode: "all"`.'),
+    prefer: z.enum(["first", "last", "path", "url"]).default("first").describe("Which ones go first."),
+  })
+    .prefault({})
+    .describe("Which attachments of this kind are read."),
+  scope: ours({
+    default: action.default("allow").describe("Applies when no rule matches."),
+    rules: z.array(scopeRule).default([]).describe("The first rule that matches decides."),
+  })
+    .prefault({})
+    .describe("The chats in which this capability runs."),
+  ...settings.shape,
+};
+
+const image = ours(capability);
+export type FileCapability = z.infer<typeof image>;
+
+const audio = ours({
+  ...capability,
+  echoTranscript: z.boolean().default(false).describe("Also send `Transcript Echo Requested`."),
+  echoFormat: z
+    .string()
+    .regex(/(?<!\{)\{transcript\}|\{transcript\}(?!\})/, "must hold {transcript}, in single braces and lower case.")
+    .default('📝 "{transcript}"')
+    .describe("The echo's text, with `{transcript}` filled in."),
+  localFallback: z.boolean().default(true).describe("End every audio chain with the bundled whisper.cpp."),
+  localModel: z.enum(whisperModelSizes).default(defaultWhisperModelSize).describe("The bundled whisper.cpp's model."),
+  subtitles: z
+    .enum(["long", "always", "never"])
+    .default("long")
+    .describe("When to write SRT and WebVTT files. `long` is for videos, and recordings over 30 s."),
+});
+
+const video = ours({
+  ...capability,
+  fallback: z.boolean().default(true).describe("If no video entry succeeds, read the frames and the sound instead."),
+});
+
+const urls = ours({
+  allowHosts: z
+    .array(name.regex(/^[^\s/*@]+$/, "must be a host's name or address, with no scheme, path or wildcard."))
+    .default([])
+    .describe("Private hosts that a URL may name. Public ones are always allowed."),
+  maxBytes: count.default(100 * 1024 * 1024).describe("A larger download is refused."),
+  timeoutSeconds: z.number().positive().max(300).default(60).describe("Bounds one download."),
+});
+
+export const media = ours({
+  models: models.default([]).describe("Entries shared by the capabilities, tried in order."),
+  concurrency: count.default(2).describe("How many capabilities run at once for one message."),
+  deadlineSeconds: count.max(86_400).default(3600).describe("Bounds a message, queueing included."),
+  reuse: z.boolean().default(true).describe("Answer the same bytes under the same settings from the stored result."),
+  urls: urls.prefault({}).describe("Limits on attachments and reference images that are given by URL."),
+  image: image.prefault({}).describe("Describing pictures."),
+  audio: audio.prefault({}).describe("Transcribing speech."),
+  video: video.prefault({}).describe("Describing videos."),
+  asyncCompletion: notRead.optional(),
+});

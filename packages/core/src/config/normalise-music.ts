@@ -1,0 +1,51 @@
+import { splitModelReference, vendorOf } from "../chain/catalog.ts";
+import { Comfy, type Config } from "./config.ts";
+import { ConfigError } from "./config-error.ts";
+import type { ConfigFile } from "./file.ts";
+import { parseJson5 } from "./json5.ts";
+import { choiceOf, literalHeaders } from "./normalise-media.ts";
+
+/** Gives the text of a file that the config names, or throws a `ConfigError`. */
+export type ReadFile = (path: string) => string;
+
+const comfyPath = "plugins.entries.comfy.config.music";
+
+export function normaliseMusic(file: ConfigFile, readFile: ReadFile | undefined): Config["music"] {
+  const { defaults } = file.agents;
+  const { primary, fallbacks = [], timeoutMs } = choiceOf(defaults.mediaModels.music ?? defaults.musicGenerationModel);
+  const replyModel = choiceOf(defaults.model).primary;
+  return {
+    primary,
+    fallbacks,
+    timeoutMs,
+    autoFallback: defaults.mediaGenerationAutoProviderFallback,
+    defaultProvider: replyModel && splitModelReference(replyModel).provider,
+    comfy: normaliseComfy(file, readFile),
+  };
+}
+
+function normaliseComfy(file: ConfigFile, readFile: ReadFile | undefined): Comfy | undefined {
+  const { enabled, config } = file.plugins.entries.comfy;
+  const { mode, baseUrl, headers, music } = config;
+  if (!enabled || !music) return undefined;
+  return {
+    ...music,
+    mode,
+    baseUrl: baseUrl ?? ((mode === "cloud" && vendorOf("comfy")?.baseUrl) || "http://127.0.0.1:8188"),
+    headers: literalHeaders(headers),
+    workflow: music.workflow ?? readWorkflow(music.workflowPath, readFile),
+    promptNodeId: music.promptNodeId.toString(),
+    outputNodeId: music.outputNodeId?.toString(),
+    seedNodeId: music.seedNodeId?.toString(),
+    inputImageNodeId: music.inputImageNodeId?.toString(),
+  };
+}
+
+function readWorkflow(path: string | undefined, readFile: ReadFile | undefined): Comfy["workflow"] {
+  if (!path) throw new ConfigError([`${comfyPath} needs a workflow or a workflowPath.`]);
+  if (!readFile) throw new ConfigError([`${comfyPath}.workflowPath works only in a config file. Use workflow.`]);
+  const subject = `The file at ${comfyPath}.workflowPath`;
+  const { data: workflow } = Comfy.shape.workflow.safeParse(parseJson5(readFile(path), subject));
+  if (!workflow) throw new ConfigError([`${subject} holds no workflow. Save it with ComfyUI's Export (API).`]);
+  return workflow;
+}

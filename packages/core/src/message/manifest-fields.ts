@@ -1,0 +1,77 @@
+import * as z from "zod";
+import { Failure } from "../failure.ts";
+import { foldName, nearestName, quoteName } from "../parsing/nearest-name.ts";
+
+const blankAsUnset = (text: string | null | undefined): string | undefined => text?.trim() || undefined;
+
+const text = z.string().nullish().transform(blankAsUnset);
+/** Chat ids are often numbers. */
+const label = z
+  .union([z.string().max(1024), z.int().transform(String)])
+  .transform(blankAsUnset)
+  .optional();
+const list = z
+  .union([z.array(text), z.string().transform((one) => [one].map(blankAsUnset).filter(Boolean))])
+  .optional();
+
+/** Outside this range a number has already lost digits, or DynamoDB refuses it. */
+const exactNumber = z
+  .number()
+  .refine((value) => value === 0 || (Math.abs(value) >= 1e-100 && Math.abs(value) <= Number.MAX_SAFE_INTEGER), {
+    error: "is a number that cannot be kept exactly. Put it in quotes.",
+  });
+const storableObject: z.ZodType<Record<string, unknown>> = z.lazy(() => z.record(z.string().min(1), storable));
+const storable: z.ZodType = z.lazy(() =>
+  z.union([z.string(), exactNumber, z.boolean(), z.null(), z.array(storable), storableObject]),
+);
+
+export const ManifestFields = z.object({
+  Body: z.string().optional(),
+  MediaPaths: list,
+  MediaUrls: list,
+  MediaTypes: list,
+  SessionKey: label,
+  Channel: label,
+  ChatType: label,
+  ActiveModel: label,
+  Metadata: storableObject.optional(),
+  // The other ways in which an OpenClaw context says the same things.
+  MediaPath: list,
+  MediaUrl: list,
+  MediaType: list,
+  media: z.array(z.object({ path: text, url: text, contentType: text })).optional(),
+  Surface: label,
+  Provider: label,
+});
+export type ManifestFields = z.infer<typeof ManifestFields>;
+
+const fieldNames = Object.keys(ManifestFields.shape);
+
+/** What people guess from our events and our client. */
+const guesses = new Map([
+  ["caption", "Body"],
+  ["text", "Body"],
+  ["session", "SessionKey"],
+  ["attachments", "MediaPaths"],
+  ["files", "MediaPaths"],
+  ["paths", "MediaPaths"],
+  ["urls", "MediaUrls"],
+]);
+
+/** Gives our fields their own spelling, whatever their case. A misspelt one is refused, and any other is left out. */
+export function withKnownNames(written: Record<string, unknown>): Record<string, unknown> {
+  const fields: Record<string, unknown> = {};
+  for (const [key, value] of Object.entries(written)) {
+    const name = guesses.get(foldName(key)) ?? nearestName(key, fieldNames);
+    if (!name || value === null) continue;
+    if (foldName(name) !== foldName(key)) {
+      throw new Failure("badRequest", `The manifest has the unknown field ${quoteName(key)}. Did you mean "${name}"?`);
+    }
+    if (name in fields) throw new Failure("badRequest", `The manifest spells ${name} in two ways. Keep one.`);
+    fields[name] = value;
+  }
+  if (Object.keys(fields).length === 0 && Object.values(written).some((value) => value !== null)) {
+    throw new Failure("badRequest", "The manifest has none of our fields. Use Body, MediaPaths or MediaUrls.");
+  }
+  return fields;
+}

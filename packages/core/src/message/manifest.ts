@@ -1,0 +1,89 @@
+import * as z from "zod";
+import type { Context } from "../events/envelope.ts";
+import { Failure } from "../failure.ts";
+import { plainWords, problemsOf } from "../parsing/problems.ts";
+import { structureProblem } from "../parsing/structure.ts";
+import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
+
+export const maxManifestBytes = 256 * 1024;
+const maxAttachments = 100;
+/** DynamoDB nests 32 deep, and a row keeps `Metadata` a few levels down. */
+const maxDepth = 20;
+/** An event's texts can be cut to fit, but its metadata cannot. */
+const maxMetadataBytes = 64 * 1024;
+
+export interface Manifest {
+  caption?: string;
+  context: Context;
+  activeModel?: string;
+  /** Each has a path, a URL or both. */
+  attachments: { path?: string; url?: string; declaredType?: string }[];
+}
+
+/** Reads an object under `messages/`, or throws a `Failure` that names the cause. */
+export function parseManifest(bytes: Uint8Array): Manifest {
+  if (bytes.length > maxManifestBytes) {
+    throw new Failure("tooLarge", "The manifest is over 256 KB. Put files under attachments/ and name them in it.");
+  }
+  const { data: written } = z.record(z.string(), z.unknown()).safeParse(parseJson(bytes));
+  if (!written) throw new Failure("badRequest", 'The manifest must be one JSON object, such as {"MediaPaths": [...]}.');
+  const { data: fields, error } = ManifestFields.safeParse(withKnownNames(written), { error: plainWords });
+  if (error) throw new Failure("badRequest", `In the manifest, ${problemsOf(error).join(" ")}`);
+  const metadata = fields.Metadata ?? {};
+  if (Buffer.byteLength(JSON.stringify(metadata)) > maxMetadataBytes) {
+    throw new Failure("tooLarge", "The manifest's Metadata is over 64 KB. Keep the data elsewhere and pass its id.");
+  }
+  return {
+    caption: fields.Body,
+    context: {
+      sessionKey: fields.SessionKey,
+      channel: fields.Channel ?? fields.Surface ?? fields.Provider,
+      chatType: fields.ChatType,
+      metadata,
+    },
+    activeModel: fields.ActiveModel,
+    attachments: attachmentsOf(fields),
+  };
+}
+
+function parseJson(bytes: Uint8Array): unknown {
+  const text = decode(bytes);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    // V8 quotes the text around the fault, which could be a URL's signature.
+    const cause = String(error).replace(/^SyntaxError: |, (\.\.\.)?".*$/gs, "");
+    throw new Failure("badRequest", `The manifest is not valid JSON: ${cause}. Media files belong under uploads/.`);
+  }
+  const problem = structureProblem(text, maxDepth);
+  if (problem) throw new Failure(problem.tooDeep ? "tooLarge" : "badRequest", `In the manifest, ${problem.message}`);
+  return value;
+}
+
+function decode(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Failure("badRequest", "The manifest is not UTF-8 text. Save it as UTF-8; media belongs under uploads/.");
+  }
+}
+
+function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {
+  const { media } = fields;
+  const paths = fields.MediaPaths ?? media?.map(({ path }) => path) ?? fields.MediaPath ?? [];
+  const urls = fields.MediaUrls ?? media?.map(({ url }) => url) ?? fields.MediaUrl ?? [];
+  const types = fields.MediaTypes ?? media?.map(({ contentType }) => contentType) ?? fields.MediaType ?? [];
+  const length = Math.max(paths.length, urls.length);
+  if (length > maxAttachments) {
+    throw new Failure("tooLarge", `The manifest has ${length} attachments. Send at most ${maxAttachments} a message.`);
+  }
+  return Array.from({ length }, (_, index) => {
+    const [path, url] = [paths[index], urls[index]];
+    if (path || url) return { path, url, declaredType: types[index] };
+    throw new Failure(
+      "badRequest",
+      `In the manifest, set MediaPaths[${index}] or MediaUrls[${index}]: both are empty.`,
+    );
+  });
+}
