@@ -1,0 +1,69 @@
+import { S3Client } from "@aws-sdk/client-s3";
+import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import type { MediaUnderstood } from "@mediabus/core/events/message-events";
+import { messageIdOf } from "@mediabus/core/message/ids";
+import * as z from "zod";
+import { type ApiCall, apiCaller } from "./api.ts";
+import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
+import { presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
+import type { Attachment, Message, MessageFields, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
+import { type Messages, messageCalls } from "./message-calls.ts";
+import { type Music, musicCalls, type Tasks, taskCalls } from "./music-calls.ts";
+import { readJson, readObject } from "./results.ts";
+import { type WaitOptions, waitForResult } from "./wait.ts";
+
+export type ConnectOptions = ({ stage: string } | Coordinates) & AwsSettings;
+
+export interface Mediabus {
+  readonly coordinates: Coordinates;
+  /** Sends one file as a message. */
+  upload(attachment: Attachment, fields?: MessageFields): Promise<SentMessage>;
+  /** Sends a message with any number of attachments. */
+  send(message: Message): Promise<SentMessage>;
+  /** The whole `Media Understood` detail. A skipped attachment is a result too; a rejected input is an error. */
+  waitForResult(messageId: string, options?: WaitOptions): Promise<MediaUnderstood>;
+  /** Lets a browser send one file as a message, straight to the inbox. */
+  presignUpload(options?: PresignOptions): Promise<PresignedUpload>;
+  /** The id of a message that was uploaded some other way. `versionId` is S3's `x-amz-version-id`. */
+  messageIdOf(upload: { key: string; versionId: string | undefined }): string;
+  /** Stores a file and starts nothing. What it gives can be named as the `image` of a music request. */
+  storeAttachment(attachment: Attachment): Promise<string>;
+  /** The bytes at a result's `s3://` URI, such as a track or subtitles. */
+  read(uri: string): Promise<Uint8Array>;
+  /** An event's detail with nothing cut, which is that same detail unless it is `truncated`. */
+  wholeDetail<Detail extends { truncated: boolean; resultUri: string }>(detail: Detail): Promise<Detail>;
+  /** Any operation of the `api` function, such as an agent's `music_generate` call just as the agent made it. */
+  call(request: ApiCall): Promise<ApiAnswer>;
+  readonly messages: Messages;
+  readonly music: Music;
+  readonly tasks: Tasks;
+}
+
+/** Finds a stack by its stage or by its coordinates. Keep the result: it reuses connections, and needs no closing. */
+export async function connect(options: ConnectOptions): Promise<Mediabus> {
+  const coordinates = await findCoordinates(options);
+  const settings = sdkSettings({ ...options, region: coordinates.region ?? options.region });
+  const s3 = new S3Client(settings);
+  const inbox = { s3, bucket: coordinates.inboxBucket };
+  // By default the SDK would sign the checksum of an empty body into the URL.
+  const signer = new S3Client({ ...settings, requestChecksumCalculation: "WHEN_REQUIRED" });
+  const call = apiCaller(settings, coordinates.apiFunction);
+  const messages = messageCalls(call);
+
+  return {
+    coordinates,
+    upload: (attachment, fields) => sendMessage(inbox, { ...fields, attachments: [attachment] }),
+    send: (message) => sendMessage(inbox, message),
+    waitForResult: (messageId, wait) => waitForResult(messages, (uri) => readJson(s3, uri), messageId, wait),
+    presignUpload: (upload = {}) => presignUpload({ ...inbox, s3: signer }, upload),
+    messageIdOf: ({ key, versionId }) => messageIdOf(inbox.bucket, key, versionId),
+    storeAttachment: (attachment) => storeAttachment(inbox, attachment),
+    read: (uri) => readObject(s3, uri),
+    wholeDetail: async (detail) =>
+      detail.truncated ? ((await readJson(s3, detail.resultUri)) as typeof detail) : detail,
+    call: (request) => call(z.unknown(), request),
+    messages,
+    music: musicCalls(call),
+    tasks: taskCalls(call),
+  };
+}

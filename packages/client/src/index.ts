@@ -1,0 +1,23 @@
+// All that `import "mediabus"` gives. Whatever is named here must keep working.
+export type { ApiAnswer } from "@mediabus/core/api/envelope";
+export type { MessageList, MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";
+export type { Attempt } from "@mediabus/core/attempt";
+export type { Context } from "@mediabus/core/events/envelope";
+export type {
+  AttachmentResult,
+  InputRejected,
+  MediaUnderstood,
+  TranscriptEchoRequested,
+} from "@mediabus/core/events/message-events";
+export type {
+  MusicDeliveryRequested,
+  MusicTaskCancelled,
+  MusicTaskFailed,
+  MusicTaskSucceeded,
+} from "@mediabus/core/events/music-events";
+export type { MusicTask, Track } from "@mediabus/core/music/task";
+export { type ConnectOptions, connect, type Mediabus } from "./connect.ts";
+export { MediabusError } from "./error.ts";
+export type { Attachment, Message, PresignedUpload, SentMessage } from "./message.ts";
+export type { MusicContext, MusicRequest } from "./music-calls.ts";
+export { type MediabusEvent, parseEvent } from "./parse-event.ts";

@@ -1,0 +1,55 @@
+import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "@mediabus/core/music/answers";
+import type {
+  ListTasksArguments,
+  MusicCallContext,
+  MusicGenerateArguments,
+  ReportDeliveryArguments,
+} from "@mediabus/core/music/arguments";
+import { MusicTask } from "@mediabus/core/music/task";
+import type { Call, CallOptions } from "./api.ts";
+
+export type MusicRequest = Omit<MusicGenerateArguments, "action" | "prompt"> & { prompt: string };
+export type MusicContext = Partial<MusicCallContext>;
+
+/** The agent's tool. Each answer has `text` for the agent and `details` for the program. */
+export interface Music {
+  /** With `context.sessionKey` this gives a queued task at once. Without, it waits, perhaps minutes, for the tracks. */
+  generate(request: MusicRequest, context?: MusicContext, options?: CallOptions): Promise<ApiAnswer<MusicGenerated>>;
+  status(sessionKey: string): Promise<ApiAnswer<MusicStatus>>;
+  /** The providers, and what each can do. */
+  list(): Promise<ApiAnswer<MusicProviderList>>;
+  /** `text` is for the agent's prompt, and is empty while the session has no active task. */
+  sessionHint(sessionKey: string): Promise<ApiAnswer<SessionHint>>;
+}
+
+export interface Tasks {
+  /** Newest first. Pass a page's `cursor` back for the next. */
+  list(filter?: Partial<ListTasksArguments>): Promise<TaskList>;
+  get(taskId: string): Promise<MusicTask>;
+  cancel(taskId: string): Promise<MusicTask>;
+  /** Says whether the tracks reached the chat. If they did not, `Music Delivery Requested` follows. */
+  reportDelivery(taskId: string, outcome: ReportDeliveryArguments["outcome"]): Promise<MusicTask>;
+}
+
+export function musicCalls(call: Call): Music {
+  const operation = "music_generate";
+  return {
+    generate: (request, context, options) =>
+      call(MusicGenerated, { ...options, operation, arguments: request, context }),
+    status: (sessionKey) => call(MusicStatus, { operation, arguments: { action: "status" }, context: { sessionKey } }),
+    list: () => call(MusicProviderList, { operation, arguments: { action: "list" } }),
+    sessionHint: (sessionKey) => call(SessionHint, { operation: "session_hint", context: { sessionKey } }),
+  };
+}
+
+export function taskCalls(call: Call): Tasks {
+  const about = async (operation: string, task: object): Promise<MusicTask> =>
+    (await call(MusicTask, { operation, arguments: task })).details;
+  return {
+    list: async (filter) => (await call(TaskList, { operation: "list_tasks", arguments: filter })).details,
+    get: (taskId) => about("get_task", { taskId }),
+    cancel: (taskId) => about("cancel_task", { taskId }),
+    reportDelivery: (taskId, outcome) => about("report_delivery", { taskId, outcome }),
+  };
+}
