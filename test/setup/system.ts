@@ -1,5 +1,6 @@
 import { toolVariables } from "@mediabus/core/tools";
 import { build } from "@mediabus/local/build/build";
+import { ensureTools } from "@mediabus/local/toolchain/ensure";
 import { printProgress } from "@mediabus/local/toolchain/progress";
 
 /** A part that fails is only reported here, so that it fails the tests that need it and no others. */
@@ -9,7 +10,6 @@ export default async function setUpSystem() {
 }
 
 async function setUpTools() {
-  const { ensureTools } = await import("@mediabus/local/toolchain/ensure");
   const tools = await ensureTools({ needs: ["whisper", "emulator"], progress: printProgress });
   process.env[toolVariables.whisperEnginePath] = tools.whisperEnginePath;
   process.env[toolVariables.whisperModelPath] = tools.whisperModelPath;

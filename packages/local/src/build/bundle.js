@@ -32,7 +32,7 @@ export async function bundle({ kind, entry, file, folder }) {
     mainFields: ["module", "main"],
     // The client's types need zod installed anyway, and so its schemas combine with the user's own.
     external: isClient ? ["zod"] : [],
-    banner: isClient ? {} : { js: defineRequire },
+    banner: { js: isClient ? "" : defineRequire },
     // The emulator cannot load a handler that awaits at its top level.
     supported: { "top-level-await": kind === "cli" },
     minify: true,

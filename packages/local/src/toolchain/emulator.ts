@@ -7,7 +7,7 @@ import { run } from "./run.js";
 
 const pythonVersion = "3.12.15";
 export const emulatorVersion = "1.5.33";
-export const emulatorName = `ministack-${emulatorVersion}-python-${pythonVersion}`;
+const emulatorName = `ministack-${emulatorVersion}-python-${pythonVersion}`;
 
 export function pythonPath(): string {
   return join(cachePath(emulatorName), "bin/python");

@@ -5,7 +5,7 @@ import { installOnce } from "./install-once.js";
 import type { Progress } from "./progress.js";
 
 export const ffmpegVersion = "9.0.2";
-export const ffmpegName = `ffmpeg-${ffmpegVersion}`;
+const ffmpegName = `ffmpeg-${ffmpegVersion}`;
 
 export function ffmpegPaths(): { ffmpegPath: string; ffprobePath: string } {
   const bin = join(cachePath(ffmpegName), "bin");

@@ -5,7 +5,7 @@ import { cachePath, isInstalled } from "./cache.js";
 
 /** The major version is that of Lambda's runtime. */
 export const nodeVersion = "24.16.0";
-export const nodeName = `node-${nodeVersion}`;
+const nodeName = `node-${nodeVersion}`;
 export const isOnSupportedNode = process.versions.node.split(".")[0] === nodeVersion.split(".")[0];
 
 /** @returns {string} */
