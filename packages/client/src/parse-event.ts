@@ -14,7 +14,7 @@ const AnyDetail = z.object({ eventId: z.string() });
 
 /** Takes an EventBridge event, as a Lambda function gets it or as the JSON body of an SQS message. */
 export function parseEvent(event: unknown): MediabusEvent {
-  const { data } = BusEvent.safeParse(typeof event === "string" ? JSON.parse(event) : event);
+  const { data } = BusEvent.safeParse(typeof event === "string" ? fromJson(event) : event);
   if (!data) {
     const advice = "Pass the whole EventBridge event, with its source and detail-type; from SQS, pass a record's body.";
     throw new MediabusError("badRequest", `This is not a mediabus event. ${advice}`);
@@ -26,4 +26,12 @@ export function parseEvent(event: unknown): MediabusEvent {
 
 function isKnown(type: string): type is DetailType {
   return Object.hasOwn(eventCatalog, type);
+}
+
+function fromJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

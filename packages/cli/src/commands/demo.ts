@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { connect, parseEvent } from "@mediabus/client/index";
+import type { MediaUnderstood } from "@mediabus/core/events/message-events";
+import { Failure } from "@mediabus/core/failure";
+import { type LocalStack, startStack } from "@mediabus/local/stack/start";
+import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { checkInputs } from "../inputs.ts";
+import { trapInterrupts, whenAborted } from "../interrupt.ts";
+import { type Invocation, loadConfig, type MessageFields, type MessageFlags, messageFields } from "../invocation.ts";
+import { installTools, toolsForInputs } from "../needed-tools.ts";
+import { type Subscription, subscribe } from "../stack/subscription.ts";
+import type { Terminal } from "../terminal/terminal.ts";
+import { bold } from "../terminal/view.ts";
+import { resultView } from "../views/result.ts";
+
+/** Asking for progress starts one more process, which a short message would only wait for. */
+const quietMs = 5000;
+
+export async function demo(files: string[], flags: MessageFlags, invocation: Invocation): Promise<void> {
+  const { terminal } = invocation;
+  const config = await loadConfig(invocation);
+  const attachments = await checkInputs(files.length > 0 ? files : [packagePath("packages/cli/sample/voice-note.ogg")]);
+  const tools = await installTools([...(await toolsForInputs(config, attachments)), "emulator"], config, terminal);
+
+  const interrupted = trapInterrupts();
+  terminal.note("Starting the local stack");
+  const stack = await startStack({ config, tools, keys: process.env, env: process.env });
+  const ended = new AbortController();
+  try {
+    const work = sendThrough(stack, { ...messageFields(flags), attachments }, terminal, ended.signal);
+    const detail = await Promise.race([work, whenAborted(interrupted)]);
+    terminal.print(detail, ["", bold("Media Understood"), "", ...resultView(detail)]);
+  } finally {
+    ended.abort();
+    await stack.stop();
+  }
+}
+
+async function sendThrough(
+  stack: LocalStack,
+  message: MessageFields & { attachments: string[] },
+  terminal: Terminal,
+  signal: AbortSignal,
+): Promise<MediaUnderstood> {
+  // The subscription ends with the stack, so it needs no disposal.
+  const [mediabus, subscription] = await Promise.all([connect(stack), subscribe(stack, stack.busName)]);
+  const { messageId, key } = await mediabus.send(message);
+  terminal.note(`Uploaded s3://${stack.inboxBucket}/${key}`);
+  terminal.note("Waiting for its event");
+  const event = resultEvent(subscription, signal);
+  const followed = sleep(quietMs, undefined, { signal })
+    .then(() => mediabus.waitForResult(messageId, { onProgress: terminal.progress, signal }))
+    .then(() => event);
+  return mediabus.wholeDetail(await Promise.race([event, followed]));
+}
+
+async function resultEvent(subscription: Subscription, signal: AbortSignal): Promise<MediaUnderstood> {
+  for (;;) {
+    for (const event of (await subscription.receive(signal)).map(parseEvent)) {
+      if (event.type === "Media Understood") return event.detail;
+      if (event.type === "Input Rejected") throw new Failure("unreadable", event.detail.message);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { startStack } from "@mediabus/local/stack/start";
+import { trapInterrupts, whenAborted } from "../interrupt.ts";
+import { type Invocation, loadConfig } from "../invocation.ts";
+import { installTools, toolsForKinds } from "../needed-tools.ts";
+import { addressOf, type LocalAddress, recordLocalStack } from "../stack/local-record.ts";
+import { fields, type View } from "../terminal/view.ts";
+
+export async function local({ port }: { port?: number }, invocation: Invocation): Promise<void> {
+  const { terminal } = invocation;
+  const config = await loadConfig(invocation);
+  const tools = await installTools([...toolsForKinds(config), "emulator"], config, terminal);
+
+  const interrupted = trapInterrupts();
+  terminal.note("Starting the local stack");
+  await using running = new AsyncDisposableStack();
+  const stack = await startStack({ config, tools, keys: process.env, env: process.env, port });
+  running.defer(() => stack.stop());
+  interrupted.throwIfAborted();
+
+  const address = addressOf(stack);
+  running.use(await recordLocalStack(address));
+  terminal.print(address, addressView(address));
+  // Ctrl-C is how this command is meant to end.
+  await whenAborted(interrupted).catch(() => terminal.note("Stopping the local stack"));
+}
+
+function addressView(address: LocalAddress): View {
+  return [
+    ...fields({
+      Endpoint: address.endpoint,
+      Region: address.region,
+      Inbox: address.inboxBucket,
+      Results: address.resultsBucket,
+      Bus: address.busName,
+      "API function": address.apiFunction,
+    }),
+    "",
+    "Ready. In another terminal, try `mediabus send FILE --wait` or `mediabus watch`.",
+    "Ctrl-C stops the stack, which keeps nothing.",
+  ];
+}

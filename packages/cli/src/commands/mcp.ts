@@ -1,0 +1,101 @@
+import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import type { MediaUnderstood } from "@mediabus/core/events/message-events";
+import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod";
+import { explain } from "../explain.ts";
+import { checkInputs } from "../inputs.ts";
+import { type Invocation, loadConfig, messageFields } from "../invocation.ts";
+import { callMusicTool, type ToolFlags, usesStack } from "../music-tool.ts";
+import { because } from "../views/attachment.ts";
+
+const UnderstandArguments = z.strictObject({
+  paths: z.array(z.string()).min(1).max(100).describe("Absolute paths or http(s) URLs. They make one message."),
+  caption: z.string().optional().describe("The text that came with the files."),
+});
+type UnderstandArguments = z.infer<typeof UnderstandArguments>;
+
+/** Clients give up on a call that is silent for a minute, and a track takes longer. */
+const heartbeatMs = 10_000;
+
+export async function mcp(flags: ToolFlags & { version: string }, invocation: Invocation): Promise<void> {
+  // A mistake in the config stops the server here, where a person sees it.
+  if (!usesStack(flags)) await loadConfig(invocation);
+  const server = new McpServer({ name: "mediabus", version: flags.version });
+  const timing = flags.session
+    ? "It starts a background task and answers at once; ask again with action=status for the track."
+    : "It waits for the track, which can take a few minutes, and saves it to a file.";
+
+  server.registerTool(
+    "understand_media",
+    {
+      description: "Transcribe voice notes and recordings, and describe photos and videos. Says why if it skips one.",
+      inputSchema: UnderstandArguments,
+      annotations: { readOnlyHint: true },
+    },
+    (call, request) => answer(request, understandMedia(call, flags, invocation)),
+  );
+  server.registerTool(
+    "music_generate",
+    {
+      description: `Make music from a prompt, with optional lyrics and reference images. ${timing}`,
+      inputSchema: MusicGenerateArguments,
+      annotations: { destructiveHint: false },
+    },
+    (call, request) => answer(request, callMusicTool(call, flags, invocation)),
+  );
+  await server.connect(new StdioServerTransport());
+}
+
+async function understandMedia(
+  { paths: inputs, caption }: UnderstandArguments,
+  flags: ToolFlags,
+  invocation: Invocation,
+): Promise<ApiAnswer<MediaUnderstood>> {
+  const paths = await checkInputs(inputs);
+  const fields = messageFields({ ...flags, caption });
+  let details: MediaUnderstood;
+  if (usesStack(flags)) {
+    const mediabus = await (await import("../stack/find.ts")).connectStack(flags);
+    details = await mediabus.waitForResult((await mediabus.send({ ...fields, attachments: paths })).messageId);
+  } else {
+    const { understandHere } = await import("./understand.ts");
+    details = await understandHere({ ...fields, paths }, await loadConfig(invocation), invocation.terminal);
+  }
+  const skips = details.attachments
+    .filter(({ outcome }) => outcome !== "ok")
+    .map((attachment) => `Attachment ${attachment.index + 1} ${attachment.outcome}. ${because(attachment)}`);
+  return { text: [details.body, details.statusLine, ...skips].filter(Boolean).join("\n\n"), details };
+}
+
+interface ToolRequest {
+  _meta?: { progressToken?: string | number };
+  sendNotification(notification: {
+    method: "notifications/progress";
+    params: { progressToken: string | number; progress: number };
+  }): Promise<void>;
+}
+
+async function answer(request: ToolRequest, work: Promise<ApiAnswer<object>>): Promise<CallToolResult> {
+  const progressToken = request._meta?.progressToken;
+  let progress = 0;
+  using _heartbeat = setInterval(() => {
+    if (progressToken === undefined) return;
+    const params = { progressToken, progress: ++progress };
+    request.sendNotification({ method: "notifications/progress", params }).catch(() => {});
+  }, heartbeatMs);
+  try {
+    const { text, details } = await work;
+    const isError = "state" in details && details.state === "failed" && !("active" in details);
+    return { content: [{ type: "text", text }], structuredContent: { ...details }, isError };
+  } catch (error) {
+    const { reason, message } = explain(error);
+    return {
+      content: [{ type: "text", text: message }],
+      structuredContent: { error: { reason, message } },
+      isError: true,
+    };
+  }
+}

@@ -1,0 +1,27 @@
+const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Should cleaning up hang, as it can with no network, the process still ends. */
+const graceMs = 15_000;
+
+/**
+ * Turns Ctrl-C, a kill or a closed pipe into an abort, for a command that has something to clean up. A repeat changes
+ * nothing: under `npm start` one Ctrl-C arrives twice, from the terminal and from npm.
+ */
+export function trapInterrupts(): AbortSignal {
+  const controller = new AbortController();
+  const interrupt = (): void => {
+    controller.abort();
+    setTimeout(() => process.exit(1), graceMs).unref();
+  };
+  for (const signal of signals) process.on(signal, interrupt);
+  process.stdout.on("error", interrupt);
+  return controller.signal;
+}
+
+/** Rejects on an abort, to race against work that takes no signal. */
+export function whenAborted(signal: AbortSignal): Promise<never> {
+  return new Promise((_, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener("abort", () => reject(signal.reason));
+  });
+}

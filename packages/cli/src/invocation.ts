@@ -1,0 +1,30 @@
+import type { Config } from "@mediabus/core/config/config";
+import type { Terminal } from "./terminal/terminal.ts";
+
+/** What every command gets beside its own flags. */
+export interface Invocation {
+  terminal: Terminal;
+  configPath?: string;
+}
+
+/** The flags that describe a message, or the chat that a music request comes from. */
+export interface MessageFlags {
+  caption?: string;
+  session?: string;
+  channel?: string;
+  chatType?: string;
+  activeModel?: string;
+}
+
+export type MessageFields = Omit<MessageFlags, "session"> & { sessionKey?: string };
+
+export function messageFields({ caption, session, channel, chatType, activeModel }: MessageFlags): MessageFields {
+  return { caption, sessionKey: session, channel, chatType, activeModel };
+}
+
+export async function loadConfig({ terminal, configPath }: Invocation): Promise<Config> {
+  const { loadConfigFile } = await import("@mediabus/local/config-file");
+  const { config, warnings } = await loadConfigFile(configPath);
+  for (const warning of warnings) terminal.warn(warning);
+  return config;
+}

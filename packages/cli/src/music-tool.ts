@@ -1,0 +1,44 @@
+import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import type { MusicGenerateArguments } from "@mediabus/core/music/arguments";
+import type { MusicTask } from "@mediabus/core/music/task";
+import { checkInputs } from "./inputs.ts";
+import { type Invocation, loadConfig, type MessageFlags } from "./invocation.ts";
+import type { StackFlags } from "./stack/find.ts";
+
+export type ToolFlags = Pick<MessageFlags, "session" | "channel" | "chatType"> & StackFlags & { output?: string };
+type Arguments = Partial<Record<keyof MusicGenerateArguments, unknown>> & { image?: string; images?: string[] };
+type Answer = ApiAnswer<Partial<MusicTask>>;
+
+/** A session's task outlives this process, so it needs a stack. */
+export function usesStack({ session, stage }: ToolFlags): boolean {
+  return session !== undefined || stage !== undefined;
+}
+
+/** `music_generate`, for the command line and for agents. */
+export async function callMusicTool(call: Arguments, flags: ToolFlags, invocation: Invocation): Promise<Answer> {
+  if (usesStack(flags)) return callOnStack(call, flags);
+  const [{ generateMusicHere }, config] = await Promise.all([import("./in-process/music.ts"), loadConfig(invocation)]);
+  return (await generateMusicHere({
+    arguments: call,
+    config,
+    env: process.env,
+    directory: flags.output ?? ".",
+  })) as Answer;
+}
+
+async function callOnStack({ image, images = [], ...call }: Arguments, flags: ToolFlags): Promise<Answer> {
+  const { connectStack } = await import("./stack/find.ts");
+  const { saveTracks } = await import("./stack/save-tracks.ts");
+  const references = await checkInputs(image ? [image, ...images] : images);
+  const mediabus = await connectStack(flags);
+  const stored = await Promise.all(references.map(mediabus.storeAttachment));
+  const { text, details } = (await mediabus.call({
+    operation: "music_generate",
+    arguments: { ...call, images: stored.length > 0 ? stored : undefined },
+    context: { sessionKey: flags.session, channel: flags.channel, chatType: flags.chatType },
+  })) as Answer;
+  // With no session this answer is the only word of the tracks, so they are always saved.
+  const folder = flags.output ?? (flags.session ? undefined : ".");
+  const saved = folder ? await saveTracks(mediabus, details, folder) : [];
+  return { text: [text, ...saved].join("\n"), details };
+}

@@ -1,0 +1,20 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { basename, resolve } from "node:path";
+import type { Mediabus } from "@mediabus/client/index";
+import type { MusicTask } from "@mediabus/core/music/task";
+
+/** The task's id in each name keeps one task's tracks from replacing another's. Gives a line about each file. */
+export async function saveTracks(
+  mediabus: Mediabus,
+  { taskId = "", tracks = [] }: Partial<MusicTask>,
+  folder: string,
+): Promise<string[]> {
+  const lines: string[] = [];
+  for (const { uri, filename } of tracks) {
+    const path = resolve(folder, `${taskId.slice(0, 8)}-${basename(filename)}`);
+    await mkdir(folder, { recursive: true });
+    await writeFile(path, await mediabus.read(uri));
+    lines.push(`Saved to ${path}`);
+  }
+  return lines;
+}
