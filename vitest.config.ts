@@ -7,7 +7,7 @@ const system = [
   "packages/cli/**/*.test.ts",
   "packages/**/{whisper,stack}/**/*.test.ts",
 ];
-const optIn = { live: "test/live/**/*.test.ts", image: "test/image/**/*.test.ts" };
+const optIn = { live: "test/live/**/*.live.ts", image: "test/image/**/*.test.ts" };
 
 const project = (name: string, include: string[], setup: string[], exclude: string[] = []) => ({
   test: {
@@ -26,7 +26,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     maxWorkers: 2,
     projects: {
-      live: [project("live", [optIn.live], ["ffmpeg"])],
+      live: [project("live", [optIn.live], ["ffmpeg", "system"])],
       image: [project("image", [optIn.image], ["ffmpeg", "system"])],
     }[mode] ?? [
       project(

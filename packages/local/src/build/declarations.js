@@ -50,6 +50,8 @@ async function emit(entry, outDir) {
     emitDeclarationOnly: true,
     rootDir: packagePath(),
     outDir,
+    // Found through node_modules, core would count as a library, for which nothing is emitted.
+    paths: { "@mediabus/core/*": [packagePath("packages/core/src/*.ts")] },
   };
   const config = { extends: packagePath("tsconfig.json"), compilerOptions, include: [], files: [packagePath(entry)] };
   writeFileSync(project, JSON.stringify(config));

@@ -58,12 +58,9 @@ describe("installing a tool once", () => {
   });
 
   it("leaves the files where the recipe put them, as conda needs", async () => {
-    let filled = "";
-    const folder = await installOnce(
-      { ...writing(""), install: async ({ directory }) => void (filled = directory) },
-      quietly,
-    );
-    expect(realpathSync(folder)).toBe(filled);
+    const install = vi.fn(writing("").install);
+    const folder = await installOnce({ ...writing(""), install }, quietly);
+    expect(install).toHaveBeenCalledWith(expect.objectContaining({ directory: realpathSync(folder) }));
   });
 
   it("keeps nothing of a recipe that fails, and says which tool it was", async () => {
