@@ -1,0 +1,19 @@
+/**
+ * How many of each may run at once, from 2 to 1,000. A new AWS account allows as few as 10 concurrent executions, and
+ * these leave one for the other functions. Raise them once your Lambda quota allows.
+ */
+export const fleet = { ingest: 2, image: 2, audio: 3, video: 2 };
+
+/** A new account's ceiling. Lambda gives a core per 1,769 MB, so more memory makes whisper.cpp faster. */
+export const workerMemoryMb = 3008;
+
+export const timeoutSeconds = {
+  ingest: 120,
+  worker: 900,
+  deadLetter: 60,
+  outbox: 60,
+  sweeper: 60,
+  /** A music call with no session waits for its track. */
+  api: 900,
+  musicStep: 900,
+};

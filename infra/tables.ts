@@ -1,0 +1,61 @@
+import { allow, type Statement } from "./policy.ts";
+import { keepsData } from "./stage.ts";
+
+const common = { ttl: "ttl", deletionProtection: keepsData };
+
+/** Sparse: it holds only the rows that owe an event or have a deadline, for the sweeper. */
+const due = { hashKey: "due", rangeKey: "dueAt", projection: "keys-only" } as const;
+
+// SST turns on point-in-time recovery for every table.
+export const messages = new sst.aws.Dynamo("Messages", {
+  ...common,
+  fields: { messageId: "string", due: "string", dueAt: "string", recent: "string", createdAt: "string" },
+  primaryIndex: { hashKey: "messageId" },
+  globalIndexes: { due, recent: { hashKey: "recent", rangeKey: "createdAt", projection: "keys-only" } },
+  stream: "new-image",
+});
+
+export const jobs = new sst.aws.Dynamo("Jobs", {
+  ...common,
+  fields: { messageId: "string", jobId: "string" },
+  primaryIndex: { hashKey: "messageId", rangeKey: "jobId" },
+});
+
+export const memos = new sst.aws.Dynamo("Memos", {
+  ...common,
+  fields: { memoKey: "string" },
+  primaryIndex: { hashKey: "memoKey" },
+});
+
+export const tasks = new sst.aws.Dynamo("MusicTasks", {
+  ...common,
+  fields: {
+    taskId: "string",
+    due: "string",
+    dueAt: "string",
+    state: "string",
+    sessionKey: "string",
+    createdAt: "string",
+  },
+  primaryIndex: { hashKey: "taskId" },
+  globalIndexes: {
+    due,
+    byState: { hashKey: "state", rangeKey: "createdAt", projection: "keys-only" },
+    bySession: { hashKey: "sessionKey", rangeKey: "createdAt", projection: "keys-only" },
+  },
+  stream: "new-image",
+});
+
+/** Every change to a row is a read and a conditional put. */
+export function changeRows(...tables: sst.aws.Dynamo[]): Statement {
+  return allow(
+    ["dynamodb:GetItem", "dynamodb:PutItem"],
+    tables.map(({ arn }) => arn),
+  );
+}
+
+/** Of the named indexes or, with none, of the table itself. */
+export function query(table: sst.aws.Dynamo, ...indexes: string[]): Statement {
+  const indexArns = indexes.map((index) => $interpolate`${table.arn}/index/${index}`);
+  return allow(["dynamodb:Query"], indexes.length > 0 ? indexArns : [table.arn]);
+}

@@ -1,0 +1,58 @@
+import { inbox, readObjects, results, writeObjects } from "./buckets.ts";
+import { workerImage } from "./code.ts";
+import { fleet, timeoutSeconds, workerMemoryMb } from "./fleet.ts";
+import { defineConsumer } from "./function.ts";
+import { readKeys } from "./keys.ts";
+import { deadLetters, jobQueues, sendTo, uploads } from "./queues.ts";
+import { changeRows, jobs, memos, messages, query } from "./tables.ts";
+
+/** Whoever moves a message on may have to release its next job, or seal it. */
+export const advanceMessages = [
+  changeRows(messages),
+  query(jobs),
+  ...readObjects(results, "results"),
+  writeObjects(results, "results"),
+  sendTo(...Object.values(jobQueues)),
+];
+
+defineConsumer(
+  "ingest",
+  { queue: uploads, batchSize: 10, concurrency: fleet.ingest },
+  {
+    description: "Turns each upload into a message, and queues its jobs",
+    timeoutSeconds: timeoutSeconds.ingest,
+    scratchMb: 2048,
+    grants: [advanceMessages, readObjects(inbox, "uploads", "messages", "attachments"), sendTo(uploads)],
+  },
+);
+
+for (const capability of ["image", "audio", "video"] as const) {
+  defineConsumer(
+    `${capability}-worker`,
+    { queue: jobQueues[capability], batchSize: 1, concurrency: fleet[capability] },
+    {
+      description: `Turns ${capability} attachments into text`,
+      code: workerImage,
+      timeoutSeconds: timeoutSeconds.worker,
+      memoryMb: workerMemoryMb,
+      scratchMb: 10_240,
+      keyUses: [capability],
+      grants: [
+        advanceMessages,
+        changeRows(jobs, memos),
+        readObjects(inbox, "uploads", "attachments"),
+        readKeys(capability),
+      ],
+    },
+  );
+}
+
+defineConsumer(
+  "dead-letter",
+  { queue: deadLetters, batchSize: 10, concurrency: 2 },
+  {
+    description: "Ends in an event the work that kept failing",
+    timeoutSeconds: timeoutSeconds.deadLetter,
+    grants: [advanceMessages, changeRows(jobs), sendTo(uploads)],
+  },
+);

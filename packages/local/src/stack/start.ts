@@ -1,0 +1,67 @@
+import { availableParallelism } from "node:os";
+import type { Config } from "@mediabus/core/config/config";
+import type { Keys } from "@mediabus/core/keys";
+import type { Tools } from "@mediabus/core/tools";
+import { blueprint } from "./blueprint.ts";
+import { credentials, type Emulator, startEmulator } from "./emulator.ts";
+import { handlerEnvironment } from "./environment.ts";
+import { planFor, shareCores } from "./plan.ts";
+import type { Plan } from "./provision.ts";
+
+export interface StackOptions {
+  config: Config;
+  /** Only the keys that the config could use are taken. */
+  keys: Keys;
+  tools: Tools & { pythonPath: string; nodePath: string };
+  /** The user's environment, of which handlers get a small part. */
+  env: NodeJS.ProcessEnv;
+  /** A free port by default. */
+  port?: number;
+  /** Given to the emulator and every handler as they are. */
+  extraEnv?: NodeJS.ProcessEnv;
+  /** May change the plan before anything is created. */
+  adjust?: (plan: Plan) => void;
+}
+
+/** As the parameter `/mediabus/local/stack` holds them. */
+interface Coordinates {
+  inboxBucket: string;
+  resultsBucket: string;
+  busName: string;
+  apiFunction: string;
+  tasksTable: string;
+  messagesTable: string;
+  stateMachineArn: string;
+  region: string;
+}
+
+export interface LocalStack extends Coordinates, Emulator {
+  credentials: typeof credentials;
+}
+
+/** Starts an emulator, and creates in it the stack that sst.config.ts declares, as the stage `local`. */
+export async function startStack(options: StackOptions): Promise<LocalStack> {
+  const { config, keys, tools, port, extraEnv, adjust } = options;
+  const env = { ...handlerEnvironment(options.env, tools), ...extraEnv };
+  // The AWS SDK loads while the emulator boots.
+  const [emulator, { clientsFor }, { provision }] = await Promise.all([
+    startEmulator({ pythonPath: tools.pythonPath, env, port }),
+    import("./clients.ts"),
+    import("./provision.ts"),
+  ]);
+  const clients = clientsFor(emulator.endpoint);
+  try {
+    const plan = planFor(emulator.endpoint, config, keys);
+    shareCores(plan, availableParallelism());
+    adjust?.(plan);
+    await provision(plan, clients);
+  } catch (error) {
+    await emulator.stop();
+    throw error;
+  } finally {
+    for (const client of Object.values(clients)) client.destroy();
+  }
+  const parameter = blueprint.parameters.find(({ Name }) => Name === "/mediabus/local/stack");
+  const coordinates: Coordinates = JSON.parse(String(parameter?.Value));
+  return { ...coordinates, ...emulator, credentials };
+}

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import { blueprintOf } from "./blueprint.ts";
+import { repository } from "./platform.ts";
+
+/** The statements of the role that a function or state machine runs as. */
+export function statementsOf(graph, roleArn) {
+  const role = graph.all("Role").find(({ arn }) => arn === roleArn);
+  return graph
+    .all("RolePolicy")
+    .filter((policy) => policy.role === role.name)
+    .flatMap(({ policy }) => JSON.parse(policy).Statement);
+}
+
+/** For each function, the resources on which it may take each action. */
+function grantsOf(graph) {
+  return Object.fromEntries(
+    graph.all("Function").map(({ name, role }) => {
+      const grants = {};
+      for (const { Action, Resource } of statementsOf(graph, role)) {
+        for (const action of Action) grants[action] = [...new Set([...(grants[action] ?? []), ...Resource])];
+      }
+      return [name, grants];
+    }),
+  );
+}
+
+/** What is derived from the graph of the `local` stage and committed, so that starting a stack needs no SST. */
+export function generatedFiles(graph) {
+  return Object.entries({
+    "packages/local/src/stack/blueprint.generated.json": blueprintOf(graph.resources),
+    "test/support/stack/grants.generated.json": grantsOf(graph),
+  }).map(([path, value]) => ({ path: join(repository, path), text: `${JSON.stringify(value, null, 2)}\n` }));
+}

@@ -1,0 +1,40 @@
+// The entry point that SST's CLI would write, with mocks for an engine. graph.ts bundles it and runs it as a process.
+import { writeFileSync } from "node:fs";
+import { lookUp, outputsOf } from "./mocks.ts";
+
+const secretSignature = "1b47061264138c4ac30d75fd1eb44270";
+
+/** `run` is SST's own, and `program` is the `run` of sst.config.ts. */
+export async function runUnderMocks({ pulumi, run, program, app, graphPath }) {
+  const graph = { resources: [], outputs: {} };
+  const retained = new Set();
+
+  function newResource(resource) {
+    const { type, name, inputs, custom } = resource;
+    const state = { ...inputs, ...outputsOf(app.stage, resource) };
+    if (custom) graph.resources.push({ ...state, type, id: name, kind: state.type, retained: retained.has(name) });
+    return { id: name, state };
+  }
+
+  await pulumi.runtime.setMocks({ newResource, call: lookUp }, app.name, app.stage, false);
+  // Resources are made inside `apply`, so the graph is whole only when nothing is left to do.
+  process.once("beforeExit", async () => writeFileSync(graphPath, JSON.stringify(await plain(graph))));
+  await pulumi.runtime.runInPulumiStack(() =>
+    run(async () => {
+      pulumi.runtime.registerStackTransformation(({ name, opts }) => void (opts.retainOnDelete && retained.add(name)));
+      const outputs = await program();
+      pulumi.output(outputs).apply((values) => Object.assign(graph.outputs, values));
+      return outputs;
+    }),
+  );
+}
+
+/** Awaits the promises inside assets, and shows a secret as `{ secret }`. */
+async function plain(pending) {
+  const value = await pending;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return Promise.all(value.map(plain));
+  if (Object.values(value).includes(secretSignature)) return { secret: value.value };
+  const entries = Object.entries(value).filter(([key]) => !key.startsWith("__pulumi"));
+  return Object.fromEntries(await Promise.all(entries.map(async ([key, inner]) => [key, await plain(inner)])));
+}
