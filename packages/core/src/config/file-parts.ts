@@ -36,7 +36,12 @@ function withKeyCheck<Shape extends z.ZodRawShape>(
 }
 
 export const name = z.string().trim().min(1);
-export const count = z.int().min(1);
+/** Not `z.int()`, whose failure would hide the mistakes around it. */
+export const count = z
+  .number()
+  .min(1)
+  .refine(Number.isSafeInteger, "must be a whole number.")
+  .meta({ type: "integer" });
 
 export const baseUrl = z
   .string()

@@ -14,15 +14,13 @@ const list = z
   .union([z.array(text), z.string().transform((one) => [one].map(blankAsUnset).filter(Boolean))])
   .optional();
 
-/** Outside this range a number has already lost digits, or DynamoDB refuses it. */
+/** A larger number, such as a Discord id, has lost digits in parsing and would be handed back changed. */
 const exactNumber = z
   .number()
-  .refine((value) => value === 0 || (Math.abs(value) >= 1e-100 && Math.abs(value) <= Number.MAX_SAFE_INTEGER), {
-    error: "is a number that cannot be kept exactly. Put it in quotes.",
-  });
-const storableObject: z.ZodType<Record<string, unknown>> = z.lazy(() => z.record(z.string().min(1), storable));
-const storable: z.ZodType = z.lazy(() =>
-  z.union([z.string(), exactNumber, z.boolean(), z.null(), z.array(storable), storableObject]),
+  .refine((value) => Math.abs(value) <= Number.MAX_SAFE_INTEGER, "is too large to keep exactly. Put it in quotes.");
+const exactObject: z.ZodType<Record<string, unknown>> = z.lazy(() => z.record(z.string(), exactValue));
+const exactValue: z.ZodType = z.lazy(() =>
+  z.union([z.string(), exactNumber, z.boolean(), z.null(), z.array(exactValue), exactObject]),
 );
 
 export const ManifestFields = z.object({
@@ -34,7 +32,7 @@ export const ManifestFields = z.object({
   Channel: label,
   ChatType: label,
   ActiveModel: label,
-  Metadata: storableObject.optional(),
+  Metadata: exactObject.optional(),
   // The other ways in which an OpenClaw context says the same things.
   MediaPath: list,
   MediaUrl: list,

@@ -7,16 +7,13 @@ import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
 
 export const maxManifestBytes = 256 * 1024;
 const maxAttachments = 100;
-/** DynamoDB nests 32 deep, and a row keeps `Metadata` a few levels down. */
+/** Leaves room for `Metadata` inside an event, or a subscriber's DynamoDB item, which nests 32 deep. */
 const maxDepth = 20;
-/** An event's texts can be cut to fit, but its metadata cannot. */
-const maxMetadataBytes = 64 * 1024;
 
 export interface Manifest {
   caption?: string;
   context: Context;
   activeModel?: string;
-  /** Each has a path, a URL or both. */
   attachments: { path?: string; url?: string; declaredType?: string }[];
 }
 
@@ -29,17 +26,13 @@ export function parseManifest(bytes: Uint8Array): Manifest {
   if (!written) throw new Failure("badRequest", 'The manifest must be one JSON object, such as {"MediaPaths": [...]}.');
   const { data: fields, error } = ManifestFields.safeParse(withKnownNames(written), { error: plainWords });
   if (error) throw new Failure("badRequest", `In the manifest, ${problemsOf(error).join(" ")}`);
-  const metadata = fields.Metadata ?? {};
-  if (Buffer.byteLength(JSON.stringify(metadata)) > maxMetadataBytes) {
-    throw new Failure("tooLarge", "The manifest's Metadata is over 64 KB. Keep the data elsewhere and pass its id.");
-  }
   return {
     caption: fields.Body,
     context: {
       sessionKey: fields.SessionKey,
       channel: fields.Channel ?? fields.Surface ?? fields.Provider,
       chatType: fields.ChatType,
-      metadata,
+      metadata: fields.Metadata ?? {},
     },
     activeModel: fields.ActiveModel,
     attachments: attachmentsOf(fields),
@@ -78,12 +71,5 @@ function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {
   if (length > maxAttachments) {
     throw new Failure("tooLarge", `The manifest has ${length} attachments. Send at most ${maxAttachments} a message.`);
   }
-  return Array.from({ length }, (_, index) => {
-    const [path, url] = [paths[index], urls[index]];
-    if (path || url) return { path, url, declaredType: types[index] };
-    throw new Failure(
-      "badRequest",
-      `In the manifest, set MediaPaths[${index}] or MediaUrls[${index}]: both are empty.`,
-    );
-  });
+  return Array.from({ length }, (_, index) => ({ path: paths[index], url: urls[index], declaredType: types[index] }));
 }

@@ -1,0 +1,41 @@
+import { expect, test } from "vitest";
+import { parseConfig } from "./parse.ts";
+
+const media = (section) => ({ tools: { media: section } });
+const warningsOf = (file) => parseConfig(JSON.stringify(file)).warnings;
+const [openai, groq] = [{ provider: "openai" }, { provider: "groq" }];
+const baseUrl = "https://gateway.example.com/v1";
+
+test.each([
+  [media({ audio: { baseUrl, models: [openai, groq] } }), "tools.media.audio.baseUrl applies to openai, groq,"],
+  [media({ image: { headers: { "x-key": "1" } } }), "tools.media.image.headers applies to openai, anthropic, google,"],
+  [media({ models: [{ ...groq, apiKey: "k" }] }), "models[0].apiKey is never read or deployed. Set GROQ_API_KEY"],
+  [{ models: { providers: { gemini: { apiKey: "k" } } } }, "Set GEMINI_API_KEY"],
+  [{ plugins: { entries: { comfy: { config: { apiKey: "k" } } } } }, "Set COMFY_API_KEY"],
+  [
+    { models: { providers: { a: { headers: { k: { source: "env", id: "K" } } } } } },
+    "providers.a.headers.k is left out",
+  ],
+  [media({ audio: { request: { proxy: {} } } }), "tools.media.audio.request has no effect"],
+  [media({ audio: { attachments: { maxAttachments: 3 } } }), 'has no effect without mode: "all"'],
+  [media({ audio: { models: [{ ...openai, capabilities: ["image"] }] } }), "audio.models[0] is never used"],
+  [media({ audio: { models: [openai], preferredModel: "groq/x" } }), "preferredModel matches no audio entry"],
+  [media({ models: [{ provider: "opnai", model: "gpt-5.2" }] }), 'Did you mean "openai"?'],
+  [media({ video: { models: [openai] } }), "video.models[0]: The provider openai does not read video"],
+  [{ media: { audio: {} } }, "media.audio is ignored. mediabus reads tools.media.audio"],
+  [{ tools: { video: {} } }, "tools.video is ignored"],
+  [{ $include: "./more.json5" }, "$include is not followed"],
+])("%j is warned of", (file, words) => expect(warningsOf(file)).toEqual([expect.stringContaining(words)]));
+
+test.each([
+  media({ audio: { baseUrl, models: [openai, { ...openai, model: "whisper-1" }] } }),
+  media({ audio: { baseUrl, models: [openai, { ...groq, baseUrl: "https://api.groq.com/openai/v1" }] } }),
+  media({ video: { baseUrl } }),
+  media({ audio: { baseUrl, enabled: false } }),
+])("%j is not", (file) => expect(warningsOf(file)).toEqual([]));
+
+test("a header that names a variable is not sent as it stands", () => {
+  const headers = { Authorization: ["Bearer $", "{TOKEN}"].join(""), "X-Team": "a" };
+  const { config } = parseConfig(JSON.stringify({ models: { providers: { openai: { headers } } } }));
+  expect(config.providers.openai.headers).toEqual({ "x-team": "a" });
+});

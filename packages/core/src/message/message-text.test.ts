@@ -1,0 +1,75 @@
+import { expect, test } from "vitest";
+import { messageText } from "./message-text.ts";
+
+const ok = (capability, text, model = "m") => ({ capability, outcome: "ok", text, model });
+const not = (capability, outcome, reason) => ({ capability, outcome, reason });
+
+function textOf(caption, results, selected = [...results.keys()]) {
+  return messageText(
+    caption,
+    results.map((result, index) => ({ index, uri: "", attempts: [], ...result })),
+    selected,
+  );
+}
+
+test("with no output the caption is the body, unchanged", () => {
+  expect(textOf(" hi\n", [not("audio", "failed", "timeout")])).toEqual({
+    body: " hi\n",
+    commandBody: "hi",
+    statusLine: "📎 Media: audio failed (timeout)",
+  });
+  expect(textOf(undefined, [not(undefined, "skipped", "unsupported")], [])).toEqual({
+    body: "",
+    statusLine: "📎 Media: none",
+  });
+});
+
+test("a lone transcript is also the command", () => {
+  expect(textOf(" ", [ok("audio", "T", "whisper-cli")])).toEqual({
+    body: "[Audio]\nTranscript:\nT",
+    commandBody: "T",
+    transcript: "T",
+    statusLine: "📎 Media: audio ok (whisper-cli)",
+  });
+});
+
+test("one output holds the caption", () => {
+  expect(textOf("C", [ok("image", "D")]).body).toBe("[Image]\nUser text:\nC\nDescription:\nD");
+});
+
+test("several outputs follow the caption, by kind and then in selection order", () => {
+  expect(textOf("C", [ok("audio", "B"), ok("audio", "A"), ok("image", "D")], [2, 1, 0])).toEqual({
+    body: "User text:\nC\n\n[Image]\nDescription:\nD\n\n[Audio 1/2]\nTranscript:\nA\n\n[Audio 2/2]\nTranscript:\nB",
+    commandBody: "C",
+    transcript: "Audio 1:\nA\n\nAudio 2:\nB",
+    statusLine: "📎 Media: image ok (m) · audio ok (m)",
+  });
+});
+
+test("a failure leaves a gap in the numbers, and what was not selected does not count", () => {
+  const results = [ok("audio", "A"), not("audio", "failed", "empty"), ok("audio", "B", "n")];
+  expect(textOf(undefined, [...results, not("audio", "skipped", "notSelected")], [0, 1, 2])).toMatchObject({
+    body: "[Audio 1/3]\nTranscript:\nA\n\n[Audio 3/3]\nTranscript:\nB",
+    transcript: "Audio 1:\nA\n\nAudio 3:\nB",
+    statusLine: "📎 Media: audio 2/3 ok (m, n)",
+  });
+});
+
+test("neither a video's description nor its speech is a command", () => {
+  expect(textOf(undefined, [{ ...ok("video", "V"), transcript: "/reset" }])).toEqual({
+    body: "[Video]\nDescription:\nV",
+    statusLine: "📎 Media: video ok (m)",
+  });
+});
+
+test("the status line gives the reason of each kind that has no output", () => {
+  const results = [
+    not("video", "skipped", "scope"),
+    not("audio", "skipped", "notSelected"),
+    not("audio", "skipped", "maxBytes"),
+    ok("image", "D", "openai/gpt-5.2"),
+  ];
+  expect(textOf(undefined, results, [3, 2]).statusLine).toBe(
+    "📎 Media: image ok (openai/gpt-5.2) · audio skipped (maxBytes) · video skipped (scope)",
+  );
+});

@@ -1,0 +1,37 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseUploadMetadata } from "./upload-metadata.ts";
+
+test("takes our names, and hands back the rest", () => {
+  const metadata = {
+    caption: "hi",
+    "session-key": "telegram%3A42",
+    channel: "telegram",
+    chat_type: "direct",
+    "active-model": "openai%2Fgpt-5.2",
+    "reply-to": "9%201",
+  };
+  expect(parseUploadMetadata(metadata)).toEqual({
+    caption: "hi",
+    context: { sessionKey: "telegram:42", channel: "telegram", chatType: "direct", metadata: { "reply-to": "9 1" } },
+    activeModel: "openai/gpt-5.2",
+  });
+});
+
+test.each([
+  ["100% sure, caf%C3%A9", "100% sure, café"],
+  ["50%de+1", "50%de+1"],
+  ["%2520", "%20"],
+  ["=?UTF-8?B?Y2Fmw6k=?=", "café"],
+  ["=?UTF-8?Q?caf=C3=A9_au?= =?UTF-8?Q?_lait?=", "café au lait"],
+  ["=?UTF-8?B?5L2g5aW9?=", "你好"],
+  ["=?UTF-8?B?w4PChE3Dg8KEWsODwpXDg8KRIFMz?=", "ÄMÄZÕÑ S3"],
+  ["=? no word", "=? no word"],
+])("reads the caption %s", (caption, text) => expect(parseUploadMetadata({ caption }).caption).toBe(text));
+
+test("any percent-encoded caption arrives as it was", () => {
+  const property = fc.property(fc.string({ unit: "grapheme" }), (text) => {
+    expect(parseUploadMetadata({ caption: encodeURIComponent(text) }).caption).toBe(text);
+  });
+  fc.assert(property, { seed: 1 });
+});
