@@ -1,0 +1,75 @@
+import { constants, gunzipSync } from "node:zlib";
+import type { ByteSource, Classification } from "@mediabus/core/understanding/media-engine";
+import { fileTypeFromBuffer } from "file-type";
+import { formats } from "./formats.ts";
+
+const headBytes = 64 * 1024;
+const unknownType = "application/octet-stream";
+
+/** file-type's spellings, where ours differ. */
+const aliases: Readonly<Record<string, string>> = {
+  "audio/ogg; codecs=opus": "audio/ogg",
+  "audio/x-m4a": "audio/mp4",
+  "audio/vnd.dolby.dd-raw": "audio/ac3",
+  "application/ogg": "video/ogg",
+  "image/heic-sequence": "image/heic",
+  "image/heif-sequence": "image/heif",
+  "video/x-m4v": "video/mp4",
+  "video/3gpp2": "video/3gpp",
+  "video/vnd.avi": "video/x-msvideo",
+  "video/MP1S": "video/mpeg",
+  "video/MP2P": "video/mpeg",
+};
+
+/** Containers whose signature is the same with pictures and without. */
+const mayBeSoundOnly = new Set(["video/mp4", "video/quicktime", "video/3gpp", "video/webm", "video/matroska"]);
+
+const asfVideoStream = Buffer.from("c0ef19bc4d5bcf11a8fd00805f5c442b", "hex");
+
+/** Says what a file is from its bytes alone, in as few reads as its format allows. */
+export async function classify(source: ByteSource): Promise<Classification> {
+  const contentType = await sniff(source);
+  const capability = formats[contentType]?.capability;
+  return capability ? { contentType, capability } : { contentType };
+}
+
+async function sniff(source: ByteSource): Promise<string> {
+  const head = await readHead(source, 0);
+  if (head.toString("latin1", 0, 3) === "ID3" && head.length >= 10) return sniffBehindTag(source, head);
+
+  const type = await signatureOf(head);
+  if (type === "application/gzip" && isLottie(head)) return "application/x-tgsticker";
+  if (type.endsWith("asf")) return head.includes(asfVideoStream) ? "video/x-ms-wmv" : "audio/x-ms-wma";
+  if (!mayBeSoundOnly.has(type)) return type;
+
+  const { hasOnlySound } = await import("./tracks.ts");
+  return (await hasOnlySound(source, head)) ? type.replace("video/", "audio/") : type;
+}
+
+async function readHead(source: ByteSource, start: number): Promise<Buffer> {
+  if (start >= source.bytes) return Buffer.alloc(0);
+  return Buffer.from(await source.read(start, Math.min(start + headBytes, source.bytes)));
+}
+
+async function signatureOf(head: Buffer): Promise<string> {
+  const type = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime ?? unknownType;
+  return aliases[type] ?? type;
+}
+
+/** An ID3 tag can hold megabytes of cover art, and leads AAC and FLAC as well as MP3. */
+async function sniffBehindTag(source: ByteSource, head: Buffer): Promise<string> {
+  const tagBytes = 10 + head.subarray(6, 10).reduce((size, byte) => size * 128 + byte, 0);
+  const sound = tagBytes < headBytes / 2 ? head.subarray(tagBytes) : await readHead(source, tagBytes);
+  const type = await signatureOf(sound);
+  return formats[type]?.capability === "audio" ? type : "audio/mpeg";
+}
+
+/** Telegram's animated stickers are gzipped Lottie: drawing instructions, with no picture in them. */
+function isLottie(head: Buffer): boolean {
+  try {
+    const start = gunzipSync(head.subarray(0, 1024), { finishFlush: constants.Z_SYNC_FLUSH });
+    return /^\s*\{.*"(tgs|fr)"\s*:/s.test(start.toString("latin1", 0, 1024));
+  } catch {
+    return false;
+  }
+}

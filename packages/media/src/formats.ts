@@ -1,0 +1,72 @@
+import type { Capability } from "@mediabus/core/capability";
+import { Failure } from "@mediabus/core/failure";
+import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { PreparedFile } from "./workspace.ts";
+
+interface Format {
+  capability: Capability;
+  extension: string;
+  demuxer: string;
+}
+
+const format =
+  (capability: Capability) =>
+  (extension: string, demuxer = extension): Format => ({ capability, extension, demuxer });
+const [image, audio, video] = [format("image"), format("audio"), format("video")];
+
+/** All that we read. It is ffmpeg's allow-list too, so it must name no demuxer that opens other files. */
+export const formats: Readonly<Record<string, Format>> = {
+  "image/jpeg": image("jpg", "jpeg_pipe"),
+  "image/png": image("png", "png_pipe"),
+  "image/apng": image("png", "apng"),
+  "image/gif": image("gif"),
+  "image/webp": image("webp", "webp_pipe"),
+  "image/heic": image("heic", "mov"),
+  "image/heif": image("heif", "mov"),
+  "image/avif": image("avif", "mov"),
+  "image/jxl": image("jxl", "jpegxl_pipe"),
+  "image/jp2": image("jp2", "j2k_pipe"),
+  "image/tiff": image("tif", "tiff_pipe"),
+  "image/bmp": image("bmp", "bmp_pipe"),
+
+  "audio/ogg": audio("ogg"),
+  "audio/mpeg": audio("mp3"),
+  "audio/mp4": audio("m4a", "mov"),
+  "audio/3gpp": audio("3gp", "mov"),
+  "audio/quicktime": audio("mov"),
+  "audio/webm": audio("webm", "matroska"),
+  "audio/matroska": audio("mka", "matroska"),
+  "audio/wav": audio("wav"),
+  "audio/flac": audio("flac"),
+  "audio/aac": audio("aac"),
+  "audio/amr": audio("amr"),
+  "audio/aiff": audio("aiff"),
+  "audio/ac3": audio("ac3"),
+  "audio/x-caf": audio("caf"),
+  "audio/x-ms-wma": audio("wma", "asf"),
+  "audio/wavpack": audio("wv"),
+  "audio/ape": audio("ape"),
+
+  "video/mp4": video("mp4", "mov"),
+  "video/quicktime": video("mov"),
+  "video/3gpp": video("3gp", "mov"),
+  "video/webm": video("webm", "matroska"),
+  "video/matroska": video("mkv", "matroska"),
+  "video/ogg": video("ogv", "ogg"),
+  "video/mpeg": video("mpg", "mpeg"),
+  "video/mp2t": video("ts", "mpegts"),
+  "video/x-msvideo": video("avi"),
+  "video/x-flv": video("flv"),
+  "video/x-ms-wmv": video("wmv", "asf"),
+};
+
+export function formatOf(contentType: string): Format {
+  const found = formats[contentType];
+  if (!found) throw new Failure("unsupported", `${contentType} cannot be read. Send a common picture, sound or video.`);
+  return found;
+}
+
+export function namedByContent(file: LocalFile): PreparedFile {
+  const { capability, extension } = formatOf(file.contentType);
+  return { ...file, filename: `${capability}.${extension}` };
+}

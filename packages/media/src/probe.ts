@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { ffprobe, type Source } from "./ffmpeg.ts";
+import type { Workspace } from "./workspace.ts";
+
+const Disposition = z.object({ default: z.number(), attached_pic: z.number().optional() });
+
+const Stream = z.object({
+  index: z.number(),
+  codec_type: z.string().optional(),
+  codec_name: z.string().default("unknown"),
+  width: z.number().default(0),
+  height: z.number().default(0),
+  pix_fmt: z.string().default(""),
+  color_transfer: z.string().optional(),
+  disposition: Disposition,
+});
+export type Stream = z.infer<typeof Stream>;
+
+/** A picture that is stored as tiles, as phones store HEIC. */
+const Grid = z.object({
+  index: z.number(),
+  disposition: Disposition,
+  components: z.array(z.object({ width: z.number().default(0), height: z.number().default(0) })).default([]),
+});
+
+const Report = z.object({
+  format: z.object({ duration: z.coerce.number().optional() }),
+  streams: z.array(Stream),
+  stream_groups: z.array(Grid).default([]),
+});
+
+const entries = [
+  "format=duration",
+  "stream=index,codec_type,codec_name,width,height,pix_fmt,color_transfer",
+  "stream_disposition=default,attached_pic",
+  "stream_group=index",
+  "stream_group_disposition=default",
+  "stream_group_component=width,height",
+].join(":");
+
+/** What a file's header states, and what ffprobe had to complain of. */
+export async function probe(
+  source: Source,
+  maxPixels: number,
+  workspace: Workspace,
+): Promise<z.infer<typeof Report> & { complaints: string }> {
+  const { stdout, stderr } = await ffprobe(
+    { source, reading: ["-max_pixels", `${maxPixels}`], args: ["-show_entries", entries, "-of", "json=compact=1"] },
+    workspace,
+  );
+  return { ...Report.parse(JSON.parse(stdout.toString())), complaints: stderr };
+}

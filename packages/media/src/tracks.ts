@@ -1,0 +1,35 @@
+import type { ByteSource } from "@mediabus/core/understanding/media-engine";
+import { CustomSource, Input, MATROSKA, MP4, QTFF, WEBM } from "mediabunny";
+
+const blockBytes = 64 * 1024;
+const maxReads = 16;
+/** The index of six hours of AAC is about 4 MB. A larger one belongs to a video. */
+const maxReadBytes = 16 * 1024 * 1024;
+
+/**
+ * Whether an MP4 or Matroska file lists sound and no video; cover art is not a track. A list that is lost, as in a
+ * truncated MP4, or out of easy reach gives false, and leaves the verdict to the video's decoder.
+ */
+export async function hasOnlySound(source: ByteSource, head: Uint8Array): Promise<boolean> {
+  const outage = Promise.withResolvers<never>();
+  let block = { start: 0, bytes: head };
+  let reads = 0;
+
+  async function read(start: number, end: number): Promise<Uint8Array> {
+    if (start < block.start || end > block.start + block.bytes.length) {
+      if (++reads > maxReads || end - start > maxReadBytes) throw new Error("The list of tracks is out of reach.");
+      const reading = source.read(start, Math.min(Math.max(end, start + blockBytes), source.bytes));
+      // A store that fails says nothing about the file, so its error must not pass for a parser's.
+      reading.catch(outage.reject);
+      block = { start, bytes: await reading };
+    }
+    return block.bytes.subarray(start - block.start, end - block.start);
+  }
+
+  using input = new Input({
+    formats: [MP4, QTFF, WEBM, MATROSKA],
+    source: new CustomSource({ getSize: () => source.bytes, read }),
+  });
+  const tracks = await Promise.race([outage.promise, input.getTracks().catch(() => [])]);
+  return tracks.some((track) => track.isAudioTrack()) && !tracks.some((track) => track.isVideoTrack());
+}

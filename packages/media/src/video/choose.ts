@@ -1,0 +1,42 @@
+export interface Candidate {
+  seconds: number;
+  /** The frame as a few dozen RGB pixels a side. */
+  thumbnail: Uint8Array;
+}
+
+/** A frame whose every value stays this close to another's is the same picture, give or take the codec's noise. */
+const sameWithin = 12;
+const darkUpTo = 24;
+
+/**
+ * Picks up to `count` frames, in order of time. Each next one is the frame least like those already chosen, in looks
+ * and in time together, so every scene is shown before any is repeated, and one long scene is sampled evenly.
+ */
+export function chooseFrames<Frame extends Candidate>(candidates: readonly Frame[], count: number): Frame[] {
+  const lit = candidates.filter(({ thumbnail }) => thumbnail.some((value) => value > darkUpTo));
+  let left = lit.length > 0 ? lit : candidates;
+  const span = (candidates.at(-1)?.seconds ?? 0) - (candidates[0]?.seconds ?? 0) || 1;
+  const distance = (a: Frame, b: Frame): number => meanDifference(a, b) / 64 + Math.abs(a.seconds - b.seconds) / span;
+
+  const chosen: Frame[] = [];
+  for (let next = left[0]; next && chosen.length < count; ) {
+    const latest = next;
+    chosen.push(latest);
+    left = left.filter((frame) => !looksTheSame(frame, latest));
+    const novelty = left.map((frame) => Math.min(...chosen.map((other) => distance(frame, other))));
+    next = left[novelty.indexOf(Math.max(...novelty))];
+  }
+  return chosen.sort((a, b) => a.seconds - b.seconds);
+}
+
+function differences(a: Candidate, b: Candidate): Uint8Array {
+  return a.thumbnail.map((value, index) => Math.abs(value - (b.thumbnail[index] ?? 0)));
+}
+
+function meanDifference(a: Candidate, b: Candidate): number {
+  return differences(a, b).reduce((total, difference) => total + difference, 0) / a.thumbnail.length;
+}
+
+function looksTheSame(a: Candidate, b: Candidate): boolean {
+  return differences(a, b).every((difference) => difference <= sameWithin);
+}

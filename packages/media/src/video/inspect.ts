@@ -1,0 +1,58 @@
+import { ffmpeg, type Source, unreadable } from "../ffmpeg.ts";
+import { maxFramePixels, maxSeconds, tooLong, tooManyPixels } from "../limits.ts";
+import { probe, type Stream } from "../probe.ts";
+import type { Workspace } from "../workspace.ts";
+
+export interface Video {
+  source: Source;
+  /** Unset where the container turns out to hold only sound. */
+  picture?: Stream;
+  sound?: Stream;
+  hasSound: boolean;
+  /** Of what is really there, whatever the header says. */
+  durationSeconds: number;
+  frameCount: number;
+  warnings: string[];
+}
+
+/** Measures a video or an animation without decoding it. Throws `unreadable` or `tooLarge`. */
+export async function inspectVideo(source: Source, workspace: Workspace): Promise<Video> {
+  const { streams, complaints } = await probe(source, maxFramePixels, workspace);
+  const picture = streams.find(({ codec_type, disposition }) => codec_type === "video" && !disposition.attached_pic);
+  const sound = streams.find(({ codec_type }) => codec_type === "audio");
+  const main = picture ?? sound;
+  if (!main || picture?.width === 0) throw unreadable(complaints, maxFramePixels);
+  if (main.width * main.height > maxFramePixels) throw tooManyPixels(main.width, main.height, maxFramePixels);
+
+  const { durationSeconds, frameCount, log } = await scan(source, main, workspace);
+  if (durationSeconds > maxSeconds) throw tooLong();
+  if (picture && frameCount === 0) throw unreadable(log);
+
+  const warning = `The video is cut short: only ${durationSeconds.toFixed(1)} s of it could be read.`;
+  const warnings = /partial file|ended prematurely/.test(log) ? [warning] : [];
+  return { source, picture, sound, hasSound: sound !== undefined, durationSeconds, frameCount, warnings };
+}
+
+/** Walks the packets, since a browser's recording states no length and a truncated file states too much. */
+async function scan(
+  source: Source,
+  { index }: Stream,
+  workspace: Workspace,
+): Promise<{ durationSeconds: number; frameCount: number; log: string }> {
+  const args = [
+    "-map",
+    `0:${index}`,
+    "-c",
+    "copy",
+    "-t",
+    `${maxSeconds + 60}`,
+    "-progress",
+    "pipe:1",
+    "-f",
+    "null",
+    "-",
+  ];
+  const { stdout, stderr } = await ffmpeg({ source, args }, workspace);
+  const last = (name: string): number => Number(stdout.toString().split(`${name}=`).at(-1)?.match(/^\d+/)?.[0] ?? 0);
+  return { durationSeconds: last("out_time_us") / 1e6, frameCount: last("frame"), log: stderr };
+}

@@ -1,0 +1,49 @@
+import { lookup } from "node:dns";
+import type { LookupFunction } from "node:net";
+import { Failure } from "@mediabus/core/failure";
+import ipaddr from "ipaddr.js";
+
+const globalIpv6 = ipaddr.parseCIDR("2000::/3");
+
+/** Whether an IP address is on the open internet, and not private, loopback, link-local, reserved or a tunnel. */
+export function isPublicAddress(address: string): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  const ip = ipaddr.process(address);
+  return ip.range() === "unicast" && (ip.kind() === "ipv4" || ip.match(globalIpv6));
+}
+
+/** `allowHosts` holds hosts, each for any port or, as `host:port`, for one. */
+export function isAllowedHost(url: URL, allowHosts: readonly string[]): boolean {
+  const port = url.port || (url.protocol === "https:" ? "443" : "80");
+  return allowHosts.some((entry) => {
+    const host = ipaddr.IPv6.isValid(entry) ? `[${entry}]` : entry;
+    const allowedPort = /:(\d+)$/.exec(host)?.[1] ?? port;
+    return URL.parse(`http://${host}`)?.hostname === url.hostname && allowedPort === port;
+  });
+}
+
+/**
+ * Refuses a URL for what can be seen without a lookup. The parser has by now turned every spelling of an address, such
+ * as `0x7f.1` or `2130706433`, into the usual one. Addresses skip the lookup, so this is their only check.
+ */
+export function checkUrl(url: URL, allowHosts: readonly string[]): void {
+  if (url.protocol !== "http:" && url.protocol !== "https:") {
+    throw new Failure("blockedUrl", "Only http and https URLs are fetched. Upload the file instead.");
+  }
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  if (ipaddr.isValid(host) && !isPublicAddress(host) && !isAllowedHost(url, allowHosts)) throw blocked(url.hostname);
+}
+
+/** Judges the very addresses that the socket will use, so a name cannot answer one way to us and another to it. */
+export const publicLookup: LookupFunction = (hostname, options, done) => {
+  lookup(hostname, { ...options, all: true }, (error, addresses) => {
+    if (error) return done(error, []);
+    const [first] = addresses;
+    if (!first || !addresses.every(({ address }) => isPublicAddress(address))) return done(blocked(hostname), []);
+    return options.all ? done(null, addresses) : done(null, first.address, first.family);
+  });
+};
+
+function blocked(host: string): Failure {
+  return new Failure("blockedUrl", `${host} is not a public address. To fetch from it, add it to allowHosts.`);
+}
