@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Failure } from "../failure.ts";
 
 /** A call to the `api` function. Each operation parses its own `arguments` and `context`. */
 export const ApiRequest = z.object({
@@ -24,3 +25,10 @@ export const ApiRefusal = z.object({
 export type ApiRefusal = z.infer<typeof ApiRefusal>;
 
 export type Operation = (request: ApiRequest) => Promise<ApiAnswer>;
+
+/** Throws a `Failure` that names each wrong argument. */
+export function parseArguments<Arguments>(schema: z.ZodType<Arguments>, request: ApiRequest): Arguments {
+  const parsed = schema.safeParse(request.arguments);
+  if (!parsed.success) throw new Failure("badRequest", `Correct the arguments:\n${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}

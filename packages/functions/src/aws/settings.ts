@@ -23,9 +23,7 @@ const settings = {
     .string()
     .default("")
     .transform((list) => list.split(",").filter(Boolean)),
-  TIMEOUT_SECONDS: seconds,
   LEASE_SECONDS: seconds.default(30),
-  S3_EVENT_KEYS: z.enum(["encoded", "raw"]).default("encoded"),
 };
 
 /** The variable `MEDIABUS_<key>`. Each function is given only those that it uses, so they are read one by one. */

@@ -1,0 +1,47 @@
+import { childIdsOf, type JobRow } from "../understanding/job-row.ts";
+import { deadlineOf, updateMessage } from "./lifecycle.ts";
+import type { MessageRow } from "./message-row.ts";
+import { releasedBy } from "./schedule.ts";
+import { sealUnderstood } from "./seal.ts";
+import type { MessageServices } from "./services.ts";
+
+/** Strikes an ended job off its message, then queues what waited for it, or seals the message after the last. */
+export async function advanceMessage(known: MessageRow, job: JobRow, services: MessageServices): Promise<void> {
+  const { messageId, jobId } = job;
+  const children = childIdsOf(job);
+  const { before, after } = await updateMessage(
+    messageId,
+    known,
+    async (row) => {
+      if (!row?.openJobs.includes(jobId)) return undefined;
+      const openJobs = [...row.openJobs.filter((id) => id !== jobId), ...children];
+      if (openJobs.length > 0) return { ...row, openJobs, jobCount: row.jobCount + children.length };
+      return sealUnderstood(row, row.jobCount === 1 ? [job] : await services.jobs.list(messageId, row.run), services);
+    },
+    services,
+  );
+  // Also when the job was struck off before: that delivery may have died before it could send these.
+  const openJobs = (after ?? before)?.openJobs ?? [];
+  await services.queues.sendJobs(messageId, releasedBy(jobId, openJobs, services.config.media.concurrency));
+}
+
+export function isOverdue(row: MessageRow, { config, now }: Pick<MessageServices, "config" | "now">): boolean {
+  return now() >= deadlineOf(row, config);
+}
+
+/** Seals a message that is past its deadline with what it has so far. */
+export async function closeOverdue(known: MessageRow, services: MessageServices): Promise<void> {
+  const { messageId } = known;
+  const { after } = await updateMessage(
+    messageId,
+    known,
+    async (row) => {
+      if (row?.state !== "running" || !isOverdue(row, services)) return undefined;
+      return sealUnderstood(row, await services.jobs.list(messageId, row.run), services);
+    },
+    services,
+  );
+  if (!after) return;
+  services.telemetry.warn("Message closed at its deadline", { messageId });
+  services.telemetry.count("DeadlinesPassed");
+}

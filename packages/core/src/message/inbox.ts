@@ -1,0 +1,31 @@
+import type { ByteSource, Classification, LocalFile } from "../understanding/media-engine.ts";
+import type { Location } from "./message-row.ts";
+import type { MessageServices } from "./services.ts";
+
+/** One version of a stored file. */
+export interface StoredFile extends ByteSource {
+  location: Location;
+  metadata: Record<string, string>;
+  declaredType?: string;
+}
+
+/** A file on this process's disk until it is disposed. */
+export interface TemporaryFile extends LocalFile, AsyncDisposable {}
+
+/** What it takes to find out what a message's attachments are. */
+export interface AttachmentServices extends Pick<MessageServices, "config" | "results"> {
+  classify(source: ByteSource): Promise<Classification>;
+  /** Throws a `Failure` for a URL that may not, or cannot, be fetched. */
+  download(url: string): Promise<TemporaryFile & Classification>;
+}
+
+export interface Inbox {
+  bucket: string;
+  uriOf(key: string): string;
+  /** The newest version if none is named. Nothing if it is not there. */
+  open(key: string, versionId?: string): Promise<StoredFile | undefined>;
+}
+
+export interface IngestServices extends MessageServices, AttachmentServices {
+  inbox: Inbox;
+}

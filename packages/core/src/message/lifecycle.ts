@@ -1,0 +1,64 @@
+import type { Config } from "../config/config.ts";
+import type { Input } from "../events/message-events.ts";
+import { type Draft, type Update, update } from "../storage/table.ts";
+import { isActive, type MessageRow } from "./message-row.ts";
+import type { MessageServices } from "./services.ts";
+
+export type MessageDraft = Draft<MessageRow>;
+export type RowServices = Pick<MessageServices, "config" | "messages" | "now">;
+
+/** How long the outbox has before the sweeper sends an event in its place. */
+const outboxGraceMs = 30_000;
+/** How long a message may show no progress before its jobs are sent again. */
+const minStallMs = 5 * 60_000;
+
+/** The fields that are new with each run. */
+export function newRun(run: number, { config, now }: RowServices) {
+  return {
+    state: "queued",
+    run,
+    startedAt: new Date(now()).toISOString(),
+    ttl: Math.floor(now() / 1000) + config.retentionDays * 86_400,
+    openJobs: [],
+    jobCount: 0,
+    statusLine: undefined,
+    resultKey: undefined,
+  } satisfies Partial<MessageDraft>;
+}
+
+export function newMessage(messageId: string, input: Input, services: RowServices): MessageDraft {
+  const run = newRun(1, services);
+  return { formatVersion: 1, messageId, recent: "recent", createdAt: run.startedAt, input, owed: [], ...run };
+}
+
+export function deadlineOf({ startedAt }: MessageDraft, config: Config): number {
+  return Date.parse(startedAt) + config.media.deadlineSeconds * 1000;
+}
+
+/** The one way to write a message. It keeps the row on the `due` index for as long as anything is owed. */
+export function updateMessage(
+  messageId: string,
+  known: MessageRow | undefined,
+  change: (row: MessageRow | undefined) => MessageDraft | undefined | Promise<MessageDraft | undefined>,
+  services: RowServices,
+): Promise<Update<MessageRow>> {
+  return update(services.messages, messageId, known, async (row) => {
+    const draft = await change(row);
+    if (!draft) return undefined;
+    const dueAt = nextLook(draft, services);
+    return {
+      ...draft,
+      due: dueAt === undefined ? undefined : "due",
+      dueAt: dueAt === undefined ? undefined : new Date(dueAt).toISOString(),
+      outbox: draft.owed.length > 0 ? "pending" : undefined,
+    };
+  });
+}
+
+function nextLook(draft: MessageDraft, { config, now }: RowServices): number | undefined {
+  if (draft.owed.length > 0) return now() + outboxGraceMs;
+  if (!isActive(draft)) return undefined;
+  // The wait doubles with age, so that a backlog is not made longer by copies of what is merely queued.
+  const stallMs = Math.max(minStallMs, now() - Date.parse(draft.startedAt));
+  return Math.min(now() + stallMs, deadlineOf(draft, config));
+}

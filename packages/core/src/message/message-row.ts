@@ -1,0 +1,81 @@
+import * as z from "zod";
+import { MessageState } from "../api/message-operations.ts";
+import { Capability } from "../capability.ts";
+import { Context } from "../events/envelope.ts";
+import { Input } from "../events/message-events.ts";
+import { Stash } from "../storage/stash.ts";
+import { dueAttributes, storedRow } from "../storage/table.ts";
+import { Verdict } from "../understanding/verdict.ts";
+import type { Arrival } from "./services.ts";
+
+/** Where a file's bytes are kept. */
+export const Location = z.object({ uri: z.string(), versionId: z.string().optional() });
+export type Location = z.infer<typeof Location>;
+
+export const Attachment = z.object({
+  index: z.number(),
+  origin: z.enum(["path", "url"]),
+  /** As events show it: a URL has lost its credentials. */
+  uri: z.string(),
+  /** Unset if the file could not be had. */
+  location: Location.optional(),
+  contentType: z.string().optional(),
+  bytes: z.number().optional(),
+  capability: Capability.optional(),
+  /** Why no job reads it. */
+  verdict: Verdict.optional(),
+});
+export type Attachment = z.infer<typeof Attachment>;
+
+/** What a message says and carries. */
+export const Content = z.object({
+  caption: z.string().optional(),
+  context: Context,
+  activeModel: z.string().optional(),
+  attachments: z.array(Attachment),
+  /** The indexes of the chosen attachments, in the order of their outputs. */
+  selected: z.array(z.number()),
+});
+export type Content = z.infer<typeof Content>;
+
+/** An event that is written down and not yet known to be on the bus. */
+const OwedEvent = z.object({ detailType: z.string(), key: z.string() });
+export type OwedEvent = z.infer<typeof OwedEvent>;
+
+export const MessageRow = z.object({
+  ...storedRow,
+  ...dueAttributes,
+  messageId: z.string(),
+  /** The one partition of the index that lists messages by age. */
+  recent: z.literal("recent"),
+  createdAt: z.string(),
+  input: Input,
+  sessionKey: z.string().optional(),
+  state: MessageState,
+  run: z.number(),
+  /** When this run began. Its deadline counts from here. */
+  startedAt: z.string(),
+  /** The request that began this run, so that a repeat of it begins no other. */
+  retryRequestId: z.string().optional(),
+  content: Stash.optional(),
+  openJobs: z.array(z.string()),
+  jobCount: z.number(),
+  statusLine: z.string().optional(),
+  resultKey: z.string().optional(),
+  owed: z.array(OwedEvent),
+});
+export type MessageRow = z.infer<typeof MessageRow>;
+
+export function isActive({ state }: Pick<MessageRow, "state">): boolean {
+  return state === "queued" || state === "running";
+}
+
+/** Where everything that a message keeps is stored. */
+export function resultsFolder(messageId: string): string {
+  return `results/${messageId}`;
+}
+
+/** What ingest needs to take a message up again. */
+export function arrivalOf({ input: { key, versionId } }: MessageRow): Arrival {
+  return { formatVersion: 1, key, versionId };
+}

@@ -1,0 +1,86 @@
+import { type Operation, parseArguments } from "../api/envelope.ts";
+import {
+  ListMessagesArguments,
+  MessageArguments,
+  type MessageList,
+  type MessageSummary,
+  PlanMessageArguments,
+} from "../api/message-operations.ts";
+import type { ChainEnvironment } from "../chain/entry.ts";
+import { Failure } from "../failure.ts";
+import { newRun, updateMessage } from "./lifecycle.ts";
+import { arrivalOf, isActive, type MessageRow } from "./message-row.ts";
+import { describePlan } from "./plan.ts";
+import type { MessageServices } from "./services.ts";
+
+export interface MessageApiServices extends MessageServices {
+  environment: ChainEnvironment;
+  /** Message ids, newest first. Throws a `Failure` for a cursor that it did not give. */
+  recentMessages(limit: number, cursor?: string): Promise<{ messageIds: string[]; cursor?: string }>;
+}
+
+export function messageOperations(services: MessageApiServices): Record<string, Operation> {
+  const answer = (row: MessageRow) => {
+    const details = summaryOf(row, services);
+    return { text: lineOf(details), details };
+  };
+  return {
+    async get_message(request) {
+      return answer(await requireMessage(parseArguments(MessageArguments, request).messageId, services));
+    },
+    async retry_message(request) {
+      return answer(await retry(parseArguments(MessageArguments, request).messageId, request.requestId, services));
+    },
+    async list_messages(request) {
+      const { limit, cursor } = parseArguments(ListMessagesArguments, request);
+      const page = await services.recentMessages(limit, cursor);
+      const rows = await Promise.all(page.messageIds.map((messageId) => services.messages.get(messageId)));
+      const messages = rows.flatMap((row) => (row ? [summaryOf(row, services)] : []));
+      const details: MessageList = { messages, cursor: page.cursor };
+      return { text: messages.map(lineOf).join("\n") || "There are no messages.", details };
+    },
+    async plan_message(request) {
+      const { attachments, activeModel, ...context } = parseArguments(PlanMessageArguments, request);
+      const content = {
+        activeModel,
+        context: { ...context, metadata: {} },
+        attachments: attachments.map((attachment, index) => ({ ...attachment, index, origin: "path" as const })),
+      };
+      return { text: "Nothing was sent.", details: describePlan(content, services.config, services.environment) };
+    },
+  };
+}
+
+async function requireMessage(messageId: string, { messages }: MessageServices): Promise<MessageRow> {
+  const row = await messages.get(messageId);
+  if (!row) throw new Failure("notFound", "There is no such message. A new upload takes a moment to appear.");
+  return row;
+}
+
+/** Begins the next run, which ingest plans afresh. A message that is still at work is left to finish. */
+async function retry(messageId: string, requestId: string | undefined, services: MessageServices): Promise<MessageRow> {
+  const known = await requireMessage(messageId, services);
+  const { before, after } = await updateMessage(
+    messageId,
+    known,
+    (row) => {
+      if (!row || isActive(row) || (requestId && row.retryRequestId === requestId)) return undefined;
+      return { ...row, ...newRun(row.run + 1, services), retryRequestId: requestId };
+    },
+    services,
+  );
+  const row = after ?? before ?? known;
+  if (row.state === "queued") await services.queues.sendArrival(arrivalOf(row));
+  return row;
+}
+
+function summaryOf(row: MessageRow, { results }: MessageServices): MessageSummary {
+  const { messageId, run, state, input, sessionKey, createdAt, statusLine, resultKey, jobCount, openJobs } = row;
+  const progress = { done: jobCount - openJobs.length, total: jobCount };
+  const resultUri = resultKey && results.uriOf(resultKey);
+  return { messageId, run, state, input, sessionKey, createdAt, progress, statusLine, resultUri };
+}
+
+function lineOf({ messageId, run, state, statusLine }: MessageSummary): string {
+  return `Message ${messageId}, run ${run}: ${statusLine ?? state}`;
+}

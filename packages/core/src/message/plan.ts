@@ -1,0 +1,60 @@
+import type { MessagePlan } from "../api/message-operations.ts";
+import type { ChainEnvironment } from "../chain/entry.ts";
+import { resolveChain } from "../chain/resolve.ts";
+import type { Config } from "../config/config.ts";
+import { entryRefusal } from "../understanding/entry-refusal.ts";
+import { chainVerdict, type Verdict } from "../understanding/verdict.ts";
+import type { Attachment, Content } from "./message-row.ts";
+import { selectAttachments } from "./selection.ts";
+
+export const minAudioBytes = 1024;
+/** A worker's disk must hold the file and what is made from it. */
+const maxFileBytes = 2 * 1024 ** 3;
+
+export type UnplannedContent = Omit<Content, "selected">;
+
+/** Chooses the attachments to read, and gives each of the others its reason. */
+export function planContent(content: UnplannedContent, config: Config): Content {
+  const candidates = content.attachments.flatMap(({ index, capability, origin }) =>
+    capability ? [{ index, capability, origin }] : [],
+  );
+  const { selected, skipped } = selectAttachments(config, content.context, candidates);
+  const attachments = content.attachments.map((attachment) => ({
+    ...attachment,
+    verdict: skipped.get(attachment.index) ?? attachment.verdict ?? fileRefusal(attachment),
+  }));
+  return { ...content, attachments, selected };
+}
+
+function fileRefusal({ bytes = 0, capability }: Attachment): Verdict | undefined {
+  if (bytes === 0) return { reason: "tooSmall", message: "The file is empty." };
+  if (!capability) return { reason: "unsupported", message: "The file's content is no picture, sound or video." };
+  if (capability === "audio" && bytes < minAudioBytes) {
+    return {
+      reason: "tooSmall",
+      message: `Audio of ${bytes} bytes is empty or damaged; the least is ${minAudioBytes}.`,
+    };
+  }
+  if (bytes > maxFileBytes) return { reason: "tooLarge", message: "The file is larger than the limit of 2 GiB." };
+  return undefined;
+}
+
+/** What a run would do, for `--dry-run`. */
+export function describePlan(content: UnplannedContent, config: Config, environment: ChainEnvironment): MessagePlan {
+  const { attachments, activeModel } = planContent(content, config);
+  return {
+    attachments: attachments.map(({ index, uri, contentType = "unknown", bytes = 0, capability, verdict }) => {
+      const entries = capability && !verdict ? resolveChain(config, capability, environment, activeModel) : [];
+      const chain = entries.map((entry) => ({
+        model: entry.label,
+        origin: entry.origin,
+        skip: entryRefusal(entry, bytes),
+      }));
+      if (capability === "video" && !verdict && config.media.video.fallback) {
+        chain.push({ model: "frames and sound", origin: "tools.media.video.fallback", skip: undefined });
+      }
+      const skip = verdict ?? (chain.length === 0 ? chainVerdict([]) : undefined);
+      return { index, uri, contentType, bytes, capability, skip, chain };
+    }),
+  };
+}

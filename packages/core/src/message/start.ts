@@ -1,0 +1,67 @@
+import { stash } from "../storage/stash.ts";
+import type { Verdict } from "../understanding/verdict.ts";
+import { attachmentJobId } from "./job-id.ts";
+import { type MessageDraft, updateMessage } from "./lifecycle.ts";
+import { type MessageRow, resultsFolder } from "./message-row.ts";
+import { planContent, type UnplannedContent } from "./plan.ts";
+import { runnableJobs } from "./schedule.ts";
+import { sealRejected, sealUnderstood } from "./seal.ts";
+import type { MessageServices } from "./services.ts";
+
+/** The row shows this much of a session key. The whole of it is in the content. */
+const shownSessionKeyChars = 200;
+
+/** Writes down a message's jobs and then queues them. A message with nothing to read is sealed at once. */
+export async function startMessage(
+  message: MessageDraft,
+  known: MessageRow | undefined,
+  unplanned: UnplannedContent,
+  services: MessageServices,
+): Promise<void> {
+  const content = planContent(unplanned, services.config);
+  const openJobs = content.attachments.flatMap(({ index, capability, verdict }) =>
+    capability && !verdict ? [attachmentJobId(message.run, capability, index)] : [],
+  );
+  const started = {
+    state: "running",
+    sessionKey: content.context.sessionKey?.slice(0, shownSessionKeyChars).toWellFormed(),
+    content: await stash(services.results, resultsFolder(message.messageId), content),
+    openJobs,
+    jobCount: openJobs.length,
+  } as const;
+  const row = await leaveQueue(message, known, services, (queued) =>
+    openJobs.length > 0 ? { ...queued, ...started } : sealUnderstood({ ...queued, ...started }, [], services),
+  );
+  if (row) await resendJobs(row, services);
+}
+
+export async function rejectMessage(
+  message: MessageDraft,
+  known: MessageRow | undefined,
+  why: Verdict,
+  services: MessageServices,
+): Promise<void> {
+  await leaveQueue(message, known, services, (queued) => sealRejected(queued, why, services));
+}
+
+/** Queues whatever may run now. A job that is already queued or running comes to no harm by it. */
+export async function resendJobs({ messageId, openJobs }: MessageRow, services: MessageServices): Promise<void> {
+  await services.queues.sendJobs(messageId, runnableJobs(openJobs, services.config.media.concurrency));
+}
+
+/** Of several deliveries of one run, only the first gets to make the change. */
+async function leaveQueue(
+  message: MessageDraft,
+  known: MessageRow | undefined,
+  services: MessageServices,
+  change: (queued: MessageDraft) => MessageDraft | Promise<MessageDraft>,
+): Promise<MessageRow | undefined> {
+  const { before, after } = await updateMessage(
+    message.messageId,
+    known,
+    (row) => (!row || (row.state === "queued" && row.run === message.run) ? change(row ?? message) : undefined),
+    services,
+  );
+  if (after) services.telemetry.info("Message accepted", { messageId: after.messageId, state: after.state });
+  return after ?? before;
+}

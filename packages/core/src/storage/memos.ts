@@ -1,0 +1,25 @@
+import * as z from "zod";
+import { Stash } from "./stash.ts";
+
+const memo = { formatVersion: z.literal(1), memoKey: z.string(), ttl: z.number(), model: z.string() };
+
+/** What an entry made of some bytes. */
+const ReuseMemo = z.object({
+  ...memo,
+  kind: z.literal("reuse"),
+  reading: Stash,
+  durationSeconds: z.number().optional(),
+  warnings: z.array(z.string()),
+});
+
+/** How often in a row a vendor has been out of reach. */
+const OutageMemo = z.object({ ...memo, kind: z.literal("outage"), failures: z.number(), lastFailedAt: z.string() });
+
+export const Memo = z.discriminatedUnion("kind", [ReuseMemo, OutageMemo]);
+export type Memo = z.infer<typeof Memo>;
+
+/** Notes that save time or money, and that nothing depends on: any of them may be lost, and neither call throws. */
+export interface Memos {
+  get(memoKey: string): Promise<Memo | undefined>;
+  put(memo: Memo): Promise<void>;
+}

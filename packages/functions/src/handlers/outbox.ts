@@ -1,0 +1,16 @@
+import { MessageRow } from "@mediabus/core/message/message-row";
+import { settleMessage } from "@mediabus/core/message/outbox";
+import type { DynamoDBStreamHandler } from "aws-lambda";
+import { eventBus } from "../aws/event-bus.ts";
+import { setting } from "../aws/settings.ts";
+import { eachNewRow } from "../aws/stream.ts";
+import { rowServices } from "../messages/row-services.ts";
+
+const services = { ...rowServices, bus: eventBus(setting("BUS_NAME")) };
+
+export const handler: DynamoDBStreamHandler = (event) =>
+  eachNewRow(event, async (row) => {
+    if ("messageId" in row) return settleMessage(MessageRow.parse(row), services);
+    const { settleTask } = await import("../music/services.ts");
+    return settleTask(row);
+  });

@@ -1,0 +1,20 @@
+import type { JobKey, JobTable } from "@mediabus/core/message/services";
+import { JobRow } from "@mediabus/core/understanding/job-row";
+import { dynamoTable, queryAll, toItem } from "../aws/dynamo-table.ts";
+import { setting } from "../aws/settings.ts";
+
+const tableName = setting("JOBS_TABLE");
+
+export const jobTable: JobTable = {
+  ...dynamoTable(tableName, JobRow, ({ messageId, jobId }: JobKey) => ({ messageId, jobId })),
+  list: (messageId, run) =>
+    Array.fromAsync(
+      queryAll({
+        TableName: tableName,
+        KeyConditionExpression: "messageId = :messageId AND begins_with(jobId, :run)",
+        ExpressionAttributeValues: toItem({ ":messageId": messageId, ":run": `${run}-` }),
+        ConsistentRead: true,
+      }),
+      (item) => JobRow.parse(item),
+    ),
+};

@@ -1,0 +1,14 @@
+import { deployedConfig } from "../aws/deployed-config.ts";
+import { s3ResultStore } from "../aws/s3-result-store.ts";
+import { setting } from "../aws/settings.ts";
+import { telemetry } from "../aws/telemetry.ts";
+import { messageTable } from "./message-table.ts";
+
+/** What the outbox needs. It is kept apart from the rest so that its bundle carries no SQS client. */
+export const rowServices = {
+  config: deployedConfig(),
+  messages: messageTable,
+  results: s3ResultStore(setting("RESULTS_BUCKET")),
+  telemetry,
+  now: (): number => Date.now(),
+};
