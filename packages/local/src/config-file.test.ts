@@ -20,8 +20,8 @@ test("finds the file in the working folder, and needs none", async () => {
   expect(await loadConfigFile()).toMatchObject({ path, config: { retentionDays: 7 } });
 });
 
-test("reads a file as Notepad saves it", async () => {
-  const { config } = await loadConfigFile(save(`\ufeff${withPrompt}`));
+test.each(["utf8", "utf16le"])("reads a file as Windows saves it in %s", async (encoding) => {
+  const { config } = await loadConfigFile(save(Buffer.from(`\ufeff${withPrompt}`, encoding)));
   expect(config.media.audio.prompt).toBe("Grüße");
 });
 

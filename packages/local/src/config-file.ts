@@ -4,6 +4,7 @@ import { dirname, resolve } from "node:path";
 import { ConfigError } from "@mediabus/core/config/config-error";
 import { maxConfigBytes } from "@mediabus/core/config/json5";
 import { type ParsedConfig, parseConfig } from "@mediabus/core/config/parse";
+import { decodeText } from "@mediabus/core/parsing/decode-text";
 
 const defaultNames = ["mediabus.config.json5", "mediabus.config.json"];
 
@@ -24,14 +25,16 @@ function resolveFrom(directory: string, path: string): string {
 }
 
 function readText(path: string): string {
-  let problem = "is over 1 MiB. Make it smaller.";
+  const text = decodeText(readBytes(path));
+  if (text === undefined) throw new ConfigError([`${path} is not UTF-8 text. Save it as UTF-8.`]);
+  return text;
+}
+
+function readBytes(path: string): Uint8Array {
   try {
-    if (statSync(path).size <= maxConfigBytes)
-      return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+    if (statSync(path).size <= maxConfigBytes) return readFileSync(path);
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    problem =
-      error instanceof TypeError ? "is not UTF-8 text. Save it as UTF-8." : `cannot be read (${code}). Check the path.`;
+    throw new ConfigError([`${path} cannot be read (${(error as NodeJS.ErrnoException).code}). Check the path.`]);
   }
-  throw new ConfigError([`${path} ${problem}`]);
+  throw new ConfigError([`${path} is over 1 MiB. Make it smaller.`]);
 }

@@ -38,7 +38,10 @@ export type FileSettings = z.infer<typeof settings>;
 
 const modelFields = ours({
   type: z.enum(["provider", "cli"]).optional().describe("Default: `cli` if there is a `command`, else `provider`."),
-  provider: name.optional().describe("A provider's id, such as `openai`."),
+  provider: name
+    .regex(/^\w+([.-]\w+)*$/, 'must be an id such as "openai". The model has a setting of its own.')
+    .optional()
+    .describe("A provider's id, such as `openai`."),
   model: name.optional().describe("Default: the provider's default for the capability."),
   profile: name.optional().describe("Use only the key in `<KEY>_<PROFILE>`."),
   preferredProfile: name.optional().describe("Use the key in `<KEY>_<PROFILE>` if it is set."),

@@ -48,7 +48,7 @@ const openClawFile = {
 describe("loads", () => {
   test.each(["{}", "", "\r\n", "// nothing yet\r\n"])("%j as the defaults", (text) => {
     expect(parseConfig(text)).toMatchObject({
-      warnings: [],
+      warnings: text === "{}" ? [] : [expect.stringContaining("empty")],
       config: {
         retentionDays: 30,
         media: {
@@ -122,6 +122,8 @@ describe("reports", () => {
     [inMedia('audio: { headers: { "a b": "1" } }'), 'headers["a b"] is not a valid header name'],
     [inMedia('urls: { allowHosts: ["https://nas.local"] }'), "allowHosts[0] must be a host's name"],
     [inMedia('models: [{ model: "gpt-5.2" }]'), "tools.media.models[0].provider is required"],
+    [inMedia('models: [{ provider: "openai/gpt-5.2" }]'), "models[0].provider must be an id"],
+    [inMedia('models: [{ provider: "openai." }]'), "models[0].provider must be an id"],
     [inMedia('models: [{ command: "whisper" }]'), "tools.media.models[0].args is required"],
     [inMedia('models: [{ type: "provider", provider: "a", command: "b" }]'), "command does not belong in a provider"],
     [cli(["-f", "{{mediapath}}"]), 'args[1] has the unknown template "mediapath". Did you mean "MediaPath"?'],

@@ -27,5 +27,6 @@ export function parseConfig(text: string, readFile?: ReadFile): ParsedConfig {
     providers: normaliseProviders(file),
     music: normaliseMusic(file, readFile),
   });
-  return { config, warnings: warningsOf(file, config) };
+  const warnings = isBlank ? ["The config is empty, so every setting has its default."] : warningsOf(file, config);
+  return { config, warnings };
 }

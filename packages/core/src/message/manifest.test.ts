@@ -42,6 +42,12 @@ describe("reads", () => {
     ],
   ])("%s", (_, text) => expect(parseText(text)).toEqual(expected));
 
+  test("UTF-16 in either byte order", () => {
+    const bytes = Buffer.from(`\ufeff${JSON.stringify(full)}`, "utf16le");
+    expect(parseManifest(bytes)).toEqual(expected);
+    expect(parseManifest(bytes.swap16())).toEqual(expected);
+  });
+
   test("an empty manifest, and null as unset", () => {
     expect(parse({})).toEqual({ context: { metadata: {} }, attachments: [] });
     expect(parse({ Body: null, MediaPaths: null, Metadata: null })).toEqual(parse({}));

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Context } from "../events/envelope.ts";
 import { Failure } from "../failure.ts";
+import { decodeText } from "../parsing/decode-text.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { structureProblem } from "../parsing/structure.ts";
 import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
@@ -40,26 +41,24 @@ export function parseManifest(bytes: Uint8Array): Manifest {
 }
 
 function parseJson(bytes: Uint8Array): unknown {
-  const text = decode(bytes);
+  const text = decodeText(bytes);
+  if (text === undefined) {
+    throw new Failure("badRequest", "The manifest is not UTF-8 text. Save it as UTF-8; media belongs under uploads/.");
+  }
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch (error) {
     // V8 quotes the text around the fault, which could be a URL's signature.
     const cause = String(error).replace(/^SyntaxError: |, (\.\.\.)?".*$/gs, "");
-    throw new Failure("badRequest", `The manifest is not valid JSON: ${cause}. Media files belong under uploads/.`);
+    throw new Failure(
+      "badRequest",
+      `The manifest is not valid JSON: ${cause}. Send one object, with no comments or trailing commas.`,
+    );
   }
   const problem = structureProblem(text, maxDepth);
   if (problem) throw new Failure(problem.tooDeep ? "tooLarge" : "badRequest", `In the manifest, ${problem.message}`);
   return value;
-}
-
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Failure("badRequest", "The manifest is not UTF-8 text. Save it as UTF-8; media belongs under uploads/.");
-  }
 }
 
 function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {

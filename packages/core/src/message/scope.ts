@@ -2,17 +2,25 @@ import type { Capability } from "../capability.ts";
 import type { Config } from "../config/config.ts";
 import type { Context } from "../events/envelope.ts";
 
-export type Chat = Omit<Context, "metadata">;
-type Scope = Config["media"][Capability]["scope"];
+type Chat = Omit<Context, "metadata">;
+type Match = Config["media"][Capability]["scope"]["rules"][number]["match"];
 
-/** The part of a scope that denies this chat, as `rules[1]` or `default`. Nothing if the chat is allowed. */
-export function denialIn(scope: Scope, chat: Chat): string | undefined {
-  const index = scope.rules.findIndex((rule) => matches(rule.match, chat));
-  if ((scope.rules[index]?.action ?? scope.default) === "allow") return undefined;
-  return index < 0 ? "default" : `rules[${index}]`;
+export interface Refusal {
+  reason: "disabled" | "scope";
+  message: string;
 }
 
-function matches({ channel, chatType, keyPrefix, rawKeyPrefix }: Scope["rules"][number]["match"], chat: Chat): boolean {
+/** Why a capability may not run in this chat. Nothing if it may. */
+export function refusalOf(config: Config, capability: Capability, chat: Chat): Refusal | undefined {
+  const path = `tools.media.${capability}`;
+  const { enabled, scope } = config.media[capability];
+  if (!enabled) return { reason: "disabled", message: `${path}.enabled is false.` };
+  const index = scope.rules.findIndex((rule) => matches(rule.match, chat));
+  if ((scope.rules[index]?.action ?? scope.default) === "allow") return undefined;
+  return { reason: "scope", message: `${path}.scope.${index < 0 ? "default" : `rules[${index}]`} denies this chat.` };
+}
+
+function matches({ channel, chatType, keyPrefix, rawKeyPrefix }: Match, chat: Chat): boolean {
   return (
     (!channel || fold(channel) === fold(chat.channel)) &&
     (!chatType || chatTypeOf(chatType) === chatTypeOf(chat.chatType)) &&

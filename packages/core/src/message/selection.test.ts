@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parseConfig } from "../config/parse.ts";
-import { refusalOf, selectAttachments } from "./selection.ts";
+import { refusalOf } from "./scope.ts";
+import { selectAttachments } from "./selection.ts";
 
 const withAudio = (audio) => parseConfig(JSON.stringify({ tools: { media: { audio } } })).config;
 
