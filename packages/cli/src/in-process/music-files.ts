@@ -1,0 +1,60 @@
+import { access, constants, mkdir, writeFile } from "node:fs/promises";
+import { basename, join, parse, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { Config } from "@mediabus/core/config/config";
+import { Failure } from "@mediabus/core/failure";
+import type { TrackStore } from "@mediabus/core/music/ports";
+import { type ImageSource, imageUrlRules } from "@mediabus/core/music/reference-images";
+import { createScratch } from "@mediabus/providers/scratch";
+import { checkInputs, describeFile } from "../inputs.ts";
+
+/** A downloaded image stays on disk until `downloads` is disposed. */
+export function localImageSource(config: Config, env: NodeJS.ProcessEnv, downloads: AsyncDisposableStack): ImageSource {
+  const fromPath: ImageSource["fromPath"] = async (input) => {
+    const [path = input] = await checkInputs([input]);
+    return { uri: pathToFileURL(path).href, ...(await describeFile(path)) };
+  };
+  return {
+    fromPath,
+    async fromUrl(url) {
+      if (url.startsWith("file:")) return fromPath(url);
+      const { download } = await import("@mediabus/providers/download/download");
+      const directory = downloads.use(await createScratch(env)).path;
+      return fromPath((await download(url, { ...imageUrlRules(config), directory })).path);
+    },
+  };
+}
+
+/** Throws a `Failure` for a folder that cannot take a track, before one has been paid for. */
+export async function localTrackStore(directory: string): Promise<TrackStore> {
+  const folder = resolve(directory);
+  try {
+    await mkdir(folder, { recursive: true });
+    await access(folder, constants.W_OK);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw new Failure("badRequest", `Tracks cannot be saved in ${folder} (${code}). Choose another folder.`);
+  }
+  return {
+    async save(_folder, filename, { bytes, contentType, durationSeconds }) {
+      const path = await writeNewFile(folder, filename, bytes);
+      const uri = pathToFileURL(path).href;
+      return { uri, filename: basename(path), contentType, bytes: bytes.length, durationSeconds };
+    },
+    // A run that dies takes its task with it, so there is never a track to adopt.
+    find: async () => [],
+  };
+}
+
+async function writeNewFile(folder: string, filename: string, bytes: Uint8Array): Promise<string> {
+  const { name, ext } = parse(filename);
+  for (let copy = 1; ; copy++) {
+    const path = join(folder, copy === 1 ? filename : `${name}-${copy}${ext}`);
+    try {
+      await writeFile(path, bytes, { flag: "wx" });
+      return path;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { Failure, reasons } from "../failure.ts";
+import { revise } from "../storage/table.ts";
+import type { MusicCallContext } from "./arguments.ts";
+import type { MusicSetup } from "./candidates.ts";
+import { planCandidates } from "./plan.ts";
+import { type Candidate, type MusicRequest, scheduled, type TaskRow } from "./task-row.ts";
+import { errorOf, turnedToNext } from "./transitions.ts";
+
+/** On top of the candidates' timeouts: for queueing, retried steps and leases. */
+const deadlineSlackMs = 15 * 60_000;
+
+/** Throws a `Failure` if no candidate could serve the request. */
+export function newTask(taskId: string, request: MusicRequest, context: MusicCallContext, setup: MusicSetup): TaskRow {
+  const candidates = planCandidates(request, setup);
+  if (candidates.every(({ skip }) => skip)) throw refusalOf(candidates, setup);
+  const now = Date.now();
+  const expiry = now + setup.config.retentionDays * 86_400_000;
+  const workMs = candidates.reduce((sum, { settings }) => sum + (settings?.applied.timeoutMs ?? 0), 0);
+  const task = revise<TaskRow>({
+    formatVersion: 1,
+    taskId,
+    state: "queued",
+    sessionKey: context.sessionKey,
+    context: { ...context, metadata: JSON.stringify(context.metadata) },
+    request,
+    candidates,
+    model: "",
+    applied: {},
+    warnings: [],
+    ignoredOverrides: [],
+    normalization: {},
+    attempts: [],
+    tracks: [],
+    owed: [{ type: "execution", id: taskId }],
+    deliveryRequests: [],
+    createdAt: new Date(now).toISOString(),
+    // A candidate may be tried twice.
+    deadlineAt: new Date(now + 2 * workMs + deadlineSlackMs).toISOString(),
+    expiresAt: new Date(expiry).toISOString(),
+    ttl: Math.ceil(expiry / 1000),
+  });
+  return scheduled(turnedToNext(task));
+}
+
+function refusalOf(candidates: Candidate[], { config }: MusicSetup): Failure {
+  const reason = reasons.find((known) => known === candidates[0]?.skip?.reason);
+  if (reason) {
+    const { message } = errorOf(candidates.map(({ model, skip }) => ({ model, outcome: "skipped", ...skip })));
+    return new Failure(reason, `No music model can take this request.\n${message}`);
+  }
+  const advice = config.music.autoFallback
+    ? "Set GEMINI_API_KEY or MINIMAX_API_KEY, or a workflow in plugins.entries.comfy.config.music."
+    : "Pass a model or set agents.defaults.musicGenerationModel, since mediaGenerationAutoProviderFallback is false.";
+  return new Failure("noModel", `No music model is set up. ${advice}`);
+}

@@ -1,0 +1,155 @@
+import { randomUUID } from "node:crypto";
+import type { Config } from "../config/config.ts";
+import { Failure, orFailure, type Reason } from "../failure.ts";
+import type { LocalFile } from "../understanding/media-engine.ts";
+import { providerOf } from "./catalog.ts";
+import { holdLease, type LeaseServices } from "./lease.ts";
+import type { Music, MusicVendor, Order, TrackStore } from "./ports.ts";
+import { findTracks, saveTracks } from "./saved-tracks.ts";
+import { isActive } from "./task.ts";
+import { changeTask, type PinnedImage, type Sent, type TaskRow } from "./task-row.ts";
+import { attemptFailed, awaits, type Saved, sending, succeeded } from "./transitions.ts";
+
+export interface StepServices extends LeaseServices {
+  config: Config;
+  tracks: TrackStore;
+  /** Throws a `Failure` if the model can no longer be used. */
+  connect(model: string): Promise<MusicVendor>;
+  /** Throws a `Failure` if the image is gone. */
+  fetchImage(image: PinnedImage): Promise<LocalFile>;
+}
+
+export type Next = { next: "submit" | "done" } | { next: "poll"; waitSeconds: number };
+
+const passingFaults: Reason[] = ["unavailable", "rateLimit", "timeout"];
+const maxWaitSeconds = 15;
+const pollTimeoutMs = { min: 10_000, max: 120_000 };
+const stopTimeoutMs = 10_000;
+
+/** Does the one thing that a task's row calls for. It may be repeated, or run twice at once, at any point. */
+export async function stepTask(taskId: string, services: StepServices): Promise<Next> {
+  let task = await services.tasks.get(taskId);
+  if (!task) return { next: "done" };
+  if (isActive(task)) task = await (task.sent ? resume(task, task.sent, services) : submit(task, services));
+  if (!isActive(task)) {
+    if (task.sent) await stopJob(task, task.sent, services);
+    return { next: "done" };
+  }
+  return task.sent ? { next: "poll", waitSeconds: waitSeconds(task.sent, services.config) } : { next: "submit" };
+}
+
+async function submit(waiting: TaskRow, services: StepServices): Promise<TaskRow> {
+  // Whatever else can go wrong comes before the record, while a retry still costs nothing.
+  const id = randomUUID();
+  const ready = await orFailure(prepare(waiting, id, services));
+  const startedAt = Date.now();
+  const deadline = startedAt + (waiting.applied.timeoutMs ?? 0);
+  const sent = { id, startedAt, deadline, leaseUntil: startedAt + services.leaseMs };
+  const task = await changeTask(services.tasks, waiting, (row) =>
+    isActive(row) && !row.sent && row.attempts.length === waiting.attempts.length ? sending(row, sent) : undefined,
+  );
+  if (!awaits(task, sent)) return task;
+  if (ready instanceof Failure) return conclude(task, sent, ready, services);
+
+  const reply = await send(task, sent, ...ready, services);
+  if (!("job" in reply)) return conclude(task, sent, reply, services);
+  const accepted = { ...sent, job: reply.job };
+  const latest = await changeTask(services.tasks, task, (row) =>
+    row.sent?.id === id ? { ...row, sent: accepted } : undefined,
+  );
+  if (latest.sent?.id !== id && latest.state !== "succeeded") await stopJob(task, accepted, services);
+  return latest;
+}
+
+async function prepare(
+  { model, request, applied }: TaskRow,
+  id: string,
+  services: StepServices,
+): Promise<[MusicVendor, Order]> {
+  const vendor = await services.connect(model);
+  const { instrumental, durationSeconds } = applied;
+  const images: LocalFile[] = [];
+  for (const image of request.images) images.push(await services.fetchImage(image));
+  const lyrics = applied.lyrics ? request.lyrics : undefined;
+  return [vendor, { id, prompt: request.prompt, lyrics, instrumental, durationSeconds, images }];
+}
+
+async function send(
+  task: TaskRow,
+  sent: Sent,
+  vendor: MusicVendor,
+  order: Order,
+  services: StepServices,
+): Promise<Saved | { job: string } | Failure> {
+  await using lease = holdLease(task, sent, services);
+  const timeoutMs = sent.deadline - sent.startedAt;
+  const timeout = AbortSignal.timeout(vendor.jobs ? Math.min(timeoutMs, pollTimeoutMs.max) : timeoutMs);
+  const reply = await orFailure(vendor.submit(order, AbortSignal.any([timeout, lease.signal])));
+  if (!(reply instanceof Failure)) return "job" in reply ? reply : await saveTracks(task, reply, services.tracks);
+  // The server may have taken the job, and only its answer was lost.
+  if (passingFaults.includes(reply.reason)) await stopJob(task, sent, services);
+  return timeout.aborted ? timedOut(sent) : reply;
+}
+
+/** Takes up a request that is on record. It is never sent again. */
+async function resume(task: TaskRow, sent: Sent, services: StepServices): Promise<TaskRow> {
+  if (sent.job) return poll(task, sent, services);
+  const isSenderAlive = sent.leaseUntil > Date.now();
+  if (providerOf(task.model)?.isPolled) return isSenderAlive ? task : poll(task, sent, services);
+  const saved = await findTracks(task, services.tracks);
+  if (!saved && isSenderAlive) return task;
+  const lost = "Its reply was lost in a crash. The request may have been paid for, so it was not sent again.";
+  return conclude(task, sent, saved ?? new Failure("crashed", lost), services);
+}
+
+async function poll(task: TaskRow, sent: Sent, services: StepServices): Promise<TaskRow> {
+  const music = await orFailure(askForMusic(task, sent, services));
+  if (music && !(music instanceof Failure)) {
+    return conclude(task, sent, await saveTracks(task, music, services.tracks), services);
+  }
+  const isPending = !music || passingFaults.includes(music.reason);
+  if (isPending && Date.now() < sent.deadline) return task;
+  await stopJob(task, sent, services);
+  return conclude(task, sent, isPending ? timedOut(sent, music) : music, services);
+}
+
+async function askForMusic(task: TaskRow, sent: Sent, services: StepServices): Promise<Music | undefined> {
+  const { jobs } = await services.connect(task.model);
+  const timeoutMs = Math.min(Math.max(sent.deadline - Date.now(), pollTimeoutMs.min), pollTimeoutMs.max);
+  return jobs?.poll(sent.job ?? sent.id, AbortSignal.timeout(timeoutMs));
+}
+
+/** A late outcome is dropped: the task has been cancelled, or has gone on without it. */
+async function conclude(task: TaskRow, sent: Sent, outcome: Saved | Failure, services: StepServices): Promise<TaskRow> {
+  const latest = await changeTask(services.tasks, task, (row) => {
+    if (!awaits(row, sent)) return undefined;
+    return outcome instanceof Failure ? attemptFailed(row, outcome) : succeeded(row, outcome);
+  });
+  const attempt = latest.attempts[task.attempts.length];
+  if (attempt) {
+    const { model, outcome, reason, durationMs } = attempt;
+    services.telemetry.attempt("music", attempt);
+    services.telemetry.info("A music attempt ended", { taskId: task.taskId, model, outcome, reason, durationMs });
+  }
+  return latest;
+}
+
+async function stopJob({ taskId, model }: TaskRow, sent: Sent, services: StepServices): Promise<void> {
+  const stop = ({ jobs }: MusicVendor): Promise<void> | undefined =>
+    jobs?.stop(sent.job ?? sent.id, AbortSignal.timeout(stopTimeoutMs));
+  const failure = await orFailure(services.connect(model).then(stop));
+  if (failure) services.telemetry.warn("A music job could not be stopped", { taskId, reason: failure.reason });
+}
+
+function timedOut({ startedAt, deadline }: Sent, lastFault?: Failure): Failure {
+  const advice = lastFault ? `The last poll failed: ${lastFault.message}` : "Raise timeoutMs to wait longer.";
+  return new Failure("timeout", `There was no track within ${(deadline - startedAt) / 1000} s. ${advice}`);
+}
+
+/** Waits grow with the job's age, which keeps even the longest execution's history short. */
+function waitSeconds({ startedAt, deadline }: Sent, config: Config): number {
+  const now = Date.now();
+  const grownMs = Math.min((now - startedAt) / 10, maxWaitSeconds * 1000);
+  const waitMs = Math.min(Math.max(config.music.comfy?.pollIntervalMs ?? 0, grownMs), deadline - now);
+  return Math.max(Math.ceil(waitMs / 1000), 1);
+}

@@ -1,0 +1,107 @@
+import * as z from "zod";
+import { dueAttributes, storedRow, type Table, update } from "../storage/table.ts";
+import { isActive, MusicTask, Settings, TaskContext } from "./task.ts";
+
+/** A reference image that was checked, at a place where it cannot change. */
+export const PinnedImage = z.object({
+  uri: z.string(),
+  versionId: z.string().optional(),
+  contentType: z.string(),
+  bytes: z.number(),
+});
+export type PinnedImage = z.infer<typeof PinnedImage>;
+
+const MusicRequest = z.object({
+  prompt: z.string(),
+  model: z.string().optional(),
+  lyrics: z.string().optional(),
+  instrumental: z.boolean().optional(),
+  images: z.array(PinnedImage),
+  durationSeconds: z.number().optional(),
+  format: z.string().optional(),
+  filename: z.string().optional(),
+  timeoutMs: z.number().optional(),
+});
+export type MusicRequest = z.infer<typeof MusicRequest>;
+
+/** It has either `settings` or `skip`. */
+const Candidate = z.object({ model: z.string(), settings: Settings.optional(), skip: MusicTask.shape.error });
+export type Candidate = z.infer<typeof Candidate>;
+
+/** An event is kept as the very text to publish, so that every repeat has the same bytes. */
+const Owed = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("execution"), id: z.string() }),
+  z.object({ type: z.literal("event"), id: z.string(), detailType: z.string(), detail: z.string() }),
+]);
+export type Owed = z.infer<typeof Owed>;
+
+/** The record of a paid request, made before it is sent. */
+const Sent = z.object({
+  /** Tells one sender from another, and is the job's id on a server that lets us choose it. */
+  id: z.string(),
+  startedAt: z.number(),
+  deadline: z.number(),
+  /** The sender moves this on for as long as it lives. */
+  leaseUntil: z.number(),
+  job: z.string().optional(),
+});
+export type Sent = z.infer<typeof Sent>;
+
+export const TaskRow = z.object({
+  ...storedRow,
+  ...dueAttributes,
+  ...MusicTask.omit({ prompt: true }).shape,
+  /** `metadata` is JSON text, since a table cannot hold every JSON value as it is. */
+  context: TaskContext.extend({ metadata: z.string() }),
+  sessionKey: z.string().optional(),
+  request: MusicRequest,
+  /** Those still to try. */
+  candidates: z.array(Candidate),
+  sent: Sent.optional(),
+  deadlineAt: z.string(),
+  owed: z.array(Owed),
+  deliveryDueAt: z.string().optional(),
+  /** What led to each `Music Delivery Requested` so far. */
+  deliveryRequests: z.array(z.string()),
+});
+export type TaskRow = z.infer<typeof TaskRow>;
+
+/**
+ * A session's lock, kept among the tasks. It is held for as long as the task that it names is active, so the one write
+ * that ends a task also frees its session, and can free no other.
+ */
+export const SessionRow = z.object({ ...storedRow, taskId: z.string(), holder: z.string(), takenAt: z.string() });
+export type SessionRow = z.infer<typeof SessionRow>;
+
+export type TaskTable = Table<TaskRow, string>;
+
+/** The time that the outbox has to send what is owed before the sweeper does. */
+const outboxGraceMs = 30_000;
+
+export function viewOf(task: TaskRow): MusicTask {
+  const context = { ...task.context, metadata: JSON.parse(task.context.metadata) };
+  return MusicTask.parse({ ...task, prompt: task.request.prompt, context });
+}
+
+/** Puts a row before the outbox and the sweeper for as long as either has something to do for it. */
+export function scheduled(task: TaskRow): TaskRow {
+  const owes = task.owed.length > 0;
+  const watchedFrom = isActive(task) ? task.createdAt : task.deliveryDueAt;
+  const dueAt = owes ? new Date(Date.now() + outboxGraceMs).toISOString() : watchedFrom;
+  return { ...task, outbox: owes ? "pending" : undefined, due: dueAt ? "due" : undefined, dueAt };
+}
+
+/** The one way that a stored task changes. Gives the task as it then is, also where `change` declined. */
+export async function changeTask(
+  tasks: TaskTable,
+  known: TaskRow,
+  change: (task: TaskRow) => TaskRow | undefined,
+): Promise<TaskRow> {
+  const { before, after } = await update(tasks, known.taskId, known, (task) => {
+    const changed = task && change(task);
+    return changed && scheduled(changed);
+  });
+  const task = after ?? before;
+  if (!task) throw new Error("The task's row was deleted while it was being changed.");
+  return task;
+}

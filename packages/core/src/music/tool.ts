@@ -1,0 +1,59 @@
+import { randomUUID } from "node:crypto";
+import type { ApiAnswer, ApiRequest } from "../api/envelope.ts";
+import { Failure } from "../failure.ts";
+import { stableId } from "../message/ids.ts";
+import { admit, readSession } from "./admit.ts";
+import type { MusicGenerated, MusicStatus } from "./answers.ts";
+import { type MusicCall, parseCall, parseContext } from "./call.ts";
+import { listProviders, type MusicSetup } from "./candidates.ts";
+import { newTask } from "./new-task.ts";
+import type { TaskStore } from "./ports.ts";
+import { type ImageSource, pinImages } from "./reference-images.ts";
+import { isActive } from "./task.ts";
+import { type TaskRow, viewOf } from "./task-row.ts";
+import { duplicateText, providersText, startedText, taskText } from "./texts.ts";
+
+export interface ToolServices extends MusicSetup {
+  tasks: TaskStore;
+  images: ImageSource;
+  /** For a call with no session. Gives the task once it has ended, or as it is when no more time is left. */
+  waitForEnd(task: TaskRow): Promise<TaskRow>;
+}
+
+/** The `music_generate` tool. Throws a `Failure` for bad input, which makes no task. */
+export async function musicGenerate(
+  request: Omit<ApiRequest, "operation">,
+  services: ToolServices,
+): Promise<ApiAnswer> {
+  const call = parseCall(request);
+  if (call.action === "generate") return generate(call, request, services);
+  if (call.action === "status") return status(parseContext(request).sessionKey, services);
+  const details = listProviders(services);
+  return { text: providersText(details), details };
+}
+
+async function generate(
+  { action, prompt, images, ...hints }: MusicCall,
+  request: Pick<ApiRequest, "context" | "requestId">,
+  services: ToolServices,
+): Promise<ApiAnswer<MusicGenerated>> {
+  if (!prompt) throw new Failure("badRequest", "A prompt is required. Describe the music to make.");
+  const context = parseContext(request);
+  const taskId = stableId("music", context.sessionKey, request.requestId ?? randomUUID());
+  const admitted = await admit(taskId, context.sessionKey, services.tasks, async () =>
+    newTask(taskId, { ...hints, prompt, images: await pinImages(images, services.images) }, context, services),
+  );
+  const task = viewOf(context.sessionKey ? admitted : await services.waitForEnd(admitted));
+  if (task.taskId !== taskId) return { text: duplicateText(task), details: { ...task, duplicate: true } };
+  return { text: context.sessionKey && isActive(task) ? startedText(task) : taskText(task), details: task };
+}
+
+async function status(sessionKey: string | undefined, { tasks }: ToolServices): Promise<ApiAnswer<MusicStatus>> {
+  const { latest } = await readSession(sessionKey, tasks);
+  if (!latest) {
+    const text = sessionKey ? "This session has no music task." : "There is no session, so there is no task to show.";
+    return { text, details: { active: false } };
+  }
+  const task = viewOf(latest);
+  return { text: taskText(task), details: { active: isActive(task), ...task } };
+}

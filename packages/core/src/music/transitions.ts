@@ -1,0 +1,82 @@
+import type { Attempt } from "../attempt.ts";
+import { providerOf } from "./catalog.ts";
+import { completionEvent } from "./owed-events.ts";
+import { shorten } from "./shorten.ts";
+import { isActive, type Track } from "./task.ts";
+import type { Sent, TaskRow } from "./task-row.ts";
+
+// A task's life as pure changes of its row. `changeTask` makes each of them atomic.
+
+type TaskError = NonNullable<TaskRow["error"]>;
+
+export interface Saved extends Pick<Attempt, "usage"> {
+  tracks: Track[];
+  lyrics?: string;
+}
+
+const maxMessageChars = 500;
+
+/** Whether the task still waits for the outcome of this request. */
+export function awaits(task: TaskRow, sent: Pick<Sent, "id">): boolean {
+  return isActive(task) && task.sent?.id === sent.id;
+}
+
+/** Passes over the candidates that cannot serve and turns to the next that can, or fails if there is none. */
+export function turnedToNext(task: TaskRow): TaskRow {
+  const [next, ...candidates] = task.candidates;
+  if (!next) return ended(task, "failed", errorOf(task.attempts));
+  if (!next.skip) return { ...task, model: next.model, ...next.settings };
+  const skipped: Attempt = { model: next.model, outcome: "skipped", ...next.skip, durationMs: 0 };
+  return turnedToNext({ ...task, candidates, attempts: [...task.attempts, skipped] });
+}
+
+export function sending(task: TaskRow, sent: Sent): TaskRow {
+  // A step is running, so the execution is owed no longer.
+  return { ...task, state: "running", sent, owed: [] };
+}
+
+export function succeeded(task: TaskRow, { tracks, lyrics, usage }: Saved): TaskRow {
+  const seconds = task.context.deliveryTimeoutSeconds;
+  const deliveryDueAt = seconds ? new Date(Date.now() + seconds * 1000).toISOString() : undefined;
+  const done = concluded(task, { outcome: "ok", usage });
+  return ended({ ...done, tracks, lyrics, delivery: "pending", deliveryDueAt }, "succeeded");
+}
+
+export function attemptFailed(task: TaskRow, { reason, message }: TaskError): TaskRow {
+  const isFirstTry = task.attempts.every(({ model }) => model !== task.model);
+  const triesAgain = reason === "empty" && isFirstTry && providerOf(task.model)?.retriesEmpty;
+  const failed = concluded(task, { outcome: "failed", reason, message: shorten(message, maxMessageChars) });
+  return turnedToNext({ ...failed, candidates: task.candidates.slice(triesAgain ? 0 : 1) });
+}
+
+/** Ends a task from outside its execution. A job that it may have left running is owed a step that stops it. */
+export function interrupted(task: TaskRow, state: "failed" | "cancelled", error: TaskError): TaskRow {
+  if (!task.sent) return ended(task, state, error);
+  const row = ended(concluded(task, { outcome: "failed", ...error }), state, error);
+  if (!providerOf(task.model)?.isPolled) return row;
+  return { ...row, sent: task.sent, owed: [...row.owed, { type: "execution", id: `${task.taskId}-stop-job` }] };
+}
+
+/** Nothing if the task has ended already. */
+export function cancelled(task: TaskRow): TaskRow | undefined {
+  const error = { reason: "cancelled", message: "The task was cancelled." };
+  return isActive(task) ? interrupted(task, "cancelled", error) : undefined;
+}
+
+function concluded(task: TaskRow, outcome: Omit<Attempt, "model" | "durationMs">): TaskRow {
+  const durationMs = task.sent ? Math.max(Date.now() - task.sent.startedAt, 0) : 0;
+  return { ...task, sent: undefined, attempts: [...task.attempts, { model: task.model, ...outcome, durationMs }] };
+}
+
+/** The only way to an end, so that no task ends without owing its event. */
+function ended(task: TaskRow, state: "succeeded" | "failed" | "cancelled", error?: TaskError): TaskRow {
+  const row = { ...task, state, error, candidates: [], endedAt: new Date().toISOString() };
+  return { ...row, owed: [completionEvent(row)] };
+}
+
+/** Gives every attempt, under the reason of the last that was really made. */
+export function errorOf(attempts: Pick<Attempt, "model" | "outcome" | "reason" | "message">[]): TaskError {
+  const telling = attempts.findLast(({ outcome }) => outcome === "failed") ?? attempts[0];
+  const lines = attempts.map(({ model, reason, message }) => `${model} (${reason}): ${message}`);
+  return { reason: telling?.reason ?? "noModel", message: lines.join("\n") };
+}

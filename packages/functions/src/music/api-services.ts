@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Operation } from "@mediabus/core/api/envelope";
+import { taskOperations } from "@mediabus/core/music/operations";
+import type { ImageSource } from "@mediabus/core/music/reference-images";
+import { isActive } from "@mediabus/core/music/task";
+import type { TaskRow } from "@mediabus/core/music/task-row";
+import { deployedConfig } from "../aws/deployed-config.ts";
+import { setting } from "../aws/settings.ts";
+import { recentTasks } from "./recent-tasks.ts";
+import { taskStore } from "./task-table.ts";
+
+const config = deployedConfig();
+
+/** Kept back from an inline call's wait, so that it can still answer with its task. */
+const wrapUpMs = 5000;
+
+/** For one invocation, which is stopped at `endsAt`. */
+export function musicOperations(endsAt = Date.now() + 900_000): Record<string, Operation> {
+  const images = async (): Promise<ImageSource> => (await import("./image-source.ts")).awsImageSource(config);
+  return taskOperations({
+    config,
+    keyNames: new Set(setting("KEY_NAMES")),
+    tasks: taskStore,
+    recentTasks,
+    images: {
+      fromPath: async (path) => (await images()).fromPath(path),
+      fromUrl: async (url) => (await images()).fromUrl(url),
+    },
+    waitForEnd: (task) => waitForEnd(task, endsAt - wrapUpMs),
+  });
+}
+
+async function waitForEnd(admitted: TaskRow, until: number): Promise<TaskRow> {
+  let task = admitted;
+  for (let waitMs = 50; isActive(task) && Date.now() < until; waitMs = Math.min(waitMs * 1.2, 1000)) {
+    await sleep(waitMs);
+    task = (await taskStore.get(task.taskId)) ?? task;
+  }
+  return task;
+}

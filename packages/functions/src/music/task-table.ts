@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  TransactionCanceledException,
+  TransactionConflictException,
+  TransactionInProgressException,
+  TransactWriteItemsCommand,
+} from "@aws-sdk/client-dynamodb";
+import type { TaskStore } from "@mediabus/core/music/ports";
+import { SessionRow, TaskRow } from "@mediabus/core/music/task-row";
+import { dynamo, dynamoTable, swapPut } from "../aws/dynamo-table.ts";
+import { setting } from "../aws/settings.ts";
+
+export const tasksTableName = setting("TASKS_TABLE");
+
+const keyOf = (taskId: string): object => ({ taskId });
+const tasks = dynamoTable(tasksTableName, TaskRow, keyOf);
+
+/** Why a transaction can be cancelled and still be worth another try. */
+const passingCodes = [
+  "None",
+  "ConditionalCheckFailed",
+  "TransactionConflict",
+  "ThrottlingError",
+  "ProvisionedThroughputExceeded",
+];
+const maxBackOffMs = 100;
+
+export const taskStore: TaskStore = {
+  get: tasks.get,
+  getSession: dynamoTable(tasksTableName, SessionRow, keyOf).get,
+  swap: (previous, next) => tasks.swap(previous, next).catch(lostRace),
+  createInSession(task, previous, next) {
+    const puts = [swapPut(tasksTableName, undefined, task), swapPut(tasksTableName, previous, next)];
+    const transaction = new TransactWriteItemsCommand({ TransactItems: puts.map((Put) => ({ Put })) });
+    return dynamo.send(transaction).then(() => true, lostRace);
+  },
+};
+
+/** Racing transactions can all lose, so each waits a random while before its caller reads again. */
+async function lostRace(error: unknown): Promise<false> {
+  const isRace =
+    error instanceof TransactionConflictException ||
+    error instanceof TransactionInProgressException ||
+    (error instanceof TransactionCanceledException &&
+      (error.CancellationReasons ?? []).every(({ Code = "None" }) => passingCodes.includes(Code)));
+  if (!isRace) throw error;
+  return sleep(Math.random() * maxBackOffMs, false);
+}

@@ -1,0 +1,32 @@
+import { HeadObjectCommand, ListObjectsV2Command, PutObjectCommand } from "@aws-sdk/client-s3";
+import type { TrackStore } from "@mediabus/core/music/ports";
+import type { Track } from "@mediabus/core/music/task";
+import { s3, s3Uri } from "../aws/s3-objects.ts";
+import { setting } from "../aws/settings.ts";
+
+const Bucket = setting("RESULTS_BUCKET");
+
+/** One write stores a track with all that is known of it, so a track that is there can always be adopted. */
+export const trackStore: TrackStore = {
+  async save(folder, filename, { bytes, contentType, durationSeconds }) {
+    const Key = `tracks/${folder}/${filename}`;
+    const Metadata = { "format-version": "1", ...(durationSeconds && { "duration-seconds": `${durationSeconds}` }) };
+    await s3.send(new PutObjectCommand({ Bucket, Key, Body: bytes, ContentType: contentType, Metadata }));
+    return { uri: s3Uri(Bucket, Key), filename, contentType, bytes: bytes.length, durationSeconds };
+  },
+  async find(folder) {
+    const { Contents = [] } = await s3.send(new ListObjectsV2Command({ Bucket, Prefix: `tracks/${folder}/` }));
+    return Promise.all(Contents.map(({ Key = "" }) => describe(Key)));
+  },
+};
+
+async function describe(Key: string): Promise<Track> {
+  const { ContentType = "", ContentLength = 0, Metadata = {} } = await s3.send(new HeadObjectCommand({ Bucket, Key }));
+  return {
+    uri: s3Uri(Bucket, Key),
+    filename: Key.slice(Key.lastIndexOf("/") + 1),
+    contentType: ContentType,
+    bytes: ContentLength,
+    durationSeconds: Number(Metadata["duration-seconds"]) || undefined,
+  };
+}

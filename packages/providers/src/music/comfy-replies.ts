@@ -1,0 +1,45 @@
+import * as z from "zod";
+import type { Reply } from "../http/reply.ts";
+import type { Verdict } from "../http/verdict.ts";
+import { extra } from "../reading.ts";
+
+const words = z.string().catch("");
+
+const File = z.object({ filename: z.string(), subfolder: words, type: z.string().catch("output") });
+
+/** By node id. */
+export const Outputs = z.record(z.string(), z.object({ audio: extra(z.array(File)) }).catch({}));
+export type Outputs = z.infer<typeof Outputs>;
+
+export const ExecutionError = z
+  .object({ node_id: words, node_type: words, exception_message: z.string() })
+  .transform(
+    (error) => `The workflow failed at node ${error.node_id} (${error.node_type}): ${error.exception_message}`,
+  );
+
+const Problem = z.object({ message: z.string(), details: words });
+const Submission = z.object({
+  prompt_id: extra(z.string()),
+  error: extra(Problem),
+  node_errors: extra(z.record(z.string(), z.object({ class_type: words, errors: z.array(Problem) }))),
+});
+
+/** A job whose graph is only partly valid runs all the same, so it is left for its outputs to judge. */
+export function judgeSubmission(reply: Reply): Verdict | undefined {
+  const { prompt_id, error, node_errors = {} } = Submission.safeParse(reply.json).data ?? {};
+  if (reply.status === 429) {
+    return { reason: "quota", explanation: "Comfy Cloud gives this status when the subscription is not active." };
+  }
+  if (prompt_id || !error || reply.status > 400) return undefined;
+  const problems = Object.entries(node_errors).flatMap(([id, node]) =>
+    node.errors.map((problem) => `node ${id} (${node.class_type}): ${describe(problem)}`),
+  );
+  return {
+    reason: "badRequest",
+    explanation: `ComfyUI refused the workflow: ${problems.join("; ") || describe(error)}`,
+  };
+}
+
+function describe({ message, details }: z.infer<typeof Problem>): string {
+  return details ? `${message}: ${details}` : message;
+}
