@@ -1,10 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { constants, gunzipSync } from "node:zlib";
 import type { ByteSource, Classification } from "@mediabus/core/understanding/media-engine";
 import { fileTypeFromBuffer } from "file-type";
 import { formats } from "./formats.ts";
 
 const headBytes = 64 * 1024;
-const unknownType = "application/octet-stream";
 
 /** file-type's spellings, where ours differ. */
 const aliases: Readonly<Record<string, string>> = {
@@ -35,9 +35,11 @@ export async function classify(source: ByteSource): Promise<Classification> {
 
 async function sniff(source: ByteSource): Promise<string> {
   const head = await readHead(source, 0);
-  if (head.toString("latin1", 0, 3) === "ID3" && head.length >= 10) return sniffBehindTag(source, head);
+  if (head.toString("latin1", 0, 3) === "ID3" && !isText(head)) return sniffBehindTag(source, head);
 
   const type = await signatureOf(head);
+  // Some signatures are only letters: "BMW" starts like a bitmap. No media file is text throughout.
+  if (formats[type] && isText(head)) return "text/plain";
   if (type === "application/gzip" && isLottie(head)) return "application/x-tgsticker";
   if (type.endsWith("asf")) return head.includes(asfVideoStream) ? "video/x-ms-wmv" : "audio/x-ms-wma";
   if (!mayBeSoundOnly.has(type)) return type;
@@ -52,8 +54,14 @@ async function readHead(source: ByteSource, start: number): Promise<Buffer> {
 }
 
 async function signatureOf(head: Buffer): Promise<string> {
-  const type = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime ?? unknownType;
-  return aliases[type] ?? type;
+  const type = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime;
+  if (type) return aliases[type] ?? type;
+  // file-type wants to see a TIFF's directory, which is often at its end.
+  return ["II*\0", "MM\0*"].includes(head.toString("latin1", 0, 4)) ? "image/tiff" : "application/octet-stream";
+}
+
+function isText(head: Buffer): boolean {
+  return head.every((byte) => byte >= 0x20 || byte === 0x09 || byte === 0x0a || byte === 0x0d) && isUtf8(head);
 }
 
 /** An ID3 tag can hold megabytes of cover art, and leads AAC and FLAC as well as MP3. */

@@ -17,12 +17,8 @@ export async function measureTrack(bytes: Uint8Array): Promise<TrackFacts> {
   });
   if (capability !== "audio") throw new Failure("unreadable", `The track is ${contentType}, not audio.`);
 
-  const { ADTS, BufferSource, FLAC, Input, MATROSKA, MP3, MP4, OGG, WAVE, WEBM } = await import("mediabunny");
-  using input = new Input({
-    formats: [MP4, WEBM, MATROSKA, WAVE, OGG, FLAC, MP3, ADTS],
-    source: new BufferSource(bytes),
-  });
-  const seconds = await input.computeDuration().catch(() => 0);
+  const { secondsOfSound } = await import("./tracks.ts");
+  const seconds = await secondsOfSound(bytes);
   return {
     contentType,
     extension: formatOf(contentType).extension,

@@ -1,5 +1,23 @@
 import type { ByteSource } from "@mediabus/core/understanding/media-engine";
-import { CustomSource, Input, MATROSKA, MP4, QTFF, WEBM } from "mediabunny";
+import {
+  ADTS,
+  BufferSource,
+  CustomSource,
+  FLAC,
+  Input,
+  Logging,
+  LogLevel,
+  MATROSKA,
+  MP3,
+  MP4,
+  OGG,
+  QTFF,
+  WAVE,
+  WEBM,
+} from "mediabunny";
+
+// It would warn on the console of every codec that it cannot decode, and we ask it to decode none.
+Logging.level = LogLevel.Silent;
 
 const blockBytes = 64 * 1024;
 const maxReads = 16;
@@ -32,4 +50,13 @@ export async function hasOnlySound(source: ByteSource, head: Uint8Array): Promis
   });
   const tracks = await Promise.race([outage.promise, input.getTracks().catch(() => [])]);
   return tracks.some((track) => track.isAudioTrack()) && !tracks.some((track) => track.isVideoTrack());
+}
+
+/** Zero where the packets cannot be read. */
+export async function secondsOfSound(bytes: Uint8Array): Promise<number> {
+  using input = new Input({
+    formats: [MP4, QTFF, WEBM, MATROSKA, WAVE, OGG, FLAC, MP3, ADTS],
+    source: new BufferSource(bytes),
+  });
+  return await input.computeDuration().catch(() => 0);
 }

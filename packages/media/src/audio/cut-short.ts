@@ -11,7 +11,7 @@ export async function isCutShort(file: LocalFile, decodedSeconds: number, log: s
   if (file.contentType === "audio/ogg") return endsInsidePage(file);
   if (file.contentType === "audio/wav") return endsBeforeStatedSize(file);
 
-  if (/partial file|ended prematurely|buffer exhausted/.test(log)) return true;
+  if (/partial file|Packet corrupt/.test(log)) return true;
   if (log.includes("Estimating duration from bitrate")) return false;
   const [, clock = "0"] = /\[info\] +Duration: ([\d:.]+)/.exec(log) ?? [];
   const statedSeconds = clock.split(":").reduce((seconds, part) => seconds * 60 + Number(part), 0);

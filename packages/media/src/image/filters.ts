@@ -11,6 +11,22 @@ export function flatten(pixelFormat: string): string {
   return `format=rgba,split[picture][copy];[copy]${backdrop}[backdrop];[backdrop][picture]overlay=format=rgb`;
 }
 
+/** PQ to linear light with white at 1, a soft roll-off above it, and a display's gamma. */
+const pqCurve =
+  "st(0,pow(val/255,0.012683));st(1,49*pow(max(ld(0)-0.8359,0)/(18.8516-18.6875*ld(0)),6.2774));" +
+  "255*pow(ld(1)/(ld(1)+0.4),1/2.2)";
+const narrowGamut = "colorchannelmixer=1.66:-0.59:-0.07:0:-0.12:1.13:-0.01:0:-0.02:-0.1:1.12:0";
+
+/**
+ * HDR shown as it is stored looks washed out. This is a rough cure, but ffmpeg's exact one takes seconds to set up.
+ * HLG, which phones record, is made to look right without a curve.
+ */
+export function toneMap(transfer: string | undefined): string {
+  if (transfer === "arib-std-b67") return `format=rgb24,${narrowGamut}`;
+  if (transfer !== "smpte2084") return "null";
+  return `format=rgb24,lutrgb=r='${pqCurve}':g='${pqCurve}':b='${pqCurve}',${narrowGamut}`;
+}
+
 /** A frame carries its EXIF block and colour profile along, and the encoder would write them out. */
 export const toJpeg = "sidedata=delete,scale=out_color_matrix=bt601:out_range=full,format=yuvj420p";
 

@@ -1,7 +1,7 @@
 import { mkdtemp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { ffmpeg } from "../ffmpeg.ts";
-import { fitWithin, flatten, jpegQuality, toJpeg } from "../image/filters.ts";
+import { fitWithin, flatten, jpegQuality, toJpeg, toneMap } from "../image/filters.ts";
 import { maxFramePixels } from "../limits.ts";
 import type { Stream } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
@@ -48,7 +48,7 @@ async function decodeFrames(
 ): Promise<Frame[]> {
   const folder = await mkdtemp(join(resolve(workspace.directory), "frames-"));
   const graph = [
-    `[0:${picture.index}]${select},${fitWithin(frameEdge)},${toneMap(picture)},${flatten(picture.pix_fmt)},${toJpeg},split[frame][small]`,
+    `[0:${picture.index}]${select},${fitWithin(frameEdge)},${toneMap(picture.color_transfer)},${flatten(picture.pix_fmt)},${toJpeg},split[frame][small]`,
     `[small]scale=${thumbnailEdge}:${thumbnailEdge}:flags=area,format=rgb24[thumbnail]`,
   ].join(";");
   const each = ["-fps_mode", "passthrough", "-enc_time_base", "1:1000", "-frames:v", `${2 * candidateCount}`];
@@ -69,10 +69,4 @@ async function decodeFrames(
     seconds: Math.max(time, 0) / 1000,
     thumbnail: stdout.subarray(index * thumbnailBytes, (index + 1) * thumbnailBytes),
   }));
-}
-
-/** HDR shown as it is stored looks washed out. */
-function toneMap({ color_transfer }: Stream): string {
-  const isHdr = color_transfer === "smpte2084" || color_transfer === "arib-std-b67";
-  return isHdr ? "scale=out_transfer=bt709:out_primaries=bt709:intent=perceptual" : "null";
 }

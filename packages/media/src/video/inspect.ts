@@ -17,19 +17,23 @@ export interface Video {
 
 /** Measures a video or an animation without decoding it. Throws `unreadable` or `tooLarge`. */
 export async function inspectVideo(source: Source, workspace: Workspace): Promise<Video> {
-  const { streams, complaints } = await probe(source, maxFramePixels, workspace);
+  const { format, streams, complaints } = await probe(source, maxFramePixels, workspace);
   const picture = streams.find(({ codec_type, disposition }) => codec_type === "video" && !disposition.attached_pic);
   const sound = streams.find(({ codec_type }) => codec_type === "audio");
   const main = picture ?? sound;
   if (!main || picture?.width === 0) throw unreadable(complaints, maxFramePixels);
   if (main.width * main.height > maxFramePixels) throw tooManyPixels(main.width, main.height, maxFramePixels);
 
-  const { durationSeconds, frameCount, log } = await scan(source, main, workspace);
-  if (durationSeconds > maxSeconds) throw tooLong();
+  const { seconds, frameCount, log } = await scan(source, main, workspace);
+  if (seconds > maxSeconds) throw tooLong();
   if (picture && frameCount === 0) throw unreadable(log);
 
-  const warning = `The video is cut short: only ${durationSeconds.toFixed(1)} s of it could be read.`;
-  const warnings = /partial file|ended prematurely/.test(log) ? [warning] : [];
+  // The walk stops a frame or two short of the end, so a header that agrees with it is the more exact.
+  const statedSeconds = format.duration ?? seconds;
+  const agrees = Math.abs(statedSeconds - seconds) < 1;
+  const durationSeconds = agrees ? statedSeconds : seconds;
+  const isCutShort = !agrees && /partial file|ended prematurely/.test(log);
+  const warnings = isCutShort ? [`The video is cut short: only ${seconds.toFixed(1)} s of it could be read.`] : [];
   return { source, picture, sound, hasSound: sound !== undefined, durationSeconds, frameCount, warnings };
 }
 
@@ -38,7 +42,7 @@ async function scan(
   source: Source,
   { index }: Stream,
   workspace: Workspace,
-): Promise<{ durationSeconds: number; frameCount: number; log: string }> {
+): Promise<{ seconds: number; frameCount: number; log: string }> {
   const args = [
     "-map",
     `0:${index}`,
@@ -54,5 +58,5 @@ async function scan(
   ];
   const { stdout, stderr } = await ffmpeg({ source, args }, workspace);
   const last = (name: string): number => Number(stdout.toString().split(`${name}=`).at(-1)?.match(/^\d+/)?.[0] ?? 0);
-  return { durationSeconds: last("out_time_us") / 1e6, frameCount: last("frame"), log: stderr };
+  return { seconds: last("out_time_us") / 1e6, frameCount: last("frame"), log: stderr };
 }
