@@ -6,7 +6,7 @@ import type { LocalFile } from "@mediabus/core/understanding/media-engine";
 export interface Body {
   contentType: string;
   bytes: number;
-  chunks(): AsyncIterable<Uint8Array>;
+  chunks(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 }
 
 /** Stands in a `jsonBody` for the string that is `prefix` and then the file in base64. */

@@ -1,0 +1,94 @@
+import { constants, copyFile, mkdir, mkdtemp } from "node:fs/promises";
+import { join, parse, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { isSpeechCommand } from "@mediabus/core/chain/commands";
+import type { CliEntry } from "@mediabus/core/chain/entry";
+import type { TemplateName } from "@mediabus/core/config/templates";
+import { Failure, orFailure } from "@mediabus/core/failure";
+import type { MessageFacts, Reading } from "@mediabus/core/understanding/media-engine";
+import { namedByContent } from "@mediabus/media/formats";
+import { runProgram } from "@mediabus/media/run-program";
+import type { Formats } from "../adapter.ts";
+import { excerpt } from "../http/scrub.ts";
+import { promptWith, transcriptionPrompt } from "../reading.ts";
+import type { Prepared } from "../subject.ts";
+import type { Turn } from "../turn.ts";
+import { answerOf, maxOutputBytes } from "./answer.ts";
+import { expandHome, fillTemplates } from "./arguments.ts";
+import { dialectOf } from "./dialects.ts";
+import { environmentFor, secretsIn } from "./environment.ts";
+
+const stderrChars = 400;
+
+/** What nearly any program reads. */
+const everydayFormats: Formats = {
+  types: [
+    ...["image/jpeg", "image/png", "video/mp4", "video/quicktime", "video/webm"],
+    ...["audio/ogg", "audio/mpeg", "audio/mp4", "audio/wav", "audio/flac"],
+  ],
+  maxBytes: Number.POSITIVE_INFINITY,
+};
+
+export async function readWithCli(entry: CliEntry, facts: MessageFacts, turn: Turn): Promise<Reading> {
+  const dialect = dialectOf(entry.command);
+  const [media, env] = await Promise.all([placeMedia(entry, turn), environmentFor(entry.command, dialect, turn)]);
+  const prompt = dialect.needsInstruction && entry.capability === "audio" ? transcriptionPrompt(entry) : entry.prompt;
+  const values = templateValues({ ...entry, prompt: promptWith(prompt, media.layout) }, facts, media);
+  const filled = entry.args.map((argument) => fillTemplates(expandHome(argument, env), values));
+  const args = dialect.complete?.(filled, entry) ?? filled;
+  const { dir, name: stem } = parse(media.path);
+  const cwd = dialect.runsBesideMedia ? dir : process.cwd();
+  const command = entry.command.includes("/") ? resolve(expandHome(entry.command, env)) : entry.command;
+
+  await mkdir(outputFolderOf(media));
+  const result = await runProgram(command, args, { env, cwd, signal: turn.workspace.signal, maxOutputBytes });
+  const expected = dialect.answerFiles?.(args, stem, env).map((path) => resolve(cwd, path)) ?? [];
+  const offered = `${values.OutputBase}.txt`;
+  const answer = await orFailure(answerOf({ label: entry.label, dialect, result, expected, offered }));
+  if (!(answer instanceof Failure)) return answer;
+
+  const secrets = secretsIn(env);
+  const complaint = excerpt(stripVTControlCharacters(result.stderr), secrets, -stderrChars);
+  throw new Failure(answer.reason, excerpt(answer.message, secrets) + (complaint && ` It said: ${complaint}`));
+}
+
+/** The program gets a copy, in a folder of its own and under a name that says what it is, so it can do no harm to either. */
+async function placeMedia({ command, capability }: CliEntry, { subject, workspace }: Turn): Promise<Prepared> {
+  const file =
+    capability !== "image" && isSpeechCommand(command)
+      ? namedByContent((await subject.speech(workspace)).wav)
+      : await subject.prepare(everydayFormats, workspace);
+  const path = join(await mkdtemp(join(workspace.directory, "cli-")), file.filename);
+  await copyFile(file.path, path, constants.COPYFILE_FICLONE);
+  return { ...file, path };
+}
+
+const outputFolderOf = ({ path }: Prepared): string => resolve(path, "../output");
+
+function templateValues(
+  entry: CliEntry,
+  facts: MessageFacts,
+  media: Prepared,
+): Record<TemplateName, string | number | undefined> {
+  const { dir, name } = parse(media.path);
+  return {
+    MediaPath: media.path,
+    MediaDir: dir,
+    MediaUrl: facts.uri,
+    MediaType: media.contentType,
+    AttachmentPath: media.path,
+    AttachmentDir: dir,
+    AttachmentUrl: facts.uri,
+    AttachmentContentType: media.contentType,
+    AttachmentIndex: facts.attachmentIndex,
+    OutputDir: outputFolderOf(media),
+    OutputBase: join(outputFolderOf(media), name),
+    Prompt: entry.prompt,
+    MaxChars: entry.maxChars,
+    Language: entry.language,
+    Body: facts.caption,
+    SessionKey: facts.sessionKey,
+    Channel: facts.channel,
+    ChatType: facts.chatType,
+  };
+}

@@ -1,0 +1,65 @@
+import { Failure } from "@mediabus/core/failure";
+import * as z from "zod";
+import { type Adapter, type Formats, headersOf } from "../adapter.ts";
+import { dataUrlOf, jsonBody } from "../http/body.ts";
+import { parseReply } from "../http/reply.ts";
+import { cutOff, extra, refused } from "../reading.ts";
+
+/** Within every vision API's limits that we know of. The tightest are 4 MB after base64, and 2,000 px. */
+export const commonImages: Formats = { types: ["image/jpeg", "image/png"], maxBytes: 2_900_000, maxEdge: 2000 };
+
+/** The text among a reply's parts. A part with reasoning has no `text`. */
+export const TextParts = z
+  .array(z.object({ type: z.string(), text: extra(z.string()) }))
+  .transform((parts) => parts.map((part) => (part.type === "text" ? part.text : "")).join(""));
+
+const Choice = z.object({
+  message: z.object({
+    content: z.union([z.string(), TextParts]).nullish(),
+    refusal: extra(z.string()),
+    reasoning_content: extra(z.string()),
+    reasoning: extra(z.string()),
+  }),
+  finish_reason: extra(z.string()),
+});
+
+const Completion = z.object({
+  choices: z.tuple([Choice], z.unknown()),
+  usage: extra(z.object({ prompt_tokens: extra(z.number()), completion_tokens: extra(z.number()) })),
+});
+
+/** Describes a picture through `/chat/completions`. `fields` are those that only this vendor takes. */
+export function openAiChat(accepts = commonImages, fields: Record<string, unknown> = {}): Adapter {
+  return {
+    accepts,
+    async read(call) {
+      const content = [
+        { type: "text", text: call.prompt },
+        { type: "image_url", image_url: { url: dataUrlOf(call.file) } },
+      ];
+      const reply = await call.http.send({
+        url: `${call.baseUrl}/chat/completions`,
+        headers: headersOf(call),
+        body: jsonBody({ ...fields, ...call.options, model: call.model, messages: [{ role: "user", content }] }),
+        signal: call.signal,
+      });
+      const { choices, usage } = parseReply(Completion, reply);
+      return {
+        text: answerOf(choices[0]),
+        usage: { inputTokens: usage?.prompt_tokens, outputTokens: usage?.completion_tokens },
+      };
+    },
+  };
+}
+
+function answerOf({ message, finish_reason: finish }: z.infer<typeof Choice>): string {
+  if (message.refusal) throw refused(message.refusal);
+  if (finish === "content_filter") throw refused(finish);
+  if (finish === "length" || finish === "model_length" || finish === "error") throw cutOff(finish);
+  // Self-hosted reasoning models leave their thoughts at the head of the content.
+  const answer = (message.content ?? "").trimStart().replace(/^<think>.*?(<\/think>|$)/s, "");
+  if (!answer.trim() && (message.reasoning_content || message.reasoning || message.content?.trim())) {
+    throw new Failure("empty", "The model gave its reasoning but no answer. Choose another model.");
+  }
+  return answer;
+}

@@ -1,0 +1,36 @@
+import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { hostname, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+
+/** The host's name is in it because a process id means nothing to another machine that shares the folder. */
+const prefix = `mediabus-scratch-${hostname()}-`;
+const sweptParents = new Set<string>();
+
+/** A private folder that disposal removes. If this process is killed first, the next one to need a folder does. */
+export async function createScratch(env: NodeJS.ProcessEnv): Promise<{ path: string } & AsyncDisposable> {
+  const parent = resolve(env.TMPDIR || tmpdir());
+  if (!sweptParents.has(parent)) {
+    sweptParents.add(parent);
+    await sweep(parent);
+  }
+  const path = await mkdtemp(join(parent, `${prefix}${process.pid}-`));
+  return { path, [Symbol.asyncDispose]: () => remove(path) };
+}
+
+async function sweep(parent: string): Promise<void> {
+  const abandoned = (await readdir(parent)).filter(
+    (name) => name.startsWith(prefix) && hasEnded(Number.parseInt(name.slice(prefix.length), 10)),
+  );
+  // Another user's folder is not ours to remove.
+  await Promise.allSettled(abandoned.map((name) => remove(join(parent, name))));
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });

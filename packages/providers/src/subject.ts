@@ -1,0 +1,60 @@
+import type { Capability } from "@mediabus/core/capability";
+import { Failure } from "@mediabus/core/failure";
+import type { Inspection, LocalFile } from "@mediabus/core/understanding/media-engine";
+import { decodeAudio, type Recording } from "@mediabus/media/audio/decode";
+import { prepareAudio } from "@mediabus/media/audio/prepare";
+import { inspectImage, prepareImage } from "@mediabus/media/image/prepare";
+import { inspectVideo, type Video } from "@mediabus/media/video/inspect";
+import { prepareVideo } from "@mediabus/media/video/prepare";
+import type { PreparedFile, Workspace } from "@mediabus/media/workspace";
+import type { Formats } from "./adapter.ts";
+
+export interface Prepared extends PreparedFile {
+  /** How to read a picture that is made of several. It belongs in the prompt. */
+  layout?: string;
+  /** False for a recording that is still in its own encoding. */
+  converted?: boolean;
+}
+
+/** The file that a chain reads. It is decoded once, for all of the chain's entries. */
+export interface Subject {
+  inspect(workspace: Workspace): Promise<Inspection>;
+  prepare(formats: Formats & { convert?: boolean }, workspace: Workspace): Promise<Prepared>;
+  /** Throws `noSpeech` for silence, in which every engine would hear invented words. */
+  speech(workspace: Workspace): Promise<Recording>;
+  video(workspace: Workspace): Promise<Video>;
+}
+
+export function subjectOf(file: LocalFile, capability: Capability): Subject {
+  const picture = untilSuccess((workspace) => inspectImage(file, workspace));
+  const video = untilSuccess((workspace) => inspectVideo(file, workspace));
+  const recording = untilSuccess((workspace) => decodeAudio(file, workspace));
+  const speech = async (workspace: Workspace): Promise<Recording> => {
+    const decoded = await recording(workspace);
+    if (!decoded.hasSpeech) throw new Failure("noSpeech", "The recording is silent. Check the microphone.");
+    return decoded;
+  };
+  const inspectionOf = ({ durationSeconds, warnings }: Inspection): Inspection => ({ durationSeconds, warnings });
+
+  const byCapability: Record<Capability, Pick<Subject, "inspect" | "prepare">> = {
+    image: {
+      inspect: (workspace) => picture(workspace).then(() => ({ warnings: [] })),
+      prepare: async (formats, workspace) => prepareImage(await picture(workspace), formats, workspace),
+    },
+    audio: {
+      inspect: (workspace) => speech(workspace).then(inspectionOf),
+      prepare: async (formats, workspace) => prepareAudio(await speech(workspace), formats, workspace),
+    },
+    video: {
+      inspect: (workspace) => video(workspace).then(inspectionOf),
+      prepare: async (formats, workspace) => prepareVideo(await video(workspace), formats, workspace),
+    },
+  };
+  return { ...byCapability[capability], speech, video };
+}
+
+/** Remembers a result but not a failure: one entry's timeout, or a killed ffmpeg, says nothing about the file. */
+function untilSuccess<Value>(work: (workspace: Workspace) => Promise<Value>): typeof work {
+  let value: Value | undefined;
+  return async (workspace) => (value ??= await work(workspace));
+}
