@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { cachePath } from "../cache.js";
 import { installOnce } from "../install-once.js";
 import { packagePath } from "../package-path.js";
@@ -15,6 +15,8 @@ export interface WhisperPrograms {
 }
 
 const programName = "whisper-engine";
+/** Our kernels need AVX2 and OpenMP. Elsewhere the engine runs on ggml's own. */
+const hasKernels = process.arch === "x64" && process.platform === "linux";
 
 /** Named after its sources, so that an edit rebuilds the engine and not the library under it. */
 export function whisperEngineName(): string {
@@ -36,9 +38,9 @@ export async function ensureWhisperEngine(progress: Progress): Promise<WhisperPr
   const library = await ensureLibrary(progress);
   const install = async ({ directory, scratch }: { directory: string; scratch: string }): Promise<void> => {
     const compiler = await findCompiler(progress);
-    const flags = ["-O3", ...includeFlags(library)];
+    const flags = ["-O3", ...(hasKernels ? ["-DWITH_AVX2_KERNELS"] : []), ...includeFlags(library)];
     const units = sources()
-      .filter((path) => path.endsWith(".cpp"))
+      .filter((path) => path.endsWith(".cpp") && (hasKernels || !basename(path).startsWith("avx2-")))
       .map((source) => ({ source, flags }));
     const objects = await compile(compiler, units, scratch);
     await link(compiler, [...objects, libraryObject(library)], join(directory, programName));

@@ -3,7 +3,15 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "avx2-kernels.h"
+
 namespace {
+
+#ifdef WITH_AVX2_KERNELS
+constexpr bool hasKernels = true;
+#else
+constexpr bool hasKernels = false;
+#endif
 
 void logErrors(ggml_log_level level, const char* text, void*) {
   if (level == GGML_LOG_LEVEL_ERROR) std::fputs(text, stderr);
@@ -13,10 +21,11 @@ whisper_context* load(const std::string& path) {
   whisper_log_set(logErrors, nullptr);
   whisper_context_params params = whisper_context_default_params();
   params.use_gpu = false;
-  // Flash attention pads the window with whatever an earlier recording left there, and does not mask it.
-  params.flash_attn = false;
+  // ggml's own flash attention would attend to the window's padding, which holds parts of earlier recordings.
+  params.flash_attn = hasKernels;
   whisper_context* context = whisper_init_from_file_with_params(path.c_str(), params);
   if (!context) throw std::runtime_error("the model could not be loaded");
+  if constexpr (hasKernels) useAvx2Kernels();
   return context;
 }
 
@@ -34,6 +43,7 @@ void Model::listen(const std::vector<float>& samples, int frames) {
   whisper_full_params params = whisper_full_default_params(WHISPER_SAMPLING_GREEDY);
   params.n_threads = threads;
   params.audio_ctx = frames;
+  if constexpr (hasKernels) windowFrames = frames;
   params.greedy.best_of = 1;
   params.duration_ms = frames * 20;
   params.encoder_begin_callback = [](whisper_context*, whisper_state*, void*) { return false; };
