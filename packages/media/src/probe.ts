@@ -50,3 +50,16 @@ export async function probe(
   );
   return { ...Report.parse(JSON.parse(stdout.toString())), complaints: stderr };
 }
+
+const Landing = z.object({
+  packets: z.array(z.object({ pts_time: z.coerce.number().default(0) })),
+  format: z.object({ start_time: z.coerce.number().default(0) }),
+});
+
+/** How far into its sound a file can be sought, up to the given time. Nothing is decoded on the way. */
+export async function seekTo(source: Source, seconds: number, workspace: Workspace): Promise<number> {
+  const first = ["-select_streams", "a:0", "-read_intervals", `${seconds}%+#1`];
+  const args = [...first, "-show_entries", "packet=pts_time:format=start_time", "-of", "json"];
+  const { packets, format } = Landing.parse(JSON.parse((await ffprobe({ source, args }, workspace)).stdout.toString()));
+  return (packets[0]?.pts_time ?? 0) - format.start_time;
+}

@@ -5,6 +5,7 @@ import type { LocalFile } from "@mediabus/core/understanding/media-engine";
 import { ffmpeg, unreadable } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { maxSeconds, tooLong } from "../limits.ts";
+import { seekTo } from "../probe.ts";
 import { scratchPath, type Workspace } from "../workspace.ts";
 import { isCutShort } from "./cut-short.ts";
 import { findSpeech, levelsOf } from "./loudness.ts";
@@ -12,7 +13,7 @@ import { MonoWriter } from "./mono-writer.ts";
 import { bytesPerSecond, sampleRate, samplesOf, wavHeader, wavHeaderBytes } from "./wav.ts";
 
 const maxDataBytes = maxSeconds * bytesPerSecond;
-/** Only a recording that turns out longer than this is worth a second ffmpeg, to look for sound past the limit. */
+/** Only a recording that turns out longer than this is worth a second process, to look for sound past the limit. */
 const lookAheadBytes = 600 * bytesPerSecond;
 
 interface Decoded {
@@ -111,9 +112,8 @@ async function pour(source: LocalFile, writer: MonoWriter, workspace: Workspace)
   }
 }
 
-/** Seeks to the limit and listens. Unlike the header's word, that holds where the length is wrong or missing. */
+/** Seeks past the limit and sees where that lands. Unlike the header's word, it holds where the length is wrong. */
 async function refuseIfTooLong(source: LocalFile, workspace: Workspace): Promise<void> {
-  const args = ["-map", "0:a:0", "-t", "1", "-f", "s16le", "-"];
-  const heard = await orFailure(ffmpeg({ source, reading: ["-ss", `${maxSeconds + 1}`], args }, workspace));
-  if ("stdout" in heard && heard.stdout.length > 0) throw tooLong();
+  const seconds = await orFailure(seekTo(source, maxSeconds + 60, workspace));
+  if (typeof seconds === "number" && seconds > maxSeconds) throw tooLong();
 }

@@ -13,7 +13,7 @@ export function flatten(pixelFormat: string): string {
 
 /** PQ to linear light with white at 1, a soft roll-off above it, and a display's gamma. */
 const pqCurve =
-  "st(0,pow(val/255,0.012683));st(1,49*pow(max(ld(0)-0.8359,0)/(18.8516-18.6875*ld(0)),6.2774));" +
+  "st(0,pow(clipval/255,0.012683));st(1,49*pow(max(ld(0)-0.8359,0)/(18.8516-18.6875*ld(0)),6.2774));" +
   "255*pow(ld(1)/(ld(1)+0.4),1/2.2)";
 const narrowGamut = "colorchannelmixer=1.66:-0.59:-0.07:0:-0.12:1.13:-0.01:0:-0.02:-0.1:1.12:0";
 

@@ -45,5 +45,8 @@ export const publicLookup: LookupFunction = (hostname, options, done) => {
 };
 
 function blocked(host: string): Failure {
-  return new Failure("blockedUrl", `${host} is not a public address. To fetch from it, add it to allowHosts.`);
+  return new Failure(
+    "blockedUrl",
+    `${host} is not a public address. To fetch from it, add it to tools.media.urls.allowHosts.`,
+  );
 }
