@@ -20,7 +20,8 @@ const parameters = setKeyNames(keyUses).map((name) => ({
   arn: new aws.ssm.Parameter(`Key${name}`, {
     name: keyPrefix + name,
     type: "SecureString",
-    value: new sst.Secret(name).value,
+    // A key piped to `sst secret set` keeps its line break.
+    value: new sst.Secret(name).value.apply((key) => key.trim()),
   }).arn,
 }));
 

@@ -43,5 +43,12 @@ export const outputs = {
       ["events:PutRule", "events:DescribeRule", "events:DeleteRule", "events:PutTargets", "events:RemoveTargets"],
       [arnOf("events", $interpolate`rule/${bus.name}/*`)],
     ),
+    // The queue that `mediabus watch` makes for itself.
+    allow(
+      ["CreateQueue", "DeleteQueue", "GetQueueAttributes", "SetQueueAttributes", "ReceiveMessage", "DeleteMessage"].map(
+        (action) => `sqs:${action}`,
+      ),
+      [arnOf("sqs", "mediabus-watch-*")],
+    ),
   ]),
 };

@@ -10,7 +10,7 @@ import { changeRows, jobs, memos, messages, query } from "./tables.ts";
 export const advanceMessages = [
   changeRows(messages),
   query(jobs),
-  ...readObjects(results, "results"),
+  ...readObjects(results, "results", "work"),
   writeObjects(results, "results"),
   sendTo(...Object.values(jobQueues)),
 ];
@@ -40,6 +40,7 @@ for (const capability of ["image", "audio", "video"] as const) {
       grants: [
         advanceMessages,
         changeRows(jobs, memos),
+        writeObjects(results, "work"),
         readObjects(inbox, "uploads", "attachments"),
         readKeys(capability),
       ],
@@ -53,6 +54,6 @@ defineConsumer(
   {
     description: "Ends in an event the work that kept failing",
     timeoutSeconds: timeoutSeconds.deadLetter,
-    grants: [advanceMessages, changeRows(jobs), sendTo(uploads)],
+    grants: [advanceMessages, changeRows(jobs), readObjects(inbox, "uploads", "messages"), sendTo(uploads)],
   },
 );
