@@ -111,3 +111,8 @@ export function splitModelReference(reference: string): { provider: string; mode
   const [provider = "", ...rest] = reference.split("/");
   return { provider: providerIdOf(provider), model: rest.join("/").trim() || undefined };
 }
+
+/** A server that is not the vendor's needs no key. */
+export function isOwnServer(baseUrl: string | undefined, vendor: Vendor | undefined): boolean {
+  return baseUrl !== undefined && (!vendor || new URL(baseUrl).origin !== new URL(vendor.baseUrl).origin);
+}

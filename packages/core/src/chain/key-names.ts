@@ -1,15 +1,14 @@
 import type { Capability } from "../capability.ts";
 import type { Config, Model } from "../config/config.ts";
+import { musicProviders } from "../music/catalog.ts";
 import { vendors } from "./catalog.ts";
 import { commandName } from "./commands.ts";
 import { namedModels, replyModels } from "./detect.ts";
 import { keyVariablesOf } from "./key-variables.ts";
 
-const musicProviders = ["google", "minimax", "minimax-portal", "comfy"];
-
 /** Every key variable that this use could read, so that a function is granted those and no others. */
 export function keyNamesFor(config: Config, use: Capability | "music"): string[] {
-  if (use === "music") return musicProviders.flatMap((provider) => keyVariablesOf(provider));
+  if (use === "music") return musicProviders.flatMap(({ id }) => keyVariablesOf(id));
   if (!config.media[use].enabled) return [];
   const { models } = config.media[use];
   const names = models.length > 0 ? models.flatMap(variablesOf) : detectableVariables(config, use);

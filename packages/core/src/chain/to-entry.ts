@@ -1,6 +1,6 @@
 import type { Capability } from "../capability.ts";
 import type { Config, Model, ProviderModel } from "../config/config.ts";
-import { type Vendor, vendorOf } from "./catalog.ts";
+import { isOwnServer, type Vendor, vendorOf } from "./catalog.ts";
 import { commandName, isBundledWhisper, isSpeechCommand, localSpeechMaxSeconds } from "./commands.ts";
 import type { Entry, ProviderEntry } from "./entry.ts";
 import { keyVariablesOf } from "./key-variables.ts";
@@ -86,10 +86,6 @@ function providerFields(
 function canServe(vendor: Vendor | undefined, capability: Capability, baseUrl: string | undefined): boolean {
   if (capability === "image") return true;
   return vendor ? capability in vendor.models : capability === "audio" && baseUrl !== undefined;
-}
-
-function isOwnServer(baseUrl: string | undefined, vendor: Vendor | undefined): boolean {
-  return baseUrl !== undefined && (!vendor || new URL(baseUrl).origin !== new URL(vendor.baseUrl).origin);
 }
 
 function unsupported(message: string): Entry["unusable"] {

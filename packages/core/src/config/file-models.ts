@@ -7,6 +7,9 @@ import { templateProblem } from "./templates.ts";
 /** Leaves a Lambda invocation, which has 900 s, time to fetch the file and save the result. */
 const maxTimeoutSeconds = 780;
 
+/** A job's row keeps an attempt for each entry. */
+const maxEntries = 50;
+
 const options = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 
 /** What an entry may set, and a capability may set for all its entries. */
@@ -53,13 +56,15 @@ const modelFields = ours({
 });
 export type FileModel = z.infer<typeof modelFields>;
 
-export const models = z.array(
-  modelFields
-    .superRefine((model, context) => {
-      for (const [path, message] of entryProblems(model)) context.addIssue({ code: "custom", path, message });
-    })
-    .meta({ id: "model", additionalProperties: false }),
-);
+export const models = z
+  .array(
+    modelFields
+      .superRefine((model, context) => {
+        for (const [path, message] of entryProblems(model)) context.addIssue({ code: "custom", path, message });
+      })
+      .meta({ id: "model", additionalProperties: false }),
+  )
+  .max(maxEntries, `must have at most ${maxEntries} entries.`);
 
 function* entryProblems(model: FileModel): Generator<[path: PropertyKey[], message: string]> {
   const { command, args = [] } = model;

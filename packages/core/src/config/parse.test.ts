@@ -143,6 +143,7 @@ describe("reports", () => {
 
   test("a file past its limits", () => {
     expect(() => parseConfig(`{ a: "${"x".repeat(1024 * 1024)}" }`)).toThrow("over 1 MiB");
+    expect(() => parseConfig(inMedia(`models: [${'{ provider: "groq" },'.repeat(51)}]`))).toThrow("at most 50 entries");
     expect(() => parseConfig(`{ a: ${"[".repeat(50_000)}${"]".repeat(50_000)} }`)).toThrow("nested over 64 deep");
   });
 });

@@ -24,6 +24,11 @@ test.each([
   [media({ video: { models: [openai] } }), "video.models[0]: The provider openai does not read video"],
   [{ media: { audio: {} } }, "media.audio is ignored. mediabus reads tools.media.audio"],
   [{ tools: { video: {} } }, "tools.video is ignored"],
+  [{ agents: { defaults: { musicGenerationModel: "gogle/lyria-3.5" } } }, '"gogle/lyria-3.5", which no provider has'],
+  [
+    { plugins: { entries: { comfy: { config: { music: { workflow: { nodes: [] }, promptNodeId: 1 } } } } } },
+    "Export (API)",
+  ],
   [{ $include: "./more.json5" }, "$include is not followed"],
 ])("%j is warned of", (file, words) => expect(warningsOf(file)).toEqual([expect.stringContaining(words)]));
 

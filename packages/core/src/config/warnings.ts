@@ -3,7 +3,10 @@ import { providerIdOf, vendorOf, vendors } from "../chain/catalog.ts";
 import { keyVariablesOf } from "../chain/key-variables.ts";
 import { isPreferred } from "../chain/preferred.ts";
 import { entryOf } from "../chain/to-entry.ts";
-import { nearestName } from "../parsing/nearest-name.ts";
+import { candidateModels } from "../music/candidates.ts";
+import { providerOf } from "../music/catalog.ts";
+import { workflowProblem } from "../music/workflow.ts";
+import { nearestName, quoteName } from "../parsing/nearest-name.ts";
 import { formatPath } from "../parsing/problems.ts";
 import type { Config } from "./config.ts";
 import type { ConfigFile } from "./file.ts";
@@ -27,6 +30,7 @@ export function warningsOf(file: ConfigFile, config: Config): string[] {
     ...capabilities
       .filter((capability) => config.media[capability].enabled)
       .flatMap((capability) => [...capabilityWarnings(file, config, capability), ...entryWarnings(config, capability)]),
+    ...musicWarnings(config),
   ];
   return [...new Set(warnings)];
 }
@@ -111,4 +115,12 @@ function* entryWarnings(config: Config, capability: Capability): Generator<strin
     if (meant) yield `${model.origin}.provider is not a built-in provider. Did you mean "${meant}"?`;
     else if (entry.unusable && entry.unusable.reason !== "noKey") yield `${model.origin}: ${entry.unusable.message}`;
   }
+}
+
+function* musicWarnings(config: Config): Generator<string> {
+  for (const model of candidateModels({ config, keyNames: new Set() })) {
+    if (!providerOf(model)) yield `agents.defaults names the music model ${quoteName(model)}, which no provider has.`;
+  }
+  const problem = config.music.comfy && workflowProblem(config.music.comfy);
+  if (problem) yield `plugins.entries.comfy.config.music cannot run. ${problem}`;
 }

@@ -14,14 +14,21 @@ const list = z
   .union([z.array(text), z.string().transform((one) => [one].map(blankAsUnset).filter(Boolean))])
   .optional();
 
-/** A larger number, such as a Discord id, has lost digits in parsing and would be handed back changed. */
-const exactNumber = z
-  .number()
-  .refine((value) => Math.abs(value) <= Number.MAX_SAFE_INTEGER, "is too large to keep exactly. Put it in quotes.");
-const exactObject: z.ZodType<Record<string, unknown>> = z.lazy(() => z.record(z.string(), exactValue));
-const exactValue: z.ZodType = z.lazy(() =>
-  z.union([z.string(), exactNumber, z.boolean(), z.null(), z.array(exactValue), exactObject]),
-);
+const metadata = z.record(z.string(), z.unknown()).superRefine((value, context) => {
+  const path = inexactNumberIn(value);
+  if (path) context.addIssue({ code: "custom", path, message: "is too large to keep exactly. Put it in quotes." });
+});
+
+/** The path of a number, such as a Discord id, that has lost digits in parsing and would be handed back changed. */
+function inexactNumberIn(value: unknown): PropertyKey[] | undefined {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER ? [] : undefined;
+  if (typeof value !== "object" || value === null) return undefined;
+  for (const [key, inner] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    const path = inexactNumberIn(inner);
+    if (path) return [key, ...path];
+  }
+  return undefined;
+}
 
 export const ManifestFields = z.object({
   Body: z.string().optional(),
@@ -32,7 +39,7 @@ export const ManifestFields = z.object({
   Channel: label,
   ChatType: label,
   ActiveModel: label,
-  Metadata: exactObject.optional(),
+  Metadata: metadata.optional(),
   // The other ways in which an OpenClaw context says the same things.
   MediaPath: list,
   MediaUrl: list,

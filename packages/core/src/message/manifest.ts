@@ -25,7 +25,12 @@ export function parseManifest(bytes: Uint8Array): Manifest {
   }
   const { data: written } = z.record(z.string(), z.unknown()).safeParse(parseJson(bytes));
   if (!written) throw new Failure("badRequest", 'The manifest must be one JSON object, such as {"MediaPaths": [...]}.');
-  const { data: fields, error } = ManifestFields.safeParse(withKnownNames(written), { error: plainWords });
+  const named = withKnownNames(written);
+  const longest = Math.max(...Object.values(named).map((value) => (Array.isArray(value) ? value.length : 0)));
+  if (longest > maxAttachments) {
+    throw new Failure("tooLarge", `The manifest has ${longest} attachments. Send at most ${maxAttachments} a message.`);
+  }
+  const { data: fields, error } = ManifestFields.safeParse(named, { error: plainWords });
   if (error) throw new Failure("badRequest", `In the manifest, ${problemsOf(error).join(" ")}`);
   return {
     caption: fields.Body,
@@ -67,8 +72,5 @@ function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {
   const urls = fields.MediaUrls ?? media?.map(({ url }) => url) ?? fields.MediaUrl ?? [];
   const types = fields.MediaTypes ?? media?.map(({ contentType }) => contentType) ?? fields.MediaType ?? [];
   const length = Math.max(paths.length, urls.length);
-  if (length > maxAttachments) {
-    throw new Failure("tooLarge", `The manifest has ${length} attachments. Send at most ${maxAttachments} a message.`);
-  }
   return Array.from({ length }, (_, index) => ({ path: paths[index], url: urls[index], declaredType: types[index] }));
 }

@@ -1,0 +1,65 @@
+import { globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { capabilities } from "@mediabus/core/capability";
+import { vendors } from "@mediabus/core/chain/catalog";
+import { parseConfig } from "@mediabus/core/config/parse";
+import { templateNames } from "@mediabus/core/config/templates";
+import { eventCatalog } from "@mediabus/core/events/catalog";
+import { reasons } from "@mediabus/core/failure";
+import { parseManifest } from "@mediabus/core/message/manifest";
+import { outcomeOf } from "@mediabus/core/understanding/verdict";
+import { describe, expect, test } from "vitest";
+
+const repository = join(import.meta.dirname, "../..");
+const read = (page) => readFileSync(join(repository, page), "utf8");
+
+const examples = globSync(["README.md", "docs/*.md"], { cwd: repository }).flatMap((page) =>
+  [...read(page).matchAll(/^ *```(json5?)\n(.*?)^ *```/gms)].map(([, language, code], index) => ({
+    place: `${page}, example ${index + 1}`,
+    language,
+    code,
+  })),
+);
+const configs = examples.filter(({ language }) => language === "json5");
+const manifests = examples.filter(({ code }) => /"(Body|MediaPaths|MediaUrls)":/.test(code));
+const events = examples.filter(({ code }) => code.includes('"eventId":'));
+
+test("the docs have examples of each kind", () => {
+  expect(Math.min(configs.length, manifests.length, events.length)).toBeGreaterThan(0);
+});
+
+test.each(configs)("the config in $place loads with no warning", ({ code }) => {
+  // The pages do not show the file that a workflowPath names, so it gets the nodes and inputs that they do show.
+  const words = [...code.matchAll(/"(\w+)"/g)].map(([, word]) => word);
+  const inputs = Object.fromEntries([...words, "text", "seed", "image"].map((word) => [word, ""]));
+  const workflow = Object.fromEntries(words.map((word) => [word, { class_type: "Node", inputs }]));
+  const { config, warnings } = parseConfig(code, () => JSON.stringify(workflow));
+  expect(warnings).toEqual([]);
+  expect(config).not.toEqual(parseConfig("{}").config);
+});
+
+test.each(manifests)("the manifest in $place loads", ({ code }) => {
+  expect(parseManifest(Buffer.from(code)).attachments).not.toEqual([]);
+});
+
+test.each(events)("the event in $place fits its schema, with no field left over", ({ code }) => {
+  const event = JSON.parse(code);
+  const detail = event.detail ?? event;
+  const schemas = event.detail ? [eventCatalog[event["detail-type"]]] : Object.values(eventCatalog);
+  expect(schemas.map((schema) => schema.safeParse(detail).data)).toContainEqual(detail);
+});
+
+describe("the reference lists", () => {
+  test("each reason with its outcome", () => {
+    const page = read("docs/inputs-and-events.md").replace(/ +/g, " ");
+    for (const reason of reasons) expect(page).toContain(`| \`${reason}\` | ${outcomeOf({ reason, message: "" })} |`);
+  });
+
+  test("each key, default model and template", () => {
+    const page = read("docs/configuration.md");
+    const models = vendors.flatMap((vendor) => capabilities.flatMap((capability) => vendor.models[capability] ?? []));
+    for (const name of [...vendors.flatMap((vendor) => vendor.keyNames), ...models, ...templateNames]) {
+      expect(page).toContain(`\`${name}\``);
+    }
+  });
+});
