@@ -22,7 +22,7 @@ const rules = [
     name: "core-is-pure",
     comment: "core knows nothing of AWS, files or the network. Biome keeps it from the globals process and fetch.",
     from: { path: "^packages/core/" },
-    to: { pathNot: ["^packages/", "(^|/)node_modules/(zod|json5)/", "^(node:)?crypto$"] },
+    to: { pathNot: ["^packages/", "(^|/)node_modules/(zod|json5|@exodus/bytes)/", "^(node:)?crypto$"] },
   },
   {
     name: "launcher-runs-on-bare-node",

@@ -39,7 +39,7 @@ export interface CliEntry extends EntrySettings {
 }
 
 /** The bundled whisper.cpp. */
-export interface WhisperEntry extends EntrySettings {
+interface WhisperEntry extends EntrySettings {
   type: "whisper";
 }
 

@@ -43,8 +43,7 @@ const ProviderModel = z.object({
 export type ProviderModel = z.infer<typeof ProviderModel>;
 
 const CliModel = z.object({ ...model, type: z.literal("cli"), command: z.string(), args: z.array(z.string()) });
-export type CliModel = z.infer<typeof CliModel>;
-export type Model = ProviderModel | CliModel;
+export type Model = ProviderModel | z.infer<typeof CliModel>;
 
 const Action = z.enum(["allow", "deny"]);
 
