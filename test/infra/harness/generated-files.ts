@@ -11,18 +11,17 @@ export function statementsOf(graph, roleArn) {
     .flatMap(({ policy }) => JSON.parse(policy).Statement);
 }
 
-/** For each function, the resources on which it may take each action. */
-function grantsOf(graph) {
-  return Object.fromEntries(
-    graph.all("Function").map(({ name, role }) => {
-      const grants = {};
-      for (const { Action, Resource } of statementsOf(graph, role)) {
-        for (const action of Action) grants[action] = [...new Set([...(grants[action] ?? []), ...Resource])];
-      }
-      return [name, grants];
-    }),
-  );
+/** The resources on which each action is allowed. */
+export function grantsIn(statements) {
+  const grants = {};
+  for (const { Action, Resource } of statements) {
+    for (const action of Action) grants[action] = [...new Set([...(grants[action] ?? []), ...Resource])];
+  }
+  return grants;
 }
+
+const grantsOf = (graph) =>
+  Object.fromEntries(graph.all("Function").map(({ name, role }) => [name, grantsIn(statementsOf(graph, role))]));
 
 /** What is derived from the graph of the `local` stage and committed, so that starting a stack needs no SST. */
 export function generatedFiles(graph) {

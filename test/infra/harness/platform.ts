@@ -8,7 +8,7 @@ import {
   realpathSync,
   renameSync,
   symlinkSync,
-  writeFileSync,
+  unlinkSync,
 } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -28,9 +28,7 @@ export async function ensurePlatform() {
   const { version } = readJson(repository, "node_modules/sst/package.json");
   const lock = readFileSync(join(lockFolder, "package-lock.json"));
   const name = `sst-${version}-${createHash("sha256").update(lock).digest("hex").slice(0, 8)}`;
-  const folder = realpathSync(
-    await installOnce({ name, title: `SST ${version}'s components`, install }, console.error),
-  );
+  const folder = realpathSync(await installOnce({ name, title: `SST ${version}'s platform`, install }, console.error));
 
   // infra/tsconfig.json finds them through this link.
   const link = join(repository, "node_modules/.cache/sst");
@@ -54,8 +52,9 @@ async function install({ directory, scratch }) {
   }).listen(0, "127.0.0.1");
   await once(registry, "listening");
 
-  const config = readFileSync(join(repository, "sst.config.ts"), "utf8");
-  writeFileSync(join(directory, "sst.config.ts"), config.replaceAll(/import\("\.\/infra.*?"\)/g, "({})"));
+  // The CLI unpacks beside the config, which it bundles and evaluates first.
+  cpSync(join(repository, "sst.config.ts"), join(directory, "sst.config.ts"));
+  symlinkSync(join(repository, "infra"), join(directory, "infra"));
   await run(join(repository, "node_modules/.bin/sst"), ["install", "--stage", "test"], {
     cwd: directory,
     env: {
@@ -67,6 +66,7 @@ async function install({ directory, scratch }) {
       XDG_CONFIG_HOME: scratch,
     },
   });
+  unlinkSync(join(directory, "infra"));
   checkVersions(readJson(directory, ".sst/platform/package.json"));
 }
 
