@@ -14,16 +14,22 @@ export function usesStack({ session, stage }: ToolFlags): boolean {
   return session !== undefined || stage !== undefined;
 }
 
-/** `music_generate`, for the command line and for agents. */
-export async function callMusicTool(call: Arguments, flags: ToolFlags, invocation: Invocation): Promise<Answer> {
+/** `music_generate`, for the command line and for agents. `signal` cancels a task that runs in this process. */
+export async function callMusicTool(
+  call: Arguments,
+  flags: ToolFlags,
+  invocation: Invocation,
+  signal: AbortSignal | undefined,
+): Promise<Answer> {
   if (usesStack(flags)) return callOnStack(call, flags);
   const [{ generateMusicHere }, config] = await Promise.all([import("./in-process/music.ts"), loadConfig(invocation)]);
-  return (await generateMusicHere({
-    arguments: call,
-    config,
-    env: process.env,
-    directory: flags.output ?? ".",
-  })) as Answer;
+  const run = { config, env: process.env, directory: flags.output ?? ".", signal, warn: invocation.terminal.warn };
+  return (await generateMusicHere({ ...run, arguments: call })) as Answer;
+}
+
+/** A call that was meant to make a track has ended without one. */
+export function madeNoTrack(action: string, { details }: Answer): boolean {
+  return action === "generate" && (details.state === "failed" || details.state === "cancelled");
 }
 
 async function callOnStack({ image, images = [], ...call }: Arguments, flags: ToolFlags): Promise<Answer> {

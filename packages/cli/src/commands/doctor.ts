@@ -70,7 +70,8 @@ function keysView(keys: Record<string, boolean>): View {
 
 function useView(use: Use, chain: Chain, config: Config): View {
   if (chain.length > 0) return chainView(chain);
-  if (use !== "music" && !config.media[use].enabled) return [dim(`  Off, by tools.media.${use}.enabled.`)];
+  if (use === "music") return [dim("  Empty. `mediabus music list` says what each provider needs.")];
+  if (!config.media[use].enabled) return [dim(`  Off, by tools.media.${use}.enabled.`)];
   const [keyName] = keyNamesFor(config, use);
   const fallback =
     use === "video" && config.media.video.fallback ? " Its frames and sound go to the two chains above." : "";

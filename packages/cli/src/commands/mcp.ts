@@ -3,12 +3,13 @@ import type { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import type { CallToolResult, ServerNotification, ServerRequest } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod";
 import { explain } from "../explain.ts";
 import { checkInputs } from "../inputs.ts";
 import { type Invocation, loadConfig, messageFields } from "../invocation.ts";
-import { callMusicTool, type ToolFlags, usesStack } from "../music-tool.ts";
+import { callMusicTool, madeNoTrack, type ToolFlags, usesStack } from "../music-tool.ts";
 import { because } from "../views/attachment.ts";
 
 const UnderstandArguments = z.strictObject({
@@ -17,7 +18,7 @@ const UnderstandArguments = z.strictObject({
 });
 type UnderstandArguments = z.infer<typeof UnderstandArguments>;
 
-/** Clients give up on a call that is silent for a minute, and a track takes longer. */
+/** Clients may give up on a call that is silent for a minute, and a track takes longer. */
 const heartbeatMs = 10_000;
 
 export async function mcp(flags: ToolFlags & { version: string }, invocation: Invocation): Promise<void> {
@@ -44,8 +45,16 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
       inputSchema: MusicGenerateArguments,
       annotations: { destructiveHint: false },
     },
-    (call, request) => answer(request, callMusicTool(call, flags, invocation)),
+    (call, request) => {
+      const work = callMusicTool(call, flags, invocation, request.signal);
+      return answer(
+        request,
+        work.then((made) => ({ ...made, isError: madeNoTrack(call.action, made) })),
+      );
+    },
   );
+  // Closing aborts the calls in flight, whose answers nobody would read.
+  process.stdin.once("end", () => server.close());
   await server.connect(new StdioServerTransport());
 }
 
@@ -70,15 +79,12 @@ async function understandMedia(
   return { text: [details.body, details.statusLine, ...skips].filter(Boolean).join("\n\n"), details };
 }
 
-interface ToolRequest {
-  _meta?: { progressToken?: string | number };
-  sendNotification(notification: {
-    method: "notifications/progress";
-    params: { progressToken: string | number; progress: number };
-  }): Promise<void>;
-}
+type ToolRequest = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-async function answer(request: ToolRequest, work: Promise<ApiAnswer<object>>): Promise<CallToolResult> {
+async function answer(
+  request: ToolRequest,
+  work: Promise<ApiAnswer<object> & { isError?: boolean }>,
+): Promise<CallToolResult> {
   const progressToken = request._meta?.progressToken;
   let progress = 0;
   using _heartbeat = setInterval(() => {
@@ -87,8 +93,7 @@ async function answer(request: ToolRequest, work: Promise<ApiAnswer<object>>): P
     request.sendNotification({ method: "notifications/progress", params }).catch(() => {});
   }, heartbeatMs);
   try {
-    const { text, details } = await work;
-    const isError = "state" in details && details.state === "failed" && !("active" in details);
+    const { text, details, isError = false } = await work;
     return { content: [{ type: "text", text }], structuredContent: { ...details }, isError };
   } catch (error) {
     const { reason, message } = explain(error);

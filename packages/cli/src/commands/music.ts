@@ -1,5 +1,6 @@
+import { trapInterrupts } from "../interrupt.ts";
 import type { Invocation } from "../invocation.ts";
-import { callMusicTool, type ToolFlags } from "../music-tool.ts";
+import { callMusicTool, madeNoTrack, type ToolFlags, usesStack } from "../music-tool.ts";
 
 interface Flags extends ToolFlags {
   image?: string[];
@@ -14,7 +15,9 @@ export async function music(
   // The flags that are left are named as the tool's parameters are.
   const { session, channel, chatType, stage, output, image: images, ...parameters } = flags;
   if (action === "generate" && !session) terminal.note("Making the track, which can take a few minutes");
-  const answer = await callMusicTool({ action, ...parameters, images }, flags, invocation);
+  // A ComfyUI job would outlive this process, so Ctrl-C cancels it first.
+  const interrupted = usesStack(flags) ? undefined : trapInterrupts();
+  const answer = await callMusicTool({ action, ...parameters, images }, flags, invocation, interrupted);
   terminal.print(answer, [answer.text]);
-  if (action === "generate" && ["failed", "cancelled"].includes(answer.details.state ?? "")) process.exitCode = 1;
+  if (madeNoTrack(action, answer)) process.exitCode = 1;
 }

@@ -1,0 +1,26 @@
+import { parseConfig } from "@mediabus/core/config/parse";
+import { expect, test } from "vitest";
+import { fixture } from "../../../test/support/fixtures.ts";
+import { toolsForInputs } from "./needed-tools.ts";
+
+test.for([
+  ["photo.jpg", "{}", ["ffmpeg"]],
+  ["voice.ogg", "{}", ["ffmpeg", "whisper"]],
+  ["voice.ogg", "{ audio: { localFallback: false } }", ["ffmpeg"]],
+  [
+    "voice.ogg",
+    "{ audio: { localFallback: false, models: [{ type: 'cli', command: 'whisper-cli' }] } }",
+    ["ffmpeg", "whisper"],
+  ],
+  ["voice.ogg", "{ audio: { enabled: false } }", []],
+  ["video.mp4", "{}", ["ffmpeg", "whisper"]],
+  ["video.mp4", "{ audio: { enabled: false } }", ["ffmpeg"]],
+])("%s under %s needs %j", async ([name, media, tools]) => {
+  const { config } = parseConfig(`{ tools: { media: ${media} } }`);
+
+  expect(await toolsForInputs(config, [await fixture(name)])).toEqual(tools);
+});
+
+test("a URL could be anything, so it needs every tool", async () => {
+  expect(await toolsForInputs(parseConfig("{}").config, ["https://example.com/a.jpg"])).toEqual(["ffmpeg", "whisper"]);
+});

@@ -1,0 +1,150 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, expect, test } from "vitest";
+import { cliJson, englishNote, repository, runCli } from "../support/cli.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
+import { usersFolder } from "../support/users-folder.ts";
+import { vendorReplies } from "../support/vendor-replies.ts";
+
+const user = await usersFolder();
+const toolsIn = (cache) => readdirSync(cache).filter((name) => name !== "results");
+
+describe("understand", () => {
+  test("transcribes through the launcher with no keys and no config, and leaves no file", async () => {
+    const cwd = scratchFolder();
+    const command = [process.execPath, join(repository, "packages/local/src/launcher/mediabus.js")];
+
+    const detail = await cliJson(["understand", englishNote], { cwd, command, env: { TMPDIR: cwd } });
+
+    expect(detail.transcript).toMatch(/weather is lovely today/i);
+    expect(detail.statusLine).toBe("📎 Media: audio ok (whisper-cli)");
+    expect(readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())).toEqual([]);
+  });
+
+  test("makes one message of its files and flags, with --json before the command", async () => {
+    const flags = ["--caption", "-Very nice?", "--session", "s:1", "--channel", "telegram", "--chat-type", "direct"];
+
+    const { body, context } = (await runCli(["--json", "understand", "note.oga", "photo.jpg", ...flags], user)).json();
+
+    expect(body).toMatch(/^User text:\n-Very nice\?\n\n\[Image\]\n.*\n\n\[Audio\]\n/s);
+    expect(context).toMatchObject({ sessionKey: "s:1", channel: "telegram", chatType: "direct" });
+  });
+
+  test("shows a person each attempt, and shows control characters instead of sending them", async () => {
+    user.vendor.next(vendorReplies.openAiTranscription("Hello\x9b2J"));
+
+    const { stdout } = await runCli(["understand", "note.oga", "--caption", "\x1b]0;title\x07"], user);
+
+    expect(stdout).toContain("\\u001b]0;title\\u0007");
+    expect(stdout).toMatch(/note\.oga {2}audio\/ogg.*\n {2}ok {2}openai\//);
+    expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
+  });
+
+  test("colours only where colour is wanted", async () => {
+    const styled = async (env) => (await runCli(["doctor"], { ...user, env })).stdout.includes("\x1b[");
+
+    expect(await Promise.all([{ FORCE_COLOR: "1" }, { NO_COLOR: "1" }].map(styled))).toEqual([true, false]);
+  });
+
+  test("gives the reason for a skip with exit 0, and installs nothing for a file that is no media", async () => {
+    const cache = scratchFolder();
+    const place = { ...user, env: { MEDIABUS_CACHE_DIR: cache } };
+
+    const { code, stdout } = await runCli(["understand", "mediabus.config.json5"], place);
+
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/skipped +(unsupported|tooSmall)/);
+    expect(toolsIn(cache)).toEqual([]);
+  });
+
+  test("--dry-run shows the chain and why, and neither calls a vendor nor installs a tool", async () => {
+    const cache = scratchFolder();
+    const place = { ...user, env: { ...user.env, MEDIABUS_CACHE_DIR: cache } };
+    const calls = user.vendor.requests.length;
+
+    const allowed = await runCli(["understand", "note.oga", "--dry-run"], place);
+    const denied = await cliJson(["understand", "note.oga", "--dry-run", "--channel", "discord"], place);
+
+    expect(allowed.stdout).toMatch(/1\. +openai\/.*OPENAI_API_KEY.*\n +2\. +whisper-cli +the bundled fallback/);
+    expect(denied.attachments[0].skip.reason).toBe("scope");
+    expect(user.vendor.requests).toHaveLength(calls);
+    expect(toolsIn(cache)).toEqual([]);
+  });
+});
+
+describe("an error is one JSON value, an exit code and what to do next", () => {
+  mkdirSync(join(user.cwd, "album"));
+  writeFileSync(join(user.cwd, "wrong.json5"), "{ tools: { media: { audio: { maxBytes: 'big' } } } }");
+
+  test.concurrent.for([
+    ["understand gone.oga", 1, /no file at .*gone\.oga\. Check the name/],
+    ["demo album", 1, /album is a folder\. Name the files/],
+    ["send /dev/null", 1, /is a pipe or a device\. Save it/],
+    ["send note.oga", 1, /No local stack is running.*mediabus local.*--stage/],
+    ["understand", 2, /missing required argument 'files'\n.*--help/],
+    ["understnad note.oga", 2, /Did you mean understand/],
+    ["tasks", 2, /a command is missing/],
+    ["messages list --limit ten", 2, /--limit.*whole number/],
+    ["watch --stage=", 2, /--stage.*Give a name/],
+    ["music generate", 2, /--prompt/],
+    ["music generate --prompt x --format flac", 2, /format/],
+    ["understand note.oga --config wrong.json5", 2, /tools\.media\.audio\.maxBytes/],
+    ["--config gone.json5 understand note.oga", 2, /gone\.json5 cannot be read/],
+  ])("%s", async ([line, exitCode, message], { expect }) => {
+    const { code, json, stderr } = await runCli([...line.split(" "), "--json"], user);
+
+    expect(json()).toMatchObject({ isError: true, details: { error: { message: expect.stringMatching(message) } } });
+    expect(stderr).toMatch(message);
+    expect(code).toBe(exitCode);
+  });
+});
+
+describe("doctor and setup", () => {
+  test("doctor reports the tools, the chains, and which keys are set but not their values", async () => {
+    const [report, { stdout }] = await Promise.all([cliJson(["doctor"], user), runCli(["doctor"], user)]);
+
+    for (const tool of ["ffmpeg", "whisperCli", "whisperModel"]) expect(existsSync(report.tools[tool].path)).toBe(true);
+    expect(report.keys).toMatchObject({ OPENAI_API_KEY: true, GROQ_API_KEY: false });
+    expect(report.chains.audio.map(({ model }) => model)).toEqual([expect.stringMatching(/^openai/), "whisper-cli"]);
+    expect(report.chains.music[0].model).toMatch(/^minimax/);
+    expect(stdout).toContain(report.cpuFeatures.join(" "));
+    expect(stdout + JSON.stringify(report)).not.toContain("not-real");
+  });
+
+  test("doctor still reports the tools when the config is wrong, and installs none", async () => {
+    const place = { ...user, env: { MEDIABUS_CACHE_DIR: scratchFolder() } };
+
+    const { code, json } = await runCli(["doctor", "--config", "wrong.json5", "--json"], place);
+
+    expect(code).toBe(2);
+    expect(json().config.problems).toEqual([expect.stringContaining("maxBytes")]);
+    expect(json().tools.ffmpeg.installed).toBe(false);
+  });
+
+  test("setup ends with every tool installed", async () => {
+    const { tools } = await cliJson(["setup"], user);
+
+    expect(new Set(Object.values(tools).map(({ installed }) => installed))).toEqual(new Set([true]));
+  });
+});
+
+describe("music with no session", () => {
+  test("runs in this process, and writes the track to a file", async () => {
+    const flags = ["--prompt", "lo-fi", "--lyrics", "la la", "--duration-seconds", "30", "--output", "new/folder"];
+
+    const { details } = await cliJson(["music", "generate", ...flags], user);
+
+    const path = fileURLToPath(details.tracks[0].uri);
+    expect(path).toContain(join(user.cwd, "new/folder"));
+    expect(readFileSync(path).equals(user.track)).toBe(true);
+    expect(user.vendor.requests.at(-1).json().lyrics).toBe("la la");
+  });
+
+  test("prints the tool's answer and exits with 1 when no provider makes the track", async () => {
+    const { code, json } = await runCli(["music", "generate", "--prompt", "refused", "--json"], user);
+
+    expect(json().details.state).toBe("failed");
+    expect(code).toBe(1);
+  });
+});

@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { afterAll, expect, test } from "vitest";
+import { examplesIn } from "../support/cli.ts";
+import { connectMcp } from "../support/mcp.ts";
+import { usersFolder } from "../support/users-folder.ts";
+
+const user = await usersFolder();
+const { args } = JSON.parse(examplesIn("cli.md", "json")[0]).mcpServers.mediabus;
+const mcp = await connectMcp(args, user);
+afterAll(() => mcp.client.close());
+
+test("the server offers both tools, with the music tool's own parameters", async () => {
+  const { tools } = await mcp.client.listTools();
+  const parameters = Object.fromEntries(tools.map((tool) => [tool.name, Object.keys(tool.inputSchema.properties)]));
+
+  expect(parameters).toEqual({
+    understand_media: ["paths", "caption"],
+    music_generate:
+      "action prompt model lyrics instrumental image images durationSeconds format filename timeoutMs".split(" "),
+  });
+});
+
+test("understand_media gives the body, and says why it skipped a file", async () => {
+  const { text, details, isError } = await mcp.call("understand_media", { paths: ["note.oga", "note.oga"] });
+
+  expect(isError).toBe(false);
+  expect(text).toMatch(/^\[Audio\]\nTranscript:\nSee you at noon\..*Attachment 2 skipped\. notSelected/s);
+  expect(details.transcript).toBe("See you at noon.");
+});
+
+test("music_generate saves the track", async () => {
+  const { details, isError } = await mcp.call("music_generate", { prompt: "lo-fi", instrumental: true });
+
+  expect(isError).toBe(false);
+  expect(readFileSync(new URL(details.tracks[0].uri)).equals(user.track)).toBe(true);
+});
+
+test.for([
+  ["understand_media", { paths: ["gone.oga"] }, /no file at/],
+  ["understand_media", { paths: [] }, /paths/],
+  ["music_generate", {}, /prompt/],
+  ["music_generate", { prompt: "refused" }, /contentPolicy|sensitive/],
+])("%s answers %j with an error that the agent can read", async ([name, input, cause]) => {
+  expect(await mcp.call(name, input)).toMatchObject({ isError: true, text: expect.stringMatching(cause) });
+});
