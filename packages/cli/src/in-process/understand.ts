@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { MessagePlan } from "@mediabus/core/api/message-operations";
+import type { MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";
 import type { Config } from "@mediabus/core/config/config";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { fetchedAttachment, storedAttachment } from "@mediabus/core/message/attachments";
@@ -19,6 +19,8 @@ import { requireText } from "@mediabus/core/storage/stash";
 import type { Tools } from "@mediabus/core/tools";
 import { runJob } from "@mediabus/core/understanding/run-job";
 import type { LocalCopy, WorkerServices } from "@mediabus/core/understanding/services";
+import { whisperPrograms } from "@mediabus/local/toolchain/whisper/engine";
+import { whisperModelPath } from "@mediabus/local/toolchain/whisper/model";
 import { classify } from "@mediabus/media/classify";
 import { fileSource } from "@mediabus/media/file-source";
 import { detectClis } from "@mediabus/providers/cli/detect";
@@ -45,16 +47,16 @@ const memos = new Map<string, Memo>();
 
 /** Runs one message through the same steps as the cloud does, with its tables and queues in memory. */
 export async function understandFiles(
-  message: LocalMessage & { tools: Tools; onProgress?(line: string): void },
+  message: LocalMessage & { tools: Tools; onProgress?(jobs: MessageSummary["progress"]): void },
 ): Promise<MediaUnderstood> {
-  const { config, tools, env, warn, onProgress } = message;
+  const { tools, env, warn, onProgress } = message;
   const messageId = stableId(randomUUID());
   await using scratch = await createScratch(env);
   const files = await attachmentServices(message, scratch.path);
   const queues = memoryQueues(async (job) => {
     await runJob(job, { endsAt: Infinity, hide: async () => {} }, services);
     const { jobCount = 0, openJobs = [] } = (await services.messages.get(messageId)) ?? {};
-    if (openJobs.length > 0) onProgress?.(`${jobCount - openJobs.length} of ${jobCount} steps done`);
+    if (openJobs.length > 0) onProgress?.({ done: jobCount - openJobs.length, total: jobCount });
   });
   const services: WorkerServices = {
     ...files,
@@ -84,7 +86,8 @@ export async function planFiles(message: LocalMessage): Promise<MessagePlan> {
   await using scratch = await createScratch(env);
   const content = await contentOf(message, stableId(randomUUID()), await attachmentServices(message, scratch.path));
   const keyNames = new Set(Object.keys(env).filter((name) => env[name]?.trim()));
-  return describePlan(content, config, { keyNames, clis: await detectClis(env) });
+  const bundled = { ...whisperPrograms(), whisperModelPath: whisperModelPath(config.media.audio.localModel) };
+  return describePlan(content, config, { keyNames, clis: await detectClis(env, bundled) });
 }
 
 async function attachmentServices({ config, env }: LocalMessage, scratch: string): Promise<AttachmentServices> {

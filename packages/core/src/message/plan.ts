@@ -26,8 +26,11 @@ export function planContent(content: UnplannedContent, config: Config): Content 
   return { ...content, attachments, selected };
 }
 
-function fileRefusal({ bytes = 0, capability }: Attachment): Verdict | undefined {
+function fileRefusal({ bytes = 0, capability, contentType }: Attachment): Verdict | undefined {
   if (bytes === 0) return { reason: "tooSmall", message: "The file is empty." };
+  if (contentType === "application/x-tgsticker") {
+    return { reason: "unsupported", message: "A vector sticker cannot be read. Send its thumbnail instead." };
+  }
   if (!capability) return { reason: "unsupported", message: "The file's content is no picture, sound or video." };
   if (capability === "audio" && bytes < minAudioBytes) {
     return {

@@ -39,7 +39,7 @@ async function withLease(
   if (isOverdue(message, services)) return closeOverdue(message, services);
   try {
     const claim = await Lease.claim(message, jobId, services);
-    const job = claim instanceof Lease ? await work(message, claim) : claim;
+    const job = claim instanceof Lease ? await work(message, claim).catch((error) => letGo(claim, error)) : claim;
     if (job.state === "ended") return await advanceMessage(message, job, services);
     // The job is out of time here, or another worker has it and may yet die. Either way it must come round again.
     await services.queues.sendJobs(messageId, [jobId], secondsLeased(job, services.now()));
@@ -48,4 +48,10 @@ async function withLease(
     services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });
     await services.queues.sendJobs(messageId, [jobId], services.leaseSeconds);
   }
+}
+
+/** Were the lease kept, the redelivery would be deferred as a new message, and never count towards a dead letter. */
+async function letGo(lease: Lease, error: unknown): Promise<never> {
+  await lease.save({ lease: undefined }).catch(() => {});
+  throw error;
 }

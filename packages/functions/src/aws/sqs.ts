@@ -4,7 +4,7 @@ import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import { clientOptions } from "./client-options.ts";
 import { telemetry } from "./telemetry.ts";
 
-const sqs = new SQSClient(clientOptions);
+const sqs = new SQSClient({ ...clientOptions, useQueueUrlAsEndpoint: false });
 
 const messagesPerCall = 10;
 

@@ -11,6 +11,6 @@ const services = { ...rowServices, bus: eventBus(setting("BUS_NAME")) };
 export const handler: DynamoDBStreamHandler = (event) =>
   eachNewRow(event, async (row) => {
     if ("messageId" in row) return settleMessage(MessageRow.parse(row), services);
-    const { settleTask } = await import("../music/services.ts");
+    const { settleTask } = await import("../music/settle-task.ts");
     return settleTask(row);
   });

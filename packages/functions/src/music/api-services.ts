@@ -15,7 +15,7 @@ const config = deployedConfig();
 const wrapUpMs = 5000;
 
 /** For one invocation, which is stopped at `endsAt`. */
-export function musicOperations(endsAt = Date.now() + 900_000): Record<string, Operation> {
+export function musicOperations(endsAt: number): Record<string, Operation> {
   const images = async (): Promise<ImageSource> => (await import("./image-source.ts")).awsImageSource(config);
   return taskOperations({
     config,

@@ -67,7 +67,7 @@ async function withRetries(url: URL, transfer: Transfer, deadline: number): Prom
 
 async function follow(first: URL, transfer: Transfer): Promise<number> {
   const { allowHosts, signal } = transfer;
-  const { Agent, fetch } = await import("undici");
+  const { Agent, fetch } = await import("./undici.ts");
   let url = first;
   for (let redirects = 0; redirects <= maxRedirects; redirects++) {
     checkUrl(url, allowHosts);

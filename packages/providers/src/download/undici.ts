@@ -1,0 +1,2 @@
+// Imported on demand. In a bundle, `import("undici")` itself has no named exports, since the package is CommonJS.
+export { Agent, fetch } from "undici";

@@ -1,0 +1,68 @@
+import { expect } from "vitest";
+import { refusal } from "./aws-proxy.ts";
+import { distinct } from "./rig.ts";
+
+const isAws = (name) => !name.startsWith("vendor");
+
+/**
+ * Records a clean run, then runs it again for each of its AWS calls, twice: the function crashes just before the call
+ * takes effect, and just after. `check` gets the distinct events, and whether a vendor's reply was lost in the crash.
+ */
+export async function crashAtEveryCall(rig, start, check) {
+  const run = async (arrange, label) => {
+    rig.reset();
+    const crash = { hasHappened: false, lostReply: false };
+    arrange(crash);
+    await start();
+    const events = distinct(await rig.settle());
+    try {
+      check({ events, timeline: rig.timeline, lostReply: crash.lostReply });
+    } catch (error) {
+      throw new Error(`${label}:\n${rig.timeline.join("\n")}`, { cause: error });
+    }
+    return crash;
+  };
+
+  // The first run also fetches the keys, which later ones have cached.
+  await run(() => {}, "A cold run");
+  await run(() => {}, "A clean run");
+  const calls = rig.timeline.filter((name) => isAws(name) && name !== "GetParameters");
+  for (const [position, name] of calls.entries()) {
+    const occurrence = calls.slice(0, position + 1).filter((earlier) => earlier === name).length;
+    for (const when of ["before", "after"]) {
+      const label = `A crash ${when} ${name} number ${occurrence}`;
+      const { hasHappened } = await run((crash) => {
+        let seen = 0;
+        rig.fault = (call) => {
+          if (call.name !== name || ++seen !== occurrence) return undefined;
+          Object.assign(crash, { hasHappened: true, lostReply: isReplyUnwritten(rig.timeline, when) });
+          rig.isCrashed = true;
+          return { [when]: refusal };
+        };
+      }, label);
+      expect(hasHappened, label).toBe(true);
+    }
+  }
+
+  const everyOtherTry = (fate) => () => {
+    const tried = new Set();
+    rig.fault = ({ name, input }) => {
+      const call = JSON.stringify([name, input]);
+      // The SDK cannot send a streamed body again, so those are left to the crashes above.
+      if (name === "S3 PUT" || tried.delete(call)) return undefined;
+      tried.add(call);
+      return fate;
+    };
+  };
+  await run(everyOtherTry({ after: { status: 500, code: "InternalError" } }), "Every answer lost once");
+  return calls.length;
+}
+
+/** Whether a vendor has answered since the last row was written. The timeline ends with the call that crashes. */
+function isReplyUnwritten(timeline, when) {
+  const tookEffect = when === "after" ? timeline : timeline.slice(0, -1);
+  const last = tookEffect.findLast((name) => /^(vendor|PutItem|TransactWriteItems)/.test(name));
+  return last !== undefined && !isAws(last);
+}
+
+export const paidCalls = (timeline) => timeline.filter((name) => name.startsWith("vendor POST")).length;

@@ -1,0 +1,123 @@
+import { createRequire } from "node:module";
+import { QueryCommand } from "@aws-sdk/client-dynamodb";
+import { vi } from "vitest";
+import { startTestStack } from "../support/stack.ts";
+import { startVendorServer } from "../support/vendor-server.ts";
+import { refusal, startAwsProxy } from "./aws-proxy.ts";
+import { queueTrigger, stepTrigger, streamTrigger } from "./triggers.ts";
+
+const roundMs = 12_000;
+const maxRounds = 100;
+const keys = { OPENAI_API_KEY: "planted-openai-key", GEMINI_API_KEY: "planted-gemini-key" };
+
+/**
+ * The real handler bundles, run in this process against the emulator, with the test in charge of the triggers, the
+ * clock and the fate of every AWS call. One to a test file, since bundles read their settings once.
+ */
+export async function startRig(configFor, respond = () => {}) {
+  const cleanUp = new AsyncDisposableStack();
+  const rig = { timeline: [], fault: () => {}, respond, isCrashed: false, losesStreams: false };
+  const vendor = cleanUp.use(
+    await startVendorServer((request) => {
+      if (rig.isCrashed) return { status: 400 };
+      rig.timeline.push(`vendor ${request.method} ${request.path}`);
+      return rig.respond(request);
+    }),
+  );
+  const steps = cleanUp.use(await stepTrigger((input) => invoke("music-step", input)));
+  const stack = cleanUp.use(
+    await startTestStack({
+      config: configFor(vendor.url),
+      keys,
+      triggers: false,
+      waitScale: 0.005,
+      functionEnv: { "music-step": { MINISTACK_LAMBDA_PROXY_URL: steps.url } },
+    }),
+  );
+  let published = 0;
+  const proxy = cleanUp.use(
+    await startAwsProxy(stack.endpoint, async (call) => {
+      if (rig.isCrashed) return { before: refusal };
+      rig.timeline.push(call.name);
+      const fate = await rig.fault(call);
+      if (call.name === "PutEvents" && !fate?.before) published += call.input.Entries.length;
+      return fate;
+    }),
+  );
+
+  const quiet = { POWERTOOLS_LOG_LEVEL: "SILENT", POWERTOOLS_METRICS_DISABLED: "true" };
+  const wiring = { AWS_ENDPOINT_URL: proxy.url, MEDIABUS_KEY_NAMES: Object.keys(keys).join() };
+  Object.assign(process.env, stack.environmentOf("audio-worker"), quiet, wiring);
+  vi.useFakeTimers({ toFake: ["Date"] });
+  cleanUp.defer(() => vi.useRealTimers());
+
+  async function invoke(name, event) {
+    const { handler } = createRequire(import.meta.url)(`../../dist/handlers/${name}/index.mjs`);
+    try {
+      const answer = await handler(event, { getRemainingTimeInMillis: () => 900_000 });
+      if (rig.isCrashed) throw new Error("The function crashed before it could answer");
+      return answer;
+    } finally {
+      rig.isCrashed = false;
+    }
+  }
+  const handlerOf = (name) => (event) => invoke(name, event);
+  const queues = Object.fromEntries(
+    ["uploads", "image", "audio", "video"].map((name) => {
+      const handler = handlerOf(name === "uploads" ? "ingest" : "worker");
+      return [name, queueTrigger(stack, stack.queueUrls[name], handler, handlerOf("dead-letter"))];
+    }),
+  );
+  const tables = [stack.tables.messages, stack.tables.tasks];
+  const toOutbox = async (event) => rig.losesStreams || invoke("outbox", event);
+  const streams = await Promise.all(tables.map((table) => streamTrigger(stack, table, toOutbox)));
+
+  async function isAnythingDue() {
+    const query = {
+      IndexName: "due",
+      KeyConditionExpression: "due = :due",
+      ExpressionAttributeValues: { ":due": { S: "due" } },
+    };
+    const pages = await Promise.all(
+      tables.map((TableName) => stack.dynamodb.send(new QueryCommand({ TableName, ...query }))),
+    );
+    return pages.some(({ Count }) => Count > 0);
+  }
+  const passTime = (ms) => vi.setSystemTime(Date.now() + ms);
+
+  let eventsSeen = 0;
+  return Object.assign(rig, {
+    stack,
+    queues,
+    streams,
+    invoke,
+    passTime,
+    stop: () => cleanUp.disposeAsync(),
+
+    /** Lets redelivery, and the sweeper when nothing else moves, run until all is still. Gives the new events. */
+    async settle() {
+      for (let round = 0; ; round++) {
+        if (round === maxRounds) throw new Error(`The stack never came to rest: ${rig.timeline.slice(-20)}`);
+        let moved = false;
+        for (const trigger of [...Object.values(queues), ...streams, steps])
+          moved = (await trigger.deliver(stack)) || moved;
+        if (!moved && !(await isAnythingDue())) break;
+        passTime(moved ? roundMs : 60_000);
+        if (!moved) await invoke("sweeper", {}).catch(() => {});
+      }
+      await stack.waitFor("the subscriber", () => stack.events.length >= published);
+      const events = stack.events.slice(eventsSeen).map((event) => ({ type: event["detail-type"], ...event.detail }));
+      eventsSeen += events.length;
+      return events;
+    },
+
+    reset() {
+      Object.assign(rig, { timeline: [], fault: () => {}, respond, losesStreams: false });
+      vendor.requests.length = 0;
+    },
+  });
+}
+
+/** Events without their repeats. A repeat that differs in any way is kept, for the test to trip over. */
+export const distinct = (events) =>
+  [...new Set(events.map((event) => JSON.stringify(event)))].map((json) => JSON.parse(json));

@@ -1,0 +1,129 @@
+import { parseConfig } from "@mediabus/core/config/parse";
+import { Failure } from "@mediabus/core/failure";
+import { ingest } from "@mediabus/core/message/ingest";
+import { memoryTables } from "@mediabus/core/message/memory-tables";
+import { settleMessage } from "@mediabus/core/message/outbox";
+import { sweepMessage } from "@mediabus/core/message/sweep";
+import { runJob } from "@mediabus/core/understanding/run-job";
+
+/**
+ * A stand-in for a media file: JSON that says what the engine is to find in it.
+ * `parts` are the words of a recording's 100 s stretches; `frames` and `sound` are a video's halves.
+ */
+export const media = (kind, facts = {}) => JSON.stringify({ kind, ...facts }).padEnd(facts.bytes ?? 2000);
+
+/**
+ * The core steps over stores in memory, for tests of rules and orderings that would be slow or out of reach on the
+ * emulator. `read(entry, file)` plays the vendors. `around(name, work)` wraps every call to a store.
+ */
+export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.words }), around = (_, work) => work() }) {
+  const world = { clock: Date.parse("2026-01-01"), deliveries: [], events: [], reads: [], messageIds: new Set() };
+  const objects = new Map();
+  const memos = new Map();
+  const guard = (store, methods) =>
+    Object.fromEntries(
+      Object.entries(methods).map(([name, method]) => [
+        name,
+        typeof method === "function" ? (...args) => around(`${store}.${name}`, async () => method(...args)) : method,
+      ]),
+    );
+  const tables = memoryTables();
+  const piece = (facts) => ({ path: media("piece", facts), contentType: "audio/wav", bytes: 2000 });
+
+  const services = {
+    config: parseConfig(JSON.stringify({ tools: { media: config } })).config,
+    leaseSeconds: 30,
+    now: () => world.clock,
+    telemetry: { info() {}, warn() {}, attempt() {}, count() {} },
+    messages: guard("messages", {
+      get: tables.messages.get,
+      swap(previous, next) {
+        world.messageIds.add(next.messageId);
+        return tables.messages.swap(previous, next);
+      },
+    }),
+    jobs: guard("jobs", tables.jobs),
+    memos: { get: async (key) => memos.get(key), put: async (memo) => void memos.set(memo.memoKey, memo) },
+    results: {
+      uriOf: (key) => key,
+      ...guard("results", {
+        put: (key, content) => objects.set(key, content),
+        putFile: (key, file) => objects.set(key, file.path),
+        getText: (key) => objects.get(key),
+      }),
+    },
+    queues: guard("queues", {
+      sendJobs: (messageId, jobIds) => world.deliveries.push(...jobIds.map((jobId) => ({ messageId, jobId }))),
+      sendArrival: (arrival) => world.deliveries.push(arrival),
+    }),
+    bus: guard("bus", { publish: (detailType, json) => world.events.push({ detailType, json, ...JSON.parse(json) }) }),
+    inbox: {
+      bucket: "inbox",
+      uriOf: (key) => key,
+      async open(key) {
+        const bytes = objects.has(key) && Buffer.from(objects.get(key));
+        const range = async (start, end) => bytes.subarray(start, end);
+        return bytes ? { location: { uri: key }, metadata: {}, bytes: bytes.length, read: range } : undefined;
+      },
+    },
+    classify: async (source) => ({
+      contentType: "test/json",
+      capability: JSON.parse(String(await source.read(0, source.bytes))).kind,
+    }),
+    async copyToDisk({ uri }) {
+      if (!objects.has(uri)) throw new Failure("notFound", "Deleted.");
+      return { path: objects.get(uri), sha256: objects.get(uri), async [Symbol.asyncDispose]() {} };
+    },
+    engine: {
+      environment: async () => ({ keyNames: new Set(["OPENAI_API_KEY", "GROQ_API_KEY", "GEMINI_API_KEY"]), clis: [] }),
+      async open({ path }) {
+        const file = JSON.parse(path);
+        return {
+          inspect: async () => ({ durationSeconds: (file.parts?.length ?? 0.05) * 100, warnings: [] }),
+          read(entry) {
+            world.reads.push({ model: entry.label, language: entry.language, prompt: entry.prompt, words: file.words });
+            return around("vendor.read", async () => read(entry, file));
+          },
+          split: async () =>
+            file.parts.map((words, at) => ({
+              ...piece({ words }),
+              startSeconds: at * 100,
+              endSeconds: at * 100 + 100,
+            })),
+          sampleFrames: async () => ({ ...piece({ words: file.frames }), layout: "Four frames." }),
+          extractSound: async () => file.sound && piece(file.sound),
+          async [Symbol.asyncDispose]() {},
+        };
+      },
+    },
+  };
+
+  return Object.assign(world, {
+    services,
+    objects,
+    row: (messageId) => tables.messages.get(messageId),
+    /** Puts files and a manifest that names them into the inbox. */
+    send(files, fields = {}) {
+      const key = `messages/${objects.size}`;
+      const MediaPaths = files.map((_, index) => `attachments/${objects.size}-${index}`);
+      for (const [index, path] of MediaPaths.entries()) objects.set(path, files[index]);
+      objects.set(key, JSON.stringify({ MediaPaths, ...fields }));
+      world.deliveries.push({ formatVersion: 1, key });
+    },
+    deliver: (delivery, endsAt = Infinity) =>
+      delivery.key ? ingest(delivery, services) : runJob(delivery, { endsAt, async hide() {} }, services),
+    async sweep() {
+      for (const messageId of world.messageIds) await sweepMessage(messageId, services);
+    },
+    /** Runs everything that is queued, in order, then the outbox. Gives the newest event. */
+    async drain() {
+      while (world.deliveries.length > 0) await world.deliver(world.deliveries.shift());
+      for (const messageId of world.messageIds) await settleMessage(await world.row(messageId), services);
+      return world.events.at(-1);
+    },
+    understand(files, fields) {
+      world.send(files, fields);
+      return world.drain();
+    },
+  });
+}
