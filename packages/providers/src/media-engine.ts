@@ -17,7 +17,7 @@ export function createMediaEngine({ tools, keys, keyNames, env, warn }: EngineOp
   return {
     environment: async () => ({
       keyNames: new Set(keyNames ?? (await namesOfSetKeys())),
-      clis: await detectClis(env, tools.whisperModelPath),
+      clis: await detectClis(env, tools),
     }),
     open: (file, capability) => openMedia(file, capability, resources),
   };

@@ -16,7 +16,7 @@ interface Run {
   result: ProgramResult;
   /** The files of which it must have written one. */
   expected: string[];
-  /** The file that it may have written, where none is expected. */
+  /** The file in which a program may answer if we do not know where it writes. */
   offered: string;
 }
 
@@ -26,7 +26,7 @@ export async function answerOf({ label, dialect, result, expected, offered }: Ru
     const advice = result.exitCode === null && !result.signal ? " Install it, or give its full path." : "";
     throw new Failure("cliError", `${label} ${result.ending}.${advice}`);
   }
-  const path = (expected.length > 0 ? expected : [offered]).find(existsSync);
+  const path = (dialect.answerFiles ? expected : [offered]).find(existsSync);
   if (path) return readAnswerFile(path, dialect);
   if (expected.length > 0) {
     throw new Failure("empty", `${label} did not write ${expected.map((path) => basename(path)).join(" or ")}.`);

@@ -1,0 +1,94 @@
+import { describe, expect, test } from "vitest";
+import { askStandIn } from "../../../test/support/vendor-call.ts";
+
+const chat = (message: object, finish = "stop") => ({ choices: [{ message, finish_reason: finish }] });
+const claude = (stop: string) => ({ content: [{ type: "text", text: "Half" }], stop_reason: stop });
+const gemini = (finishReason: string) => ({ candidates: [{ content: { parts: [{ text: "Half" }] }, finishReason }] });
+const minimax = (code: number) => ({ content: "Half", base_resp: { status_code: code, status_msg: "no" } });
+
+describe("a 200 that is no success", () => {
+  test.for([
+    ["openai", chat({ content: null, refusal: "I cannot." }), "contentPolicy", "I cannot."],
+    ["openai", chat({ content: "Half" }, "content_filter"), "contentPolicy", "content_filter"],
+    ["openai", chat({ content: "Half" }, "length"), "empty", "cut off"],
+    ["openai", chat({ content: "", reasoning_content: "Let me look." }), "empty", "reasoning but no answer"],
+    ["openai", chat({ content: "<think>Let me look." }), "empty", "reasoning but no answer"],
+    ["openai", { choices: [] }, "unavailable", "choices"],
+    ["anthropic", claude("refusal"), "contentPolicy", "refused"],
+    ["anthropic", claude("max_tokens"), "empty", "cut off"],
+    ["google", { promptFeedback: { blockReason: "PROHIBITED_CONTENT" } }, "contentPolicy", "PROHIBITED_CONTENT"],
+    ["google", gemini("SAFETY"), "contentPolicy", "SAFETY"],
+    ["google", gemini("A_NEW_REASON"), "contentPolicy", "A_NEW_REASON"],
+    ["google", gemini("MAX_TOKENS"), "empty", "cut off"],
+    ["minimax", minimax(1008), "quota", "1008"],
+    ["minimax", minimax(1026), "contentPolicy", "1026"],
+    ["minimax", minimax(2049), "auth", "region"],
+  ] as const)("from %s: %j is %s", async ([provider, json, reason, words]) => {
+    const { outcome } = await askStandIn("image", { provider }, { json });
+    expect(outcome).toMatchObject({ reason, message: expect.stringContaining(words) });
+  });
+});
+
+describe("thoughts stay out of the answer", () => {
+  const parts = [
+    { type: "thinking", thinking: "Hm." },
+    { type: "text", text: "A cat." },
+  ];
+  const geminiParts = [{ text: "Hm.", thought: true }, { text: "A " }, { text: "cat.", thoughtSignature: "x" }];
+
+  test.for([
+    ["openai", chat({ content: "\n<think>Hm.\n</think>\nA cat." })],
+    ["openai", chat({ content: parts })],
+    ["anthropic", { content: parts }],
+    ["google", { candidates: [{ content: { parts: geminiParts } }] }],
+  ] as const)("from %s: %j", async ([provider, json]) => {
+    expect((await askStandIn("image", { provider }, { json })).outcome).toEqual({ text: "A cat." });
+  });
+});
+
+describe("language, segments and usage", () => {
+  const segments = [{ start: 0, end: 1.5, text: "Hallo." }];
+
+  test.for(["openai", "anthropic", "google"])("%s reports the tokens of a description", async (provider) => {
+    const { outcome } = await askStandIn("image", { provider });
+    expect(outcome).toEqual({ text: "A red square.", usage: { inputTokens: 120, outputTokens: 8 } });
+  });
+
+  test.for([
+    [
+      "openai",
+      { text: "Hallo.", languages: [{ code: "de" }], usage: { type: "tokens", input_tokens: 14, output_tokens: 3 } },
+      { language: "de", usage: { inputTokens: 14, outputTokens: 3 } },
+    ],
+    [
+      "groq",
+      { text: " Hallo.", language: "German", duration: 1.5, segments: [{ ...segments[0], text: " Hallo.", id: 0 }] },
+      { language: "de", segments, usage: { audioSeconds: 1.5 } },
+    ],
+    [
+      "mistral",
+      { text: "Hallo.", language: null, segments, usage: { prompt_tokens: 4, prompt_audio_seconds: 2 } },
+      { segments, usage: { inputTokens: 4, audioSeconds: 2 } },
+    ],
+    [
+      "google",
+      {
+        candidates: [{ content: { parts: [{ audioTranscription: { text: "Hallo." } }] } }],
+        usageMetadata: { promptTokenCount: 40, candidatesTokenCount: 3, thoughtsTokenCount: 10 },
+      },
+      { usage: { inputTokens: 40, outputTokens: 13 } },
+    ],
+    ["groq", { text: "Hallo.", language: 7, segments: "none", usage: null }, {}],
+  ] as const)("from %s: %j", async ([provider, json, expected]) => {
+    expect((await askStandIn("audio", { provider }, { json })).outcome).toEqual({ text: "Hallo.", ...expected });
+  });
+
+  test("from deepgram", async () => {
+    expect((await askStandIn("audio", { provider: "deepgram" })).outcome).toEqual({
+      text: "See you at noon.",
+      language: "en",
+      segments: [{ start: 0.2, end: 2.8, text: "See you at noon." }],
+      usage: { audioSeconds: 3 },
+    });
+  });
+});

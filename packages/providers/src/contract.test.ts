@@ -1,0 +1,99 @@
+import { inspect } from "node:util";
+import type { Capability } from "@mediabus/core/capability";
+import { vendors } from "@mediabus/core/chain/catalog";
+import { keyVariablesOf } from "@mediabus/core/chain/key-variables";
+import { Failure } from "@mediabus/core/failure";
+import { Reading } from "@mediabus/core/understanding/media-engine";
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { askStandIn, callAdapter, sampleOf } from "../../../test/support/vendor-call.ts";
+import { entryFor, readThrough } from "../../../test/support/vendor-engine.ts";
+import { answerAsVendor, vendorError, vendorText } from "../../../test/support/vendor-replies.ts";
+import { type Responder, startVendorServer } from "../../../test/support/vendor-server.ts";
+import { replyOf } from "./http/reply.ts";
+
+/** Every capability of every vendor in the catalog, so that a new vendor is held to the same contract unasked. */
+const adapters = [
+  ...vendors.flatMap(({ id, models }) => Object.keys(models).map((capability) => [id, capability])),
+  ...["groq", "mistral", "self-hosted"].map((id) => [id, "image"]),
+  ["self-hosted", "audio"],
+] as [string, Capability][];
+
+describe.for(adapters)("%s reading %s", ([provider, capability]) => {
+  const text = capability === "audio" ? vendorText.transcript : vendorText.description;
+  const model = { provider, model: "some-model" };
+  const keys = { [`${keyVariablesOf(provider)[0]}`]: "planted-key\n" };
+
+  async function read(respond: Responder, settings: object = {}) {
+    await using vendor = await startVendorServer(respond);
+    const headers = { "X-Gateway": "planted-header" };
+    const entry = entryFor(capability, { ...model, baseUrl: `${vendor.url}/gateway`, headers, ...settings }, keys);
+    return { outcome: await readThrough(entry, await sampleOf(capability), { keys }), requests: vendor.requests };
+  }
+
+  async function goodAnswer() {
+    return JSON.stringify(answerAsVendor((await askStandIn(capability, model)).request).json);
+  }
+
+  test("gives the text after one outage, with the key in a header only", async () => {
+    const outage = [{ status: 503, headers: { "retry-after": "0" } }];
+    const { outcome, requests } = await read(() => outage.pop());
+
+    expect(outcome).toMatchObject({ text });
+    expect(requests).toHaveLength(2);
+    const [{ path, query, headers, body }] = requests;
+    expect(path).toMatch(/^\/gateway\//);
+    expect(headers["x-gateway"]).toBe("planted-header");
+    expect(Object.values(headers)).toContainEqual(expect.stringMatching(/^(\w+ )?planted-key$/));
+    expect(path + JSON.stringify(query) + body).not.toContain("planted");
+  });
+
+  test("repeats no secret that the vendor quotes", async () => {
+    const { outcome } = await read(({ headers }) =>
+      vendorError(401, JSON.stringify(Object.entries(headers).reverse())),
+    );
+    expect(outcome).toMatchObject({ reason: "auth", message: expect.stringContaining("[redacted]") });
+    expect(inspect(outcome)).not.toContain("planted");
+  });
+
+  test("sends no credential to a server that needs none", async () => {
+    await using vendor = await startVendorServer();
+    await callAdapter(capability, { ...model, baseUrl: vendor.url }, { key: undefined });
+    expect(Object.keys(vendor.requests[0].headers).join()).not.toMatch(/authorization|key/);
+  });
+
+  test("takes a blank answer for no success", async () => {
+    const { outcome } = await askStandIn(capability, model, { body: (await goodAnswer()).replaceAll(text, " ") });
+    expect(outcome).toMatchObject({ reason: "empty" });
+  });
+
+  test("takes half an answer for no success", async () => {
+    const { outcome } = await askStandIn(capability, model, { body: (await goodAnswer()).slice(0, -9) });
+    expect(outcome).toMatchObject({ reason: "unavailable", message: expect.stringContaining("not whole JSON") });
+  });
+
+  test("gives up at the deadline", async () => {
+    await using vendor = await startVendorServer(() => ({ fault: "hang" }));
+    const outcome = await callAdapter(
+      capability,
+      { ...model, baseUrl: vendor.url },
+      { signal: AbortSignal.timeout(50) },
+    );
+    expect(outcome).toMatchObject({ reason: "timeout" });
+  });
+
+  test("makes a reading or a Failure of any answer, whichever part of it is mangled", async () => {
+    const good = await goodAnswer();
+    const mangle = (target: number, junk: unknown) => {
+      let position = 0;
+      return JSON.stringify(JSON.parse(good, (_, value) => (position++ === target ? junk : value)));
+    };
+    const junk = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(undefined, null, [], {}, "\ud800", [null]));
+    const property = fc.asyncProperty(fc.nat(24), junk, async (target, value) => {
+      const http = { send: async () => replyOf(200, {}, Buffer.from(mangle(target, value) ?? "")) };
+      const outcome = await callAdapter(capability, { ...model, baseUrl: "http://127.0.0.1" }, { http });
+      if (!(outcome instanceof Failure)) expect(Reading.parse(outcome).text).toMatch(/\S/);
+    });
+    await fc.assert(property, { seed: 3, numRuns: 80 });
+  });
+});

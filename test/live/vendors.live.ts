@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import type { Capability } from "@mediabus/core/capability";
+import { vendors } from "@mediabus/core/chain/catalog";
+import type { Entry } from "@mediabus/core/chain/entry";
+import { expect, type TestContext, test } from "vitest";
+import { fixture, generate, marked, synthetic } from "../support/fixtures.ts";
+import { entryFor, readThrough } from "../support/vendor-engine.ts";
+
+// Each test makes a real, billed call with the vendor's default model. It is skipped unless that vendor's key is set.
+
+const { env } = process;
+const redAndBlue = /red.*blue|blue.*red/is;
+const still = [...marked("640x480"), "-t", "3", "-pix_fmt", "yuv420p"];
+
+const samples = {
+  image: { file: () => fixture("photo.png"), words: redAndBlue },
+  audio: { file: async () => join(import.meta.dirname, "../fixtures/speech/german.ogg"), words: /guten morgen/i },
+  video: { file: () => generate("marked.mp4", still), words: redAndBlue },
+};
+
+async function expectWords(entry: Entry, file: () => Promise<string>, words: RegExp, skip: TestContext["skip"]) {
+  skip(entry.unusable !== undefined, entry.unusable?.message);
+  expect(await readThrough(entry, await file(), { keys: env, env })).toMatchObject({
+    text: expect.stringMatching(words),
+  });
+}
+
+const defaults = vendors.flatMap(({ id, models }) =>
+  Object.keys(models).map((kind) => [id, kind as Capability] as const),
+);
+
+test.for(defaults)("%s reads %s", { timeout: 150_000 }, async ([provider, capability], { skip }) => {
+  const { file, words } = samples[capability];
+  await expectWords(entryFor(capability, { provider }, env), file, words, skip);
+});
+
+test("google reads a video through the Files API", { timeout: 300_000 }, async ({ skip }) => {
+  const grainy = synthetic("color=blue:s=640x480:d=5,drawbox=w=iw/2:h=ih/2:c=red:t=fill,noise=alls=20:allf=t");
+  const large = () => generate("large.mp4", [...grainy, "-preset", "ultrafast", "-b:v", "32M", "-minrate", "32M"]);
+  await expectWords(entryFor("video", { provider: "google", timeoutSeconds: 240 }, env), large, redAndBlue, skip);
+});
+
+test("openrouter reads an image through pi-ai", { timeout: 150_000 }, async ({ skip }) => {
+  const entry = entryFor("image", { provider: "openrouter", model: "~anthropic/claude-haiku-latest" }, env);
+  await expectWords(entry, samples.image.file, redAndBlue, skip);
+});
