@@ -19,10 +19,10 @@ import {
 // It would warn on the console of every codec that it cannot decode, and we ask it to decode none.
 Logging.level = LogLevel.Silent;
 
-const blockBytes = 64 * 1024;
+const readAheadBytes = 64 * 1024;
 const maxReads = 16;
 /** The index of six hours of AAC is about 4 MB. A larger one belongs to a video. */
-const maxReadBytes = 16 * 1024 * 1024;
+const maxReadBytes = 8 * 1024 * 1024;
 
 /**
  * Whether an MP4 or Matroska file lists sound and no video; cover art is not a track. A list that is lost, as in a
@@ -30,16 +30,18 @@ const maxReadBytes = 16 * 1024 * 1024;
  */
 export async function hasOnlySound(source: ByteSource, head: Uint8Array): Promise<boolean> {
   const outage = Promise.withResolvers<never>();
-  let block = { start: 0, bytes: head };
-  let reads = 0;
+  const blocks = [{ start: 0, bytes: head }];
 
   async function read(start: number, end: number): Promise<Uint8Array> {
-    if (start < block.start || end > block.start + block.bytes.length) {
-      if (++reads > maxReads || end - start > maxReadBytes) throw new Error("The list of tracks is out of reach.");
-      const reading = source.read(start, Math.min(Math.max(end, start + blockBytes), source.bytes));
+    let block = blocks.find((held) => held.start <= start && end <= held.start + held.bytes.length);
+    if (!block) {
+      if (blocks.length > maxReads || end - start > maxReadBytes)
+        throw new Error("The list of tracks is out of reach.");
+      const reading = source.read(start, Math.min(end + readAheadBytes, source.bytes));
       // A store that fails says nothing about the file, so its error must not pass for a parser's.
       reading.catch(outage.reject);
       block = { start, bytes: await reading };
+      blocks.push(block);
     }
     return block.bytes.subarray(start - block.start, end - block.start);
   }

@@ -6,7 +6,7 @@ const frameSamples = sampleRate / framesPerSecond;
 
 /** Anything this loud is heard out, however steady: it may be speech under noise or music. */
 const plainlyAudibleDb = -42;
-const inaudibleDb = -72;
+const inaudibleDb = -80;
 /** Quiet speech rises this far above its background. Hiss and hum do not. */
 const riseDb = 8;
 /** The shortest word is longer than this, and a click is shorter. */

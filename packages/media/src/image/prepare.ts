@@ -27,7 +27,7 @@ interface Arrangement {
 /** An upright JPEG, which every vendor takes, within a vendor's limits and free of GPS and all other metadata. */
 export async function prepareImage(
   original: Picture,
-  { maxBytes, maxEdge = usefulEdge }: Pick<Accepted, "maxBytes"> & Partial<Accepted> & { maxEdge?: number },
+  { maxBytes, maxEdge = usefulEdge }: Pick<Accepted, "maxBytes"> & { maxEdge?: number },
   workspace: Workspace,
 ): Promise<PreparedFile & { layout?: string }> {
   const { picture, filter = "null", layout } = await arrange(original, workspace);

@@ -1,5 +1,6 @@
 import { mkdtemp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { Failure, orFailure } from "@mediabus/core/failure";
 import { ffmpeg } from "../ffmpeg.ts";
 import { fitWithin, flatten, jpegQuality, toJpeg, toneMap } from "../image/filters.ts";
 import { maxFramePixels } from "../limits.ts";
@@ -8,9 +9,12 @@ import type { Workspace } from "../workspace.ts";
 import type { Candidate } from "./choose.ts";
 import type { Video } from "./inspect.ts";
 
-const candidateCount = 32;
-const enoughKeyFrames = 8;
-/** A video with fewer key frames is decoded in full, if it has no more frames than ten minutes usually do. */
+const decodedCandidates = 32;
+const soughtCandidates = 18;
+const enoughKeyFrames = 6;
+/** Decoding this many pixels, 15 s of full HD, costs about what seeking does. */
+const cheapPixels = 1e9;
+/** Ten minutes, at the usual rate. A longer video is never decoded in full, however few key frames it has. */
 const maxDecodedFrames = 18_000;
 const frameEdge = 1280;
 const thumbnailEdge = 48;
@@ -20,43 +24,52 @@ export interface Frame extends Candidate {
   path: string;
 }
 
-/**
- * Upright frames from all along a video, as JPEG files. Key frames come first: each decodes by itself, so hours cost
- * what minutes do, and encoders put one wherever the scene changes.
- */
-export async function gatherCandidates(video: Video, picture: Stream, workspace: Workspace): Promise<Frame[]> {
-  const step = Math.max(video.durationSeconds / candidateCount, 0.001);
-  const shortOrAnimated = video.frameCount <= candidateCount || video.source.contentType.startsWith("image/");
+type Film = Video & { picture: Stream };
 
-  if (!shortOrAnimated) {
-    // Drops, before the decoder, every packet but the first key frame of each step. Variable 0 holds the next step.
-    const slot = `floor((dts-startdts)*tb/${step})`;
-    const drop = `if(key*gte(${slot}\\,ld(0))\\,0*st(0\\,${slot}+1)\\,1)`;
-    const keyFrames = await decodeFrames(video, picture, ["-bsf:v", `noise=drop=${drop}`], "null", workspace);
-    if (keyFrames.length >= (video.frameCount > maxDecodedFrames ? 1 : enoughKeyFrames)) return keyFrames;
+/** Upright frames from all along a video, as JPEG files. Hours cost what minutes do. */
+export async function gatherCandidates(film: Film, workspace: Workspace): Promise<Frame[]> {
+  const { source, picture, frameCount, pictureSeconds } = film;
+  const isLong = frameCount > maxDecodedFrames;
+  const isCostly = isLong || frameCount * picture.width * picture.height > cheapPixels;
+  // An animation's frames each build on the last, so it cannot be sought.
+  if (isCostly && !source.contentType.startsWith("image/")) {
+    const keyFrames = await seekKeyFrames(film, workspace);
+    if (isLong || keyFrames.length >= enoughKeyFrames) return keyFrames;
   }
-  const select = `select='isnan(prev_selected_t)+gt(floor(t/${step}),floor(prev_selected_t/${step}))'`;
-  return decodeFrames(video, picture, [], select, workspace);
+  const step = Math.max(pictureSeconds / decodedCandidates, 0.001);
+  const select = `isnan(prev_selected_t)+gt(floor(t/${step}),floor(prev_selected_t/${step}))`;
+  return decodeFrames(film, { select, maxFrames: 2 * decodedCandidates }, workspace);
+}
+
+/** Each gets a decoder of its own. One that is fed only key frames puts those of an iPhone's HEVC out of order. */
+async function seekKeyFrames(film: Film, workspace: Workspace): Promise<Frame[]> {
+  const bySeconds = new Map<number, Frame>();
+  for (let index = 0; index < soughtCandidates; index++) {
+    const seconds = (film.pictureSeconds * (index + 0.5)) / soughtCandidates;
+    const reading = ["-threads", "1", "-copyts", "-start_at_zero", "-noaccurate_seek", "-ss", `${seconds}`, "-t", "30"];
+    const found = await orFailure(decodeFrames(film, { reading, select: "key", maxFrames: 1 }, workspace));
+    if (!(found instanceof Failure)) for (const frame of found) bySeconds.set(frame.seconds, frame);
+    else if (found.reason !== "unreadable") throw found;
+  }
+  return [...bySeconds.values()];
 }
 
 async function decodeFrames(
-  { source }: Video,
-  picture: Stream,
-  reading: string[],
-  select: string,
+  { source, picture }: Film,
+  { reading = [], select, maxFrames }: { reading?: string[]; select: string; maxFrames: number },
   workspace: Workspace,
 ): Promise<Frame[]> {
   const folder = await mkdtemp(join(resolve(workspace.directory), "frames-"));
-  const graph = [
-    `[0:${picture.index}]${select},${fitWithin(frameEdge)},${toneMap(picture.color_transfer)},${flatten(picture.pix_fmt)},${toJpeg},split[frame][small]`,
-    `[small]scale=${thumbnailEdge}:${thumbnailEdge}:flags=area,format=rgb24[thumbnail]`,
-  ].join(";");
-  const each = ["-fps_mode", "passthrough", "-enc_time_base", "1:1000", "-frames:v", `${2 * candidateCount}`];
-  const named = ["-frame_pts", "1", `file:${folder.replaceAll("%", "%%")}/%d.jpg`];
+  const filters = [fitWithin(frameEdge), toneMap(picture.color_transfer), flatten(picture.pix_fmt), toJpeg];
+  const graph =
+    `[0:${picture.index}]select='${select}',${filters.join(",")},split[frame][copy];` +
+    `[copy]scale=${thumbnailEdge}:${thumbnailEdge}:flags=area,format=rgb24[thumbnail]`;
+  const timed = ["-fps_mode", "passthrough", "-enc_time_base", "1:1000", "-frames:v", `${maxFrames}`];
+  const namedByTime = ["-frame_pts", "1", `file:${folder.replaceAll("%", "%%")}/%d.jpg`];
   const args = [
     ...["-filter_complex", graph],
-    ...["-map", "[frame]", ...each, ...jpegQuality, ...named],
-    ...["-map", "[thumbnail]", ...each, "-f", "rawvideo", "-"],
+    ...["-map", "[frame]", ...timed, ...jpegQuality, ...namedByTime],
+    ...["-map", "[thumbnail]", ...timed, "-f", "rawvideo", "-"],
   ];
   const { stdout } = await ffmpeg(
     { source, reading: ["-max_pixels", `${maxFramePixels}`, ...reading], args },

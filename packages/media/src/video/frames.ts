@@ -15,7 +15,7 @@ const gutterPixels = 8;
 /** A few telling frames as one picture, which any image model can read in one request. */
 export async function sampleFrames(video: Video, workspace: Workspace): Promise<LocalFile & { layout: string }> {
   if (!video.picture) throw new Failure("unsupported", "The video has sound but no picture.");
-  const frames = chooseFrames(await gatherCandidates(video, video.picture, workspace), maxFrames);
+  const frames = chooseFrames(await gatherCandidates({ ...video, picture: video.picture }, workspace), maxFrames);
   if (frames.length === 0) throw unreadable("");
 
   const source = { path: scratchPath(workspace, "mjpeg"), contentType: "image/jpeg" };

@@ -8,9 +8,9 @@ export interface Video {
   /** Unset where the container turns out to hold only sound. */
   picture?: Stream;
   sound?: Stream;
-  hasSound: boolean;
-  /** Of what is really there, whatever the header says. */
   durationSeconds: number;
+  /** How long the frames really go on. The sound may outlast them. */
+  pictureSeconds: number;
   frameCount: number;
   warnings: string[];
 }
@@ -28,13 +28,17 @@ export async function inspectVideo(source: Source, workspace: Workspace): Promis
   if (seconds > maxSeconds) throw tooLong();
   if (picture && frameCount === 0) throw unreadable(log);
 
-  // The walk stops a frame or two short of the end, so a header that agrees with it is the more exact.
-  const statedSeconds = format.duration ?? seconds;
-  const agrees = Math.abs(statedSeconds - seconds) < 1;
-  const durationSeconds = agrees ? statedSeconds : seconds;
-  const isCutShort = !agrees && /partial file|ended prematurely/.test(log);
-  const warnings = isCutShort ? [`The video is cut short: only ${seconds.toFixed(1)} s of it could be read.`] : [];
-  return { source, picture, sound, hasSound: sound !== undefined, durationSeconds, frameCount, warnings };
+  const statedSeconds = format.duration ?? 0;
+  const isCutShort = statedSeconds > seconds + 1 && /partial file|ended prematurely/.test(log);
+  return {
+    source,
+    picture,
+    sound,
+    durationSeconds: isCutShort ? seconds : Math.max(seconds, statedSeconds),
+    pictureSeconds: seconds,
+    frameCount,
+    warnings: isCutShort ? [`The video is cut short: only ${seconds.toFixed(1)} s of it could be read.`] : [],
+  };
 }
 
 /** Walks the packets, since a browser's recording states no length and a truncated file states too much. */

@@ -52,7 +52,7 @@ export async function prepareVideo(video: Video, accepted: Accepted, workspace: 
 }
 
 /** Leaves room for the sound, the container, and the extra second that the encoder's buffer holds. */
-function pictureRate({ durationSeconds, hasSound }: Video, maxBytes: number): number {
-  const available = (maxBytes * 8 * 0.9) / (durationSeconds + 1) - (hasSound ? soundBitsPerSecond : 0);
+function pictureRate({ durationSeconds, sound }: Video, maxBytes: number): number {
+  const available = (maxBytes * 8 * 0.9) / (durationSeconds + 1) - (sound ? soundBitsPerSecond : 0);
   return Math.floor(Math.min(available, mostBitsPerSecond));
 }
