@@ -6,7 +6,7 @@ import type { Progress } from "./progress.js";
 import { ensureWhisperEngine, type WhisperPrograms, whisperPrograms } from "./whisper/engine.ts";
 import { ensureWhisperModel, whisperModelPath } from "./whisper/model.ts";
 
-export type Need = "ffmpeg" | "whisper" | "emulator";
+type Need = "ffmpeg" | "whisper" | "emulator";
 
 export interface LocalTools extends Tools, WhisperPrograms {
   pythonPath: string;

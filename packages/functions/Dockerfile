@@ -1,0 +1,56 @@
+# The image of the three workers. Build it from the repository's root, once dist/handlers/worker and dist/config.json
+# are there; `sst deploy` does all of that.
+ARG BASE=debian:bookworm-slim
+
+# The tools come from the code that sets up a developer's machine. Debian's Node only fetches the pinned one.
+FROM ${BASE} AS node
+RUN apt-get update && apt-get install --yes --no-install-recommends \
+    ca-certificates nodejs g++ make cmake autoconf automake libtool xz-utils python3
+ENV MEDIABUS_CACHE_DIR=/cache PATH=/node/bin:$PATH
+WORKDIR /src
+COPY packages/local/package.json packages/local/
+COPY packages/local/src/toolchain/*.js packages/local/src/toolchain/
+RUN node=$(node -e 'import("./packages/local/src/toolchain/node.js").then((it) => it.ensureNode(console.error)).then(console.log)') \
+    && ln -s "${node%/bin/node}" /node
+
+FROM node AS runtime-client
+# conda-forge's Node keeps libuv's headers outside include/node.
+RUN npm_config_nodedir=/node CXXFLAGS="-idirafter /node/include" npm install --prefix /client aws-lambda-ric@4.0.2 \
+    && mkdir /out && cd /client/node_modules/aws-lambda-ric \
+    && cp index.mjs rapid-client.node LICENSE NOTICE THIRD-PARTY-LICENSES /out
+
+FROM node AS toolchain
+COPY packages/core/package.json packages/core/
+COPY packages/core/src/tools.ts packages/core/src/
+COPY packages/local/src/toolchain packages/local/src/toolchain
+RUN mkdir -p node_modules/@mediabus && ln -s /src/packages/core node_modules/@mediabus/core
+
+FROM toolchain AS runtime
+RUN node packages/local/src/toolchain/export-for-image.ts runtime /out
+
+FROM toolchain AS whisper
+ARG WHISPER_MODEL=base
+RUN node packages/local/src/toolchain/export-for-image.ts whisper /out "$WHISPER_MODEL"
+
+FROM ${BASE} AS worker
+COPY --from=runtime /out /opt
+COPY --from=runtime-client /out /opt/lambda
+COPY --from=whisper /out /usr/local
+ENV PATH=/opt/node/bin:/opt/ffmpeg/bin:$PATH \
+    HOME=/tmp \
+    LAMBDA_TASK_ROOT=/var/task \
+    MEDIABUS_FFMPEG_PATH=/opt/ffmpeg/bin/ffmpeg \
+    MEDIABUS_FFPROBE_PATH=/opt/ffmpeg/bin/ffprobe \
+    MEDIABUS_WHISPER_ENGINE_PATH=/usr/local/bin/whisper-engine \
+    MEDIABUS_WHISPER_MODEL_PATH=/usr/local/share/whisper/model.bin
+
+# Install your own command-line tools here.
+
+WORKDIR /var/task
+# Lambda runs the image as a user of its own, who must be able to read these whatever the builder's umask.
+COPY --chmod=755 dist/handlers/worker ./
+COPY --chmod=644 dist/config.json ./
+USER 65534:65534
+# The runtime client ignores its argument and reads _HANDLER.
+ENTRYPOINT ["/bin/sh", "-c", "_HANDLER=$0 exec node /opt/lambda/index.mjs"]
+CMD ["index.handler"]

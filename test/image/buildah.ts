@@ -1,0 +1,89 @@
+import { execFileSync, spawn } from "node:child_process";
+import { cpSync, existsSync, writeFileSync } from "node:fs";
+import { mkdtempDisposable } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Config } from "@mediabus/core/config/config";
+import { cachePath } from "@mediabus/local/toolchain/cache";
+import { installOnce } from "@mediabus/local/toolchain/install-once";
+import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { printProgress } from "@mediabus/local/toolchain/progress";
+import { run } from "@mediabus/local/toolchain/run";
+import { onTestFinished } from "vitest";
+
+const base = "localhost/base";
+const image = "localhost/worker";
+/** Lambda's own user, which is not the Dockerfile's. */
+const lambdaUser = { uid: 993, gid: 990 };
+
+// A store of our own leaves the user's images alone, and keeps the layers for the next run.
+const store = ["--root", cachePath("buildah/images"), "--runroot", cachePath("buildah/run")];
+const env = { BUILDAH_ISOLATION: "chroot" };
+const buildah = async (...args: string[]) => (await run("buildah", [...store, ...args], { env })).trim();
+
+/** Builds the real Dockerfile, from a copy of its context so that dist/config.json stays as a deployment left it. */
+export async function buildImage(config: Config) {
+  await ensureBase();
+  await using folder = await mkdtempDisposable(join(tmpdir(), "mediabus-image-"));
+  const context = folder.path;
+  for (const part of ["packages", "dist/handlers/worker"]) {
+    cpSync(packagePath(part), join(context, part), { recursive: true });
+  }
+  writeFileSync(join(context, "dist/config.json"), JSON.stringify(config));
+  const dockerfile = join(context, "packages/functions/Dockerfile");
+  printProgress("Building the image, which takes some minutes the first time");
+  await buildah(
+    ...["build", "--layers", "--pull-never", "--tag", image, "--file", dockerfile],
+    ...["--ignorefile", `${dockerfile}.dockerignore`, ...ownMicromamba()],
+    ...["--build-arg", `BASE=${base}`, "--build-arg", `WHISPER_MODEL=${config.media.audio.localModel}`, context],
+  );
+  return JSON.parse(await buildah("inspect", "--type", "image", image)).OCIv1.config;
+}
+
+export async function createContainer() {
+  const name = await buildah("from", "--pull-never", image);
+  onTestFinished(async () => void (await buildah("rm", name)));
+  const asLambda = ["run", "--user", `${lambdaUser.uid}:${lambdaUser.gid}`];
+  return {
+    shell: (script: string) => buildah(...asLambda, name, "--", "sh", "-c", script),
+    start(command: string[], variables: Record<string, string>) {
+      const settings = Object.entries(variables).flatMap(([key, value]) => ["--env", `${key}=${value}`]);
+      return spawn("buildah", [...store, ...asLambda, ...settings, name, "--", ...command], {
+        env: { ...process.env, ...env },
+        stdio: ["ignore", "inherit", "inherit"],
+      });
+    },
+  };
+}
+
+/** Stands in for debian:bookworm-slim, so that the test needs Debian's packages and no image registry. */
+async function ensureBase() {
+  if (await buildah("images", "--quiet", base).catch(() => false)) return;
+  const slim = ["doc", "info", "locale", "man"].map((folder) => `--dpkgopt=path-exclude=/usr/share/${folder}/*`);
+  const debian = await installOnce(
+    {
+      name: "debian-bookworm",
+      title: "a Debian file system",
+      async install({ directory }) {
+        await run("mmdebstrap", ["--variant=minbase", ...slim, "bookworm", join(directory, "root.tar")]);
+      },
+    },
+    printProgress,
+  );
+  const container = await buildah("from", "scratch");
+  await buildah("add", container, join(debian, "root.tar"), "/");
+  await buildah("config", "--env", "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", container);
+  const authorities = process.env.NODE_EXTRA_CA_CERTS;
+  if (authorities && existsSync(authorities)) {
+    const path = "/usr/local/share/ca-certificates/host.crt";
+    await buildah("copy", container, authorities, path);
+    await buildah("config", "--env", `NODE_EXTRA_CA_CERTS=${path}`, container);
+  }
+  await buildah("commit", "--rm", container, base);
+}
+
+/** Lends the build this machine's micromamba, if it has one, so that the test does not depend on GitHub. */
+function ownMicromamba() {
+  const path = execFileSync("sh", ["-c", "command -v micromamba || true"], { encoding: "utf8" }).trim();
+  return path ? ["--volume", `${path}:/usr/bin/micromamba:ro`] : [];
+}

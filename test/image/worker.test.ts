@@ -1,0 +1,91 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { DeleteMessageCommand, ReceiveMessageCommand } from "@aws-sdk/client-sqs";
+import { parseConfig } from "@mediabus/core/config/parse";
+import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { beforeAll, expect, it, onTestFinished } from "vitest";
+import { startTestStack, type TestStack } from "../support/stack.ts";
+import { buildImage, createContainer } from "./buildah.ts";
+import { startRuntimeApi } from "./runtime-api.ts";
+
+let image: { Entrypoint: string[]; Cmd: string[]; User: string; Env: string[] };
+
+beforeAll(async () => {
+  image = await buildImage(parseConfig("{}").config);
+}, 30 * 60_000);
+
+/** Uploads a recording, and takes its job from the audio queue as Lambda's poller would. */
+async function jobFor(stack: TestStack, recording: string) {
+  await stack.upload(`uploads/${recording}`, readFileSync(packagePath("test/fixtures/speech", recording)));
+  const QueueUrl = stack.queueUrls.audio;
+  const { MessageId, ReceiptHandle, Body } = await stack.waitFor("a job", async () => {
+    const { Messages } = await stack.sqs.send(new ReceiveMessageCommand({ QueueUrl, WaitTimeSeconds: 1 }));
+    return Messages?.[0];
+  });
+  await stack.sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
+  const attributes = { ApproximateReceiveCount: "1", SentTimestamp: `${Date.now()}` };
+  return { Records: [{ messageId: MessageId, receiptHandle: ReceiptHandle, body: Body, attributes }] };
+}
+
+/** What the stack and Lambda set. The tools and the config must come from the image. */
+function settingsFor(stack: TestStack, runtimeAddress: string) {
+  const ofStack = Object.entries(stack.environmentOf("audio-worker")).filter(([name]) =>
+    /^(AWS|MEDIABUS)_(?!.*_PATH$)/.test(name),
+  );
+  return {
+    ...Object.fromEntries(ofStack),
+    AWS_LAMBDA_RUNTIME_API: runtimeAddress,
+    AWS_LAMBDA_FUNCTION_NAME: "audio-worker",
+    AWS_LAMBDA_FUNCTION_VERSION: "$LATEST",
+    AWS_LAMBDA_FUNCTION_MEMORY_SIZE: "3008",
+    AWS_LAMBDA_LOG_GROUP_NAME: "audio-worker",
+    AWS_LAMBDA_LOG_STREAM_NAME: "test",
+  };
+}
+
+it("transcribes recordings as Lambda's user, and writes only under /tmp", async () => {
+  await using stack = await startTestStack({
+    adjust(plan) {
+      plan.mappings = plan.mappings.filter(({ FunctionName }) => !FunctionName?.endsWith("audio-worker"));
+    },
+  });
+  const [english, german] = [await jobFor(stack, "english.ogg"), await jobFor(stack, "german.ogg")];
+  const runtime = await startRuntimeApi();
+  const container = await createContainer();
+
+  const times = [performance.now()];
+  const worker = container.start([...image.Entrypoint, ...image.Cmd], settingsFor(stack, runtime.address));
+  const ended = once(worker, "exit");
+  onTestFinished(async () => void (worker.kill() && (await ended)));
+  await runtime.ready();
+  times.push(performance.now());
+  for (const job of [english, german]) {
+    expect(await runtime.invoke(job)).toEqual({ batchItemFailures: [] });
+    times.push(performance.now());
+  }
+
+  for (const words of [/walk to the market/i, /schöner Tag/i]) {
+    await stack.nextEvent((event) => event["detail-type"] === "Media Understood" && words.test(event.detail.body));
+  }
+  expect(await container.shell('find / -xdev -path /tmp -prune -o -user "$(id -u)" -print 2>/dev/null || true')).toBe(
+    "",
+  );
+
+  const [start, ready, first, second] = times;
+  const bytes = Number.parseInt(await container.shell("du -sxb / 2>/dev/null || true"), 10);
+  const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
+  console.table({
+    "Size, unpacked": `${Math.round(bytes / 1e6)} MB`,
+    "Start to ready, with buildah's own start": seconds(ready - start),
+    "Start to first transcript": seconds(first - start),
+    "Second transcript": seconds(second - first),
+  });
+});
+
+it("has a user without privileges, Node 24, and the codecs that video needs", async () => {
+  expect(image.User).toMatch(/^[1-9]\d*:/);
+  const { shell } = await createContainer();
+  expect(await shell("node --version")).toMatch(/^v24\./);
+  await shell("ffmpeg -v error -f lavfi -i testsrc=d=1 -f lavfi -i sine=d=1 -c:v libx264 -c:a aac /tmp/clip.mp4");
+  expect(await shell("ffprobe -v error -show_entries stream=codec_name -of csv=p=0 /tmp/clip.mp4")).toBe("h264\naac");
+});
