@@ -1,4 +1,4 @@
-import { splitModelReference, vendorOf } from "../chain/catalog.ts";
+import { isOwnServer, splitModelReference, vendorOf } from "../chain/catalog.ts";
 import type { Config } from "../config/config.ts";
 import { Failure } from "../failure.ts";
 import type { Keys } from "../keys.ts";
@@ -39,7 +39,12 @@ function labelOf(reference: string): string {
 /** The provider behind a label, or why it cannot be used. */
 export function usableProvider(model: string, setup: MusicSetup): MusicProvider | Failure {
   const provider = providerOf(model);
-  if (provider) return unmetNeed(provider, setup) ?? provider;
+  if (provider) {
+    // A gateway of one's own may need no key, once it is named. It is never detected.
+    const isGateway =
+      provider.id !== "comfy" && isOwnServer(setup.config.providers[provider.id]?.baseUrl, vendorOf(provider.id));
+    return isGateway ? provider : (unmetNeed(provider, setup) ?? provider);
+  }
   const ids = musicProviders.map(({ id }) => id).join(", ");
   return new Failure("unsupported", `This is no music provider's model. Write provider/model, with one of: ${ids}.`);
 }

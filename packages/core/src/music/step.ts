@@ -22,8 +22,9 @@ export interface StepServices extends LeaseServices {
 export type Next = { next: "submit" | "done" } | { next: "poll"; waitSeconds: number };
 
 const passingFaults: Reason[] = ["unavailable", "rateLimit", "timeout"];
-const maxWaitSeconds = 15;
-const pollTimeoutMs = { min: 10_000, max: 120_000 };
+const maxWaitMs = 15_000;
+/** How long one call about a job may take. Even the last poll gets time to fetch a finished track. */
+const jobCallMs = { min: 10_000, max: 120_000 };
 const stopTimeoutMs = 10_000;
 
 /** Does the one thing that a task's row calls for. It may be repeated, or run twice at once, at any point. */
@@ -83,12 +84,13 @@ async function send(
 ): Promise<Saved | { job: string } | Failure> {
   await using lease = holdLease(task, sent, services);
   const timeoutMs = sent.deadline - sent.startedAt;
-  const timeout = AbortSignal.timeout(vendor.jobs ? Math.min(timeoutMs, pollTimeoutMs.max) : timeoutMs);
+  const callMs = vendor.jobs ? Math.min(timeoutMs, jobCallMs.max) : timeoutMs;
+  const timeout = AbortSignal.timeout(callMs);
   const reply = await orFailure(vendor.submit(order, AbortSignal.any([timeout, lease.signal])));
   if (!(reply instanceof Failure)) return "job" in reply ? reply : await saveTracks(task, reply, services.tracks);
   // The server may have taken the job, and only its answer was lost.
-  if (passingFaults.includes(reply.reason)) await stopJob(task, sent, services);
-  return timeout.aborted ? timedOut(sent) : reply;
+  if (vendor.jobs && passingFaults.includes(reply.reason)) await stopJob(task, sent, services);
+  return timeout.aborted && callMs === timeoutMs ? timedOut(sent) : reply;
 }
 
 /** Takes up a request that is on record. It is never sent again. */
@@ -115,7 +117,7 @@ async function poll(task: TaskRow, sent: Sent, services: StepServices): Promise<
 
 async function askForMusic(task: TaskRow, sent: Sent, services: StepServices): Promise<Music | undefined> {
   const { jobs } = await services.connect(task.model);
-  const timeoutMs = Math.min(Math.max(sent.deadline - Date.now(), pollTimeoutMs.min), pollTimeoutMs.max);
+  const timeoutMs = Math.min(Math.max(sent.deadline - Date.now(), jobCallMs.min), jobCallMs.max);
   return jobs?.poll(sent.job ?? sent.id, AbortSignal.timeout(timeoutMs));
 }
 
@@ -126,7 +128,7 @@ async function conclude(task: TaskRow, sent: Sent, outcome: Saved | Failure, ser
     return outcome instanceof Failure ? attemptFailed(row, outcome) : succeeded(row, outcome);
   });
   const attempt = latest.attempts[task.attempts.length];
-  if (attempt) {
+  if (attempt && attempt.reason !== "cancelled") {
     const { model, outcome, reason, durationMs } = attempt;
     services.telemetry.attempt("music", attempt);
     services.telemetry.info("A music attempt ended", { taskId: task.taskId, model, outcome, reason, durationMs });
@@ -149,7 +151,7 @@ function timedOut({ startedAt, deadline }: Sent, lastFault?: Failure): Failure {
 /** Waits grow with the job's age, which keeps even the longest execution's history short. */
 function waitSeconds({ startedAt, deadline }: Sent, config: Config): number {
   const now = Date.now();
-  const grownMs = Math.min((now - startedAt) / 10, maxWaitSeconds * 1000);
+  const grownMs = Math.min((now - startedAt) / 10, maxWaitMs);
   const waitMs = Math.min(Math.max(config.music.comfy?.pollIntervalMs ?? 0, grownMs), deadline - now);
   return Math.max(Math.ceil(waitMs / 1000), 1);
 }
