@@ -3,10 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { cachePath } from "../cache.js";
 import { installOnce } from "../install-once.js";
-import { packagePath } from "../package-path.js";
 import type { Progress } from "../progress.js";
 import { compile, findCompiler, link } from "./compiler.ts";
-import { ensureLibrary, includeFlags, libraryName, libraryObject } from "./library.ts";
+import { engineFolder, ensureLibrary, includeFlags, internalsSource, libraryName, libraryObject } from "./library.ts";
 
 export interface WhisperPrograms {
   whisperEnginePath: string;
@@ -40,7 +39,8 @@ export async function ensureWhisperEngine(progress: Progress): Promise<WhisperPr
     const compiler = await findCompiler(progress);
     const flags = ["-O3", ...(hasKernels ? ["-DWITH_AVX2_KERNELS"] : []), ...includeFlags(library)];
     const units = sources()
-      .filter((path) => path.endsWith(".cpp") && (hasKernels || !basename(path).startsWith("avx2-")))
+      .filter((path) => path.endsWith(".cpp") && path !== internalsSource)
+      .filter((path) => hasKernels || !basename(path).startsWith("avx2-"))
       .map((source) => ({ source, flags }));
     const objects = await compile(compiler, units, scratch);
     await link(compiler, [...objects, libraryObject(library)], join(directory, programName));
@@ -50,9 +50,8 @@ export async function ensureWhisperEngine(progress: Progress): Promise<WhisperPr
 }
 
 function sources(): string[] {
-  const folder = packagePath("packages/local/src/toolchain/whisper/engine");
-  return readdirSync(folder)
+  return readdirSync(engineFolder)
     .filter((name) => /\.(cpp|h)$/.test(name))
     .sort()
-    .map((name) => join(folder, name));
+    .map((name) => join(engineFolder, name));
 }

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { cp, mkdir, readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { installOnce } from "../install-once.js";
+import { packagePath } from "../package-path.js";
 import type { Progress } from "../progress.js";
 import { run } from "../run.js";
 import { compile, findCompiler, link, type Unit } from "./compiler.ts";
@@ -13,8 +14,10 @@ const carrier = {
   folder: "package/cpp/whisper.cpp",
 };
 
-/** Raise the last number with any change to how the library is built. */
-export const libraryName = `whisper.cpp-1.9.1-${process.arch}-1`;
+/** Raise the last number with any change to how the library is built, or to `internalsSource`. */
+export const libraryName = `whisper.cpp-1.9.1-${process.arch}-2`;
+export const engineFolder = packagePath("packages/local/src/toolchain/whisper/engine");
+export const internalsSource = join(engineFolder, "internals.cpp");
 
 const headerFolders = ["include", "ggml/include", "ggml/src", "ggml/src/ggml-cpu"];
 const defines = [
@@ -30,7 +33,7 @@ const architecture = process.arch === "x64" ? "x86" : "arm";
 // unoptimised, which halves the build. The slowest to compile come first, so that the cores finish together.
 const server = { "examples/server/server.cpp": "-O0" };
 const library = {
-  "src/whisper.cpp": "-O3",
+  [internalsSource]: "-O3",
   "ggml/src/ggml-cpu/llamafile/sgemm.cpp": "-O3",
   "ggml/src/ggml-cpu/ops.cpp": "-O3",
   "ggml/src/ggml-cpu/binary-ops.cpp": "-O3",
@@ -62,10 +65,11 @@ export function ensureLibrary(progress: Progress): Promise<string> {
   const install = async ({ directory, scratch }: { directory: string; scratch: string }): Promise<void> => {
     const compiler = await findCompiler(progress);
     const root = await fetchSource(scratch);
-    progress("  compiling, which takes a minute or two");
-    const flags = [`-I${join(root, "examples")}`, ...includeFlags(root), ...defines.map((define) => `-D${define}`)];
+    progress("  compiling, which takes about a minute");
+    const ownHeaders = ["examples", "src"].map((folder) => `-I${join(root, folder)}`);
+    const flags = [...ownHeaders, ...includeFlags(root), ...defines.map((define) => `-D${define}`)];
     const levels = Object.entries({ ...server, ...library, ...examples, ...cli });
-    const units = levels.map(([file, level]): Unit => ({ source: join(root, file), flags: [level, ...flags] }));
+    const units = levels.map(([file, level]): Unit => ({ source: resolve(root, file), flags: [level, ...flags] }));
     const objects = await compile(compiler, units, scratch);
     const objectsOf = (files: object): string[] => objects.filter((_, index) => `${levels[index]?.[0]}` in files);
 

@@ -82,7 +82,8 @@ void attendMany(const Attention& task, int head) {
   for (int first = 0; first < task.queryCount; first += queriesAtOnce) {
     rows.resize(std::min(queriesAtOnce, task.queryCount - first), headSize);
     for (int row = 0; row < rows.count; row++) rows.set(row, rowOf<float>(task.queries, first + row, head));
-    for (int key = 0; key < stride; key += Panel::width) packed.keys[key / Panel::width].multiply(rows, &scores[key], stride);
+    for (int key = 0; key < stride; key += Panel::width)
+      packed.keys[key / Panel::width].multiply(rows, &scores[key], stride);
 
     rows.resize(rows.count, stride);
     for (int row = 0; row < rows.count; row++) {
@@ -131,7 +132,9 @@ void attention(ggml_tensor* result) {
   const bool isMany = !task.mask && task.queryCount >= queriesAtOnce;
 #pragma omp for nowait
   for (int head = 0; head < task.heads; head++) {
-    if (isMany) attendMany(task, head);
-    else for (int query = 0; query < task.queryCount; query++) attendOne(task, query, head);
+    if (isMany)
+      attendMany(task, head);
+    else
+      for (int query = 0; query < task.queryCount; query++) attendOne(task, query, head);
   }
 }

@@ -1,15 +1,13 @@
 // result[i][j] = inputs[i] · weights[j]: the linear layers, and the convolutions once ggml has unfolded them.
 
 #include <algorithm>
+#include <array>
 
 #include "avx2-kernels.h"
 #include "avx2-product.h"
 #include "avx2-vectors.h"
 
 namespace {
-
-// With fewer inputs than this, packing the weights costs more than it saves.
-constexpr int fewInputs = 8;
 
 const float* asFloats(const ggml_tensor* tensor, int row, float* buffer) {
   const int length = int(tensor->ne[0]);
@@ -49,39 +47,39 @@ void multiplyMany(const ggml_tensor* weights, const ggml_tensor* inputs, ggml_te
   }
 }
 
-float dot(const Block* block, const int16_t* input, int length) {
-  const auto half = [&](int at) {
-    return _mm256_madd_epi16(_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i*)(block->values + at))), load(input + at));
-  };
-  Floats total = splat(0);
-  for (const int16_t* end = input + length; input < end; input += Block::length, block++) {
-    _mm_prefetch((const char*)block + 2048, _MM_HINT_T0);
-    const Floats scale = _mm256_cvtph_ps(_mm_set1_epi16(short(block->scale)));
-    total += _mm256_cvtepi32_ps(_mm256_add_epi32(half(0), half(16))) * scale;
-  }
-  return sum(total);
-}
-
-// The decoder's case, which is bound by reading the weights from memory.
+// The decoder's case, which is bound by reading the weights from memory. Each is read once, for all the inputs.
+template <int count>
 void multiplyFew(const ggml_tensor* weights, const ggml_tensor* inputs, ggml_tensor* result) {
-  thread_local Rows threadsRows;
-  Rows& rows = threadsRows;
   const int length = int(weights->ne[0]), outputs = int(weights->ne[1]);
-  rows.resize(int(inputs->ne[1]), length);
-  for (int row = 0; row < rows.count; row++) rows.set(row, rowOf<float>(inputs, row));
+  alignas(64) int16_t rows[count][maxRowLength];
+  float scales[count];
+  for (int row = 0; row < count; row++) scales[row] = narrow(rowOf<float>(inputs, row), length, rows[row]);
+
 #pragma omp for nowait
   for (int output = 0; output < outputs; output++) {
-    for (int row = 0; row < rows.count; row++) {
-      const float product = dot(rowOf<Block>(weights, output), &rows.values[row * length], length);
-      rowOf<float>(result, row)[output] = product * rows.scales[row];
+    const Block* block = rowOf<Block>(weights, output);
+    Floats totals[count] = {};
+    for (int i = 0; i < length; i += Block::length, block++) {
+      _mm_prefetch((const char*)block + 4096, _MM_HINT_T0);
+      const Integers low = _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i*)block->values));
+      const Integers high = _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i*)block->values + 1));
+      const Floats scale = _mm256_cvtph_ps(_mm_set1_epi16(short(block->scale)));
+      for (int row = 0; row < count; row++) {
+        const Integers first = _mm256_madd_epi16(low, load(rows[row] + i));
+        const Integers second = _mm256_madd_epi16(high, load(rows[row] + i + 16));
+        totals[row] += _mm256_cvtepi32_ps(_mm256_add_epi32(first, second)) * scale;
+      }
     }
+    for (int row = 0; row < count; row++) rowOf<float>(result, row)[output] = sum(totals[row]) * scales[row];
   }
 }
 
 }  // namespace
 
 void linear(ggml_tensor* result) {
+  static constexpr std::array forFew{multiplyFew<1>, multiplyFew<2>, multiplyFew<3>, multiplyFew<4>, multiplyFew<5>};
   const ggml_tensor *weights = result->src[0], *inputs = result->src[1];
-  const bool isFew = weights->type == GGML_TYPE_Q8_0 && inputs->ne[1] < fewInputs;
-  (isFew ? multiplyFew : multiplyMany)(weights, inputs, result);
+  const size_t count = inputs->ne[1];
+  const bool isFew = weights->type == GGML_TYPE_Q8_0 && count <= forFew.size();
+  (isFew ? forFew[count - 1] : multiplyMany)(weights, inputs, result);
 }

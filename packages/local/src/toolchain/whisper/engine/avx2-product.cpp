@@ -64,7 +64,8 @@ void Panel::multiply(const Rows& rows, float* result, int64_t stride, int column
       float* to = result + (top + row) * stride;
       for (int half = 0; half < 2; half++) {
         const Floats factors = load(scales + half * lanes) * rows.scales[top + row];
-        store((columns == width ? to : partial) + half * lanes, _mm256_cvtepi32_ps(Integers(sums[row][half])) * factors);
+        store((columns == width ? to : partial) + half * lanes,
+              _mm256_cvtepi32_ps(Integers(sums[row][half])) * factors);
       }
       if (columns < width) std::copy_n(partial, columns, to);
     }

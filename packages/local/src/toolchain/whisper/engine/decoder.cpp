@@ -2,48 +2,50 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "recording.h"
+#include <stdexcept>
 
 namespace {
 
-constexpr int maxTokens = 330;
+constexpr size_t maxTokens = 224;
+constexpr size_t beamWidth = 5;
+// A rival to the best reading is dropped once it is this far behind in log probability,
+constexpr float margin = 2.5;
+// or once it has had this many tokens in which to overtake it.
+constexpr int patience = 8;
 
-// The logarithm of the sum of the exponentials. Scores far below the best add nothing, and nearly all of them are.
-float logSum(const float* first, const float* last) {
-  const float best = *std::max_element(first, last);
-  if (best == -INFINITY) return best;
-  float sum = 0;
-  for (const float* score = first; score < last; score++) {
-    if (*score > best - 12) sum += std::exp(*score - best);
-  }
-  return best + std::log(sum);
-}
-
-// Whether the text ends in the same run of tokens over and over, for longer than people repeat themselves.
-bool endsInLoop(const Tokens& words) {
+// How many of the last tokens only repeat earlier ones, if that has gone on for longer than people repeat themselves.
+int loopLength(const Tokens& words) {
   const int count = int(words.size());
   for (int period = 1; period <= count / 2; period++) {
-    int repeated = 0;
-    while (repeated + period < count && words[count - 1 - repeated] == words[count - 1 - repeated - period]) repeated++;
-    if (repeated >= std::max(period, 12)) return true;
+    const auto different = std::mismatch(words.rbegin() + period, words.rend(), words.rbegin()).second;
+    const int repeated = int(different - words.rbegin());
+    if (repeated >= std::max(period, 16)) return repeated;
   }
-  return false;
+  return 0;
 }
 
 }  // namespace
 
-Decoder::Decoder(Model& model) : model(model) {
-  // These open notes such as [BLANK_AUDIO], (music) and *laughs*, or mark a song or a change of speaker.
-  for (whisper_token token = 0; token < model.end; token++) {
-    const std::string text = model.text(token);
-    const bool isNote = text.find_first_of("[](){}<>*_#") != std::string::npos;
-    if (text.empty() || isNote || text.find("\xe2\x99") != std::string::npos) neverSpoken.push_back(token);
+struct Decoder::Reading {
+  // Under which the decoder remembers the tokens before the last.
+  int id = 0;
+  Tokens written, words;
+  float logProbability = 0;
+
+  bool isCutShort() const { return written.size() == maxTokens || loopLength(words) > 0; }
+  float mean() const { return logProbability / written.size(); }
+  // Repeating itself is what a model is surest of, so that must not count in a reading's favour.
+  float merit() const { return mean() - (loopLength(words) > 0 ? 1 : 0); }
+};
+
+Decoder::Decoder(Model& model) : model(model), chooser(model) {
+  if (!internals::reserve(model.context, maxPromptTokens + 4 + beamWidth * maxTokens)) {
+    throw std::runtime_error("there is not enough memory for the decoder");
   }
 }
 
 Impression Decoder::firstImpression() {
-  const float* scores = model.predict({whisper_token_sot(model.context)}, 0);
+  const float* scores = begin({whisper_token_sot(model.context)});
   const float* languages = scores + whisper_token_lang(model.context, 0);
   const float* languagesEnd = scores + whisper_token_translate(model.context);
   const float* best = std::max_element(languages, languagesEnd);
@@ -52,77 +54,96 @@ Impression Decoder::firstImpression() {
 }
 
 Draft Decoder::decode(const Tokens& prompt, int language, int frames) {
-  whisper_context* context = model.context;
-  Tokens next = prompt;
-  if (!prompt.empty()) next.insert(next.begin(), whisper_token_prev(context));
-  next.insert(next.end(), {whisper_token_sot(context), whisper_token_lang(context, language), whisper_token_transcribe(context)});
+  Tokens opening = prompt;
+  if (!prompt.empty()) opening.insert(opening.begin(), whisper_token_prev(model.context));
+  opening.push_back(whisper_token_sot(model.context));
+  opening.push_back(whisper_token_lang(model.context, language));
+  opening.push_back(whisper_token_transcribe(model.context));
 
-  Draft draft;
-  Tokens written;
-  float logProbability = 0;
-  for (int past = 0;;) {
-    float* scores = model.predict(next, past);
-    past += int(next.size());
-    forbid(scores, written, frames);
+  std::vector<Reading> open(1), finished;
+  for (float* scores = begin(opening);; scores = advance(open, int(opening.size()))) {
+    const std::vector<Reading> longer = extend(open, scores);
+    open.clear();
+    for (const Reading& reading : longer) {
+      const whisper_token last = reading.written.back();
+      const bool reachedEnd = !reading.words.empty() && last >= model.firstTimestamp + frames - 5;
+      (last == model.end || reachedEnd || reading.isCutShort() ? finished : open).push_back(reading);
+    }
+    const auto isFarAhead = [&](const Reading& reading) {
+      return reading.logProbability > open.front().logProbability + margin;
+    };
+    if (open.empty() || std::any_of(finished.begin(), finished.end(), isFarAhead)) break;
+  }
+  const auto byMerit = [](const Reading& a, const Reading& b) { return a.merit() < b.merit(); };
+  return draftOf(*std::max_element(finished.begin(), finished.end(), byMerit), frames);
+}
 
-    // The chance of a timestamp is spread over its neighbours, so they compete with the best word as one.
-    float* timestamps = scores + model.firstTimestamp;
-    float* last = scores + model.vocabularySize;
-    const float* best = std::max_element(scores, timestamps);
-    if (logSum(timestamps, last) > *best) best = std::max_element(timestamps, last);
-    const auto token = whisper_token(best - scores);
-    if (token == model.end) break;
+// Starts afresh, with these tokens as reading 0, and gives the scores for the next one.
+float* Decoder::begin(const Tokens& opening) {
+  internals::forgetReading(model.context, internals::everyReading);
+  std::vector<internals::Step> steps;
+  for (whisper_token token : opening) steps.push_back({token, int(steps.size()), 0, false});
+  steps.back().wantsScores = true;
+  return model.predict(steps) + (steps.size() - 1) * model.vocabularySize;
+}
 
-    written.push_back(token);
-    if (!isTimestamp(token)) {
+// Feeds the decoder each reading's last token. Two may share a parent, so all move to the other half of the ids.
+float* Decoder::advance(std::vector<Reading>& readings, int openingLength) {
+  const int length = int(readings.front().written.size());
+  const int firstNewId = length % 2 * beamWidth, firstOldId = beamWidth - firstNewId;
+  std::vector<internals::Step> steps;
+  for (Reading& reading : readings) {
+    const int id = firstNewId + int(steps.size());
+    internals::copyReading(model.context, reading.id, id);
+    reading.id = id;
+    steps.push_back({reading.written.back(), openingLength + length - 1, id, true});
+  }
+  for (size_t i = 0; i < beamWidth; i++) internals::forgetReading(model.context, firstOldId + i);
+  return model.predict(steps);
+}
+
+// The best readings that are one token longer, the very best first.
+std::vector<Decoder::Reading> Decoder::extend(const std::vector<Reading>& readings, float* scores) const {
+  std::vector<std::pair<const Reading*, Choice>> candidates;
+  for (const Reading& reading : readings) {
+    for (const Choice& choice : chooser.choices(scores, reading.written, margin)) {
+      candidates.push_back({&reading, {choice.token, reading.logProbability + choice.logProbability}});
+    }
+    scores += model.vocabularySize;
+  }
+  if (candidates.empty()) throw std::runtime_error("the model gave no usable scores");
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const auto& a, const auto& b) { return a.second.logProbability > b.second.logProbability; });
+
+  const Tokens& leader = candidates.front().first->written;
+  const auto settled = leader.end() - std::min<int>(patience, leader.size());
+  std::vector<Reading> longer;
+  for (const auto& [parent, choice] : candidates) {
+    if (longer.size() == beamWidth || choice.logProbability < candidates.front().second.logProbability - margin) break;
+    if (!std::equal(leader.begin(), settled, parent->written.begin())) continue;
+    Reading& reading = longer.emplace_back(*parent);
+    reading.logProbability = choice.logProbability;
+    reading.written.push_back(choice.token);
+    if (choice.token < model.end) reading.words.push_back(choice.token);
+  }
+  return longer;
+}
+
+Draft Decoder::draftOf(const Reading& reading, int frames) const {
+  Draft draft{{}, {}, reading.mean(), reading.isCutShort()};
+  const size_t soundWords = reading.words.size() - loopLength(reading.words);
+  Phrase phrase{0, frames, ""};
+  for (whisper_token token : reading.written) {
+    if (model.isTimestamp(token)) {
+      const int frame = std::min(token - model.firstTimestamp, frames);
+      if (!phrase.text.empty()) draft.phrases.push_back({phrase.startFrame, frame, phrase.text});
+      phrase = {frame, frames, ""};
+    } else if (draft.words.size() < soundWords) {
       draft.words.push_back(token);
-      logProbability += *best - logSum(scores, last);
+      phrase.text += model.text(token);
     }
-    draft.loops = endsInLoop(draft.words) || written.size() >= maxTokens;
-    const bool reachedEnd = !draft.words.empty() && token - model.firstTimestamp >= frames - 5;
-    if (draft.loops || reachedEnd) break;
-    next = {token};
   }
-  draft.phrases = phrasesOf(written, frames);
-  draft.meanLogProbability = logProbability / std::max<size_t>(1, draft.words.size());
+  // A phrase that was cut short has no known end, so it is left to be heard again, unless it is all that there is.
+  if (!phrase.text.empty() && (!draft.isCutShort || draft.phrases.empty())) draft.phrases.push_back(phrase);
   return draft;
-}
-
-// Keeps the output in the form that Whisper was trained on: phrases, each between two timestamps that never go back.
-void Decoder::forbid(float* scores, const Tokens& written, int frames) const {
-  const auto forbidRange = [&](int from, int to) { std::fill(scores + from, scores + std::max(from, to), -INFINITY); };
-  for (whisper_token token : neverSpoken) scores[token] = -INFINITY;
-  forbidRange(model.end + 1, model.firstTimestamp);
-
-  const size_t count = written.size();
-  if (count == 0) {
-    forbidRange(0, model.firstTimestamp);
-    forbidRange(model.firstTimestamp + framesPerSecond + 1, model.vocabularySize);
-    return;
-  }
-  const whisper_token latest = *std::find_if(written.rbegin(), written.rend(), [&](auto t) { return isTimestamp(t); });
-  if (!isTimestamp(written.back())) {
-    forbidRange(model.firstTimestamp, latest + 1);
-  } else if (count == 1 || isTimestamp(written[count - 2])) {
-    forbidRange(model.firstTimestamp, model.vocabularySize);
-  } else {
-    forbidRange(0, model.end);
-    forbidRange(model.firstTimestamp, latest);
-  }
-}
-
-std::vector<Phrase> Decoder::phrasesOf(const Tokens& written, int frames) const {
-  std::vector<Phrase> phrases;
-  Phrase open{0, frames, ""};
-  for (whisper_token token : written) {
-    if (!isTimestamp(token)) {
-      open.text += model.text(token);
-      continue;
-    }
-    const int frame = std::min(token - model.firstTimestamp, frames);
-    if (!open.text.empty()) phrases.push_back({open.startFrame, frame, open.text});
-    open = {frame, frames, ""};
-  }
-  if (!open.text.empty()) phrases.push_back(open);
-  return phrases;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "choices.h"
 #include "model.h"
 
 struct Phrase {
@@ -21,24 +22,31 @@ struct Impression {
 struct Draft {
   std::vector<Phrase> phrases;
   Tokens words;
-  float meanLogProbability = 0;
-  bool loops = false;
+  float meanLogProbability;
+  // It began to repeat itself or ran out of room, and holds only what came before that.
+  bool isCutShort;
 };
 
 class Decoder {
  public:
+  static constexpr int maxPromptTokens = 200;
+
   explicit Decoder(Model& model);
 
   Impression firstImpression();
 
-  // Takes the likeliest token at each step. `frames` is how much of the window is sound.
+  // A beam search that widens only where the model is in doubt. The readings share each pass over the weights.
+  // `frames` is how much of the window is sound.
   Draft decode(const Tokens& prompt, int language, int frames);
 
  private:
-  void forbid(float* scores, const Tokens& written, int frames) const;
-  std::vector<Phrase> phrasesOf(const Tokens& written, int frames) const;
-  bool isTimestamp(whisper_token token) const { return token >= model.firstTimestamp; }
+  struct Reading;
+
+  float* begin(const Tokens& opening);
+  float* advance(std::vector<Reading>& readings, int openingLength);
+  std::vector<Reading> extend(const std::vector<Reading>& readings, float* scores) const;
+  Draft draftOf(const Reading& reading, int frames) const;
 
   Model& model;
-  Tokens neverSpoken;
+  Chooser chooser;
 };

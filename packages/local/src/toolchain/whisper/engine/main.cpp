@@ -41,7 +41,8 @@ bool readRequest(Request& request) {
 
 // Nobody is left to read the answer once our parent has gone, however far into a recording we are.
 void exitWithParent() {
-  for (const pid_t parent = getppid(); getppid() == parent;) std::this_thread::sleep_for(std::chrono::milliseconds(250));
+  for (const pid_t parent = getppid(); getppid() == parent;)
+    std::this_thread::sleep_for(std::chrono::milliseconds(250));
   std::_Exit(0);
 }
 

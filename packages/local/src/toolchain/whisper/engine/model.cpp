@@ -39,24 +39,18 @@ Model::Model(const std::string& path, int threads)
       firstTimestamp(whisper_token_beg(context)) {}
 
 void Model::listen(const std::vector<float>& samples, int frames) {
-  // Only whisper_full can set the window's size. It is stopped once it has done that and made the spectrogram.
-  whisper_full_params params = whisper_full_default_params(WHISPER_SAMPLING_GREEDY);
-  params.n_threads = threads;
-  params.audio_ctx = frames;
+  internals::setWindow(context, frames);
   if constexpr (hasKernels) windowFrames = frames;
-  params.greedy.best_of = 1;
-  params.duration_ms = frames * 20;
-  params.encoder_begin_callback = [](whisper_context*, whisper_state*, void*) { return false; };
-  if (whisper_full(context, params, samples.data(), int(samples.size())) || whisper_encode(context, 0, threads)) {
+  if (whisper_pcm_to_mel(context, samples.data(), int(samples.size()), threads) ||
+      whisper_encode(context, 0, threads)) {
     throw std::runtime_error("the encoder failed");
   }
 }
 
-float* Model::predict(const Tokens& tokens, int past) {
-  if (whisper_decode(context, tokens.data(), int(tokens.size()), past, threads)) {
-    throw std::runtime_error("the decoder failed");
-  }
-  return whisper_get_logits(context) + (tokens.size() - 1) * vocabularySize;
+float* Model::predict(const std::vector<internals::Step>& steps) {
+  float* scores = internals::decode(context, steps, threads);
+  if (!scores) throw std::runtime_error("the decoder failed");
+  return scores;
 }
 
 Tokens Model::tokenize(const std::string& text) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "whisper.h"
+#include "internals.h"
 
 using Tokens = std::vector<whisper_token>;
 
@@ -15,11 +15,12 @@ class Model {
   // Encodes the samples, followed by silence up to `frames`. Whisper was trained on 1,500, and the cost is in step.
   void listen(const std::vector<float>& samples, int frames);
 
-  // The score of every token to follow `tokens`, which replace whatever the decoder has seen after its first `past`.
-  float* predict(const Tokens& tokens, int past);
+  // Gives a row for each step, with the score of every token to come next.
+  float* predict(const std::vector<internals::Step>& steps);
 
   Tokens tokenize(const std::string& text) const;
   std::string text(whisper_token token) const { return whisper_token_to_str(context, token); }
+  bool isTimestamp(whisper_token token) const { return token >= firstTimestamp; }
 
   whisper_context* const context;
   const int threads;

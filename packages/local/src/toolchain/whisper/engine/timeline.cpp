@@ -39,7 +39,9 @@ int Timeline::soundIn(int from, int to) const {
   return int(std::count_if(at(std::min(from, to)), at(to), [&](int frame) { return levels[frame] > background; }));
 }
 
-bool Timeline::finished() const { return soundIn(0, longestWindow) < shortestWord && int(frames.size()) - position <= longestWindow; }
+bool Timeline::finished() const {
+  return soundIn(0, longestWindow) < shortestWord && int(frames.size()) - position <= longestWindow;
+}
 
 std::vector<int> Timeline::window() const {
   const auto start = frames.begin() + position;
@@ -49,7 +51,8 @@ std::vector<int> Timeline::window() const {
   float quietest = INFINITY;
   for (int middle = earliestCut; middle + pauseFrames <= longestWindow; middle++) {
     float loudness = 0;
-    for (int i = middle - pauseFrames; i < middle + pauseFrames; i++) loudness += std::max(levels[start[i]], background);
+    for (int i = middle - pauseFrames; i < middle + pauseFrames; i++)
+      loudness += std::max(levels[start[i]], background);
     if (loudness <= quietest) quietest = loudness, cut = middle;
   }
   return {start, start + cut};

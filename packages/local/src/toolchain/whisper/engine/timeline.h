@@ -13,7 +13,7 @@ class Timeline {
   // The recording's frames that come next: all that are left if the model can take them, else up to a pause.
   std::vector<int> window() const;
 
-  // How many of the next `count` frames are louder than the background.
+  // How many frames between these two places in the window are louder than the background.
   int soundIn(int from, int to) const;
 
   void advance(int count) { position += count; }

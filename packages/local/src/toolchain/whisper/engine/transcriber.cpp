@@ -1,46 +1,82 @@
 #include "transcriber.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "recording.h"
 #include "timeline.h"
 
 namespace {
 
+constexpr int unknownLanguage = -1;
 constexpr int fullWindow = 30 * framesPerSecond;
-constexpr int maxPromptTokens = 110;
+// Whisper has never heard a window end before 30 s. It keeps its bearings if it has this much, and silence to end on.
+constexpr int shortestWindow = 512;
+constexpr int closingSilence = 160;
 
-int fittedWindow(int frames) { return std::min(fullWindow, std::max(512, (frames + 160 + 31) / 32 * 32)); }
+struct Hearing {
+  Impression impression;
+  int language;
+  Draft draft;
+
+  bool isDoubtful() const {
+    return draft.isCutShort || draft.meanLogProbability < -1 || impression.noSpeechProbability > 0.4;
+  }
+
+  // The model invents words for noise, but it suspects the noise and is unsure of the words.
+  bool isNoise() const { return impression.noSpeechProbability > 0.5 && draft.meanLogProbability < -0.7; }
+};
+
+// Encodes little more than the sound, and takes the whole 30 s only if the result is doubtful.
+Hearing hear(Model& model, Decoder& decoder, const std::vector<float>& samples, const Tokens& prompt, int language) {
+  const int frames = int(samples.size()) / samplesPerFrame;
+  const auto attempt = [&](int window) {
+    model.listen(samples, window);
+    const Impression impression = decoder.firstImpression();
+    const int spoken = language == unknownLanguage ? impression.language : language;
+    return Hearing{impression, spoken, decoder.decode(prompt, spoken, frames)};
+  };
+  const int window = std::clamp(GGML_PAD(frames + closingSilence, 16), shortestWindow, fullWindow);
+  const Hearing quick = attempt(window);
+  const bool isGuess = language == unknownLanguage && quick.impression.languageProbability < 0.5;
+  return window < fullWindow && (isGuess || quick.isDoubtful()) ? attempt(fullWindow) : quick;
+}
+
+// The model sometimes stops early, as at a change of speaker. What it left out then starts the next window.
+int framesCovered(const Draft& draft, const Timeline& timeline, int frames) {
+  const int end = draft.phrases.empty() ? 0 : draft.phrases.back().endFrame;
+  const bool leftSpeech = frames - end > framesPerSecond * 3 / 2 && timeline.soundIn(end, frames) > framesPerSecond / 2;
+  return leftSpeech && end >= framesPerSecond ? end : frames;
+}
+
+Tokens lastOf(const Tokens& tokens, size_t count) {
+  return {tokens.end() - std::min(count, tokens.size()), tokens.end()};
+}
 
 }  // namespace
 
 Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
-  int language = request.language.empty() ? -1 : whisper_lang_id(request.language.c_str());
-  Tokens prompt = request.prompt.empty() ? Tokens() : model.tokenize(" " + request.prompt);
-  if (prompt.size() > maxPromptTokens) prompt.erase(prompt.begin(), prompt.end() - maxPromptTokens);
+  int language = request.language.empty() ? unknownLanguage : whisper_lang_id(request.language.c_str());
+  const Tokens glossary = request.prompt.empty() ? Tokens() : model.tokenize(" " + request.prompt);
+  Tokens prompt = lastOf(glossary, Decoder::maxPromptTokens);
 
   Recording recording(request.path);
   Transcript transcript;
   for (Timeline timeline(recording.levels()); !timeline.finished();) {
     const std::vector<int> window = timeline.window();
-    const std::vector<float> samples = recording.samples(window);
     const int frames = int(window.size());
-    for (int size : {fittedWindow(frames), fullWindow}) {
-      model.listen(samples, size);
-      const Impression impression = decoder.firstImpression();
-      const int spoken = language < 0 ? impression.language : language;
-      const Draft draft = decoder.decode(prompt, spoken, frames);
-      if (size < fullWindow && (draft.loops || draft.meanLogProbability < -1)) continue;
-      if (impression.noSpeechProbability > 0.6 && draft.meanLogProbability < -0.7) break;
-      language = spoken;
-      for (const Phrase& phrase : draft.phrases) {
-        transcript.phrases.push_back({window[std::min(phrase.startFrame, frames - 1)], window[std::max(phrase.endFrame, 1) - 1] + 1, phrase.text});
-      }
-      break;
+    const Hearing heard = hear(model, decoder, recording.samples(window), prompt, language);
+    if (heard.isNoise() || heard.draft.phrases.empty()) {
+      timeline.advance(frames);
+      continue;
     }
-    timeline.advance(frames);
+    // A guess made on a jingle or a greeting would have all that follows translated.
+    if (heard.impression.languageProbability > 0.7) language = heard.language;
+    transcript.language = whisper_lang_str(heard.language);
+    for (const auto& [start, end, text] : heard.draft.phrases) {
+      const int first = std::min(start, frames - 1);
+      transcript.phrases.push_back({window[first], window[std::max(first, end - 1)] + 1, text});
+    }
+    timeline.advance(framesCovered(heard.draft, timeline, frames));
   }
-  if (language >= 0) transcript.language = whisper_lang_str(language);
   return transcript;
 }

@@ -9,7 +9,7 @@
 
 struct Request {
   std::string path;
-  // Empty if it is to be detected.
+  // Detected if it is empty, or not one of Whisper's.
   std::string language;
   std::string prompt;
 };
