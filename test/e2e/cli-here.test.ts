@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { describe, expect, test } from "vitest";
-import { cliJson, englishNote, repository, runCli } from "../support/cli.ts";
+import { describe, expect, test, vi } from "vitest";
+import { cliJson, descendantsOf, englishNote, repository, runCli, startCli, stillRunning } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import { usersFolder } from "../support/users-folder.ts";
 import { vendorReplies } from "../support/vendor-replies.ts";
@@ -20,6 +20,26 @@ describe("understand", () => {
     expect(detail.transcript).toMatch(/weather is lovely today/i);
     expect(detail.statusLine).toBe("📎 Media: audio ok (whisper-cli)");
     expect(readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())).toEqual([]);
+  });
+
+  test("Ctrl-C leaves no process", async () => {
+    const cwd = scratchFolder();
+    const understand = startCli(["understand", englishNote], { cwd, env: { TMPDIR: cwd } });
+    const started = await vi.waitUntil(() => {
+      const pids = descendantsOf(understand.child.pid);
+      return pids.length > 0 && pids;
+    }, 30_000);
+
+    expect((await understand.pressCtrlC()).stdout).toBe("");
+
+    await vi.waitFor(() => expect(stillRunning(started)).toEqual([]), 3000);
+  });
+
+  test("a reader that leaves early is no error", async () => {
+    const understand = startCli(["understand", "note.oga", "--dry-run"], user);
+    understand.child.stdout.destroy();
+
+    expect(await understand.ended).toMatchObject({ code: 0, stderr: "" });
   });
 
   test("makes one message of its files and flags, with --json before the command", async () => {
@@ -139,6 +159,16 @@ describe("music with no session", () => {
     expect(path).toContain(join(user.cwd, "new/folder"));
     expect(readFileSync(path).equals(user.track)).toBe(true);
     expect(user.vendor.requests.at(-1).json().lyrics).toBe("la la");
+  });
+
+  test("Ctrl-C cancels the task", async () => {
+    const music = startCli(["music", "generate", "--prompt", "endless", "--json"], user);
+    await vi.waitUntil(() => user.vendor.requests.at(-1)?.body.includes("endless"), 30_000);
+
+    const { code, json } = await music.pressCtrlC();
+
+    expect(json().details.state).toBe("cancelled");
+    expect(code).toBe(1);
   });
 
   test("prints the tool's answer and exits with 1 when no provider makes the track", async () => {

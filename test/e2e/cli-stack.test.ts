@@ -138,6 +138,8 @@ test("every shell example in docs/cli.md runs", async () => {
 });
 
 test("Ctrl-C stops the local stack with exit 0, leaving no process and no record", async () => {
+  const watch = startCli(["watch"], found);
+  await watch.shows("stderr", /Watching/);
   const started = descendantsOf(local.child.pid);
 
   const { code, json } = await local.pressCtrlC();
@@ -149,4 +151,5 @@ test("Ctrl-C stops the local stack with exit 0, leaving no process and no record
   expect(started.length).toBeGreaterThan(2);
   await vi.waitFor(() => expect(stillRunning(started)).toEqual([]), 3000);
   expect(readdirSync(join(user.cwd, ".stacks"))).toEqual([]);
+  expect(await watch.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("is still running") });
 });

@@ -15,14 +15,13 @@ export interface Place {
   command?: string[];
 }
 
-/** Starts the real command in a process group of its own, as a terminal does. */
+/** Starts the real command. */
 export function startCli(args: string[], { cwd, env, command = [process.execPath, cliPath] }: Place) {
   const [program, ...first] = command;
   const child = spawn(program, [...first, ...args], {
     cwd,
     // No test may find a stack that a developer has running.
     env: { ...process.env, FORCE_COLOR: undefined, MEDIABUS_STACKS_DIR: join(cwd, ".stacks"), ...env },
-    detached: true,
   });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
@@ -33,8 +32,9 @@ export function startCli(args: string[], { cwd, env, command = [process.execPath
     ended,
     shows: (name: "stdout" | "stderr", pattern: RegExp) =>
       vi.waitFor(() => expect(output[name], output.stderr).toMatch(pattern), { timeout: 50_000, interval: 20 }),
+    /** Signals the command alone, so that ending its children is left to it. */
     pressCtrlC() {
-      if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGINT");
+      child.kill("SIGINT");
       return ended;
     },
   };

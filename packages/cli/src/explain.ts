@@ -22,11 +22,12 @@ const remedies: [pattern: RegExp, reason: string, advice: string][] = [
     "unavailable",
     "Check the network, or that `mediabus local` is still running, and try again.",
   ],
-  [/EADDRINUSE/, "unavailable", "Choose another --port, or leave it out."],
   [/EACCES|EPERM|EROFS|ENOSPC|ENOTDIR|EEXIST/, "unavailable", "Check that path, its permissions and its free space."],
 ];
 
 export function explain(error: unknown): Problem {
+  // Cleaning up failed as well, but the first error is the cause.
+  if (error instanceof SuppressedError) return explain(error.suppressed);
   if (error instanceof CommanderError) {
     const what = error.code === "commander.help" ? "a command is missing" : error.message.replace(/^error: /, "");
     return { reason: "usage", message: `${what}\nAdd --help to see how the command is used.`, exitCode: 2 };
@@ -37,7 +38,7 @@ export function explain(error: unknown): Problem {
   // A `Failure` or a `MediabusError`, whose message is already meant for users.
   if (typeof reason === "string") return { reason, message, exitCode: reason === "badRequest" ? 2 : 1 };
 
-  const [, known = "crashed", advice = "Run `mediabus doctor` to check this machine's set-up."] =
+  const [, known = "crashed", advice = "If the cause is unclear, run `mediabus doctor`."] =
     remedies.find(([pattern]) => pattern.test(`${name} ${code} ${message}`)) ?? [];
   return { reason: known, message: `${message || code}\n${advice}`, exitCode: 1 };
 }

@@ -2,6 +2,13 @@ import { CommanderError } from "commander";
 import { defineProgram } from "./program.ts";
 import { openTerminal } from "./terminal/terminal.ts";
 
+// A reader that leaves early, as `head` or a closed terminal does, is no fault of ours.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE" && error.code !== "EIO") throw error;
+  });
+}
+
 const program = defineProgram();
 try {
   await program.parseAsync();

@@ -10,6 +10,11 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function portNumber(text: string): number {
+  if (wholeNumber(text) > 65_535) throw new InvalidArgumentError("Give a port from 1 to 65535.");
+  return Number(text);
+}
+
 function seconds(text: string): number {
   if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new InvalidArgumentError("Give seconds, such as 30.");
   return Number(text);
@@ -73,7 +78,7 @@ function defineSending(program: Program, invocation: () => Invocation): void {
   program
     .command("local")
     .description("keep a local stack up, until Ctrl-C")
-    .option("--port <port>", "the port on 127.0.0.1 (default: a free one)", wholeNumber)
+    .option("--port <port>", "the port on 127.0.0.1 (default: a free one)", portNumber)
     .action(async (flags) => (await import("./commands/local.ts")).local(flags, invocation()));
   messageCommand("send", "upload files to a stack, as one message")
     .argument("<files...>", "files or URLs")

@@ -1,9 +1,10 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
-import type { MediaUnderstood } from "@mediabus/core/events/message-events";
+import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { messageIdOf } from "@mediabus/core/message/ids";
 import * as z from "zod";
 import { type ApiCall, apiCaller } from "./api.ts";
+import { checked } from "./checked.ts";
 import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
 import { presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
 import type { Attachment, Message, MessageFields, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
@@ -31,7 +32,7 @@ export interface Mediabus {
   /** The bytes at a result's `s3://` URI, such as a track or subtitles. */
   read(uri: string): Promise<Uint8Array>;
   /** An event's detail with nothing cut, which is that same detail unless it is `truncated`. */
-  wholeDetail<Detail extends { truncated: boolean; resultUri: string }>(detail: Detail): Promise<Detail>;
+  wholeDetail(detail: MediaUnderstood): Promise<MediaUnderstood>;
   /** Any operation of the `api` function, such as an agent's `music_generate` call just as the agent made it. */
   call(request: ApiCall): Promise<ApiAnswer>;
   readonly messages: Messages;
@@ -60,7 +61,7 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
     storeAttachment: (attachment) => storeAttachment(inbox, attachment),
     read: (uri) => readObject(s3, uri),
     wholeDetail: async (detail) =>
-      detail.truncated ? ((await readJson(s3, detail.resultUri)) as typeof detail) : detail,
+      detail.truncated ? checked(MediaUnderstood, await readJson(s3, detail.resultUri), "The result") : detail,
     call: (request) => call(z.unknown(), request),
     messages,
     music: musicCalls(call),

@@ -9,7 +9,9 @@ import type {
 import { MusicTask } from "@mediabus/core/music/task";
 import type { Call, CallOptions } from "./api.ts";
 
+/** @public */
 export type MusicRequest = Omit<MusicGenerateArguments, "action" | "prompt"> & { prompt: string };
+/** @public */
 export type MusicContext = Partial<MusicCallContext>;
 
 /** The agent's tool. Each answer has `text` for the agent and `details` for the program. */

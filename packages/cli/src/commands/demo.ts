@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, parseEvent } from "@mediabus/client/index";
+import { connect, MediabusError, parseEvent } from "@mediabus/client/index";
 import type { MediaUnderstood } from "@mediabus/core/events/message-events";
-import { Failure } from "@mediabus/core/failure";
 import { type LocalStack, startStack } from "@mediabus/local/stack/start";
 import { packagePath } from "@mediabus/local/toolchain/package-path";
 import { checkInputs } from "../inputs.ts";
@@ -58,7 +57,7 @@ async function resultEvent(subscription: Subscription, signal: AbortSignal): Pro
   for (;;) {
     for (const event of (await subscription.receive(signal)).map(parseEvent)) {
       if (event.type === "Media Understood") return event.detail;
-      if (event.type === "Input Rejected") throw new Failure("unreadable", event.detail.message);
+      if (event.type === "Input Rejected") throw new MediabusError(event.detail.reason, event.detail.message);
     }
   }
 }

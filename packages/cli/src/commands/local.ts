@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Failure } from "@mediabus/core/failure";
 import { startStack } from "@mediabus/local/stack/start";
-import { trapInterrupts, whenAborted } from "../interrupt.ts";
+import { trapInterrupts } from "../interrupt.ts";
 import { type Invocation, loadConfig } from "../invocation.ts";
 import { installTools, toolsForKinds } from "../needed-tools.ts";
-import { addressOf, type LocalAddress, recordLocalStack } from "../stack/local-record.ts";
+import { addressOf, isRunning, type LocalAddress, recordLocalStack } from "../stack/local-record.ts";
 import { fields, type View } from "../terminal/view.ts";
 
 export async function local({ port }: { port?: number }, invocation: Invocation): Promise<void> {
@@ -20,8 +22,12 @@ export async function local({ port }: { port?: number }, invocation: Invocation)
   const address = addressOf(stack);
   running.use(await recordLocalStack(address));
   terminal.print(address, addressView(address));
-  // Ctrl-C is how this command is meant to end.
-  await whenAborted(interrupted).catch(() => terminal.note("Stopping the local stack"));
+  while (!interrupted.aborted) {
+    if (!isRunning(stack.pid))
+      throw new Failure("crashed", "The emulator has died, perhaps for want of memory. Start it again.");
+    // Ctrl-C is how this command is meant to end.
+    await sleep(1000, undefined, { signal: interrupted }).catch(() => terminal.note("Stopping the local stack"));
+  }
 }
 
 function addressView(address: LocalAddress): View {

@@ -42,7 +42,8 @@ export async function recordLocalStack(address: LocalAddress): Promise<AsyncDisp
 export async function findLocalStack(): Promise<LocalAddress | undefined> {
   const names = await readdir(recordsFolder()).catch(() => []);
   const records = await Promise.all(names.filter((name) => name.endsWith(".json")).map(readRecord));
-  const running = records.flat().filter(isRunning);
+  // A stack that was killed outright leaves its file behind.
+  const running = records.flat().filter(({ pid }) => isRunning(pid));
   running.sort((a, b) => b.startedAt - a.startedAt);
   return (running.find(({ folder }) => folder === process.cwd()) ?? running[0])?.address;
 }
@@ -56,8 +57,7 @@ async function readRecord(name: string): Promise<LocalRecord[]> {
   }
 }
 
-/** A stack that was killed outright leaves its file behind. */
-function isRunning({ pid }: LocalRecord): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch {

@@ -60,7 +60,12 @@ export async function subscribe(aws: AwsSettings, busName: string | undefined): 
       );
       return Messages.map(({ Body = "" }) => JSON.parse(Body));
     },
-    [Symbol.asyncDispose]: () => made.disposeAsync(),
+    [Symbol.asyncDispose]: () =>
+      made.disposeAsync().catch((cause) => {
+        throw new Failure("unavailable", `Could not remove the rule and the queue named ${name}. Delete them.`, {
+          cause,
+        });
+      }),
   };
 }
 
