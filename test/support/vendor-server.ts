@@ -30,8 +30,6 @@ export interface VendorReply {
 /** Gives nothing to leave a request to the usual good answer of its route. */
 export type Responder = (request: VendorRequest) => VendorReply | undefined | Promise<VendorReply | undefined>;
 
-export type VendorServer = Awaited<ReturnType<typeof startVendorServer>>;
-
 /** Stands in on loopback for every vendor at once, and records what it is sent. Any path prefix will do as `baseUrl`. */
 export async function startVendorServer(respond?: Responder) {
   const requests: VendorRequest[] = [];

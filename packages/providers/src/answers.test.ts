@@ -14,6 +14,9 @@ describe("a 200 that is no success", () => {
     ["openai", chat({ content: "", reasoning_content: "Let me look." }), "empty", "reasoning but no answer"],
     ["openai", chat({ content: "<think>Let me look." }), "empty", "reasoning but no answer"],
     ["openai", { choices: [] }, "unavailable", "choices"],
+    ["openai", { error: { message: "No credit", code: 402 } }, "quota", "HTTP 200: No credit"],
+    ["openai", { error: "No such model" }, "badRequest", "HTTP 200: No such model"],
+    ["openai", { error: { message: "No such model" } }, "badRequest", "HTTP 200: No such model"],
     ["anthropic", claude("refusal"), "contentPolicy", "refused"],
     ["anthropic", claude("max_tokens"), "empty", "cut off"],
     ["google", { promptFeedback: { blockReason: "PROHIBITED_CONTENT" } }, "contentPolicy", "PROHIBITED_CONTENT"],
@@ -27,6 +30,11 @@ describe("a 200 that is no success", () => {
     const { outcome } = await askStandIn("image", { provider }, { json });
     expect(outcome).toMatchObject({ reason, message: expect.stringContaining(words) });
   });
+});
+
+test.for(["0,", "["])("a reply of a million `%s` is refused before it is parsed", async (piece) => {
+  const { outcome } = await askStandIn("audio", { provider: "groq" }, { body: `{"segments":[${piece.repeat(1e6)}` });
+  expect(outcome).toMatchObject({ reason: "tooLarge" });
 });
 
 describe("thoughts stay out of the answer", () => {

@@ -92,6 +92,15 @@ describe("a vendor's 400", () => {
   });
 });
 
+test.for([
+  [{ fault: "hang" }, "timeout"],
+  [{ status: 429, headers: { "retry-after": "14" } }, "rateLimit"],
+] as const)("timeoutSeconds ends an entry after %j as %s", async ([reply, reason]) => {
+  await using vendor = await startVendorServer(() => reply);
+  const entry = entryFor("audio", { provider: "openai", baseUrl: vendor.url, timeoutSeconds: 2 });
+  expect(await readThrough(entry, await fixture("voice.wav"))).toMatchObject({ reason });
+});
+
 test("a refusal inside a 200 repeats no key", async () => {
   await using vendor = await startVendorServer(() => ({
     json: { choices: [{ message: { refusal: "planted-key" } }] },

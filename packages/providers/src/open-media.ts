@@ -27,7 +27,9 @@ export async function openMedia(file: LocalFile, capability: Capability, resourc
     try {
       return await work({ tools: resources.tools, directory: scratch.path, signal });
     } catch (error) {
-      throw signal.aborted ? new Failure("timeout", `No result within ${seconds} s. ${advice}`) : error;
+      // A vendor's own reason says more, as when the time ran out in the wait that it asked for.
+      const isOwnReason = error instanceof Failure && error.reason !== "timeout";
+      throw signal.aborted && !isOwnReason ? new Failure("timeout", `No result within ${seconds} s. ${advice}`) : error;
     }
   }
 

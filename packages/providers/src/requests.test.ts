@@ -47,6 +47,7 @@ describe("Deepgram's query", () => {
 
   test.for([
     [{}, { detect_language: "true" }],
+    [{ language: "de-DE" }, { language: "de" }],
     [{ language: "pt-BR" }, { language: "pt-BR" }],
     [
       { providerOptions: { deepgram: { smartFormat: false, detectLanguage: false, keyterm: "a&b", callback: "x" } } },

@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
 import { vendorError } from "../../../../test/support/vendor-replies.ts";
@@ -153,6 +156,21 @@ describe("proxy variables", () => {
 
   test.for(["HTTP_PROXY", "http_proxy", "ALL_PROXY"])("%s is used", async (name) => {
     expect(await routeUnder((url) => ({ [name]: url }))).toEqual({ route: "proxy", warnings: [] });
+  });
+
+  test("HTTPS_PROXY is asked for a tunnel", async () => {
+    const tunnels: unknown[] = [];
+    await using proxy = createServer().on("connect", (request, socket) => {
+      tunnels.push(request.url);
+      socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    const host = `127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const http = createHttp({ env: { HTTPS_PROXY: `http://${host}` }, warn: expect.unreachable });
+
+    const sending = http.send({ url: `https://${host}`, retry: "never", signal: AbortSignal.timeout(20_000) });
+    await expect(sending).rejects.toMatchObject({ reason: "unavailable", message: expect.stringContaining("403") });
+    expect(tunnels).toEqual([host]);
   });
 
   test("NO_PROXY makes an exception", async () => {

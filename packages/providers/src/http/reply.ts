@@ -1,6 +1,9 @@
 import { Failure } from "@mediabus/core/failure";
 import type * as z from "zod";
 
+/** Checking a wrong value takes some 500 bytes, so a cap on bytes alone would let one reply take gigabytes. */
+const maxJsonValues = 250_000;
+
 export interface Reply {
   status: number;
   /** Names are in lower case. */
@@ -25,6 +28,12 @@ export function replyOf(status: number, headers: Reply["headers"], bytes: Buffer
 
 /** Gives nothing for text that is not JSON. */
 export function parseJson(text: string): unknown {
+  if (text.split(/[,[]/, maxJsonValues + 1).length > maxJsonValues) {
+    throw new Failure(
+      "tooLarge",
+      `The answer holds over ${maxJsonValues} values. Lower maxSeconds, or check the entry.`,
+    );
+  }
   try {
     return JSON.parse(text);
   } catch {

@@ -18,7 +18,7 @@ export function secretsOf(url: string | undefined, headers: Record<string, strin
 }
 
 /** Takes out each secret, as it is and as JSON or a URL spells it, and the half-masked keys that vendors quote. */
-export function scrub(text: string, secrets: readonly string[]): string {
+function scrub(text: string, secrets: readonly string[]): string {
   return secrets
     .filter((secret) => secret.length >= minSecretChars)
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret.toWellFormed())])

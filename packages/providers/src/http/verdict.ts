@@ -51,6 +51,17 @@ export function verdictOn(reply: Reply): Verdict {
   };
 }
 
+const ErrorEnvelope = z.object({
+  error: z.union([z.string().min(1), z.object({ code: z.int().min(400).max(599).catch(400) })]),
+});
+
+/** Gateways and self-hosted servers report some errors inside a 200, with the status that they meant as its code. */
+export function judgeErrorInside(reply: Reply): Verdict | undefined {
+  const error = reply.status < 300 ? ErrorEnvelope.safeParse(reply.json).data?.error : undefined;
+  if (!error) return undefined;
+  return verdictOn({ ...reply, status: typeof error === "string" ? 400 : error.code });
+}
+
 function delayAskedBy({ headers }: Reply, text: string): number | undefined {
   return [
     Number(headers["retry-after-ms"]),

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { type Adapter, type Formats, headersOf } from "../adapter.ts";
 import { dataUrlOf, jsonBody } from "../http/body.ts";
 import { parseReply } from "../http/reply.ts";
+import { judgeErrorInside } from "../http/verdict.ts";
 import { cutOff, extra, refused } from "../reading.ts";
 
 /** Within every vision API's limits that we know of. The tightest are 4 MB after base64, and 2,000 px. */
@@ -42,6 +43,7 @@ export function openAiChat(accepts = commonImages, fields: Record<string, unknow
         headers: headersOf(call),
         body: jsonBody({ ...fields, ...call.options, model: call.model, messages: [{ role: "user", content }] }),
         signal: call.signal,
+        judge: judgeErrorInside,
       });
       const { choices, usage } = parseReply(Completion, reply);
       return {

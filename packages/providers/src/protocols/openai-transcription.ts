@@ -2,6 +2,7 @@ import * as z from "zod";
 import { type Adapter, type Call, type Formats, headersOf } from "../adapter.ts";
 import { type FormField, multipartBody } from "../http/body.ts";
 import { parseReply } from "../http/reply.ts";
+import { judgeErrorInside } from "../http/verdict.ts";
 import { languageCodeOf } from "../language.ts";
 import { extra, WhisperJson } from "../reading.ts";
 
@@ -49,6 +50,7 @@ export function openAiTranscription(fieldsOf = whisperApiFields, accepts = whisp
         headers: headersOf(call),
         body: multipartBody({ ...fieldsOf(call), ...call.options, model: call.model, file }),
         signal: call.signal,
+        judge: judgeErrorInside,
       });
       const { text, language, languages, segments, duration, usage } = parseReply(Transcription, reply);
       return {

@@ -47,6 +47,7 @@ async function read(call: Call): Promise<Reading> {
     },
   );
   if (failures[0]) throw failures[0];
+  call.signal.throwIfAborted();
   return readingOf(answer);
 }
 
