@@ -7,16 +7,21 @@ export interface Candidate {
 /** A frame whose every value stays this close to another's is the same picture, give or take the codec's noise. */
 const sameWithin = 12;
 const darkUpTo = 24;
+/** Frames that differ this much on average show different scenes. */
+const newSceneFrom = 32;
+/** A new scene counts as much as a gap of this share of the length. */
+const newSceneWorth = 0.25;
 
 /**
  * Picks up to `count` frames, in order of time. Each next one is the frame least like those already chosen, in looks
- * and in time together, so every scene is shown before any is repeated, and one long scene is sampled evenly.
+ * and in time together, so a new scene comes before more of an old one, and the whole length is covered.
  */
 export function chooseFrames<Frame extends Candidate>(candidates: readonly Frame[], count: number): Frame[] {
   const lit = candidates.filter(({ thumbnail }) => thumbnail.some((value) => value > darkUpTo));
   let left = lit.length > 0 ? lit : candidates;
   const span = (candidates.at(-1)?.seconds ?? 0) - (candidates[0]?.seconds ?? 0) || 1;
-  const distance = (a: Frame, b: Frame): number => meanDifference(a, b) / 64 + Math.abs(a.seconds - b.seconds) / span;
+  const distance = (a: Frame, b: Frame): number =>
+    Math.min(meanDifference(a, b) / newSceneFrom, 1) * newSceneWorth + Math.abs(a.seconds - b.seconds) / span;
 
   const chosen: Frame[] = [];
   for (let next = left[0]; next && chosen.length < count; ) {
