@@ -78,23 +78,29 @@ describe("permissions", () => {
     );
   });
 
-  test.for([
-    ["uploaderPolicy", "s3:PutObject", "InboxBucket", "/uploads/a", true],
-    ["uploaderPolicy", "s3:PutObject", "InboxBucket", "/attachments/a", true],
-    ["uploaderPolicy", "s3:PutObject", "InboxBucket", "/messages/a", true],
-    ["uploaderPolicy", "s3:GetObject", "ResultsBucket", "/results/a", true],
-    ["uploaderPolicy", "lambda:InvokeFunction", "Api", "", true],
-    ["uploaderPolicy", "ssm:GetParameter", "Coordinates", "", true],
-    ["uploaderPolicy", "s3:GetObject", "InboxBucket", "/uploads/a", false],
-    ["uploaderPolicy", "s3:PutObject", "ResultsBucket", "/results/a", false],
-    ["uploaderPolicy", "ssm:GetParameter", "KeyCOMFY_API_KEY", "", false],
-    ["subscriberPolicy", "s3:GetObject", "ResultsBucket", "/tracks/a", true],
-    ["subscriberPolicy", "s3:GetObject", "ResultsBucket", "/work/a", false],
-    ["subscriberPolicy", "s3:PutObject", "InboxBucket", "/uploads/a", false],
-    ["subscriberPolicy", "events:PutEvents", "EventsBus", "", false],
-  ])("in %s: %s on %s%s is %s", ([output, action, id, path, expected]) => {
-    const grants = grantsIn(JSON.parse(graph.outputs[output]).Statement);
-    expect(allows(grants, { action, resource: graph.get(id).arn + path })).toBe(expected);
+  const granted =
+    (output) =>
+    (action, id, path = "") =>
+      allows(grantsIn(JSON.parse(graph.outputs[output]).Statement), { action, resource: graph.get(id).arn + path });
+
+  test("for an uploader cover sending, calling and reading results, but not others' uploads or the keys", () => {
+    const may = granted("uploaderPolicy");
+    const folders = ["/uploads/a", "/attachments/a", "/messages/a"];
+    expect(folders.filter((path) => may("s3:PutObject", "InboxBucket", path))).toEqual(folders);
+    expect(may("s3:GetObject", "ResultsBucket", "/results/a")).toBe(true);
+    expect(may("lambda:InvokeFunction", "Api") && may("ssm:GetParameter", "Coordinates")).toBe(true);
+    expect(may("s3:GetObject", "InboxBucket", "/uploads/a")).toBe(false);
+    expect(may("s3:PutObject", "ResultsBucket", "/results/a")).toBe(false);
+    expect(may("ssm:GetParameter", "KeyCOMFY_API_KEY")).toBe(false);
+  });
+
+  test("for a subscriber cover reading tracks, but not scratch files, uploading or forging events", () => {
+    const may = granted("subscriberPolicy");
+    expect(["/tracks/a", "/work/a"].filter((path) => may("s3:GetObject", "ResultsBucket", path))).toEqual([
+      "/tracks/a",
+    ]);
+    expect(may("s3:PutObject", "InboxBucket", "/uploads/a")).toBe(false);
+    expect(may("events:PutEvents", "EventsBus")).toBe(false);
   });
 });
 

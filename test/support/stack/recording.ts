@@ -10,7 +10,7 @@ export const recorderEnv = {
 };
 
 export const fullName = (name) => `mediabus-local-${name}`;
-export const functionNames = Object.keys(grantsByFunction).map((name) => name.replace(fullName(""), ""));
+const functionNames = Object.keys(grantsByFunction).map((name) => name.replace(fullName(""), ""));
 
 /** Shorter values, such as "test", would be found in any log. */
 const shortestPlantedKey = 8;

@@ -1,18 +1,39 @@
 import { delimiter, dirname } from "node:path";
+import { commandName } from "@mediabus/core/chain/commands";
+import type { Config } from "@mediabus/core/config/config";
 import { type Tools, toolVariables } from "@mediabus/core/tools";
 
-/** What a proxy, a private certificate authority and the user's own CLIs need. Keys travel through SSM instead. */
+/** What a proxy, a private certificate authority and the user's own CLIs need. Vendors' keys travel through SSM. */
 const passedOn = [
-  /^(HOME|USER|LANG|LC_\w+|TZ|XDG_\w+)$/,
+  /^(HOME|USER|LOGNAME|LANG|LANGUAGE|TZ)$|^(LC|XDG|LD|DYLD)_/,
   /^(HTTPS?|ALL|NO)_PROXY$/i,
-  /^(NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|SSL_CERT_DIR|REQUESTS_CA_BUNDLE)$/,
-  /^(SHERPA_ONNX_MODEL_DIR|WHISPER_CPP_MODEL|HF_HOME|CUDA_VISIBLE_DEVICES|(DY)?LD_LIBRARY_PATH)$/,
+  /^(NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/,
+  /^(VIRTUAL_ENV|CONDA_PREFIX|PYTHON(PATH|HOME)|TESSDATA_PREFIX|(HF|TORCH)_HOME)$/,
+  /^(SHERPA_ONNX|WHISPER|PARAKEET|OMP|MKL|CUDA|HF_HUB|GOOGLE_(CLOUD|GENAI))_/,
 ];
 
+/** These would steer the handlers themselves. */
+const ours = /^(AWS|NODE|MEDIABUS)_/;
+
 /** The emulator hands its whole environment to every handler, so it gets little of the user's. */
-export function handlerEnvironment(env: NodeJS.ProcessEnv, tools: Tools & { nodePath: string }): NodeJS.ProcessEnv {
-  const kept = Object.entries(env).filter(([name]) => passedOn.some((pattern) => pattern.test(name)));
+export function handlerEnvironment(
+  env: NodeJS.ProcessEnv,
+  tools: Tools & { nodePath: string },
+  config?: Config,
+): NodeJS.ProcessEnv {
+  const prefixes = config ? commandPrefixes(config).filter((prefix) => !ours.test(prefix)) : [];
+  const kept = Object.entries(env).filter(
+    ([name]) => passedOn.some((pattern) => pattern.test(name)) || prefixes.some((prefix) => name.startsWith(prefix)),
+  );
   const toolPaths = Object.entries(toolVariables).map(([tool, variable]) => [variable, tools[tool as keyof Tools]]);
   const PATH = [dirname(tools.nodePath), env.PATH].filter(Boolean).join(delimiter);
   return { ...Object.fromEntries([...kept, ...toolPaths]), PATH };
+}
+
+/** A configured command gets the variables named after it: `MY_STT_` for `my-stt.py`. */
+function commandPrefixes({ media }: Config): string[] {
+  return [media.image, media.audio, media.video]
+    .flatMap(({ models }) => models)
+    .flatMap((model) => (model.type === "cli" ? commandName(model.command).replace(/\.\w+$/, "") : []))
+    .map((name) => `${name.replace(/\W/g, "_").toUpperCase()}_`);
 }

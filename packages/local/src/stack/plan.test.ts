@@ -34,8 +34,8 @@ test.for([
   expect(reservedConcurrency ?? mapping.ScalingConfig.MaximumConcurrency).toBe(expected);
 });
 
-test("handlers get the user's proxy and model folders, our Node first, and no key or AWS profile", () => {
-  const kept = { HOME: "/home/a", https_proxy: "http://proxy", SHERPA_ONNX_MODEL_DIR: "/models" };
+test("handlers get the user's proxy and CLI settings, our Node first, and no vendor's key or AWS profile", () => {
+  const kept = { HOME: "/home/a", https_proxy: "http://proxy", SHERPA_ONNX_MODEL_DIR: "/models", MY_STT_MODE: "fast" };
   const user = { ...kept, PATH: "/bin", OPENAI_API_KEY: "k", AWS_PROFILE: "work", NODE_OPTIONS: "--inspect" };
   const tools = {
     nodePath: "/n/node",
@@ -44,7 +44,13 @@ test("handlers get the user's proxy and model folders, our Node first, and no ke
     whisperEnginePath: "e",
     whisperModelPath: "m",
   };
-  expect(handlerEnvironment(user, tools)).toEqual({
+  const models = ["/opt/my-stt.py", "node", "aws"].map((command) => ({
+    type: "cli",
+    command,
+    args: ["{{MediaPath}}"],
+  }));
+  const withCommands = parseConfig(JSON.stringify({ tools: { media: { audio: { models } } } })).config;
+  expect(handlerEnvironment(user, tools, withCommands)).toEqual({
     ...kept,
     PATH: "/n:/bin",
     MEDIABUS_FFMPEG_PATH: "f",

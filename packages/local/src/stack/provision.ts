@@ -22,7 +22,7 @@ import { packagePath } from "../toolchain/package-path.js";
 import type { Blueprint, FunctionBlueprint } from "./blueprint.ts";
 import type { Clients } from "./clients.ts";
 
-export interface PlannedFunction extends FunctionBlueprint {
+interface PlannedFunction extends FunctionBlueprint {
   environment: Record<string, string>;
   reservedConcurrency?: number;
 }

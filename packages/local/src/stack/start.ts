@@ -42,7 +42,7 @@ export interface LocalStack extends Coordinates, Emulator {
 /** Starts an emulator, and creates in it the stack that sst.config.ts declares, as the stage `local`. */
 export async function startStack(options: StackOptions): Promise<LocalStack> {
   const { config, keys, tools, port, extraEnv, adjust } = options;
-  const env = { ...handlerEnvironment(options.env, tools), ...extraEnv };
+  const env = { ...handlerEnvironment(options.env, tools, config), ...extraEnv };
   // The AWS SDK loads while the emulator boots.
   const [emulator, { clientsFor }, { provision }] = await Promise.all([
     startEmulator({ pythonPath: tools.pythonPath, env, port }),
