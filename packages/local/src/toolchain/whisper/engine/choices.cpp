@@ -40,8 +40,10 @@ std::vector<Choice> Chooser::choices(float* scores, const Tokens& written, float
   float* timestamps = scores + model.firstTimestamp;
   float* last = scores + model.vocabularySize;
   // Taken before anything is forbidden, so that words forced on a model that meant to write "(music)" score badly.
-  const float total = logSum(scores, last);
+  float total = logSum(scores, last);
   forbid(scores, written);
+  // The first token is another matter: that we insist on timestamps says nothing about the sound.
+  if (written.empty()) total = logSum(scores, last);
 
   // The chance of a timestamp is spread over its neighbours, so they compete with the words as one.
   const float timestampScore = logSum(timestamps, last);

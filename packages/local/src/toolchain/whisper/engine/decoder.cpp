@@ -130,16 +130,18 @@ std::vector<Decoder::Reading> Decoder::extend(const std::vector<Reading>& readin
 }
 
 Draft Decoder::draftOf(const Reading& reading, int frames) const {
-  Draft draft{{}, {}, reading.mean(), reading.isCutShort()};
+  Draft draft{{}, {}, reading.mean(), reading.isCutShort(), false};
   const size_t soundWords = reading.words.size() - loopLength(reading.words);
   Phrase phrase{0, frames, ""};
   for (whisper_token token : reading.written) {
     if (model.isTimestamp(token)) {
       const int frame = std::min(token - model.firstTimestamp, frames);
+      draft.leftPhraseOpen = phrase.text.empty();
       if (!phrase.text.empty()) draft.phrases.push_back({phrase.startFrame, frame, phrase.text});
       phrase = {frame, frames, ""};
     } else if (draft.words.size() < soundWords) {
       draft.words.push_back(token);
+      draft.leftPhraseOpen = false;
       phrase.text += model.text(token);
     }
   }

@@ -25,6 +25,8 @@ struct Draft {
   float meanLogProbability;
   // It began to repeat itself or ran out of room, and holds only what came before that.
   bool isCutShort;
+  // It opened a phrase and wrote nothing in it, which is how Whisper says that the window ends in mid-phrase.
+  bool leftPhraseOpen;
 };
 
 class Decoder {

@@ -12,6 +12,9 @@ constexpr int fullWindow = 30 * framesPerSecond;
 // Whisper has never heard a window end before 30 s. It keeps its bearings if it has this much, and silence to end on.
 constexpr int shortestWindow = 512;
 constexpr int closingSilence = 160;
+// A word or two give it too little to go on in a shortened window.
+constexpr int fewestFramesToShorten = 2 * framesPerSecond;
+constexpr float sureOfLanguage = 0.7f;
 
 struct Hearing {
   Impression impression;
@@ -22,8 +25,12 @@ struct Hearing {
     return draft.isCutShort || draft.meanLogProbability < -1 || impression.noSpeechProbability > 0.4;
   }
 
-  // The model invents words for noise, but it suspects the noise and is unsure of the words.
-  bool isNoise() const { return impression.noSpeechProbability > 0.5 && draft.meanLogProbability < -0.7; }
+  // The model invents words for noise, though it suspects the noise. Mostly that is a stock phrase such as "Thank
+  // you", of which it is fairly sure. A longer text must be far less likely before it is thrown away.
+  bool isNoise() const {
+    const float leastLikely = draft.words.size() <= 12 ? -0.4f : -1.0f;
+    return impression.noSpeechProbability > 0.6 && (draft.isCutShort || draft.meanLogProbability < leastLikely);
+  }
 };
 
 // Encodes little more than the sound, and takes the whole 30 s only if the result is doubtful.
@@ -35,29 +42,34 @@ Hearing hear(Model& model, Decoder& decoder, const std::vector<float>& samples, 
     const int spoken = language == unknownLanguage ? impression.language : language;
     return Hearing{impression, spoken, decoder.decode(prompt, spoken, frames)};
   };
+  if (frames < fewestFramesToShorten) return attempt(fullWindow);
   const int window = std::clamp(GGML_PAD(frames + closingSilence, 16), shortestWindow, fullWindow);
   const Hearing quick = attempt(window);
-  const bool isGuess = language == unknownLanguage && quick.impression.languageProbability < 0.5;
+  const bool isGuess = language == unknownLanguage && quick.impression.languageProbability < sureOfLanguage;
   return window < fullWindow && (isGuess || quick.isDoubtful()) ? attempt(fullWindow) : quick;
 }
 
 // The model sometimes stops early, as at a change of speaker. What it left out then starts the next window.
 int framesCovered(const Draft& draft, const Timeline& timeline, int frames) {
   const int end = draft.phrases.empty() ? 0 : draft.phrases.back().endFrame;
-  const bool leftSpeech = frames - end > framesPerSecond * 3 / 2 && timeline.soundIn(end, frames) > framesPerSecond / 2;
+  const int sound = timeline.soundIn(end, frames);
+  // A timestamp can be a second early, so without the model's word for it a short remainder is no sign of more.
+  const bool leftSpeech = draft.leftPhraseOpen ? sound >= framesPerSecond / 5
+                                               : sound >= framesPerSecond / 2 && frames - end > framesPerSecond * 3 / 2;
   return leftSpeech && end >= framesPerSecond ? end : frames;
 }
 
-Tokens lastOf(const Tokens& tokens, size_t count) {
-  return {tokens.end() - std::min(count, tokens.size()), tokens.end()};
+// The text so far is never added to the prompt: that made the model skip whole sentences.
+Tokens promptTokens(const Model& model, const std::string& prompt) {
+  const Tokens all = prompt.empty() ? Tokens() : model.tokenize(" " + prompt);
+  return {all.end() - std::min<int>(Decoder::maxPromptTokens, all.size()), all.end()};
 }
 
 }  // namespace
 
 Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
   int language = request.language.empty() ? unknownLanguage : whisper_lang_id(request.language.c_str());
-  const Tokens glossary = request.prompt.empty() ? Tokens() : model.tokenize(" " + request.prompt);
-  Tokens prompt = lastOf(glossary, Decoder::maxPromptTokens);
+  const Tokens prompt = promptTokens(model, request.prompt);
 
   Recording recording(request.path);
   Transcript transcript;
@@ -70,7 +82,7 @@ Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
       continue;
     }
     // A guess made on a jingle or a greeting would have all that follows translated.
-    if (heard.impression.languageProbability > 0.7) language = heard.language;
+    if (heard.impression.languageProbability >= sureOfLanguage) language = heard.language;
     transcript.language = whisper_lang_str(heard.language);
     for (const auto& [start, end, text] : heard.draft.phrases) {
       const int first = std::min(start, frames - 1);
