@@ -1,0 +1,13 @@
+// The longest recording, split and joined by mediabus, beside stock whisper-cli on the whole file.
+import { longestClip } from "./speech/clips.ts";
+import { mediabus, stockCli } from "./speech/contenders.ts";
+import { errorRate, measure, printTable } from "./speech/measure.ts";
+
+const rows: string[][] = [];
+for (const [name, transcribe] of Object.entries({ mediabus: mediabus(), "whisper-cli": stockCli })) {
+  const result = await measure(transcribe, longestClip);
+  rows.push([name, errorRate([result]), result.seconds.toFixed(1), result.cpuSeconds.toFixed(1)]);
+}
+
+console.log(`${Math.round(longestClip.seconds)} s of audio\n`);
+printTable(["Engine", "Word errors", "Time (s)", "CPU time (s)"], rows);
