@@ -14,7 +14,7 @@ const audio = { bytes: new Uint8Array(100), contentType: "audio/mpeg", extension
 export const music = { tracks: [audio] };
 
 /** Stands around every call that leaves the core, to hold it back or to fail it before or after `effect`. */
-export type Intercept = (call: string, effect: () => Promise<unknown>) => Promise<unknown>;
+type Intercept = (call: string, effect: () => Promise<unknown>) => Promise<unknown>;
 
 export const configWith = (defaults: object = {}, comfy: object = {}) =>
   parseConfig(

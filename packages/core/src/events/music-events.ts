@@ -10,13 +10,16 @@ const completion = {
 };
 const error = MusicTask.shape.error.unwrap();
 
-export const MusicTaskSucceeded = z.object({ ...completion, state: z.literal("succeeded") });
+const MusicTaskSucceeded = z.object({ ...completion, state: z.literal("succeeded") });
+/** @public */
 export type MusicTaskSucceeded = z.infer<typeof MusicTaskSucceeded>;
 
-export const MusicTaskFailed = z.object({ ...completion, state: z.literal("failed"), error });
+const MusicTaskFailed = z.object({ ...completion, state: z.literal("failed"), error });
+/** @public */
 export type MusicTaskFailed = z.infer<typeof MusicTaskFailed>;
 
-export const MusicTaskCancelled = z.object({ ...completion, state: z.literal("cancelled") });
+const MusicTaskCancelled = z.object({ ...completion, state: z.literal("cancelled") });
+/** @public */
 export type MusicTaskCancelled = z.infer<typeof MusicTaskCancelled>;
 
 export const MusicDeliveryRequested = z.object({

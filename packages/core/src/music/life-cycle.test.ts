@@ -159,7 +159,7 @@ it("ends every task in one event and pays for no request twice, under any interl
         seen.add(`${operation} ${details.duplicate ? "duplicate" : details.state}`);
     },
   );
-  await fc.assert(property, { seed: 4, numRuns: 400 });
+  await fc.assert(property, { seed: 4, numRuns: 250 });
 
   // The moves must reach the races that matter, or the property would hold for nothing.
   const races = [

@@ -1,17 +1,10 @@
-import { afterEach, beforeEach, expect, it } from "vitest";
+import { afterAll, afterEach, expect, it } from "vitest";
 import { musicAdapter } from "../../../../test/support/music-adapter.ts";
-import {
-  type MusicVendors,
-  minimaxError,
-  minimaxReply,
-  startMusicVendors,
-} from "../../../../test/support/music-vendors.ts";
+import { minimaxError, minimaxReply, startMusicVendors } from "../../../../test/support/music-vendors.ts";
 
-let vendors: MusicVendors;
-beforeEach(async () => {
-  vendors = await startMusicVendors();
-});
-afterEach(() => vendors.stop());
+const vendors = await startMusicVendors();
+afterEach(() => void vendors.requests.splice(0));
+afterAll(vendors.stop);
 
 const submit = (order?) => musicAdapter("minimax/music-2.6", vendors.config()).submit(order);
 
