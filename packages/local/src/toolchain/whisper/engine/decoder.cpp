@@ -4,6 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "recording.h"
+
 namespace {
 
 constexpr size_t maxTokens = 224;
@@ -13,8 +15,11 @@ constexpr float margin = 2.5;
 // or once it has had this many tokens in which to overtake it.
 constexpr int patience = 8;
 
-// How many of the last tokens only repeat earlier ones, if that has gone on for longer than people repeat themselves.
-int loopLength(const Tokens& words) {
+// More than brisk speech needs in most languages.
+constexpr int plausibleTokensPerSecond = 6;
+
+// How many of the last tokens only repeat those before them, if that is more than a few words.
+int repeatedLength(const Tokens& words) {
   const int count = int(words.size());
   for (int period = 1; period <= count / 2; period++) {
     const auto different = std::mismatch(words.rbegin() + period, words.rend(), words.rbegin()).second;
@@ -31,11 +36,14 @@ struct Decoder::Reading {
   int id = 0;
   Tokens written, words;
   float logProbability = 0;
+  size_t plausibleWords = 0;
 
-  bool isCutShort() const { return written.size() == maxTokens || loopLength(words) > 0; }
+  // People do say things again. It is the model that is stuck only if there was no time to say it all.
+  int loopLength() const { return words.size() > plausibleWords ? repeatedLength(words) : 0; }
+  bool isCutShort() const { return written.size() == maxTokens || loopLength() > 0; }
   float mean() const { return logProbability / written.size(); }
   // Repeating itself is what a model is surest of, so that must not count in a reading's favour.
-  float merit() const { return mean() - (loopLength(words) > 0 ? 1 : 0); }
+  float merit() const { return mean() - (loopLength() > 0 ? 1 : 0); }
 };
 
 Decoder::Decoder(Model& model) : model(model), chooser(model) {
@@ -61,6 +69,7 @@ Draft Decoder::decode(const Tokens& prompt, int language, int frames) {
   opening.push_back(whisper_token_transcribe(model.context));
 
   std::vector<Reading> open(1), finished;
+  open.front().plausibleWords = plausibleTokensPerSecond * frames / framesPerSecond;
   for (float* scores = begin(opening);; scores = advance(open, int(opening.size()))) {
     const std::vector<Reading> longer = extend(open, scores);
     open.clear();
@@ -130,8 +139,8 @@ std::vector<Decoder::Reading> Decoder::extend(const std::vector<Reading>& readin
 }
 
 Draft Decoder::draftOf(const Reading& reading, int frames) const {
-  Draft draft{{}, {}, reading.mean(), reading.isCutShort(), false};
-  const size_t soundWords = reading.words.size() - loopLength(reading.words);
+  Draft draft{{}, {}, reading.mean(), repeatedLength(reading.words) > 0, reading.isCutShort(), false};
+  const size_t soundWords = reading.words.size() - reading.loopLength();
   Phrase phrase{0, frames, ""};
   for (whisper_token token : reading.written) {
     if (model.isTimestamp(token)) {

@@ -23,7 +23,8 @@ struct Draft {
   std::vector<Phrase> phrases;
   Tokens words;
   float meanLogProbability;
-  // It began to repeat itself or ran out of room, and holds only what came before that.
+  bool endsInRepetition;
+  // It got stuck in a loop or ran out of room, and holds only what came before that.
   bool isCutShort;
   // It opened a phrase and wrote nothing in it, which is how Whisper says that the window ends in mid-phrase.
   bool leftPhraseOpen;

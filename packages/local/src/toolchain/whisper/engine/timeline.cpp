@@ -7,11 +7,10 @@
 
 namespace {
 
-constexpr int longestWindow = 28 * framesPerSecond;
-constexpr int earliestCut = 18 * framesPerSecond;
+// Half of the stretch that must be quiet around a cut.
 constexpr int pauseFrames = framesPerSecond / 5;
+// What is kept of a pause on each side of a sound.
 constexpr int marginFrames = framesPerSecond * 6 / 10;
-constexpr int shortestWord = framesPerSecond / 10;
 
 // The level up to which a frame is taken for a pause. It must be both close to the quietest frames and far below the
 // loudest, so that neither a soft speaker beside a loud one nor speech in heavy noise is taken for one.
@@ -35,21 +34,30 @@ Timeline::Timeline(std::vector<float> all) : levels(std::move(all)), background(
 }
 
 int Timeline::soundIn(int from, int to) const {
-  const auto at = [&](int offset) { return frames.begin() + std::min(position + offset, int(frames.size())); };
-  return int(std::count_if(at(std::min(from, to)), at(to), [&](int frame) { return levels[frame] > background; }));
+  int count = 0;
+  for (int place = from; place < to; place++) count += isSound(place);
+  return count;
 }
 
-bool Timeline::finished() const {
-  return soundIn(0, longestWindow) < shortestWord && int(frames.size()) - position <= longestWindow;
+std::pair<int, int> Timeline::locate(int from, int to) const {
+  int last = std::max(0, to - 1), first = std::min(from, last);
+  // The model puts a boundary anywhere in a pause, which may be on the far side of what was taken out.
+  if (soundIn(from, to) > 0) {
+    while (!isSound(first)) first++;
+    while (!isSound(last)) last--;
+  }
+  return {frames[position + first], frames[position + last] + 1};
 }
 
-std::vector<int> Timeline::window() const {
+bool Timeline::finished() const { return position == int(frames.size()); }
+
+std::vector<int> Timeline::window(int longest) const {
   const auto start = frames.begin() + position;
-  if (frames.end() - start <= longestWindow) return {start, frames.end()};
+  if (frames.end() - start <= longest) return {start, frames.end()};
 
-  int cut = longestWindow;
+  int cut = longest;
   float quietest = INFINITY;
-  for (int middle = earliestCut; middle + pauseFrames <= longestWindow; middle++) {
+  for (int middle = longest * 2 / 3; middle + pauseFrames <= longest; middle++) {
     float loudness = 0;
     for (int i = middle - pauseFrames; i < middle + pauseFrames; i++)
       loudness += std::max(levels[start[i]], background);

@@ -1,6 +1,7 @@
 #include "transcriber.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "recording.h"
 #include "timeline.h"
@@ -14,6 +15,9 @@ constexpr int shortestWindow = 512;
 constexpr int closingSilence = 160;
 // A word or two give it too little to go on in a shortened window.
 constexpr int fewestFramesToShorten = 2 * framesPerSecond;
+constexpr int mostFrames = 28 * framesPerSecond;
+constexpr int fewestFramesToHalve = 8 * framesPerSecond;
+constexpr int shortestWord = framesPerSecond / 10;
 constexpr float sureOfLanguage = 0.7f;
 
 struct Hearing {
@@ -22,7 +26,8 @@ struct Hearing {
   Draft draft;
 
   bool isDoubtful() const {
-    return draft.isCutShort || draft.meanLogProbability < -1 || impression.noSpeechProbability > 0.4;
+    return draft.isCutShort || draft.endsInRepetition || draft.meanLogProbability < -1 ||
+           impression.noSpeechProbability > 0.4;
   }
 
   // The model invents words for noise, though it suspects the noise. Mostly that is a stock phrase such as "Thank
@@ -73,20 +78,30 @@ Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
 
   Recording recording(request.path);
   Transcript transcript;
+  int longest = mostFrames;
   for (Timeline timeline(recording.levels()); !timeline.finished();) {
-    const std::vector<int> window = timeline.window();
+    const std::vector<int> window = timeline.window(std::exchange(longest, mostFrames));
     const int frames = int(window.size());
+    if (timeline.soundIn(0, frames) < shortestWord) {
+      timeline.advance(frames);
+      continue;
+    }
     const Hearing heard = hear(model, decoder, recording.samples(window), prompt, language);
     if (heard.isNoise() || heard.draft.phrases.empty()) {
       timeline.advance(frames);
       continue;
     }
+    // With no finished phrase to go on from, the rest of the window would be lost.
+    if (heard.draft.isCutShort && heard.draft.phrases.back().endFrame == frames && frames >= fewestFramesToHalve) {
+      longest = frames / 2;
+      continue;
+    }
     // A guess made on a jingle or a greeting would have all that follows translated.
     if (heard.impression.languageProbability >= sureOfLanguage) language = heard.language;
     transcript.language = whisper_lang_str(heard.language);
-    for (const auto& [start, end, text] : heard.draft.phrases) {
-      const int first = std::min(start, frames - 1);
-      transcript.phrases.push_back({window[first], window[std::max(first, end - 1)] + 1, text});
+    for (const Phrase& phrase : heard.draft.phrases) {
+      const auto [start, end] = timeline.locate(phrase.startFrame, phrase.endFrame);
+      transcript.phrases.push_back({start, end, phrase.text});
     }
     timeline.advance(framesCovered(heard.draft, timeline, frames));
   }
