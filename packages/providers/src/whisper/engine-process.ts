@@ -11,6 +11,13 @@ export type WhisperTools = Pick<Tools, "whisperEnginePath" | "whisperModelPath">
 const maxThreads = 8;
 const lambdaMegabytesPerVcpu = 1_769;
 
+const env = {
+  // A thread spins this many times for another before it sleeps. The default, 300,000, starves a busy machine.
+  GOMP_SPINCOUNT: "3000",
+  // Huge pages, where Linux offers them, make the model quicker to load and to read through.
+  GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
+};
+
 const adviceBySignal: Record<string, string> = {
   SIGILL: "It needs a processor with AVX2, FMA and F16C, or a 64-bit Arm.",
   SIGKILL: "It may have run out of memory: give it more, or choose a smaller tools.media.audio.localModel.",
@@ -32,8 +39,6 @@ export class EngineProcess {
 
   constructor(tools: WhisperTools) {
     const threads = threadCount(availableParallelism(), process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE);
-    // A thread spins this many times for another before it sleeps. The default, 300,000, starves a busy machine.
-    const env = { GOMP_SPINCOUNT: "3000" };
     const child = spawn(tools.whisperEnginePath, [tools.whisperModelPath, String(threads)], { env });
     let lastWords = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {

@@ -1,13 +1,12 @@
-/** Where Whisper's code for a language is not the one that tags use today. */
+import { languageCodeOf } from "../language.ts";
+
+/** Where Whisper's code for a language is not the usual one. */
 const whisperCodes: Record<string, string> = { jv: "jw", nb: "no", fil: "tl", iw: "he", in: "id", yue: "zh" };
 
-/** `de-DE` and `de_DE` become `de`. No tag, or `auto`, becomes the empty text, which asks for detection. */
-export function whisperLanguage(tag = "auto"): string {
-  const code = tag
-    .trim()
-    .toLowerCase()
-    .replace(/[-_].*/, "");
-  return code === "auto" ? "" : (whisperCodes[code] ?? code);
+/** Gives the empty text, which asks for detection, if `language` names none. */
+export function whisperLanguage(language: string | undefined): string {
+  const code = languageCodeOf(language) ?? "";
+  return whisperCodes[code] ?? code;
 }
 
 export function isoLanguage(whisperCode: string): string {

@@ -1,0 +1,119 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
+import { threadCount } from "./engine-process.ts";
+import { transcribeWithWhisper, warmWhisper } from "./transcribe.ts";
+
+/** Stands in for the engine where the real one cannot be made to misbehave. The file's name says what to do. */
+const script = String.raw`#!/bin/bash
+echo $$ >> "$1"
+while read -rd '' path && read -rd '' language && read -rd '' prompt; do
+  case "$path" in
+    */SIG*) kill -s "$(basename "$path")" $$ ;;
+    */exit) echo "the model could not be loaded" >&2; exit 1 ;;
+    */hang) read -r ;;
+    */slow) sleep 0.3 ;;
+    */half) prompt=$'Gr\xc3' ;;
+  esac
+  echo '{"language":"'$language'","segments":[{"start":0,"end":1,"text":" said '$prompt'"}]}'
+done
+`;
+
+function standIn() {
+  const folder = scratchFolder();
+  const tools = { whisperEnginePath: join(folder, "engine"), whisperModelPath: join(folder, "starts") };
+  writeFileSync(tools.whisperEnginePath, script, { mode: 0o755 });
+  return {
+    tools,
+    ask: (name: string, options = {}) =>
+      transcribeWithWhisper(join(folder, name), { tools, signal: AbortSignal.timeout(30_000), ...options }),
+    started: () => readFileSync(tools.whisperModelPath, "utf8").trim().split("\n").map(Number),
+  };
+}
+
+const hasEnded = (pid: number) => vi.waitFor(() => expect(() => process.kill(pid, 0)).toThrow("ESRCH"), 10_000);
+
+test("calls made at once share one engine, and each gets its own answer", async () => {
+  const { tools, ask, started } = standIn();
+  warmWhisper(tools);
+  const readings = await Promise.all([ask("slow", { prompt: "one" }), ask("quick", { prompt: "two" })]);
+  expect(readings.map(({ text }) => text)).toEqual(["said one", "said two"]);
+  expect(started()).toHaveLength(1);
+});
+
+test.each([
+  ["SIGILL", /killed by SIGILL.*AVX2/],
+  ["SIGKILL", /killed by SIGKILL.*memory/],
+  ["exit", /exited with code 1 \(the model could not be loaded\)/],
+])("%s is named in the failure, and the next call starts the engine again", async (name, message) => {
+  const { ask } = standIn();
+  await expect(ask(name)).rejects.toMatchObject({ reason: "cliError", message: expect.stringMatching(message) });
+  expect(await ask("quick")).toMatchObject({ text: "said" });
+});
+
+test("an engine that died while idle costs no call", async () => {
+  const { ask, started } = standIn();
+  await ask("quick");
+  process.kill(started()[0], "SIGKILL");
+  await hasEnded(started()[0]);
+  expect(await ask("quick")).toMatchObject({ text: "said" });
+});
+
+test("an engine that is missing is a failure that says what to run", async () => {
+  const { tools, ask } = standIn();
+  const missing = ask("quick", { tools: { ...tools, whisperEnginePath: `${tools.whisperEnginePath}-gone` } });
+  await expect(missing).rejects.toThrow(/could not be started.*mediabus doctor/);
+});
+
+test("an abort kills the engine and is a timeout", async () => {
+  const { ask, started } = standIn();
+  await ask("quick");
+  await expect(ask("hang", { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({ reason: "timeout" });
+  await hasEnded(started()[0]);
+  expect(await ask("quick")).toMatchObject({ text: "said" });
+});
+
+test("a call that runs out of time in the queue leaves the one before it alone", async () => {
+  const { ask, started } = standIn();
+  const first = ask("slow");
+  await expect(ask("hang", { signal: AbortSignal.timeout(20) })).rejects.toMatchObject({ reason: "timeout" });
+  expect(await first).toMatchObject({ text: "said" });
+  await ask("quick");
+  expect(started()).toHaveLength(1);
+});
+
+test("half a character is dropped, and a zero byte in a prompt starts no new request", async () => {
+  const { ask } = standIn();
+  expect(await ask("half")).toMatchObject({ text: "said Gr" });
+  expect(await ask("quick", { prompt: "a\0b" })).toMatchObject({ text: "said a b" });
+});
+
+test.each([
+  ["de-DE", "de"],
+  ["pt_BR", "pt"],
+  ["nb-NO", "no"],
+  ["auto", ""],
+])("the language %s reaches the engine as %j", async (language, code) => {
+  expect(await standIn().ask("quick", { language })).toMatchObject({ language: code });
+});
+
+test("an idle engine does not keep Node alive", () => {
+  const { tools } = standIn();
+  const program = `
+    const { transcribeWithWhisper } = await import(${JSON.stringify(join(import.meta.dirname, "transcribe.ts"))});
+    const options = { tools: ${JSON.stringify(tools)}, signal: new AbortController().signal };
+    console.log((await transcribeWithWhisper("/slow", options)).text);`;
+  expect(execFileSync(process.execPath, ["-e", program], { encoding: "utf8", timeout: 30_000 })).toBe("said\n");
+});
+
+test.each([
+  [2, undefined, 2],
+  [64, undefined, 8],
+  [2, "1024", 1],
+  [3, "3538", 2],
+  [2, "10240", 2],
+])("%i cores and Lambda memory %s make %i threads", (cores, megabytes, threads) => {
+  expect(threadCount(cores, megabytes)).toBe(threads);
+});
