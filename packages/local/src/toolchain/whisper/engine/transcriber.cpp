@@ -20,6 +20,8 @@ constexpr int fewestFramesToHalve = 8 * framesPerSecond;
 constexpr int shortestWord = framesPerSecond / 10;
 constexpr float sureOfLanguage = 0.7f;
 
+bool suspectsNoise(const Impression& impression) { return impression.noSpeechProbability > 0.6; }
+
 struct Hearing {
   Impression impression;
   int language;
@@ -30,11 +32,12 @@ struct Hearing {
            impression.noSpeechProbability > 0.4;
   }
 
-  // The model invents words for noise, though it suspects the noise. Mostly that is a stock phrase such as "Thank
-  // you", of which it is fairly sure. A longer text must be far less likely before it is thrown away.
+  // The model invents words for noise, though it suspects the noise. Mostly that is a stock phrase, such as "Thank
+  // you" or a subtitler's credit, of which it can be quite sure. A longer text must be unlikely to be thrown away.
   bool isNoise() const {
-    const float leastLikely = draft.words.size() <= 12 ? -0.4f : -1.0f;
-    return impression.noSpeechProbability > 0.6 && (draft.isCutShort || draft.meanLogProbability < leastLikely);
+    if (!suspectsNoise(impression)) return false;
+    if (draft.isCutShort || draft.meanLogProbability < -1) return true;
+    return draft.words.size() <= 40 && (draft.meanLogProbability < -0.4 || impression.languageProbability < 0.8);
   }
 };
 
@@ -45,7 +48,8 @@ Hearing hear(Model& model, Decoder& decoder, const std::vector<float>& samples, 
     model.listen(samples, window);
     const Impression impression = decoder.firstImpression();
     const int spoken = language == unknownLanguage ? impression.language : language;
-    return Hearing{impression, spoken, decoder.decode(prompt, spoken, frames)};
+    // Given noise and a prompt, the model would say the prompt.
+    return Hearing{impression, spoken, decoder.decode(suspectsNoise(impression) ? Tokens() : prompt, spoken, frames)};
   };
   if (frames < fewestFramesToShorten) return attempt(fullWindow);
   const int window = std::clamp(GGML_PAD(frames + closingSilence, 16), shortestWindow, fullWindow);
