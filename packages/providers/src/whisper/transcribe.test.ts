@@ -70,12 +70,12 @@ test("speech that outlasts a window is cut at a pause, with no word lost or doub
 });
 
 test.each([
-  ["silence", "anullsrc=d=3"],
-  ["a moment", "sine=d=0.01"],
-  ["noise", "anoisesrc=d=4:c=pink:a=0.2:seed=1"],
-  ["beeps", "sine=f=300:b=3:d=4"],
-])("%s gives no words", async (_, source) => {
-  await expect(transcribe(synthetic(source))).rejects.toMatchObject({ reason: "noSpeech" });
+  ["silence", "anullsrc=d=3", {}],
+  ["a moment of sound", "sine=d=0.01", {}],
+  ["noise", "anoisesrc=d=4:c=pink:a=0.2:seed=1", {}],
+  ["beeping, with a language and a prompt,", "sine=f=300:b=3:d=4", { language: "ru", prompt: "Привет, Маша." }],
+])("%s gives no words", async (_, source, options) => {
+  await expect(transcribe(synthetic(source), options)).rejects.toMatchObject({ reason: "noSpeech" });
 });
 
 test("a file in another format is refused", async () => {
