@@ -2,20 +2,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DescribeExecutionCommand, GetExecutionHistoryCommand } from "@aws-sdk/client-sfn";
 import { startMusicStack } from "../support/music-stack.ts";
+import { price } from "./prices.ts";
+import { printTable, quantile, sum, timed } from "./report.ts";
 
 const rounds = 15;
 const slowSeconds = 30;
 
-/** On-demand list prices in us-east-1, in dollars, with no free tier. */
-const price = {
-  transition: 0.025 / 1000,
-  invocation: 0.2 / 1e6,
-  gigabyteSecond: 0.0000166667,
-  writeUnit: 0.625 / 1e6,
-  readUnit: 0.125 / 1e6,
-  s3Put: 0.005 / 1000,
-  event: 1 / 1e6,
-};
 const gigabytes = { step: 1, api: 0.5, outbox: 0.5 };
 /** Each of the table's three indexes may lose an entry and gain one. */
 const indexUnitsPerWrite = 6;
@@ -26,14 +18,6 @@ const { stack, vendors, call, generate, eventOf, paid, executionOf, stop } = awa
 });
 
 let serial = 0;
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 async function runTask(model, vendorSeconds = 0) {
   const prompt = `<${serial++}> ${vendorSeconds > 0 ? "comfy:running" : ""}`.trim();
@@ -92,11 +76,6 @@ async function costOf(model, vendorSeconds) {
     (cost) => `$${(cost * 1000).toFixed(2)}`,
   );
   return [`${model}, ready after ${vendorSeconds} s`, calls.length, transitions, ...perThousand];
-}
-
-function printTable(head, rows) {
-  for (const row of [head, head.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
-  console.log();
 }
 
 try {

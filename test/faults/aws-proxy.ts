@@ -9,7 +9,7 @@ export const refusal = { status: 400, code: "InjectedFault" };
  * Sits between the SDK and the emulator. `decide({ name, input, path })` may answer a call in the emulator's place, with
  * `{ before: reply }`, or let it take effect first, with `{ after: reply }`. A reply is `{ status, code }` or `{ json }`.
  */
-export async function startAwsProxy(endpoint, decide) {
+export async function startAwsProxy(endpointOf, decide) {
   const agent = new Agent({ keepAlive: true });
   const server = createServer(async (incoming, response) => {
     const { method, url, headers } = incoming;
@@ -24,7 +24,10 @@ export async function startAwsProxy(endpoint, decide) {
 
     const body = input ? Buffer.from(JSON.stringify(input)) : received;
     if (input) headers["content-length"] = String(body.length);
-    const [upstream] = await once(request(new URL(url, endpoint), { method, headers, agent }).end(body), "response");
+    const [upstream] = await once(
+      request(new URL(url, endpointOf()), { method, headers, agent }).end(body),
+      "response",
+    );
     const reply = await buffer(upstream);
     if (after) return answer(response, after, action);
     response.writeHead(upstream.statusCode, upstream.headers).end(reply);

@@ -36,13 +36,16 @@ export async function startRig(configFor, respond = () => {}) {
   );
   let published = 0;
   const proxy = cleanUp.use(
-    await startAwsProxy(stack.endpoint, async (call) => {
-      if (rig.isCrashed) return { before: refusal };
-      rig.timeline.push(call.name);
-      const fate = await rig.fault(call);
-      if (call.name === "PutEvents" && !fate?.before) published += call.input.Entries.length;
-      return fate;
-    }),
+    await startAwsProxy(
+      () => stack.endpoint,
+      async (call) => {
+        if (rig.isCrashed) return { before: refusal };
+        rig.timeline.push(call.name);
+        const fate = await rig.fault(call);
+        if (call.name === "PutEvents" && !fate?.before) published += call.input.Entries.length;
+        return fate;
+      },
+    ),
   );
 
   const quiet = { POWERTOOLS_LOG_LEVEL: "SILENT", POWERTOOLS_METRICS_DISABLED: "true" };

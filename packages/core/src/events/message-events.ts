@@ -54,7 +54,7 @@ export const TranscriptEchoRequested = z.object({
   ...aboutMessage,
   context: Context,
   text: z.string().describe("The transcript in `echoFormat`, ready to post."),
-  resultUri: z.string(),
+  resultUri: z.string().describe("The detail of the run's `Media Understood`, which has the whole transcript."),
   truncated: z.boolean(),
 });
 export type TranscriptEchoRequested = z.infer<typeof TranscriptEchoRequested>;

@@ -5,7 +5,7 @@ import { storedAttachment } from "./attachments.ts";
 import { messageIdOf } from "./ids.ts";
 import type { Inbox, IngestServices } from "./inbox.ts";
 import { type MessageDraft, newMessage } from "./lifecycle.ts";
-import { Content, type MessageRow } from "./message-row.ts";
+import { Content, isManifest, type MessageRow } from "./message-row.ts";
 import type { UnplannedContent } from "./plan.ts";
 import { readManifest } from "./read-manifest.ts";
 import type { Arrival, MessageServices } from "./services.ts";
@@ -53,7 +53,7 @@ async function readContent(
 ): Promise<UnplannedContent | undefined> {
   const file = await services.inbox.open(input.key, input.versionId);
   if (!file) throw new Failure("notFound", "This version of the object was deleted before it could be read.");
-  if (input.key.startsWith("messages/")) {
+  if (isManifest(input)) {
     const earlier = content ? (await unstash(services.results, content, Content)).attachments : [];
     return readManifest(file, { messageId, earlier, mayWait }, services);
   }

@@ -8,9 +8,9 @@ export type MessageDraft = Draft<MessageRow>;
 export type RowServices = Pick<MessageServices, "config" | "messages" | "now">;
 
 /** How long the outbox has before the sweeper sends an event in its place. */
-const outboxGraceMs = 30_000;
+const outboxGraceMs = { least: 10_000, most: 60_000 };
 /** How long a message may show no progress before its jobs are sent again. */
-const minStallMs = 5 * 60_000;
+const minStallMs = 60_000;
 
 /** The fields that are new with each run. */
 export function newRun(run: number, { config, now }: RowServices) {
@@ -56,7 +56,11 @@ export function updateMessage(
 }
 
 function nextLook(draft: MessageDraft, { config, now }: RowServices): number | undefined {
-  if (draft.owed.length > 0) return now() + outboxGraceMs;
+  if (draft.owed.length > 0) {
+    // Moving a row on the index costs two writes, so a time that will do is kept.
+    const planned = draft.dueAt ? Date.parse(draft.dueAt) : Infinity;
+    return Math.min(Math.max(planned, now() + outboxGraceMs.least), now() + outboxGraceMs.most);
+  }
   if (!isActive(draft)) return undefined;
   // The wait doubles with age, so that a backlog is not made longer by copies of what is merely queued.
   const stallMs = Math.max(minStallMs, now() - Date.parse(draft.startedAt));

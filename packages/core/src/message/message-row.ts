@@ -79,3 +79,7 @@ export function resultsFolder(messageId: string): string {
 export function arrivalOf({ input: { key, versionId } }: MessageRow): Arrival {
   return { formatVersion: 1, key, versionId };
 }
+
+export function isManifest({ key }: Input): boolean {
+  return key.startsWith("messages/");
+}

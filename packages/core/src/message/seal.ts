@@ -7,7 +7,7 @@ import { echoText } from "./echo.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
 import { stableId } from "./ids.ts";
 import type { MessageDraft } from "./lifecycle.ts";
-import { Content, type MessageRow, resultsFolder } from "./message-row.ts";
+import { Content, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
 import { messageText } from "./message-text.ts";
 import type { MessageServices } from "./services.ts";
 
@@ -54,7 +54,10 @@ export async function sealUnderstood(
     owed.push({ detailType: "Transcript Echo Requested", key: await write(keyFor(message, echo), echo, services) });
   }
   owed.push({ detailType: "Media Understood", key });
-  return { ...message, state: "understood", openJobs: [], statusLine: detail.statusLine, resultKey, owed };
+  // A retry needs the files that a manifest pinned or fetched. Without them a row stays within one write unit.
+  const kept = isManifest(message.input) ? message.content : undefined;
+  const { statusLine } = detail;
+  return { ...message, state: "understood", content: kept, openJobs: [], statusLine, resultKey, owed };
 }
 
 export async function sealRejected(

@@ -1,0 +1,100 @@
+// 200 and then 2,000 mixed uploads, while a fifth of the vendor's calls fail and workers are killed. It needs Linux's /proc.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { speech } from "../faults/messages.ts";
+import { fixture } from "../support/fixtures.ts";
+import { startTestStack } from "../support/stack.ts";
+import { vendorError } from "../support/vendor-replies.ts";
+import { startVendorServer } from "../support/vendor-server.ts";
+import { printTable, sum, timed } from "./report.ts";
+
+const inFlight = 40;
+const uploadsPerKill = 50;
+
+const [wav, ogg, photo, video] = [
+  await speech(3),
+  ...(await Promise.all(
+    ["voice.ogg", "photo.jpg", "video.mp4"].map(async (name) => readFileSync(await fixture(name))),
+  )),
+];
+const manifest = JSON.stringify({ MediaPaths: ["attachments/photo", "attachments/note"] });
+const mix = [...Array(12).fill(wav), ogg, ogg, ogg, photo, photo, video, manifest, "not media"];
+const workers = ["audio-worker", "image-worker", "video-worker"];
+
+/** A process or a file may go while it is being looked at. */
+function orZero(read) {
+  try {
+    return read();
+  } catch {
+    return 0;
+  }
+}
+const peakMebibytes = (pid) =>
+  orZero(() => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024);
+
+function scratchKibibytes(directory) {
+  const scratches = readdirSync(directory).filter((name) => name.startsWith("mediabus-scratch-"));
+  const sizeOf = (folder) =>
+    sum(readdirSync(folder, { recursive: true }).map((file) => statSync(join(folder, file)).size));
+  return sum(scratches.map((name) => orZero(() => sizeOf(join(directory, name))))) / 1024;
+}
+
+async function load(uploads) {
+  let [calls, answered, kills, memory, scratch] = [0, 0, 0, 0, 0];
+  await using vendor = await startVendorServer(() => {
+    vendor.requests.length = 0;
+    // The golden ratio spreads the failures evenly, yet lets a retry fail too.
+    if ((++calls * calls * 0.618_033_988_75) % 1 < 0.2) return vendorError(503, "Overloaded");
+    answered++;
+  });
+  const chain = (provider) => ({ models: ["a", "b"].map((model) => ({ provider, model, baseUrl: vendor.url })) });
+  const audio = { ...chain("openai"), localFallback: false };
+  const config = { tools: { media: { reuse: false, audio, image: chain("openai"), video: chain("google") } } };
+  await using stack = await startTestStack({ config, leaseSeconds: 3, workerConcurrency: 4 });
+  await Promise.all([stack.upload("attachments/photo", photo), stack.upload("attachments/note", wav)]);
+
+  const ended = () => new Set(stack.events.map(({ detail }) => detail.input.key)).size;
+  const watching = setInterval(() => {
+    memory = Math.max(memory, ...[...workers, "ingest", "outbox"].flatMap(stack.processes).map(peakMebibytes));
+    scratch = Math.max(scratch, scratchKibibytes(stack.directory));
+  }, 250);
+  const ms = await timed(async () => {
+    for (let sent = 0; sent < uploads; sent++) {
+      await stack.waitFor("room for an upload", () => sent - stack.events.length < inFlight);
+      const body = mix[(sent * 7) % mix.length];
+      await stack.upload(`${body === manifest ? "messages" : "uploads"}/${sent}`, body);
+      if (sent % uploadsPerKill !== uploadsPerKill - 1) continue;
+      // The newest, so that an old one lives on to show any leak.
+      const victim = stack.processes(workers[kills % 2]).at(-1);
+      if (victim && process.kill(victim, "SIGKILL")) kills++;
+    }
+    await stack.waitFor("every event", () => ended() === uploads, { timeoutMs: 420_000 }).catch(console.error);
+  });
+  clearInterval(watching);
+
+  const details = new Map(stack.events.map(({ detail }) => [JSON.stringify(detail), detail]));
+  const attempts = [...details.values()].flatMap(({ attachments }) => attachments.flatMap(({ attempts }) => attempts));
+  const used = attempts.filter(({ outcome }) => outcome === "ok").length;
+  const [lost, differing] = [uploads - ended(), details.size - ended()];
+  if (lost || differing) process.exitCode = 1;
+  return {
+    Uploads: uploads,
+    "Workers killed": kills,
+    "Vendor calls": calls,
+    "of which failed": calls - answered,
+    "Answers paid for twice": answered - used,
+    "Messages lost": lost,
+    "Events that differ on repeat": differing,
+    "Largest handler process (MiB)": Math.round(memory),
+    "Most scratch in use (KiB)": Math.round(scratch),
+    "Scratch left (KiB)": Math.round(scratchKibibytes(stack.directory)),
+    "Time (s)": +(ms / 1000).toFixed(1),
+  };
+}
+
+const [small, large] = [await load(200), await load(2000)];
+printTable(
+  ["", "Small", "Large"],
+  Object.keys(small).map((name) => [name, small[name], large[name]]),
+);
+console.log(`Ten times the uploads took ${(large["Time (s)"] / small["Time (s)"]).toFixed(1)} times as long.`);

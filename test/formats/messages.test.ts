@@ -1,0 +1,44 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Config } from "@mediabus/core/config/config";
+import { messageEvents } from "@mediabus/core/events/message-events";
+import { messageIdOf } from "@mediabus/core/message/ids";
+import { MessageRow } from "@mediabus/core/message/message-row";
+import { Arrival, JobTicket } from "@mediabus/core/message/services";
+import { Memo } from "@mediabus/core/storage/memos";
+import { JobRow } from "@mediabus/core/understanding/job-row";
+import { expect, test } from "vitest";
+import { memoryWorld } from "../support/memory-world.ts";
+
+// These files are what the first format stored and published. They are never regenerated.
+const read = (name) => JSON.parse(readFileSync(join(import.meta.dirname, `v1/messages/${name}.json`), "utf8"));
+const [events, queued] = [read("events"), read("queue-messages")];
+
+test.for([
+  ["message rows", MessageRow, ["row-running", "row-sealed", "row-rejected"].map(read)],
+  ["job rows", JobRow, read("jobs")],
+  ["memos", Memo, read("memos")],
+  ["a job on its queue", JobTicket, [queued.ticket]],
+  ["a manifest that waits for its files", Arrival, [queued.arrival]],
+  ["the deployed config", Config, [read("deployed-config")]],
+  ...Object.entries(messageEvents).map(([type, schema]) => [type, schema, [events[type]]]),
+])("%s: read whole", ([, schema, records]) => {
+  expect(records.map((record) => schema.parse(record))).toEqual(records);
+});
+
+test("an upload keeps its id", () => {
+  expect(messageIdOf("inbox", read("row-running").input.key, undefined)).toBe(read("row-running").messageId);
+});
+
+test("a message that was in flight is taken to the same end", async () => {
+  const world = memoryWorld({});
+  const { messages, jobs } = world.services;
+  for (const [key, content] of Object.entries(read("objects"))) world.objects.set(key, content);
+  await messages.swap(undefined, MessageRow.parse(read("row-running")));
+  for (const job of read("jobs")) await jobs.swap(undefined, JobRow.parse(job));
+  world.clock += 120_000;
+  await world.sweep();
+
+  const { eventId, body, context } = events["Media Understood"];
+  expect(await world.drain()).toMatchObject({ eventId, body, context });
+});
