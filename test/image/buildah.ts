@@ -50,7 +50,7 @@ export async function createContainer() {
       const settings = Object.entries(variables).flatMap(([key, value]) => ["--env", `${key}=${value}`]);
       return spawn("buildah", [...store, ...asLambda, ...settings, name, "--", ...command], {
         env: { ...process.env, ...env },
-        stdio: ["ignore", "inherit", "inherit"],
+        stdio: ["ignore", "pipe", "pipe"],
       });
     },
   };

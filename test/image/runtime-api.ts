@@ -27,6 +27,8 @@ export async function startRuntimeApi() {
       const response = await asking.promise;
       [asking, outcome] = [Promise.withResolvers(), Promise.withResolvers()];
       response.writeHead(200, {
+        // The runtime client crashes on an invocation without it.
+        "content-type": "application/json",
         "lambda-runtime-aws-request-id": crypto.randomUUID(),
         "lambda-runtime-deadline-ms": Date.now() + 900_000,
         "lambda-runtime-invoked-function-arn": "arn:aws:lambda:us-east-1:000000000000:function:worker",

@@ -1,6 +1,6 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { DeleteMessageCommand, ReceiveMessageCommand } from "@aws-sdk/client-sqs";
+import { text } from "node:stream/consumers";
+import { ReceiveMessageCommand } from "@aws-sdk/client-sqs";
 import { parseConfig } from "@mediabus/core/config/parse";
 import { packagePath } from "@mediabus/local/toolchain/package-path";
 import { beforeAll, expect, it, onTestFinished } from "vitest";
@@ -22,7 +22,6 @@ async function jobFor(stack: TestStack, recording: string) {
     const { Messages } = await stack.sqs.send(new ReceiveMessageCommand({ QueueUrl, WaitTimeSeconds: 1 }));
     return Messages?.[0];
   });
-  await stack.sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
   const attributes = { ApproximateReceiveCount: "1", SentTimestamp: `${Date.now()}` };
   return { Records: [{ messageId: MessageId, receiptHandle: ReceiptHandle, body: Body, attributes }] };
 }
@@ -55,12 +54,14 @@ it("transcribes recordings as Lambda's user, and writes only under /tmp", async 
 
   const times = [performance.now()];
   const worker = container.start([...image.Entrypoint, ...image.Cmd], settingsFor(stack, runtime.address));
-  const ended = once(worker, "exit");
+  const ended = Promise.all([text(worker.stdout), text(worker.stderr)]);
   onTestFinished(async () => void (worker.kill() && (await ended)));
-  await runtime.ready();
+  const whileAlive = <T>(step: Promise<T>) =>
+    Promise.race([step, ended.then((output) => Promise.reject(new Error(`The worker ended:\n${output.join("")}`)))]);
+  await whileAlive(runtime.ready());
   times.push(performance.now());
   for (const job of [english, german]) {
-    expect(await runtime.invoke(job)).toEqual({ batchItemFailures: [] });
+    expect(await whileAlive(runtime.invoke(job))).toEqual({ batchItemFailures: [] });
     times.push(performance.now());
   }
 

@@ -26,6 +26,7 @@ import { hasEnded, ignoring, thisProcess, withLock } from "./lock.js";
 export async function installOnce(recipe, progress) {
   const { name, title } = recipe;
   if (isInstalled(name)) return cachePath(name);
+  if (process.platform === "win32") throw new Error("mediabus runs on Linux and macOS. On Windows, run it in WSL.");
   try {
     mkdirSync(cacheDirectory(), { recursive: true });
     await withLock(
@@ -58,7 +59,7 @@ async function attempt({ name, title, install }, progress) {
     await removeUnlessInUse(name, scratch);
     await removeUnlessInUse(name, directory);
   }
-  progress(`${title} is ready (${Math.round((Date.now() - startedAt) / 1000)} s)`);
+  progress(`Set up ${title} in ${Math.round((Date.now() - startedAt) / 1000)} s`);
 }
 
 /**

@@ -52,7 +52,7 @@ describe("installing a tool once", () => {
     expect(program()).toBe("first");
     expect(progress.mock.calls.flat()).toEqual([
       expect.stringMatching(/^Setting up the tool/),
-      expect.stringMatching(/is ready/),
+      expect.stringMatching(/^Set up the tool in/),
     ]);
     expect(leftovers()).toEqual([]);
   });
