@@ -1,4 +1,4 @@
-import { lstatSync, lutimesSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { lstatSync, lutimesSync, readlinkSync, rmSync, symlinkSync, unlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -73,7 +73,7 @@ export function ignoring(code, action) {
 function tryLock(path) {
   ignoring("ENOENT", () => {
     const silent = Date.now() - lstatSync(path).mtimeMs > silenceMs;
-    if (silent || hasEnded(readlinkSync(path))) rmSync(path);
+    if (silent || hasEnded(readlinkSync(path))) unlinkSync(path);
   });
   const locked = ignoring("EEXIST", () => {
     symlinkSync(thisProcess, path);
