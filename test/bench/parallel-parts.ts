@@ -26,11 +26,11 @@ async function run(workers) {
     config: { tools: { media: { reuse: false, audio } } },
     workerConcurrency: workers,
   });
-  let attachment;
   const ms = await timed(async () => {
     await stack.upload("uploads/hour", hour);
-    [attachment] = (await stack.nextEvent("Media Understood", { timeoutMs: 600_000 })).detail.attachments;
+    await stack.nextEvent("Media Understood", { timeoutMs: 600_000 });
   });
+  const [attachment] = stack.events[0].detail.attachments;
   if (attachment.outcome !== "ok" || attachment.gaps) throw new Error(JSON.stringify(attachment));
   return { workers, parts: attachment.attempts.length, seconds: ms / 1000 };
 }
