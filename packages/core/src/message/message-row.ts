@@ -40,7 +40,6 @@ export type Content = z.infer<typeof Content>;
 
 /** An event that is written down and not yet known to be on the bus. */
 const OwedEvent = z.object({ detailType: z.string(), key: z.string() });
-export type OwedEvent = z.infer<typeof OwedEvent>;
 
 export const MessageRow = z.object({
   ...storedRow,
