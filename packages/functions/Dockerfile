@@ -51,6 +51,6 @@ WORKDIR /var/task
 COPY --chmod=755 dist/handlers/worker ./
 COPY --chmod=644 dist/config.json ./
 USER 65534:65534
-# The runtime client ignores its argument and reads _HANDLER.
-ENTRYPOINT ["/bin/sh", "-c", "_HANDLER=$0 exec node /opt/lambda/index.mjs"]
+# The runtime client ignores its argument and reads _HANDLER. A small young heap keeps a busy worker from growing.
+ENTRYPOINT ["/bin/sh", "-c", "_HANDLER=$0 exec node --max-semi-space-size=4 /opt/lambda/index.mjs"]
 CMD ["index.handler"]

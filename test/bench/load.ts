@@ -9,7 +9,7 @@ import { startVendorServer } from "../support/vendor-server.ts";
 import { printTable, sum, timed } from "./report.ts";
 
 const inFlight = 40;
-const uploadsPerKill = 50;
+const callsPerKill = 60;
 
 const [wav, ogg, photo, video] = [
   await speech(3),
@@ -45,7 +45,9 @@ async function load(uploads) {
     vendor.requests.length = 0;
     // The golden ratio spreads the failures evenly, yet lets a retry fail too.
     if ((++calls * calls * 0.618_033_988_75) % 1 < 0.2) return vendorError(503, "Overloaded");
-    answered++;
+    if (++answered % callsPerKill > 0) return;
+    // In mid-job, with an answer on its way. The oldest is spared, so that it lives on to show any leak.
+    for (const pid of stack.processes("audio-worker").slice(1)) kills += Number(process.kill(pid, "SIGKILL"));
   });
   const chain = (provider) => ({ models: ["a", "b"].map((model) => ({ provider, model, baseUrl: vendor.url })) });
   const audio = { ...chain("openai"), localFallback: false };
@@ -58,16 +60,16 @@ async function load(uploads) {
     memory = Math.max(memory, ...[...workers, "ingest", "outbox"].flatMap(stack.processes).map(peakMebibytes));
     scratch = Math.max(scratch, scratchKibibytes(stack.directory));
   }, 250);
+  const startedAt = performance.now();
+  let mostMs = 0;
   const ms = await timed(async () => {
     for (let sent = 0; sent < uploads; sent++) {
       await stack.waitFor("room for an upload", () => sent - stack.events.length < inFlight);
       const body = mix[(sent * 7) % mix.length];
       await stack.upload(`${body === manifest ? "messages" : "uploads"}/${sent}`, body);
-      if (sent % uploadsPerKill !== uploadsPerKill - 1) continue;
-      // The newest, so that an old one lives on to show any leak.
-      const victim = stack.processes(workers[kills % 2]).at(-1);
-      if (victim && process.kill(victim, "SIGKILL")) kills++;
     }
+    await stack.waitFor("most events", () => ended() >= 0.95 * uploads, { timeoutMs: 420_000 });
+    mostMs = performance.now() - startedAt;
     await stack.waitFor("every event", () => ended() === uploads, { timeoutMs: 420_000 }).catch(console.error);
   });
   clearInterval(watching);
@@ -88,13 +90,18 @@ async function load(uploads) {
     "Largest handler process (MiB)": Math.round(memory),
     "Most scratch in use (KiB)": Math.round(scratch),
     "Scratch left (KiB)": Math.round(scratchKibibytes(stack.directory)),
-    "Time (s)": +(ms / 1000).toFixed(1),
+    "Time until 95% had ended (s)": +(mostMs / 1000).toFixed(1),
+    "Time until all had (s)": +(ms / 1000).toFixed(1),
   };
 }
 
 const [small, large] = [await load(200), await load(2000)];
 printTable(
-  ["", "Small", "Large"],
-  Object.keys(small).map((name) => [name, small[name], large[name]]),
+  ["", "Small", "Large", "Ratio"],
+  Object.keys(small).map((name) => [
+    name,
+    small[name],
+    large[name],
+    small[name] ? (large[name] / small[name]).toFixed(1) : "",
+  ]),
 );
-console.log(`Ten times the uploads took ${(large["Time (s)"] / small["Time (s)"]).toFixed(1)} times as long.`);

@@ -8,9 +8,9 @@ export type MessageDraft = Draft<MessageRow>;
 export type RowServices = Pick<MessageServices, "config" | "messages" | "now">;
 
 /** How long the outbox has before the sweeper sends an event in its place. */
-const outboxGraceMs = { least: 10_000, most: 60_000 };
+const outboxGraceMs = { least: 10_000, most: 45_000 };
 /** How long a message may show no progress before its jobs are sent again. */
-const minStallMs = 60_000;
+const minStallMs = 45_000;
 
 /** The fields that are new with each run. */
 export function newRun(run: number, { config, now }: RowServices) {

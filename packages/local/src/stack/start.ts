@@ -39,10 +39,14 @@ export interface LocalStack extends Coordinates, Emulator {
   credentials: typeof credentials;
 }
 
+/** As in the worker image. V8 would size it by the machine's memory, and a busy handler would grow by 100 MiB. */
+const smallYoungHeap = "--max-semi-space-size=4";
+
 /** Starts an emulator, and creates in it the stack that sst.config.ts declares, as the stage `local`. */
 export async function startStack(options: StackOptions): Promise<LocalStack> {
   const { config, keys, tools, port, extraEnv, adjust } = options;
-  const env = { ...handlerEnvironment(options.env, tools, config), ...extraEnv };
+  const NODE_OPTIONS = `${smallYoungHeap} ${extraEnv?.NODE_OPTIONS ?? ""}`.trim();
+  const env = { ...handlerEnvironment(options.env, tools, config), ...extraEnv, NODE_OPTIONS };
   // The AWS SDK loads while the emulator boots.
   const [emulator, { clientsFor }, { provision }] = await Promise.all([
     startEmulator({ pythonPath: tools.pythonPath, env, port }),
