@@ -19,5 +19,5 @@ export async function eachNewRow(
   );
   const errors = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : []));
   for (const error of errors) telemetry.warn("A row's events were not sent", errorFacts(error));
-  if (errors.some((error) => !(error instanceof z.core.$ZodError))) throw new Error("Some events are still owed");
+  if (errors.some((error) => !(error instanceof z.ZodError))) throw new Error("Some events are still owed");
 }
