@@ -56,7 +56,8 @@ export function objectsIn(bucket: sst.aws.Bucket, folders: string[]): $util.Outp
 export function readObjects(bucket: sst.aws.Bucket, ...folders: string[]): Statement[] {
   const actions = bucket === inbox ? ["s3:GetObject", "s3:GetObjectVersion"] : ["s3:GetObject"];
   // Without ListBucket, S3 answers 403 for a missing key, which we could not tell from a fault.
-  return [allow(actions, objectsIn(bucket, folders)), allow(["s3:ListBucket"], [bucket.arn])];
+  const listing = bucket === inbox ? ["s3:ListBucket", "s3:ListBucketVersions"] : ["s3:ListBucket"];
+  return [allow(actions, objectsIn(bucket, folders)), allow(listing, [bucket.arn])];
 }
 
 export function writeObjects(bucket: sst.aws.Bucket, ...folders: string[]): Statement {

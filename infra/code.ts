@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { config } from "./config.ts";
-import { physicalName } from "./stage.ts";
+import { policyOf } from "./policy.ts";
+import { arnOf, physicalName } from "./stage.ts";
 
 export type Code = Partial<aws.lambda.FunctionArgs>;
 
@@ -45,6 +46,19 @@ new aws.ecr.LifecyclePolicy("WorkerRepositoryLifecycle", {
   }),
 });
 
+// Left to Lambda, each of the three workers would write this policy, and they can fail by racing to.
+const pullPolicy = new aws.ecr.RepositoryPolicy("WorkerRepositoryPolicy", {
+  repository: repository.name,
+  policy: policyOf([
+    {
+      Effect: "Allow",
+      Action: ["ecr:BatchGetImage", "ecr:GetDownloadUrlForLayer"],
+      Principal: { Service: "lambda.amazonaws.com" },
+      Condition: { ArnLike: { "aws:SourceArn": arnOf("lambda", "function:*") } },
+    },
+  ]),
+});
+
 const login = aws.ecr.getAuthorizationTokenOutput({ registryId: repository.registryId });
 
 const image = new dockerbuild.Image("WorkerImage", {
@@ -62,5 +76,5 @@ const image = new dockerbuild.Image("WorkerImage", {
 export const workerImage: Code = {
   packageType: "Image",
   architectures: ["x86_64"],
-  imageUri: $interpolate`${repository.repositoryUrl}@${image.digest}`,
+  imageUri: pullPolicy.id.apply(() => $interpolate`${repository.repositoryUrl}@${image.digest}`),
 };

@@ -44,17 +44,14 @@ export async function crashAtEveryCall(rig, start, check) {
     }
   }
 
-  const everyOtherTry = (fate) => () => {
+  await run(() => {
     const tried = new Set();
-    rig.fault = ({ name, input }) => {
-      const call = JSON.stringify([name, input]);
-      // The SDK cannot send a streamed body again, so those are left to the crashes above.
-      if (name === "S3 PUT" || tried.delete(call)) return undefined;
-      tried.add(call);
-      return fate;
+    rig.fault = (call) => {
+      if (tried.delete(JSON.stringify(call))) return undefined;
+      tried.add(JSON.stringify(call));
+      return { after: { status: 500, code: "InternalError" } };
     };
-  };
-  await run(everyOtherTry({ after: { status: 500, code: "InternalError" } }), "Every answer lost once");
+  }, "Every call takes effect, seems to fail and is repeated");
   return calls.length;
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { TooManyRequestsException } from "@aws-sdk/client-lambda";
 import type { MessageSummary } from "@mediabus/core/api/message-operations";
 import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { checked } from "./checked.ts";
@@ -47,7 +48,8 @@ export async function waitForResult(
   }
 }
 
-/** An upload has its id before ingest has made its row. */
+/** An upload has its id before ingest has made its row, and a busy account may have no room for a poll. */
 function notYetSeen(error: unknown): undefined {
+  if (error instanceof TooManyRequestsException) return;
   if (!(error instanceof MediabusError && error.reason === "notFound")) throw error;
 }

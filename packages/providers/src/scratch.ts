@@ -4,15 +4,13 @@ import { join, resolve } from "node:path";
 
 /** The host's name is in it because a process id means nothing to another machine that shares the folder. */
 const prefix = `mediabus-scratch-${hostname()}-`;
-const sweptParents = new Set<string>();
+const sweeps = new Map<string, Promise<void>>();
 
 /** A private folder that disposal removes. If this process is killed first, the next one to need a folder does. */
 export async function createScratch(env: NodeJS.ProcessEnv): Promise<{ path: string } & AsyncDisposable> {
   const parent = resolve(env.TMPDIR || tmpdir());
-  if (!sweptParents.has(parent)) {
-    sweptParents.add(parent);
-    await sweep(parent);
-  }
+  if (!sweeps.has(parent)) sweeps.set(parent, sweep(parent));
+  await sweeps.get(parent);
   const path = await mkdtemp(join(parent, `${prefix}${process.pid}-`));
   return { path, [Symbol.asyncDispose]: () => remove(path) };
 }
@@ -26,6 +24,8 @@ async function sweep(parent: string): Promise<void> {
 }
 
 function hasEnded(pid: number): boolean {
+  // This process has made no folder yet. After a crash, Lambda keeps /tmp and may give out the same id.
+  if (pid === process.pid) return true;
   try {
     return !process.kill(pid, 0);
   } catch (error) {

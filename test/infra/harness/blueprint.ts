@@ -5,6 +5,7 @@ const ignored = [
   "aws:cloudwatch/metricAlarm:MetricAlarm",
   "aws:ecr/lifecyclePolicy:LifecyclePolicy",
   "aws:ecr/repository:Repository",
+  "aws:ecr/repositoryPolicy:RepositoryPolicy",
   "aws:iam/role:Role",
   "aws:iam/rolePolicy:RolePolicy",
   "aws:lambda/functionRecursionConfig:FunctionRecursionConfig",

@@ -11,6 +11,7 @@ export async function watch(flags: StackFlags & { count?: number }, { terminal }
   const interrupted = trapInterrupts();
   await using subscription = await subscribe({ ...stack, region }, busName);
   terminal.note(`Watching the bus ${busName}. Ctrl-C stops.`);
+  if (flags.stage) terminal.note("AWS can take a minute to send the first events to a new rule.");
 
   for (let left = flags.count ?? Number.POSITIVE_INFINITY; left > 0 && !interrupted.aborted; ) {
     const events = await subscription.receive(interrupted).catch((error) => {

@@ -52,6 +52,8 @@ async function readContent(
   services: IngestServices,
 ): Promise<UnplannedContent | undefined> {
   const file = await services.inbox.open(input.key, input.versionId);
+  // For a while after a bucket is first versioned, S3 may deny that a new object exists.
+  if (!file && mayWait) return undefined;
   if (!file) throw new Failure("notFound", "This version of the object was deleted before it could be read.");
   if (isManifest(input)) {
     const earlier = content ? (await unstash(services.results, content, Content)).attachments : [];

@@ -15,7 +15,7 @@ export const Arrival = z.object({
   formatVersion: z.literal(1),
   key: z.string(),
   versionId: z.string().optional(),
-  /** Set once ingest has begun to wait for a manifest's files. */
+  /** Set once ingest has begun to wait for the object, or for a manifest's files. */
   waitingSince: z.string().optional(),
 });
 export type Arrival = z.infer<typeof Arrival>;

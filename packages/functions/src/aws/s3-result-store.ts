@@ -1,7 +1,10 @@
 import { createReadStream } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import type { ResultStore } from "@mediabus/core/storage/result-store";
-import { getObject, s3, s3Uri } from "./s3-objects.ts";
+import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import { clientOptions } from "./client-options.ts";
+import { getObject, s3, s3Uri, statusOf } from "./s3-objects.ts";
 
 export function s3ResultStore(bucket: string): ResultStore {
   return {
@@ -9,15 +12,25 @@ export function s3ResultStore(bucket: string): ResultStore {
     async put(key, content, contentType) {
       await s3.send(new PutObjectCommand({ Bucket: bucket, Key: key, Body: content, ContentType: contentType }));
     },
-    async putFile(key, { path, bytes, contentType }) {
-      await using body = createReadStream(path);
-      await s3.send(
-        new PutObjectCommand({ Bucket: bucket, Key: key, Body: body, ContentLength: bytes, ContentType: contentType }),
-      );
-    },
+    putFile: (key, file) => putFile(bucket, key, file),
     async getText(key) {
       const object = await getObject({ Bucket: bucket, Key: key });
       return object?.Body.transformToString();
     },
   };
+}
+
+/** The SDK repeats no request whose body is a stream, so each try opens the file again. */
+async function putFile(Bucket: string, Key: string, file: LocalFile, tries = 1): Promise<void> {
+  try {
+    await using Body = createReadStream(file.path);
+    await s3.send(
+      new PutObjectCommand({ Bucket, Key, Body, ContentLength: file.bytes, ContentType: file.contentType }),
+    );
+  } catch (error) {
+    const isOurFault = statusOf(error) >= 400 && statusOf(error) < 500;
+    if (isOurFault || tries === clientOptions.maxAttempts) throw error;
+    await sleep(100 * 2 ** tries);
+    await putFile(Bucket, Key, file, tries + 1);
+  }
 }
