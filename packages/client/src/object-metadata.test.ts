@@ -27,6 +27,10 @@ test.each([
   { metadata: { count: 3 } },
   { metadata: { note: "" } },
   { metadata: { caption: "not the caption" } },
+  { metadata: { sessionkey: "other" } },
+  { metadata: { "cap-tion": "not the caption" } },
+  { metadata: { chattype: "group" } },
+  { metadata: { "active-model": "openai/gpt-5.2" } },
   { activeModel: "openai/gpt-5.2" },
 ])("what S3 metadata would change is left to a manifest: %j", (fields) => {
   expect(toObjectMetadata(fields)).toBeUndefined();

@@ -1,3 +1,4 @@
+import { isFieldName } from "@mediabus/core/message/upload-metadata";
 import type { MessageFields } from "./message.ts";
 
 /** S3 allows 2 KB for the names and values together. */
@@ -9,7 +10,7 @@ export function toObjectMetadata(fields: MessageFields): Record<string, string> 
   const named = { caption, "session-key": sessionKey, channel, "chat-type": chatType };
   // Header names lose their case, and header values are text.
   const survives = ([name, value]: [string, unknown]): boolean =>
-    /^[a-z][a-z0-9-]*$/.test(name) && !(name in named) && typeof value === "string" && value !== "";
+    /^[a-z][a-z0-9-]*$/.test(name) && !isFieldName(name) && typeof value === "string" && value !== "";
   if (activeModel || !Object.entries(metadata).every(survives)) return undefined;
 
   const entries = Object.entries({ ...metadata, ...named })

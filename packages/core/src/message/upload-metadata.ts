@@ -3,6 +3,11 @@ import type { Manifest } from "./manifest.ts";
 
 const ownNames = ["caption", "sessionkey", "channel", "chattype", "activemodel"];
 
+/** Whether this name, however it is spelt, is read as a field of the message. */
+export function isFieldName(name: string): boolean {
+  return ownNames.includes(foldName(name));
+}
+
 /** Reads the S3 metadata of an object under `uploads/`. Names that are not ours go to `context.metadata`. */
 export function parseUploadMetadata(metadata: Record<string, string>): Omit<Manifest, "attachments"> {
   const entries = Object.entries(metadata).map(([name, value]) => [name, percentDecode(decodeWords(value))] as const);
@@ -14,7 +19,7 @@ export function parseUploadMetadata(metadata: Record<string, string>): Omit<Mani
       sessionKey: label("sessionkey"),
       channel: label("channel"),
       chatType: label("chattype"),
-      metadata: Object.fromEntries(entries.filter(([name]) => !ownNames.includes(foldName(name)))),
+      metadata: Object.fromEntries(entries.filter(([name]) => !isFieldName(name))),
     },
     activeModel: label("activemodel"),
   };
