@@ -3,7 +3,7 @@ import { Comfy, type Config } from "./config.ts";
 import { ConfigError } from "./config-error.ts";
 import type { ConfigFile } from "./file.ts";
 import { parseJson5 } from "./json5.ts";
-import { choiceOf, literalHeaders } from "./normalise-media.ts";
+import { choiceOf, literalHeaders, normaliseProviders } from "./normalise-media.ts";
 
 /** Gives the text of a file that the config names, or throws a `ConfigError`. */
 export type ReadFile = (path: string) => string;
@@ -26,13 +26,14 @@ export function normaliseMusic(file: ConfigFile, readFile: ReadFile | undefined)
 
 function normaliseComfy(file: ConfigFile, readFile: ReadFile | undefined): Comfy | undefined {
   const { enabled, config } = file.plugins.entries.comfy;
-  const { mode, baseUrl, headers, music } = config;
+  const provider = normaliseProviders(file).comfy;
+  const { mode, baseUrl = provider?.baseUrl, headers, music } = config;
   if (!enabled || !music) return undefined;
   return {
     ...music,
     mode,
     baseUrl: baseUrl ?? ((mode === "cloud" && vendorOf("comfy")?.baseUrl) || "http://127.0.0.1:8188"),
-    headers: literalHeaders(headers),
+    headers: { ...provider?.headers, ...literalHeaders(headers) },
     workflow: music.workflow ?? readWorkflow(music.workflowPath, readFile),
     promptNodeId: music.promptNodeId.toString(),
     outputNodeId: music.outputNodeId?.toString(),

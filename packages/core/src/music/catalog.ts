@@ -17,6 +17,7 @@ export interface MusicProvider {
 
 export const maxImageBytes = 20 * 1024 * 1024;
 export const maxWorkflowTracks = 8;
+export const maxMinimaxPromptChars = 2000;
 
 const workflow: ModeCapabilities = {
   maxTracks: maxWorkflowTracks,
@@ -46,7 +47,7 @@ const minimax = {
       ...mp3Song,
       supportsDuration: true,
       maxDurationSeconds: 300,
-      maxPromptChars: 2000,
+      maxPromptChars: maxMinimaxPromptChars,
       maxLyricsChars: 3500,
     },
     edit: { enabled: false },

@@ -27,9 +27,6 @@ const Submission = z.object({
 /** A job whose graph is only partly valid runs all the same, so it is left for its outputs to judge. */
 export function judgeSubmission(reply: Reply): Verdict | undefined {
   const { prompt_id, error, node_errors = {} } = Submission.safeParse(reply.json).data ?? {};
-  if (reply.status === 429) {
-    return { reason: "quota", explanation: "Comfy Cloud gives this status when the subscription is not active." };
-  }
   if (prompt_id || !error || reply.status > 400) return undefined;
   const problems = Object.entries(node_errors).flatMap(([id, node]) =>
     node.errors.map((problem) => `node ${id} (${node.class_type}): ${describe(problem)}`),
@@ -38,6 +35,11 @@ export function judgeSubmission(reply: Reply): Verdict | undefined {
     reason: "badRequest",
     explanation: `ComfyUI refused the workflow: ${problems.join("; ") || describe(error)}`,
   };
+}
+
+export function judgeCloudSubmission(reply: Reply): Verdict | undefined {
+  if (reply.status !== 429) return judgeSubmission(reply);
+  return { reason: "quota", explanation: "Comfy Cloud gives this status when the subscription is not active." };
 }
 
 function describe({ message, details }: z.infer<typeof Problem>): string {

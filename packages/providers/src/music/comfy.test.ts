@@ -1,3 +1,4 @@
+import { parseConfig } from "@mediabus/core/config/parse";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { fixture, localFile } from "../../../../test/support/fixtures.ts";
 import { musicAdapter, orderId } from "../../../../test/support/music-adapter.ts";
@@ -79,6 +80,27 @@ describe("a server of one's own", () => {
   it("says so when the output node made no audio", async () => {
     vendors.next(finished({ 8: { audio: [file("a")] } }));
     await expect(local().poll()).rejects.toMatchObject(failure("empty", /outputNodeId/));
+  });
+
+  it("is asked again after a 429, which is no matter of a subscription", async () => {
+    vendors.next({ status: 429, headers: { "retry-after": "0" } });
+    expect(await local().submit()).toEqual({ job: orderId });
+  });
+
+  it("may be set under models.providers, where the plugin's own settings win", async () => {
+    const submit = (baseUrl, own) => {
+      const models = { providers: { comfy: { baseUrl, headers: { "X-Team": "a", "X-Proxy": "b" } } } };
+      const plugins = { entries: { comfy: { config: { ...own, music: comfyMusic } } } };
+      const file = { models, plugins };
+      expect(parseConfig(JSON.stringify(file)).config.music.comfy.baseUrl).toBe(vendors.url);
+      return musicAdapter("comfy/workflow", file).submit();
+    };
+    await submit(vendors.url, {});
+    await submit(`${vendors.url}/other`, { baseUrl: vendors.url, headers: { "x-team": "own" } });
+    expect(vendors.requests.map(({ headers }) => headers)).toMatchObject([
+      { "x-team": "a", "x-proxy": "b" },
+      { "x-team": "own", "x-proxy": "b" },
+    ]);
   });
 
   it("names the node at fault in a workflow that it refuses", async () => {

@@ -11,7 +11,7 @@ import { excerpt, secretsOf } from "../http/scrub.ts";
 import { extra } from "../reading.ts";
 import { audioOf } from "./audio.ts";
 import { cloudJobs, localJobs, type Send } from "./comfy-jobs.ts";
-import { judgeSubmission, type Outputs } from "./comfy-replies.ts";
+import { judgeCloudSubmission, judgeSubmission, type Outputs } from "./comfy-replies.ts";
 import { type Connection, maxTrackReplyBytes, paidRequest } from "./connection.ts";
 
 const Uploaded = z.object({ name: z.string(), subfolder: extra(z.string()) });
@@ -32,7 +32,8 @@ export function comfyUi(comfy: Comfy, { http, key }: Connection): MusicVendor {
         prompt,
         ...(isCloud ? { extra_data: { api_key_comfy_org: key } } : { prompt_id: order.id }),
       });
-      const reply = await send("/prompt", { body, signal, judge: judgeSubmission, ...paidRequest });
+      const judge = isCloud ? judgeCloudSubmission : judgeSubmission;
+      const reply = await send("/prompt", { body, signal, judge, ...paidRequest });
       return { job: parseReply(Queued, reply).prompt_id };
     },
     jobs: {

@@ -63,6 +63,7 @@ it.each([
   ["no candidate", { json: {} }, "empty", /no audio/],
   ["a blocked prompt", { json: { promptFeedback: { blockReason: "SAFETY" } } }, "contentPolicy", /SAFETY/],
   ["blocked output", { json: { candidates: [{ finishReason: "RECITATION" }] } }, "contentPolicy", /RECITATION/],
+  ["output that is cut off", { json: { candidates: [{ finishReason: "MAX_TOKENS" }] } }, "empty", /cut off/],
   ["data that is no audio", lyriaReply(lyriaAudio(Buffer.from("<html>"))), "unreadable", /not audio/],
   ["a broken connection", { fault: "reset" }, "unavailable", /connection/],
   ["a gateway's timeout", { status: 504 }, "unavailable", /504/],

@@ -5,7 +5,7 @@ import { Base64File, jsonBody } from "../http/body.ts";
 import { parseReply, type Reply } from "../http/reply.ts";
 import { excerpt, secretsOf } from "../http/scrub.ts";
 import { generateContentUrl } from "../protocols/gemini-api.ts";
-import { extra, refused } from "../reading.ts";
+import { cutOff, extra, refused } from "../reading.ts";
 import { audioOf } from "./audio.ts";
 import { type Connection, paidRequest } from "./connection.ts";
 
@@ -58,6 +58,7 @@ async function musicOf(reply: Reply, secrets: string[]): Promise<Music> {
       usage: usage && { inputTokens: usage.promptTokenCount, outputTokens: usage.candidatesTokenCount },
     };
   }
+  if (finishReason === "MAX_TOKENS" || finishReason === "CONTINUATION") throw cutOff(finishReason);
   if (promptFeedback || finishReason !== "STOP") {
     throw refused(`${excerpt(promptFeedback?.blockReason ?? finishReason, secrets)}. Reword the prompt or lyrics.`);
   }

@@ -2,6 +2,7 @@ import { mkdtempDisposable, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Failure } from "@mediabus/core/failure";
+import { maxMinimaxPromptChars } from "@mediabus/core/music/catalog";
 import type { MusicVendor, Order } from "@mediabus/core/music/ports";
 import * as z from "zod";
 import { jsonBody } from "../http/body.ts";
@@ -11,7 +12,6 @@ import { extra } from "../reading.ts";
 import { audioOf } from "./audio.ts";
 import { type Connection, maxTrackReplyBytes, paidRequest } from "./connection.ts";
 
-const maxPromptChars = 2000;
 const downloadTimeoutSeconds = 60;
 
 const Answer = z.object({ data: extra(z.object({ audio: extra(z.string()), audio_url: extra(z.string()) })) });
@@ -45,7 +45,7 @@ export function minimaxMusic({ http, baseUrl, model, key, headers }: Connection,
 /** There is no field for the length. A prompt near the limit gives up its last words to the hint. */
 function promptOf({ prompt, durationSeconds }: Order): string {
   const hint = durationSeconds ? `\n\nLength: about ${durationSeconds} seconds.` : "";
-  return prompt.slice(0, maxPromptChars - hint.length).toWellFormed() + hint;
+  return prompt.slice(0, maxMinimaxPromptChars - hint.length).toWellFormed() + hint;
 }
 
 /** MiniMax wants exactly one of the three. */
