@@ -126,6 +126,32 @@ describe("a step that died", () => {
 });
 
 describe("a polled provider", () => {
+  it.each(["crashed", "unavailable"])("has a stored track adopted when its polls end as %s", async (reason) => {
+    const world = comfyOnly();
+    const taskId = await world.start();
+    await world.run(taskId);
+    world.jobs.set(world.paid[0].order.id, "done");
+    world.failOnce("tracks.save", "after");
+    await expect(world.step(taskId)).rejects.toThrow();
+    world.intercept = (call, effect) => (call === "jobs.poll" ? failWith(reason)("") : effect());
+    world.pass(361);
+    expect(await world.run(taskId)).toMatchObject({ state: "succeeded", tracks: [{ durationSeconds: 109 }] });
+  });
+
+  it.each([
+    ["vendor.submit", false],
+    ["jobs.poll", true],
+  ])("that goes down at %s is warned of only if it had a job", async (failing, isWarned) => {
+    const world = comfyOnly();
+    const taskId = await world.start();
+    world.intercept = (call, effect) =>
+      [failing, "jobs.stop"].includes(call) ? failWith("unavailable")("") : effect();
+    await world.run(taskId);
+    world.pass(361);
+    expect((await world.run(taskId)).state).toBe("failed");
+    expect(world.logs.flat().includes("A music job could not be stopped")).toBe(isWarned);
+  });
+
   it("is stopped at its timeout, after a bounded number of polls", async () => {
     const world = comfyOnly();
     const taskId = await world.start({ timeoutMs: 86_400_000 });

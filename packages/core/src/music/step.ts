@@ -112,7 +112,9 @@ async function poll(task: TaskRow, sent: Sent, services: StepServices): Promise<
   const isPending = !music || passingFaults.includes(music.reason);
   if (isPending && Date.now() < sent.deadline) return task;
   await stopJob(task, sent, services);
-  return conclude(task, sent, isPending ? timedOut(sent, music) : music, services);
+  // An earlier poll may have saved the tracks and then died.
+  const saved = await findTracks(task, services.tracks);
+  return conclude(task, sent, saved ?? (isPending ? timedOut(sent, music) : music), services);
 }
 
 async function askForMusic(task: TaskRow, sent: Sent, services: StepServices): Promise<Music | undefined> {
@@ -140,7 +142,10 @@ async function stopJob({ taskId, model }: TaskRow, sent: Sent, services: StepSer
   const stop = ({ jobs }: MusicVendor): Promise<void> | undefined =>
     jobs?.stop(sent.job ?? sent.id, AbortSignal.timeout(stopTimeoutMs));
   const failure = await orFailure(services.connect(model).then(stop));
-  if (failure) services.telemetry.warn("A music job could not be stopped", { taskId, reason: failure.reason });
+  if (!failure) return;
+  const fields = { taskId, reason: failure.reason };
+  if (sent.job) services.telemetry.warn("A music job could not be stopped", fields);
+  else services.telemetry.info("A music request that got no job could not be withdrawn", fields);
 }
 
 function timedOut({ startedAt, deadline }: Sent, lastFault?: Failure): Failure {
