@@ -132,6 +132,15 @@ describe("doctor and setup", () => {
     expect(stdout + JSON.stringify(report)).not.toContain("not-real");
   });
 
+  test("doctor marks the music models that would be skipped", async () => {
+    const musicGenerationModel = { primary: "google", fallbacks: ["acme/tune"] };
+    writeFileSync(join(user.cwd, "music.json5"), JSON.stringify({ agents: { defaults: { musicGenerationModel } } }));
+
+    const { chains } = await cliJson(["doctor", "--config", "music.json5"], user);
+
+    expect(chains.music.map(({ skip }) => skip?.reason)).toEqual(["noKey", "unsupported", undefined]);
+  });
+
   test("doctor still reports the tools when the config is wrong, and installs none", async () => {
     const place = { ...user, env: { MEDIABUS_CACHE_DIR: scratchFolder() } };
 

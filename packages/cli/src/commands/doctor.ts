@@ -3,11 +3,11 @@ import { keyNamesFor } from "@mediabus/core/chain/key-names";
 import { resolveChain } from "@mediabus/core/chain/resolve";
 import type { Config } from "@mediabus/core/config/config";
 import { ConfigError } from "@mediabus/core/config/config-error";
-import type { MusicProviderList } from "@mediabus/core/music/answers";
+import { Failure } from "@mediabus/core/failure";
+import { candidateModels, keysSetIn, type MusicSetup, usableProvider } from "@mediabus/core/music/candidates";
 import { loadConfigFile } from "@mediabus/local/config-file";
 import { toolPaths } from "@mediabus/local/toolchain/ensure";
 import { createMediaEngine } from "@mediabus/providers/media-engine";
-import { generateMusicHere } from "../in-process/music.ts";
 import type { Invocation } from "../invocation.ts";
 import { bold, dim, outcome, table, type View } from "../terminal/view.ts";
 import { reportTools, toolsView } from "../tool-report.ts";
@@ -53,9 +53,16 @@ async function chainsOf(config: Config, warn: (message: string) => void): Promis
       origin,
       skip: unusable,
     }));
-  const { details } = await generateMusicHere({ arguments: { action: "list" }, config, env, directory: "." });
-  const music = (details as MusicProviderList).candidates.map((model) => ({ model, origin: "" }));
+  const music = musicChain({ config, keyNames: keysSetIn(env) });
   return { ...Object.fromEntries(capabilities.map((capability) => [capability, chainOf(capability)])), music };
+}
+
+function musicChain(setup: MusicSetup): Chain {
+  return candidateModels(setup).map((model) => {
+    const provider = usableProvider(model, setup);
+    const skip = provider instanceof Failure ? { reason: provider.reason, message: provider.message } : undefined;
+    return { model, origin: "", skip };
+  });
 }
 
 function keysView(keys: Record<string, boolean>): View {

@@ -20,11 +20,21 @@ const maxCandidates = 12;
 export function candidateModels(setup: MusicSetup, requested?: string): string[] {
   const { primary, fallbacks, autoFallback, defaultProvider } = setup.config.music;
   const detected = musicProviders
-    .filter((provider) => autoFallback && !unmetNeed(provider, setup))
+    .filter((provider) => autoFallback && isDetected(provider, setup))
     .sort((a, b) => Number(b.id === defaultProvider) - Number(a.id === defaultProvider))
     .map(({ id }) => id);
   const references = [requested, primary, ...fallbacks, ...detected].filter((reference) => reference !== undefined);
   return [...new Set(references.map(labelOf))].slice(0, maxCandidates);
+}
+
+/** A workflow that cannot run counts too, so that whoever set it hears why it is skipped. */
+function isDetected(provider: MusicProvider, setup: MusicSetup): boolean {
+  return provider.id === "comfy" ? setup.config.music.comfy !== undefined : !unmetNeed(provider, setup);
+}
+
+/** A gateway of one's own may need no key, once it is named. It is never detected. */
+function hasGateway({ id }: MusicProvider, { config }: MusicSetup): boolean {
+  return id !== "comfy" && isOwnServer(config.providers[id]?.baseUrl, vendorOf(id));
 }
 
 /** Completes a provider or a model that is named alone. */
@@ -39,12 +49,7 @@ function labelOf(reference: string): string {
 /** The provider behind a label, or why it cannot be used. */
 export function usableProvider(model: string, setup: MusicSetup): MusicProvider | Failure {
   const provider = providerOf(model);
-  if (provider) {
-    // A gateway of one's own may need no key, once it is named. It is never detected.
-    const isGateway =
-      provider.id !== "comfy" && isOwnServer(setup.config.providers[provider.id]?.baseUrl, vendorOf(provider.id));
-    return isGateway ? provider : (unmetNeed(provider, setup) ?? provider);
-  }
+  if (provider) return hasGateway(provider, setup) ? provider : (unmetNeed(provider, setup) ?? provider);
   const ids = musicProviders.map(({ id }) => id).join(", ");
   return new Failure("unsupported", `This is no music provider's model. Write provider/model, with one of: ${ids}.`);
 }
@@ -69,11 +74,19 @@ function unmetNeed(provider: MusicProvider, { config, keyNames }: MusicSetup): F
 }
 
 export function listProviders(setup: MusicSetup): MusicProviderList {
+  const candidates = candidateModels(setup);
   const providers = musicProviders.map((provider) => {
     const { id, models, capabilities } = provider;
-    const needs = unmetNeed(provider, setup)?.message;
+    const needs = needsOf(provider, candidates, setup);
     const keyNames = keyNamesOf(provider);
     return { id, defaultModel: models[0], models: [...models], configured: !needs, needs, keyNames, capabilities };
   });
-  return { providers, candidates: candidateModels(setup) };
+  return { providers, candidates };
+}
+
+function needsOf(provider: MusicProvider, candidates: string[], setup: MusicSetup): string | undefined {
+  const needs = unmetNeed(provider, setup)?.message;
+  if (!needs || !hasGateway(provider, setup)) return needs;
+  const isNamed = candidates.some((model) => providerOf(model) === provider);
+  return isNamed ? undefined : `${needs} If its gateway needs no key, name it as the model instead.`;
 }

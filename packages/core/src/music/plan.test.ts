@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { comfyMusic } from "../../../../test/support/music-vendors.ts";
 import { configWith } from "../../../../test/support/music-world.ts";
 import { parseConfig } from "../config/parse.ts";
-import { candidateModels } from "./candidates.ts";
+import { candidateModels, listProviders } from "./candidates.ts";
 import { newTask } from "./new-task.ts";
 import { planCandidates } from "./plan.ts";
 
@@ -33,6 +34,28 @@ describe("candidates", () => {
     const given = { config, keyNames: new Set() };
     expect(candidateModels(given)).toEqual([]);
     expect(plan({ model: "google" }, given).skip).toBeUndefined();
+  });
+
+  it.each([
+    ["minimax", undefined],
+    [undefined, expect.stringMatching(/MINIMAX_API_KEY.*name it/)],
+  ])("list a keyless gateway as ready only if it is named (%s)", (musicGenerationModel, needs) => {
+    const models = { providers: { minimax: { baseUrl: "http://gateway.test" } } };
+    const { config } = parseConfig(JSON.stringify({ models, agents: { defaults: { musicGenerationModel } } }));
+    const { providers } = listProviders({ config, keyNames: new Set() });
+    expect(providers.find(({ id }) => id === "minimax")).toMatchObject({ configured: !needs, needs });
+  });
+
+  it.each([
+    [{ music: { ...comfyMusic, workflow: { nodes: [] } } }, "badRequest", /editor's format/],
+    [{ music: { ...comfyMusic, promptNodeId: 77 } }, "badRequest", /promptNodeId is "77"/],
+    [{ music: comfyMusic, mode: "cloud" }, "noKey", /Set COMFY_API_KEY/],
+  ])("include a workflow that cannot run, whose need the caller hears (%#)", (comfy, reason, cause) => {
+    const { config } = parseConfig(JSON.stringify({ plugins: { entries: { comfy: { config: comfy } } } }));
+    const start = (...keys) =>
+      newTask("id", { prompt: "jazz", images: [] }, { metadata: {} }, { config, keyNames: new Set(keys) });
+    expect(start).toThrow(expect.objectContaining({ reason, message: expect.stringMatching(cause) }));
+    expect(start("MINIMAX_API_KEY")).toMatchObject({ model: minimax, attempts: [{ outcome: "skipped", reason }] });
   });
 
   it.each([
