@@ -3,6 +3,7 @@ import { GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
 import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { DescribeExecutionCommand, GetExecutionHistoryCommand, StopExecutionCommand } from "@aws-sdk/client-sfn";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { examplesIn } from "../support/cli.ts";
 import { fixture } from "../support/fixtures.ts";
 import { startMusicStack } from "../support/music-stack.ts";
 import { musicKeys } from "../support/music-vendors.ts";
@@ -196,6 +197,36 @@ test("tasks are listed newest first, a page at a time, and by state", async () =
   const cancelled = all.tasks.filter(({ state }) => state === "cancelled");
   expect((await call("list_tasks", { state: "cancelled" })).details.tasks).toEqual(cancelled);
   expect((await call("get_task", { taskId: "0".repeat(32) })).details.error.reason).toBe("notFound");
+});
+
+test("a session's tasks in one state fill their pages, however many others lie between", async () => {
+  const { taskId } = await generate({ prompt: "sifted" });
+  await succeeded(taskId);
+  const TableName = stack.tables.tasks;
+  const { Item } = await stack.dynamodb.send(new GetItemCommand({ TableName, Key: { taskId: { S: taskId } } }));
+  const { due, dueAt, outbox, ...settled } = Item;
+  const states = ["failed", "failed", "failed", "cancelled", "cancelled", "cancelled", "cancelled"];
+  for (const [index, S] of states.entries()) {
+    const createdAt = { S: new Date(index * 1000).toISOString() };
+    const older = { ...settled, taskId: { S: `${index}`.padEnd(32, "e") }, state: { S }, createdAt };
+    await stack.dynamodb.send(new PutItemCommand({ TableName, Item: older }));
+  }
+  const list = async (cursor) =>
+    (await call("list_tasks", { sessionKey: "sifted", state: "failed", limit: 2, cursor })).details;
+
+  const first = await list();
+  const second = await list(first.cursor);
+
+  expect([first, second].map(({ tasks }) => tasks.map((task) => task.taskId[0]))).toEqual([["2", "1"], ["0"]]);
+  expect(second.cursor).toBeUndefined();
+});
+
+test("the call in docs/music.md ends in an event with its context", async () => {
+  const request = JSON.parse(examplesIn("music.md", "json")[0]);
+
+  const { details } = await stack.invoke("api", request);
+
+  expect((await succeeded(details.taskId)).context).toEqual(request.context);
 });
 
 test("no log holds a prompt, lyrics or a signature, and no event a key or a signature", () => {

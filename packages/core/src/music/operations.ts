@@ -2,22 +2,18 @@ import { randomUUID } from "node:crypto";
 import { type ApiAnswer, type Operation, parseArguments } from "../api/envelope.ts";
 import { Failure } from "../failure.ts";
 import { readSession } from "./admit.ts";
-import type { SessionHint, TaskList } from "./answers.ts";
+import type { SessionHint } from "./answers.ts";
 import { ListTasksArguments, ReportDeliveryArguments, TaskArguments } from "./arguments.ts";
 import { parseContext } from "./call.ts";
 import { deliveryReported } from "./delivery.ts";
+import { type ListServices, listTasks } from "./list-tasks.ts";
 import { isActive, type MusicTask } from "./task.ts";
 import { changeTask, type TaskRow, type TaskTable, viewOf } from "./task-row.ts";
 import { hintText, taskListText, taskText } from "./texts.ts";
 import { musicGenerate, type ToolServices } from "./tool.ts";
 import { cancelled } from "./transitions.ts";
 
-export interface MusicApiServices extends ToolServices {
-  /** Task ids, newest first, from indexes that may lag. Throws a `Failure` for a cursor that it did not give. */
-  recentTasks(query: ListTasksArguments): Promise<{ taskIds: string[]; cursor?: string }>;
-}
-
-export function taskOperations(services: MusicApiServices): Record<string, Operation> {
+export function taskOperations(services: ToolServices & ListServices): Record<string, Operation> {
   const { tasks } = services;
   return {
     music_generate: (request) => musicGenerate(request, services),
@@ -30,11 +26,8 @@ export function taskOperations(services: MusicApiServices): Record<string, Opera
       return answer(task, task.state === "cancelled" ? "" : "The task had already ended.\n");
     },
     async list_tasks(request) {
-      const query = parseArguments(ListTasksArguments, request);
-      const { taskIds, cursor } = await services.recentTasks(query);
-      const rows = await Promise.all(taskIds.map((taskId) => tasks.get(taskId)));
-      const found = rows.flatMap((row) => (row && row.state === (query.state ?? row.state) ? [viewOf(row)] : []));
-      return { text: taskListText(found), details: { tasks: found, cursor } satisfies TaskList };
+      const details = await listTasks(parseArguments(ListTasksArguments, request), services);
+      return { text: taskListText(details.tasks), details };
     },
     async session_hint(request) {
       const { sessionKey } = parseContext(request);

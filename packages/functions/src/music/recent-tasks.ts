@@ -1,5 +1,5 @@
 import { Failure } from "@mediabus/core/failure";
-import type { MusicApiServices } from "@mediabus/core/music/operations";
+import type { ListServices } from "@mediabus/core/music/list-tasks";
 import { TaskState } from "@mediabus/core/music/task";
 import { queryAll, toItem } from "../aws/dynamo-table.ts";
 import { tasksTableName } from "./task-table.ts";
@@ -9,7 +9,7 @@ const placePattern = /^[\dT:.Z-]{24}_\w{32}$/;
 const timeChars = 24;
 
 /** With no session named, the list is a merge of one query for each state. */
-export const recentTasks: MusicApiServices["recentTasks"] = async ({ state, sessionKey, limit, cursor }) => {
+export const recentTasks: ListServices["recentTasks"] = async ({ state, sessionKey, limit, cursor }) => {
   if (cursor !== undefined && !placePattern.test(cursor)) {
     throw new Failure("badRequest", "Give a cursor from an earlier page, or none.");
   }
@@ -19,7 +19,7 @@ export const recentTasks: MusicApiServices["recentTasks"] = async ({ state, sess
     : (state ? [state] : TaskState.options).map((each) => placesIn("byState", "state", each, page));
   const places = [...new Set((await Promise.all(queries)).flat())].sort().reverse();
   return {
-    taskIds: places.slice(0, limit).map((place) => place.slice(timeChars + 1)),
+    entries: places.slice(0, limit).map((place) => ({ taskId: place.slice(timeChars + 1), cursor: place })),
     cursor: places.length > limit ? places[limit - 1] : undefined,
   };
 };
