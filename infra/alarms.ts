@@ -5,12 +5,13 @@ type Metric = Pick<aws.cloudwatch.MetricAlarmArgs, "namespace" | "metricName" | 
 
 export const alarmTopic = new aws.sns.Topic("Alarms", { name: physicalName("alarms") });
 
-const listFailures = `mediabus messages list --stage ${$app.stage}`;
+/** Without a stage, a command would go to the reader's local stack or personal stage. */
+const onStage = (command: string): string => `\`${command} --stage ${$app.stage}\``;
 
 export const alarms = [
   defineAlarm("dead-letters", ourCount("DeadLetters"), {
     threshold: 1,
-    advice: `An upload or job kept failing, and was ended as crashed or Input Rejected. Find it with \`${listFailures}\`, search the ingest and worker logs for its id, fix the cause, then run \`mediabus messages retry\`.`,
+    advice: `An upload or job kept failing, and was ended as crashed or Input Rejected. Find it with ${onStage("mediabus messages list")}, search the ingest and worker logs for its id, fix the cause, then run ${onStage("mediabus messages retry ID")}.`,
   }),
   defineAlarm("overdue-events", ourCount("OverdueEvents"), {
     threshold: 1,
@@ -19,8 +20,7 @@ export const alarms = [
   }),
   defineAlarm("provider-failures", ourCount("ProviderFailures"), {
     threshold: 10,
-    advice:
-      "Models are failing, and work is passing to the next in each chain. The dashboard shows which, and `mediabus messages show` why. For auth or quota, set a working key with `sst secret set` and deploy. Otherwise check the vendor's status page.",
+    advice: `Models are failing, and work is passing to the next in each chain. The dashboard shows which, and ${onStage("mediabus messages show ID")} why. For auth or quota, set a working key with ${onStage("sst secret set NAME")} and deploy. Otherwise check the vendor's status page.`,
   }),
   defineAlarm("sweeper-errors", lambdaErrors("sweeper"), {
     threshold: 3,

@@ -150,6 +150,7 @@ describe("operators", () => {
   test.for(alarms)("hear of $name, and are told what to do", ({ name, alarmActions, alarmDescription }) => {
     expect(alarmActions).toEqual([graph.outputs.alarmTopicArn]);
     expect(alarmDescription).toMatch(/\b(read|run|set) /i);
+    expect(alarmDescription).not.toMatch(/`(mediabus|sst) (?![^`]*--stage local`)/);
     expect(alarmDescription.length).toBeLessThanOrEqual(1024);
     expect(readFileSync(join(repository, "docs/operations.md"), "utf8")).toContain(name.replace("mediabus-local-", ""));
   });

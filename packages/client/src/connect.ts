@@ -50,12 +50,14 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
   const signer = new S3Client({ ...settings, requestChecksumCalculation: "WHEN_REQUIRED" });
   const call = apiCaller(settings, coordinates.apiFunction);
   const messages = messageCalls(call);
+  const stage = "stage" in options ? options.stage : undefined;
 
   return {
     coordinates,
     upload: (attachment, fields) => sendMessage(inbox, { ...fields, attachments: [attachment] }),
     send: (message) => sendMessage(inbox, message),
-    waitForResult: (messageId, wait) => waitForResult(messages, (uri) => readJson(s3, uri), messageId, wait),
+    waitForResult: (messageId, wait) =>
+      waitForResult({ messages, readJson: (uri) => readJson(s3, uri), stage }, messageId, wait),
     presignUpload: (upload = {}) => presignUpload({ ...inbox, s3: signer }, upload),
     messageIdOf: ({ key, versionId }) => messageIdOf(inbox.bucket, key, versionId),
     storeAttachment: (attachment) => storeAttachment(inbox, attachment),

@@ -8,5 +8,5 @@ test("a throttled poll does not end the wait", async () => {
     if (polls++ === 0) throw new TooManyRequestsException({ message: "Rate Exceeded.", $metadata: {} });
     return { state: "running", progress: { done: 0, total: 1 } };
   }
-  await expect(waitForResult({ get }, undefined, "m", { timeoutSeconds: 0.1 })).rejects.toThrow("is still running");
+  await expect(waitForResult({ messages: { get } }, "m", { timeoutSeconds: 0.1 })).rejects.toThrow("is still running");
 });

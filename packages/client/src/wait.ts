@@ -15,12 +15,18 @@ export interface WaitOptions {
   signal?: AbortSignal;
 }
 
+interface Stack {
+  messages: Messages;
+  readJson(uri: string): Promise<unknown>;
+  /** Unknown if the stack was found by its coordinates. */
+  stage?: string;
+}
+
 const firstPauseMs = 200;
 const longestPauseMs = 3000;
 
 export async function waitForResult(
-  messages: Messages,
-  readJson: (uri: string) => Promise<unknown>,
+  { messages, readJson, stage }: Stack,
   messageId: string,
   { onProgress, timeoutSeconds = 3900, signal }: WaitOptions = {},
 ): Promise<MediaUnderstood> {
@@ -41,7 +47,8 @@ export async function waitForResult(
     }
     if (Date.now() >= deadline) {
       const state = message ? `is still ${message.state}` : "has not reached the stack (check the id)";
-      const advice = `Wait again, or look later with: mediabus messages show ${messageId}`;
+      const where = stage ? `--stage ${stage}` : "(add --stage NAME for a deployed stack)";
+      const advice = `Wait again, or look later with: mediabus messages show ${messageId} ${where}`;
       throw new MediabusError("timeout", `After ${timeoutSeconds} s the message ${state}. ${advice}`);
     }
     await sleep(Math.min(pauseMs, deadline - Date.now()), undefined, { signal });

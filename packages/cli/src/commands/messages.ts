@@ -10,7 +10,7 @@ type ListFlags = StackFlags & { limit?: number; cursor?: string };
 
 export async function listMessages(flags: ListFlags, { terminal }: Invocation): Promise<void> {
   const page = await (await connectStack(flags)).messages.list({ limit: flags.limit, cursor: flags.cursor });
-  terminal.print(page, messageListView(page));
+  terminal.print(page, messageListView(page, commandFor(flags, "send FILE")));
 }
 
 export async function showMessage(messageId: string, flags: StackFlags, { terminal }: Invocation): Promise<void> {

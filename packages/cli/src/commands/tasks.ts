@@ -1,7 +1,7 @@
 import type { TaskState } from "@mediabus/core/music/task";
 import type { Invocation } from "../invocation.ts";
 import { consoleLinks } from "../stack/console-links.ts";
-import { connectStack, type StackFlags } from "../stack/find.ts";
+import { commandFor, connectStack, type StackFlags } from "../stack/find.ts";
 import { saveTracks } from "../stack/save-tracks.ts";
 import { fields } from "../terminal/view.ts";
 import { taskListView, taskView } from "../views/tasks.ts";
@@ -11,7 +11,7 @@ type ListFlags = StackFlags & { state?: TaskState; session?: string; limit?: num
 export async function listTasks(flags: ListFlags, { terminal }: Invocation): Promise<void> {
   const { state, session: sessionKey, limit, cursor } = flags;
   const page = await (await connectStack(flags)).tasks.list({ state, sessionKey, limit, cursor });
-  terminal.print(page, taskListView(page));
+  terminal.print(page, taskListView(page, commandFor(flags, "music generate --prompt TEXT --session KEY")));
 }
 
 export async function showTask(

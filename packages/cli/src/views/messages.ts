@@ -2,8 +2,8 @@ import type { MessageList, MessageSummary } from "@mediabus/core/api/message-ope
 import { dim, fields, outcome, table, type View } from "../terminal/view.ts";
 import { formatTime } from "./units.ts";
 
-export function messageListView({ messages, cursor }: MessageList): View {
-  if (messages.length === 0 && !cursor) return ["No messages yet. Send one with: mediabus send FILE"];
+export function messageListView({ messages, cursor }: MessageList, sendCommand: string): View {
+  if (messages.length === 0 && !cursor) return [`No messages yet. Send one with: ${sendCommand}`];
   const rows = messages.map(({ messageId, createdAt, state, statusLine, input }) => [
     messageId,
     formatTime(createdAt),

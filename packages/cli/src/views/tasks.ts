@@ -8,9 +8,9 @@ import { formatBytes, formatSeconds, formatTime } from "./units.ts";
 
 const promptChars = 40;
 
-export function taskListView({ tasks, cursor }: TaskList): View {
+export function taskListView({ tasks, cursor }: TaskList, startCommand: string): View {
   if (tasks.length === 0 && !cursor) {
-    return ["No such tasks. Start one with: mediabus music generate --prompt TEXT --session KEY"];
+    return [`No such tasks. Start one with: ${startCommand}`];
   }
   const rows = tasks.map(({ taskId, createdAt, state, model, context, prompt }) => {
     const characters = [...prompt];
