@@ -18,6 +18,21 @@ test("the server offers both tools, with the music tool's own parameters", async
     music_generate:
       "action prompt model lyrics instrumental image images durationSeconds format filename timeoutMs".split(" "),
   });
+  expect(tools[1].inputSchema).toMatchObject({
+    additionalProperties: false,
+    properties: { format: { enum: ["mp3", "wav"] } },
+  });
+});
+
+test.for([
+  [{ lyrics: null }, {}],
+  [{ format: "" }, {}],
+  [{ format: "MP3" }, { format: "mp3" }],
+  [{ duration_seconds: 30 }, { durationSeconds: 30 }],
+])("music_generate reads %j as the api function does", async ([written, applied]) => {
+  const { details } = await mcp.call("music_generate", { prompt: "lo-fi", ...written });
+
+  expect(details.applied).toEqual({ mode: "generate", timeoutMs: 360_000, ...applied });
 });
 
 test("understand_media gives the body, and says why it skipped a file", async () => {
@@ -39,6 +54,9 @@ test.for([
   ["understand_media", { paths: ["gone.oga"] }, /no file at/],
   ["understand_media", { paths: [] }, /paths/],
   ["music_generate", {}, /prompt/],
+  ["music_generate", { prompt: "lo-fi", lyric: "La" }, /lyric/],
+  ["music_generate", { prompt: "lo-fi", images: 3 }, /images/],
+  ["music_generate", { action: "GENERATE", prompt: "refused" }, /contentPolicy|sensitive/],
   ["music_generate", { prompt: "refused" }, /contentPolicy|sensitive/],
 ])("%s answers %j with an error that the agent can read", async ([name, input, cause]) => {
   expect(await mcp.call(name, input)).toMatchObject({ isError: true, text: expect.stringMatching(cause) });

@@ -119,16 +119,34 @@ test("mcp with a session goes through the stack", async () => {
     context: { sessionKey: "agent:1" },
   });
   expect(started.details.state).toBe("queued");
-  const state = async () => (await mcp.call("music_generate", { action: "status" })).details.state;
-  await expect.poll(state, { timeout: 30_000, interval: 300 }).toBe("succeeded");
+  expect(started.text).toContain("action=status");
+  expect(started.text).not.toMatch(/woken|Do not call/);
+  const status = () => mcp.call("music_generate", { action: "status" });
+  await expect.poll(status, { timeout: 30_000, interval: 300 }).toMatchObject({ details: { state: "succeeded" } });
+  const [, path] = (await status()).text.match(/Saved to (.*)/);
+  expect(readFileSync(path).equals(user.track)).toBe(true);
 });
 
-test("every shell example in docs/cli.md runs", async () => {
+test("an --output that cannot take a track is refused before one is paid for", async () => {
+  const args = ["music", "generate", "--prompt", "unsaved", "--output", "note.oga/tracks", "--stage", "local"];
+
+  expect(await runCli(args, staged)).toMatchObject({ code: 2, stderr: expect.stringContaining("cannot be saved") });
+  expect(user.vendor.requests.filter(({ body }) => body.includes("unsaved"))).toEqual([]);
+});
+
+test("an empty list suggests a command for the same stage", async () => {
+  const { stdout } = await runCli(["tasks", "list", "--session", "nobody", "--stage", "local"], staged);
+
+  expect(stdout).toMatch(/mediabus music generate .* --stage local\n/);
+});
+
+test("every shell example in docs/cli.md and docs/music.md runs", async () => {
   const { Parameter } = await ssm.send(new GetParameterCommand({ Name: "/mediabus/local/stack" }));
   await ssm.send(
     new PutParameterCommand({ Name: "/mediabus/production/stack", Type: "String", Value: Parameter.Value }),
   );
-  const script = ['mediabus() { "$NODE" "$CLI" "$@"; }', ...examplesIn("cli.md", "sh")].join("\n");
+  const examples = ["cli.md", "music.md"].flatMap((page) => examplesIn(page, "sh"));
+  const script = ['mediabus() { "$NODE" "$CLI" "$@"; }', ...examples].join("\n");
   const env = { ...user.env, AWS_ENDPOINT_URL: address.endpoint, NODE: process.execPath, CLI: cliPath };
 
   const { code, stdout, stderr } = await runCli([script], { cwd: user.cwd, env, command: ["sh", "-ec"] });

@@ -1,3 +1,5 @@
+import { aborted } from "node:util";
+
 const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Should cleaning up hang, as it can with no network, the process still ends. */
@@ -19,9 +21,7 @@ export function trapInterrupts(): AbortSignal {
 }
 
 /** Rejects on an abort, to race against work that takes no signal. */
-export function whenAborted(signal: AbortSignal): Promise<never> {
-  return new Promise((_, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener("abort", () => reject(signal.reason));
-  });
+export async function whenAborted(signal: AbortSignal): Promise<never> {
+  await aborted(signal, signal);
+  throw signal.reason;
 }

@@ -1,12 +1,14 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import type { MusicGenerateArguments } from "@mediabus/core/music/arguments";
+import { parseCall } from "@mediabus/core/music/call";
 import type { MusicTask } from "@mediabus/core/music/task";
 import { checkInputs } from "./inputs.ts";
 import { type Invocation, loadConfig, type MessageFlags } from "./invocation.ts";
 import type { StackFlags } from "./stack/find.ts";
+import { trackFolder } from "./track-folder.ts";
 
 export type ToolFlags = Pick<MessageFlags, "session" | "channel" | "chatType"> & StackFlags & { output?: string };
-type Arguments = Partial<Record<keyof MusicGenerateArguments, unknown>> & { image?: string; images?: string[] };
+type Arguments = Partial<Record<keyof MusicGenerateArguments, unknown>>;
 type Answer = ApiAnswer<Partial<MusicTask>>;
 
 /** A session's task outlives this process, so it needs a stack. */
@@ -14,14 +16,14 @@ export function usesStack({ session, stage }: ToolFlags): boolean {
   return session !== undefined || stage !== undefined;
 }
 
-/** `music_generate`, for the command line and for agents. `signal` cancels a task that runs in this process. */
+/** `music_generate`, for the command line and for agents. `signal` cancels a task here, but only the wait on a stack. */
 export async function callMusicTool(
   call: Arguments,
   flags: ToolFlags,
   invocation: Invocation,
   signal: AbortSignal | undefined,
 ): Promise<Answer> {
-  if (usesStack(flags)) return callOnStack(call, flags);
+  if (usesStack(flags)) return callOnStack(call, flags, signal);
   const [{ generateMusicHere }, config] = await Promise.all([import("./in-process/music.ts"), loadConfig(invocation)]);
   const run = { config, env: process.env, directory: flags.output ?? ".", signal, warn: invocation.terminal.warn };
   return (await generateMusicHere({ ...run, arguments: call })) as Answer;
@@ -32,19 +34,23 @@ export function madeNoTrack(action: string, { details }: Answer): boolean {
   return action === "generate" && (details.state === "failed" || details.state === "cancelled");
 }
 
-async function callOnStack({ image, images = [], ...call }: Arguments, flags: ToolFlags): Promise<Answer> {
+async function callOnStack(call: Arguments, flags: ToolFlags, signal: AbortSignal | undefined): Promise<Answer> {
   const { connectStack } = await import("./stack/find.ts");
   const { saveTracks } = await import("./stack/save-tracks.ts");
-  const references = await checkInputs(image ? [image, ...images] : images);
+  const { action, images, prompt = "", ...hints } = parseCall({ arguments: call });
+  const references = await checkInputs(images);
   const mediabus = await connectStack(flags);
-  const stored = await Promise.all(references.map(mediabus.storeAttachment));
-  const { text, details } = (await mediabus.call({
-    operation: "music_generate",
-    arguments: { ...call, images: stored.length > 0 ? stored : undefined },
-    context: { sessionKey: flags.session, channel: flags.channel, chatType: flags.chatType },
-  })) as Answer;
+  const context = { sessionKey: flags.session, channel: flags.channel, chatType: flags.chatType };
   // With no session this answer is the only word of the tracks, so they are always saved.
   const folder = flags.output ?? (flags.session ? undefined : ".");
-  const saved = folder ? await saveTracks(mediabus, details, folder) : [];
-  return { text: [text, ...saved].join("\n"), details };
+  let answer: Answer;
+  if (action === "generate") {
+    if (folder) await trackFolder(folder);
+    const stored = await Promise.all(references.map(mediabus.storeAttachment));
+    answer = await mediabus.music.generate({ ...hints, prompt, images: stored }, context, { signal });
+  } else {
+    answer = (await mediabus.call({ operation: "music_generate", arguments: { action }, context })) as Answer;
+  }
+  const saved = folder ? await saveTracks(mediabus, answer.details, folder) : [];
+  return { ...answer, text: [answer.text, ...saved].join("\n") };
 }

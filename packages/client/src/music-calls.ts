@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "@mediabus/core/music/answers";
 import type {
@@ -6,7 +7,7 @@ import type {
   MusicGenerateArguments,
   ReportDeliveryArguments,
 } from "@mediabus/core/music/arguments";
-import { MusicTask } from "@mediabus/core/music/task";
+import { isActive, MusicTask } from "@mediabus/core/music/task";
 import type { Call, CallOptions } from "./api.ts";
 
 /** @public */
@@ -37,8 +38,13 @@ export interface Tasks {
 export function musicCalls(call: Call): Music {
   const operation = "music_generate";
   return {
-    generate: (request, context, options) =>
-      call(MusicGenerated, { ...options, operation, arguments: request, context }),
+    async generate(request, context, { requestId = randomUUID(), signal } = {}) {
+      // The function answers when its own time is up, and the same `requestId` takes up the wait.
+      for (;;) {
+        const answer = await call(MusicGenerated, { requestId, signal, operation, arguments: request, context });
+        if (answer.details.context.sessionKey || !isActive(answer.details)) return answer;
+      }
+    },
     status: (sessionKey) => call(MusicStatus, { operation, arguments: { action: "status" }, context: { sessionKey } }),
     list: () => call(MusicProviderList, { operation, arguments: { action: "list" } }),
     sessionHint: (sessionKey) => call(SessionHint, { operation: "session_hint", context: { sessionKey } }),

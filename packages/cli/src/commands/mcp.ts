@@ -1,6 +1,10 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import type { MediaUnderstood } from "@mediabus/core/events/message-events";
+import { MusicGenerated } from "@mediabus/core/music/answers";
 import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
+import { parseCall } from "@mediabus/core/music/call";
+import { isActive } from "@mediabus/core/music/task";
+import { polledText } from "@mediabus/core/music/texts";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
@@ -18,6 +22,11 @@ const UnderstandArguments = z.strictObject({
 });
 type UnderstandArguments = z.infer<typeof UnderstandArguments>;
 
+/** Shows the real parameters but lets anything by, since the SDK would refuse the loose forms that `parseCall` reads. */
+const WrittenMusicArguments = z
+  .looseObject({})
+  .meta({ ...z.toJSONSchema(MusicGenerateArguments, { io: "input", target: "draft-7" }) });
+
 /** Clients may give up on a call that is silent for a minute, and a track takes longer. */
 const heartbeatMs = 10_000;
 
@@ -26,7 +35,7 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
   if (!usesStack(flags)) await loadConfig(invocation);
   const server = new McpServer({ name: "mediabus", version: flags.version });
   const timing = flags.session
-    ? "It starts a background task and answers at once; ask again with action=status for the track."
+    ? "It starts a background task and answers at once; ask again with action=status, which saves the track to a file."
     : "It waits for the track, which can take a few minutes, and saves it to a file.";
 
   server.registerTool(
@@ -42,20 +51,28 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
     "music_generate",
     {
       description: `Make music from a prompt, with optional lyrics and reference images. ${timing}`,
-      inputSchema: MusicGenerateArguments,
+      inputSchema: WrittenMusicArguments,
       annotations: { destructiveHint: false },
     },
-    (call, request) => {
-      const work = callMusicTool(call, flags, invocation, request.signal);
-      return answer(
-        request,
-        work.then((made) => ({ ...made, isError: madeNoTrack(call.action, made) })),
-      );
-    },
+    (call, request) => answer(request, generateMusic(call, flags, invocation, request.signal)),
   );
   // Closing aborts the calls in flight, whose answers nobody would read.
   process.stdin.once("end", () => server.close());
   await server.connect(new StdioServerTransport());
+}
+
+async function generateMusic(
+  written: Record<string, unknown>,
+  flags: ToolFlags,
+  invocation: Invocation,
+  signal: AbortSignal,
+): Promise<ApiAnswer<object> & { isError: boolean }> {
+  const call = parseCall({ arguments: written });
+  // An MCP client cannot read the stack's bucket, and no event reaches it.
+  const made = await callMusicTool(call, { output: ".", ...flags }, invocation, signal);
+  const { data: task } = MusicGenerated.safeParse(made.details);
+  const text = task && isActive(task) ? polledText(task) : made.text;
+  return { ...made, text, isError: madeNoTrack(call.action, made) };
 }
 
 async function understandMedia(

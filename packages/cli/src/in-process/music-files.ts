@@ -1,12 +1,12 @@
-import { access, constants, mkdir, writeFile } from "node:fs/promises";
-import { basename, join, parse, resolve } from "node:path";
+import { writeFile } from "node:fs/promises";
+import { basename, join, parse } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Config } from "@mediabus/core/config/config";
-import { Failure } from "@mediabus/core/failure";
 import type { TrackStore } from "@mediabus/core/music/ports";
 import { type ImageSource, imageUrlRules } from "@mediabus/core/music/reference-images";
 import { createScratch } from "@mediabus/providers/scratch";
 import { checkInputs, describeFile } from "../inputs.ts";
+import { trackFolder } from "../track-folder.ts";
 
 /** A downloaded image stays on disk until `downloads` is disposed. */
 export function localImageSource(config: Config, env: NodeJS.ProcessEnv, downloads: AsyncDisposableStack): ImageSource {
@@ -27,14 +27,7 @@ export function localImageSource(config: Config, env: NodeJS.ProcessEnv, downloa
 
 /** Throws a `Failure` for a folder that cannot take a track, before one has been paid for. */
 export async function localTrackStore(directory: string): Promise<TrackStore> {
-  const folder = resolve(directory);
-  try {
-    await mkdir(folder, { recursive: true });
-    await access(folder, constants.W_OK);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    throw new Failure("badRequest", `Tracks cannot be saved in ${folder} (${code}). Choose another folder.`);
-  }
+  const folder = await trackFolder(directory);
   return {
     async save(_folder, filename, { bytes, contentType, durationSeconds }) {
       const path = await writeNewFile(folder, filename, bytes);

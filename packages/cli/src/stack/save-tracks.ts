@@ -1,7 +1,8 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { basename, resolve } from "node:path";
+import { writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import type { Mediabus } from "@mediabus/client/index";
 import type { MusicTask } from "@mediabus/core/music/task";
+import { trackFolder } from "../track-folder.ts";
 
 /** The task's id in each name keeps one task's tracks from replacing another's. Gives a line about each file. */
 export async function saveTracks(
@@ -11,8 +12,7 @@ export async function saveTracks(
 ): Promise<string[]> {
   const lines: string[] = [];
   for (const { uri, filename } of tracks) {
-    const path = resolve(folder, `${taskId.slice(0, 8)}-${basename(filename)}`);
-    await mkdir(folder, { recursive: true });
+    const path = join(await trackFolder(folder), `${taskId.slice(0, 8)}-${basename(filename)}`);
     await writeFile(path, await mediabus.read(uri));
     lines.push(`Saved to ${path}`);
   }

@@ -1,4 +1,4 @@
-import type { MusicProviderList } from "./answers.ts";
+import type { MusicGenerated, MusicProviderList } from "./answers.ts";
 import { shorten } from "./shorten.ts";
 import { isActive, type MusicTask, type Track } from "./task.ts";
 
@@ -17,6 +17,12 @@ export function startedText(task: MusicTask): string {
 
 export function duplicateText(task: MusicTask): string {
   return `Nothing new was started. ${hintText(task)}`;
+}
+
+/** About an active task, for an agent that nothing wakes. */
+export function polledText(task: MusicGenerated): string {
+  const next = "Call music_generate with action=status about every 30 s until it has ended.";
+  return `${task.duplicate ? "Nothing new was started. " : ""}${taskText(task)}\n${next}`;
 }
 
 export function hintText({ taskId, state, prompt }: MusicTask): string {
