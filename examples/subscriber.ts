@@ -1,5 +1,6 @@
 // A chat bot's side of the bus: it answers a voice note with its words, and posts a track when one is ready.
-import { type Context, type Mediabus, type MediabusEvent, parseEvent } from "mediabus";
+// Give it both of the stack's policies: subscriberPolicy for its rule, and uploaderPolicy for `reportDelivery`.
+import { type Context, type Mediabus, parseEvent } from "mediabus";
 
 /** Your chat platform. `to` is the context that came with the upload or the music request. */
 export interface Chat {
@@ -7,37 +8,39 @@ export interface Chat {
   postFile(to: Context, filename: string, content: Uint8Array): Promise<void>;
 }
 
-/** The ids of the events that are dealt with. A `Set` serves one process; several need a table that they share. */
-export interface Handled {
-  has(eventId: string): boolean | Promise<boolean>;
-  add(eventId: string): unknown;
+/** The ids of the posts that are made. A `Set` serves one process; several need a table that they share. */
+export interface Posted {
+  has(id: string): boolean | Promise<boolean>;
+  add(id: string): unknown;
 }
 
 /** Gives a function that takes an EventBridge event: a Lambda handler, or a step in a loop over a queue. */
-export function subscriber(mediabus: Mediabus, chat: Chat, handled: Handled): (event: unknown) => Promise<void> {
-  return async (busEvent) => {
-    const event = parseEvent(busEvent);
-    // An event can arrive more than once, always with the same id.
-    if (await handled.has(event.detail.eventId)) return;
-    await respond(event, mediabus, chat);
+export function subscriber(mediabus: Mediabus, chat: Chat, posted: Posted): (event: unknown) => Promise<void> {
+  // An event can arrive again, with the same id: as a repeat, or because a later step here failed.
+  async function once(id: string, post: () => Promise<void>): Promise<void> {
+    if (await posted.has(id)) return;
+    await post();
     // Marked last, so that a post which fails is tried again and not lost.
-    await handled.add(event.detail.eventId);
-  };
-}
+    await posted.add(id);
+  }
 
-async function respond({ type, detail }: MediabusEvent, mediabus: Mediabus, chat: Chat): Promise<void> {
-  if (type === "Media Understood") {
-    const { context, transcript, attachments, statusLine } = await mediabus.wholeDetail(detail);
-    if (transcript) await chat.postText(context, `You said: ${transcript}`);
-    else if (attachments.some(({ capability }) => capability === "audio")) await chat.postText(context, statusLine);
-  }
-  if (type === "Music Task Succeeded") {
-    for (const { filename, uri } of detail.tracks) {
-      await chat.postFile(detail.context, filename, await mediabus.read(uri));
+  return async (busEvent) => {
+    const { type, detail } = parseEvent(busEvent);
+    if (type === "Media Understood") {
+      const { eventId, context, transcript, attachments, statusLine } = await mediabus.wholeDetail(detail);
+      if (!transcript && !attachments.some(({ capability }) => capability === "audio")) return;
+      await once(eventId, () => chat.postText(context, transcript ? `You said: ${transcript}` : statusLine));
     }
-    await mediabus.tasks.reportDelivery(detail.taskId, "delivered");
-  }
-  if (type === "Music Task Failed") {
-    await chat.postText(detail.context, `I could not make that track (${detail.error.reason}).`);
-  }
+    if (type === "Music Task Succeeded") {
+      const { eventId, taskId, context, tracks } = detail;
+      for (const { filename, uri } of tracks) {
+        await once(`${eventId}/${filename}`, async () => chat.postFile(context, filename, await mediabus.read(uri)));
+      }
+      await mediabus.tasks.reportDelivery(taskId, "delivered");
+    }
+    if (type === "Music Task Failed") {
+      const { eventId, context, error } = detail;
+      await once(eventId, () => chat.postText(context, `I could not make that track (${error.reason}).`));
+    }
+  };
 }

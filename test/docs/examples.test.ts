@@ -8,13 +8,16 @@ import { eventCatalog } from "@mediabus/core/events/catalog";
 import { reasons } from "@mediabus/core/failure";
 import { parseManifest } from "@mediabus/core/message/manifest";
 import { outcomeOf } from "@mediabus/core/understanding/verdict";
+import { Ajv } from "ajv";
+import JSON5 from "json5";
 import { describe, expect, test } from "vitest";
+import * as z from "zod";
 
 const repository = join(import.meta.dirname, "../..");
 const read = (page) => readFileSync(join(repository, page), "utf8");
 
 const examples = globSync(["README.md", "docs/*.md"], { cwd: repository }).flatMap((page) =>
-  [...read(page).matchAll(/^ *```(json5?)\n(.*?)^ *```/gms)].map(([, language, code], index) => ({
+  [...read(page).matchAll(/^ *```(json[5c]?)\n(.*?)^ *```/gms)].map(([, language, code], index) => ({
     place: `${page}, example ${index + 1}`,
     language,
     code,
@@ -23,9 +26,10 @@ const examples = globSync(["README.md", "docs/*.md"], { cwd: repository }).flatM
 const configs = examples.filter(({ language }) => language === "json5");
 const manifests = examples.filter(({ code }) => /"(Body|MediaPaths|MediaUrls)":/.test(code));
 const events = examples.filter(({ code }) => code.includes('"eventId":'));
+const excerpts = examples.filter(({ code, language }) => language === "jsonc" && code.includes('"detail-type":'));
 
 test("the docs have examples of each kind", () => {
-  expect(Math.min(configs.length, manifests.length, events.length)).toBeGreaterThan(0);
+  expect(Math.min(configs.length, manifests.length, events.length, excerpts.length)).toBeGreaterThan(0);
 });
 
 test.each(configs)("the config in $place loads with no warning", ({ code }) => {
@@ -47,6 +51,19 @@ test.each(events)("the event in $place fits its schema, with no field left over"
   const detail = event.detail ?? event;
   const schemas = event.detail ? [eventCatalog[event["detail-type"]]] : Object.values(eventCatalog);
   expect(schemas.map((schema) => schema.safeParse(detail).data)).toContainEqual(detail);
+});
+
+test.each(excerpts)("the shortened event in $place has only fields that its schema has", ({ code }) => {
+  const event = JSON5.parse(code);
+  const schema = z.toJSONSchema(eventCatalog[event["detail-type"]], {
+    target: "draft-7",
+    override({ jsonSchema }) {
+      if (jsonSchema.properties) Object.assign(jsonSchema, { required: [], additionalProperties: false });
+    },
+  });
+  const ajv = new Ajv({ strict: false, validateFormats: false });
+  expect(ajv.validate(schema, event.detail), ajv.errorsText()).toBe(true);
+  expect(ajv.validate(schema, { ...event.detail, attachments: [{ misspelt: 1 }] })).toBe(false);
 });
 
 describe("the reference lists", () => {

@@ -94,7 +94,9 @@ describe("messages", () => {
   });
 
   test("waiting for an id that never comes ends at the timeout or the signal", async () => {
-    await expect(mediabus.waitForResult("typo", { timeoutSeconds: 0.3 })).rejects.toThrow(/check the id/);
+    await expect(mediabus.waitForResult("typo", { timeoutSeconds: 0.3 })).rejects.toThrow(
+      /check the id.*messages show typo --stage local$/,
+    );
     await expect(mediabus.waitForResult("typo", { signal: AbortSignal.timeout(50) })).rejects.toThrow(/abort/i);
   });
 
@@ -154,15 +156,17 @@ describe("music", () => {
   });
 });
 
-test("the example subscriber answers a voice note and posts a track, once per event and after a failed post", async () => {
+test("the example subscriber answers a voice note and posts a track, once each, though a post and a report fail", async () => {
   const chat = { postText: vi.fn().mockRejectedValueOnce(new Error("chat is down")), postFile: vi.fn() };
-  const handle = subscriber(mediabus, chat, new Set());
+  const reportDelivery = vi.fn(mediabus.tasks.reportDelivery).mockRejectedValueOnce(new Error("api is down"));
+  const handle = subscriber({ ...mediabus, tasks: { reportDelivery } }, chat, new Set());
   const { messageId } = await mediabus.upload(note, { sessionKey: "chat:1" });
   const { taskId } = (await mediabus.music.generate({ prompt: "jazz" }, { sessionKey: "chat:2" })).details;
   const voiceNote = await eventAbout("Media Understood", "messageId", messageId);
   const track = await eventAbout("Music Task Succeeded", "taskId", taskId);
 
   await expect(handle(voiceNote)).rejects.toThrow("chat is down");
+  await expect(handle(track)).rejects.toThrow("api is down");
   chat.postText.mockClear();
   for (const event of [voiceNote, track, track, voiceNote]) await handle(event);
 
@@ -174,25 +178,24 @@ test("the example subscriber answers a voice note and posts a track, once per ev
   expect((await mediabus.tasks.get(taskId)).delivery).toBe("delivered");
 });
 
-test("the examples in docs/client.md run, and they and the subscriber type-check against the published types", async () => {
-  const program = examplesIn("client.md", "ts").join("\n").replace('"production"', '"local"');
-  const files = ["docs.mts", join(repository, "examples/subscriber.ts")];
+test("the examples in the README and docs/client.md run, and they and the subscriber type-check against the published types", async () => {
+  const programOf = (page) => examplesIn(page, "ts").join("\n").replace('"production"', '"local"');
+  const files = ["docs.mts", "readme.mts", join(repository, "examples/subscriber.ts")];
   const compilerOptions = { strict: true, noEmit: true, module: "nodenext", types: ["node"] };
   mkdirSync(join(user.cwd, "node_modules"));
   symlinkSync(repository, join(user.cwd, "node_modules/mediabus"));
   symlinkSync(join(repository, "node_modules/@types"), join(user.cwd, "node_modules/@types"));
-  writeFileSync(join(user.cwd, "docs.mts"), program);
+  writeFileSync(join(user.cwd, "docs.mts"), programOf("client.md"));
+  writeFileSync(join(user.cwd, "readme.mts"), programOf("../README.md"));
   writeFileSync(join(user.cwd, "tsconfig.json"), JSON.stringify({ compilerOptions, files }));
 
   const checked = await runCli([], { cwd: user.cwd, command: [join(repository, "node_modules/.bin/tsc")] });
-  const ran = await runCli(["docs.mts"], {
-    cwd: user.cwd,
-    command: [process.execPath],
-    env: { AWS_ENDPOINT_URL: endpoint },
-  });
+  const run = (file) =>
+    runCli([file], { cwd: user.cwd, command: [process.execPath], env: { AWS_ENDPOINT_URL: endpoint } });
 
   expect(checked).toMatchObject({ code: 0, stdout: "" });
-  expect(ran).toMatchObject({
+  expect(await run("readme.mts")).toMatchObject({ code: 0, stdout: "See you at noon.\n" });
+  expect(await run("docs.mts")).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^See you at noon\.\n.*\.mp3 \d+\n.*notFound\n$/s),
   });

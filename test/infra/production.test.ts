@@ -94,13 +94,14 @@ describe("permissions", () => {
     expect(may("ssm:GetParameter", "KeyCOMFY_API_KEY")).toBe(false);
   });
 
-  test("for a subscriber cover reading tracks, but not scratch files, uploading or forging events", () => {
+  test("for a subscriber cover reading tracks, but not scratch files, uploading, paid calls or forging events", () => {
     const may = granted("subscriberPolicy");
     expect(["/tracks/a", "/work/a"].filter((path) => may("s3:GetObject", "ResultsBucket", path))).toEqual([
       "/tracks/a",
     ]);
     expect(may("s3:PutObject", "InboxBucket", "/uploads/a")).toBe(false);
     expect(may("events:PutEvents", "EventsBus")).toBe(false);
+    expect(may("lambda:InvokeFunction", "Api")).toBe(false);
   });
 });
 
