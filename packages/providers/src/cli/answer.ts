@@ -7,6 +7,7 @@ import type { Reading } from "@mediabus/core/understanding/media-engine";
 import type { ProgramResult } from "@mediabus/media/run-program";
 import { parseJson } from "../http/reply.ts";
 import type { Dialect } from "./dialect.ts";
+import { answerFileIn } from "./output-folder.ts";
 
 export const maxOutputBytes = 8 * 1024 * 1024;
 
@@ -16,18 +17,24 @@ interface Run {
   result: ProgramResult;
   /** The files of which it must have written one. */
   expected: string[];
-  /** The file in which a program may answer if we do not know where it writes. */
-  offered: string;
+  /** `{{OutputBase}}` and the entry's own `args`, which show where a program that we do not know writes. */
+  outputBase: string;
+  args: readonly string[];
 }
 
 /** What a program made of the media. Where it answers in a file, nothing that it prints counts. */
-export async function answerOf({ label, dialect, result, expected, offered }: Run): Promise<Reading> {
+export async function answerOf({ label, dialect, result, expected, outputBase, args }: Run): Promise<Reading> {
   if (!result.ok) {
     const advice = result.exitCode === null && !result.signal ? " Install it, or give its full path." : "";
     throw new Failure("cliError", `${label} ${result.ending}.${advice}`);
   }
-  const path = (dialect.answerFiles ? expected : [offered]).find(existsSync);
-  if (path) return readAnswerFile(path, dialect);
+  const isKnown = dialect.answerFiles || dialect.readOutput;
+  const path = isKnown ? expected.find(existsSync) : await answerFileIn(outputBase, args);
+  if (path && existsSync(path)) return readAnswerFile(path, dialect);
+  if (path) {
+    const advice = "If it prints its answer, give it {{OutputDir}} for scratch files instead.";
+    throw new Failure("empty", `${label} did not write ${basename(path)}. ${advice}`);
+  }
   if (expected.length > 0) {
     throw new Failure("empty", `${label} did not write ${expected.map((path) => basename(path)).join(" or ")}.`);
   }

@@ -14,7 +14,8 @@ const textOf = (outcome: unknown) => (outcome as Reading).text;
 describe("arguments", () => {
   test("every template is filled", async () => {
     const args = templateNames.map((name) => `${name}={{ ${name} }}`);
-    const outcome = await runCli(program("tool", `printf '%s\\n' "$@"`), args, {
+    const script = `base=$1; shift; printf '%s\\n' "$@" > "$base.txt"`;
+    const outcome = await runCli(program("tool", script), ["{{OutputBase}}", ...args], {
       settings: { prompt: "Names", maxChars: 99, language: "de" },
       facts: { attachmentIndex: 2, caption: "hi", sessionKey: "s", channel: "c", chatType: "group" },
     });
@@ -68,6 +69,38 @@ describe("the media", () => {
   });
 });
 
+describe("the answer of a program that we do not know", () => {
+  const run = (argument: string, script: string) => runCli(program("tool", `echo Printed.; ${script}`), [argument]);
+
+  test.for([
+    ["{{OutputBase}}", 'echo Written. > "$1.txt"; echo log > "$1-log.txt"', "Written."],
+    ["{{OutputBase}}", 'echo Written. > "$1.wav.txt"', "Written."],
+    ["{{OutputDir}}", 'echo Written. > "$1/transcript.txt"; : > "$1/a.srt"', "Written."],
+    ["{{OutputDir}}/out.txt", 'echo Written. > "$1"; echo log > "$1.log.txt"', "Written."],
+    ["{{OutputDir}}", ":", "Printed."],
+    ["{{OutputDir}}", ': > "$1/part.wav"', "Printed."],
+    ["{{OutputDir}}", 'rmdir "$1"', "Printed."],
+    ["{{OutputBase}}", ': > "$1.wav"', "Printed."],
+    ["{{OutputBase}}.wav", ":", "Printed."],
+  ] as const)("with %s and `%s` is %s", async ([argument, script, text]) => {
+    expect(await run(argument, script)).toEqual({ text });
+  });
+
+  test.for([
+    ["{{OutputBase}}", ":", "empty", "tool did not write audio.txt"],
+    ["{{OutputBase}}", ': > "$1.srt"', "empty", "tool did not write audio.txt"],
+    ["--out={{ OutputDir }}/out.txt", ":", "empty", "tool did not write out.txt"],
+    ["{{OutputDir}}", ': > "$1/transcript.txt"', "empty", "blank"],
+    ["{{OutputDir}}", 'echo a | tee "$1/a.txt" > "$1/b.txt"', "cliError", "such as a.txt and b.txt"],
+  ] as const)("with %s and `%s` is not its banner", async ([argument, script, reason, words]) => {
+    expect(await run(argument, script)).toMatchObject({ reason, message: expect.stringContaining(words) });
+  });
+
+  test.for([" ", "[BLANK_AUDIO]"])("is empty if it prints only %j", async (text) => {
+    expect(await runCli(program("tool", `echo '${text}'`), media)).toMatchObject({ reason: "empty" });
+  });
+});
+
 describe("the environment", () => {
   const keys = { OPENAI_API_KEY: "planted-openai", GEMINI_API_KEY: "planted-gemini" };
   const env = { ...keys, AWS_SECRET_ACCESS_KEY: "planted-aws", MY_STT_TOKEN: "planted-stt", LANG: "de_DE.UTF-8" };
@@ -97,8 +130,8 @@ describe("a program that lets us down", () => {
     ],
     ["echo partial; kill -9 $$", "cliError", /^tool was killed by SIGKILL\.$/],
     ["ulimit -c 0; kill -ILL $$", "cliError", /^tool was killed by SIGILL\.$/],
-    ["echo ' '", "empty", /blank/],
-    ["echo '[BLANK_AUDIO]'", "empty", /blank/],
+    [`echo ' ' > "$1.txt"`, "empty", /blank/],
+    [`echo '[BLANK_AUDIO]' > "$1.txt"`, "empty", /blank/],
     ['echo Loading...; : > "$1.txt"', "empty", /blank/],
     ['head -c 9000000 /dev/zero > "$1.txt"', "cliError", /not a file of at most 8388608 bytes/],
     ['mkfifo "$1.txt"', "cliError", /not a file of at most/],

@@ -43,8 +43,7 @@ export async function readWithCli(entry: CliEntry, facts: MessageFacts, turn: Tu
   await mkdir(outputFolderOf(media));
   const result = await runProgram(command, args, { env, cwd, signal: turn.workspace.signal, maxOutputBytes });
   const expected = dialect.answerFiles?.(args, stem, env).map((path) => resolve(cwd, path)) ?? [];
-  const offered = `${values.OutputBase}.txt`;
-  const answer = await orFailure(answerOf({ label: entry.label, dialect, result, expected, offered }));
+  const answer = await orFailure(answerOf({ ...entry, dialect, result, expected, outputBase: outputBaseOf(media) }));
   if (!(answer instanceof Failure)) return answer;
 
   const secrets = secretsIn(env);
@@ -64,13 +63,14 @@ async function placeMedia({ command, capability }: CliEntry, { subject, workspac
 }
 
 const outputFolderOf = ({ path }: Prepared): string => resolve(path, "../output");
+const outputBaseOf = (media: Prepared): string => join(outputFolderOf(media), parse(media.path).name);
 
 function templateValues(
   entry: CliEntry,
   facts: MessageFacts,
   media: Prepared,
 ): Record<TemplateName, string | number | undefined> {
-  const { dir, name } = parse(media.path);
+  const { dir } = parse(media.path);
   return {
     MediaPath: media.path,
     MediaDir: dir,
@@ -82,7 +82,7 @@ function templateValues(
     AttachmentContentType: media.contentType,
     AttachmentIndex: facts.attachmentIndex,
     OutputDir: outputFolderOf(media),
-    OutputBase: join(outputFolderOf(media), name),
+    OutputBase: outputBaseOf(media),
     Prompt: entry.prompt,
     MaxChars: entry.maxChars,
     Language: entry.language,
