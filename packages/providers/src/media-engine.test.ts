@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { orFailure } from "@mediabus/core/failure";
 import { describe, expect, test, vi } from "vitest";
@@ -162,4 +162,20 @@ describe("scratch space", () => {
     await readThrough(speaker(), await fixture("voice.wav"), { env });
     expect(readdirSync(env.TMPDIR)).toEqual([living]);
   });
+});
+
+test.for([
+  [{ status: 404 }, "HTTP 404. Check baseUrl and the model."],
+  [vendorError(404, "Not found."), "HTTP 404: Not found. Check baseUrl and the model."],
+] as const)("the reply %j says what to check", async ([reply, message]) => {
+  await using vendor = await startVendorServer(() => reply);
+  const entry = entryFor("image", { provider: "mine", model: "a", baseUrl: vendor.url });
+  expect(await readThrough(entry, await fixture("photo.jpg"))).toMatchObject({ reason: "badRequest", message });
+});
+
+test("a picture that is cut short is warned of", async () => {
+  const path = join(scratchFolder(), "cut.jpg");
+  writeFileSync(path, readFileSync(await fixture("photo.jpg")).subarray(0, -200));
+  await using media = await engineWith({}).open(await localFile(path), "image");
+  expect(await media.inspect()).toEqual({ warnings: [expect.stringContaining("cut short")] });
 });

@@ -26,7 +26,13 @@ export async function readWithProvider(entry: ProviderEntry, turn: Turn): Promis
   if (!(outcome instanceof Failure)) return outcome;
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.
   const secrets = [key ?? "", ...secretsOf(entry.baseUrl, entry.headers)];
-  throw new Failure(outcome.reason, excerpt(outcome.message, secrets, maxMessageChars));
+  const message = excerpt(outcome.message, secrets, maxMessageChars);
+  // A server's own 404 seldom says what it did not find.
+  const isNotFound = outcome instanceof HttpFailure && outcome.status === 404;
+  throw new Failure(
+    outcome.reason,
+    isNotFound ? `${message.replace(/\.$/, "")}. Check baseUrl and the model.` : message,
+  );
 }
 
 async function keyOf({ keyName }: ProviderEntry, { keys }: Turn): Promise<string | undefined> {

@@ -3,6 +3,7 @@ import { Failure } from "@mediabus/core/failure";
 import type { Inspection, LocalFile } from "@mediabus/core/understanding/media-engine";
 import { decodeAudio, type Recording } from "@mediabus/media/audio/decode";
 import { prepareAudio } from "@mediabus/media/audio/prepare";
+import { isCutShort } from "@mediabus/media/image/cut-short";
 import { inspectImage, prepareImage } from "@mediabus/media/image/prepare";
 import { inspectVideo, type Video } from "@mediabus/media/video/inspect";
 import { prepareVideo } from "@mediabus/media/video/prepare";
@@ -38,7 +39,10 @@ export function subjectOf(file: LocalFile, capability: Capability): Subject {
 
   const byCapability: Record<Capability, Pick<Subject, "inspect" | "prepare">> = {
     image: {
-      inspect: (workspace) => picture(workspace).then(() => ({ warnings: [] })),
+      inspect: async (workspace) => {
+        const { source } = await picture(workspace);
+        return { warnings: (await isCutShort(source)) ? ["The picture is cut short: part of it is missing."] : [] };
+      },
       prepare: async (formats, workspace) => prepareImage(await picture(workspace), formats, workspace),
     },
     audio: {

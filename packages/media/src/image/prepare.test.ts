@@ -133,6 +133,12 @@ describe("real photos", () => {
     expect(await prepare(await real(name), { maxEdge: 800 })).toMatchObject({ width, height });
   });
 
+  test("a HEIC that lacks some of its tiles is unreadable", async (context) => {
+    needShared(context);
+    const whole = await real("iphone8-rotated-arrow.heic");
+    await expect(prepare(whole.subarray(0, whole.length * 0.6))).rejects.toMatchObject({ reason: "unreadable" });
+  });
+
   test("a HEIF sequence gives its primary picture", async (context) => {
     needShared(context);
     const sequence = await real("multi-image.heic");

@@ -5,6 +5,7 @@ import { namedByContent } from "../formats.ts";
 import { sampleFrames } from "../video/frames.ts";
 import { inspectVideo } from "../video/inspect.ts";
 import type { Accepted, PreparedFile, Workspace } from "../workspace.ts";
+import { isCutShort } from "./cut-short.ts";
 import { fitWithin, flatten, jpegQuality, toJpeg } from "./filters.ts";
 import { foldIntoColumns, isElongated } from "./fold.ts";
 import { inspectImage, type Picture } from "./inspect.ts";
@@ -60,7 +61,7 @@ async function arrange(picture: Picture, workspace: Workspace): Promise<Arrangem
   return { picture: upright, ...foldIntoColumns(upright.width, upright.height) };
 }
 
-function render(picture: Picture, filter: string, contentType: string, workspace: Workspace): Promise<LocalFile> {
+async function render(picture: Picture, filter: string, contentType: string, workspace: Workspace): Promise<LocalFile> {
   const finish = contentType === "image/jpeg" ? toJpeg : "format=bgr24";
   const graph = `[${picture.stream}]${filter},${flatten(picture.pixelFormat)},${finish}`;
   // Each decoding thread would hold a copy of the picture.
@@ -69,5 +70,13 @@ function render(picture: Picture, filter: string, contentType: string, workspace
     reading: ["-threads", "1"],
     args: ["-filter_complex", graph, ...jpegQuality],
   };
-  return convert(command, contentType, workspace);
+  try {
+    return await convert(command, contentType, workspace);
+  } catch (error) {
+    // ffmpeg crashes on a HEIC that lacks some of its tiles, which no retry mends.
+    if (error instanceof Failure && error.reason === "crashed" && (await isCutShort(picture.source))) {
+      throw new Failure("unreadable", "The file is damaged or incomplete (the picture is cut short). Send it again.");
+    }
+    throw error;
+  }
 }
