@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import * as fc from "fast-check";
@@ -82,6 +83,26 @@ test("AAC behind a large ID3 tag is not taken for MP3", async () => {
   const tag = Buffer.concat([Buffer.from("ID3\x04\0\0\0\x10\0\0"), Buffer.alloc(0x10 << 14)]);
   const tagged = Buffer.concat([tag, await readFile(await fixture("voice.aac"))]);
   expect((await classifyBytes(tagged)).contentType).toBe("audio/aac");
+});
+
+test.for([
+  ["mp3", 44_100, "audio/mpeg"],
+  ["mp3", 16_000, "audio/mpeg"],
+  ["mp3", 8000, "audio/mpeg"],
+  ["aac", 16_000, "audio/aac"],
+])("untagged %s at %i Hz may start inside a frame, or with padding", async ([extension, rate, contentType]) => {
+  const untagged = extension === "mp3" ? ["-id3v2_version", "0"] : [];
+  const sound = await readFile(await generate(`bare.${extension}`, [...voice(), "-ar", `${rate}`, ...untagged]));
+  for (const bytes of [sound.subarray(333), Buffer.concat([Buffer.alloc(400), sound])]) {
+    expect(await classifyBytes(bytes)).toMatchObject({ contentType, capability: "audio" });
+  }
+});
+
+test("random bytes are not taken for frames of sound", async () => {
+  for (let seed = 0; seed < 100; seed++) {
+    const noise = createHash("shake128", { outputLength: 65_536 }).update(`${seed}`).digest().fill(1, 0, 16);
+    expect((await classifyBytes(noise)).capability).toBeUndefined();
+  }
 });
 
 test("an Ogg file that starts with pages of text is still audio", async () => {

@@ -2,6 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { constants, gunzipSync } from "node:zlib";
 import type { ByteSource, Classification } from "@mediabus/core/understanding/media-engine";
 import { fileTypeFromBuffer } from "file-type";
+import { typeByFrames } from "./audio/frames.ts";
+import { isWideWav } from "./audio/wav.ts";
 import { formats } from "./formats.ts";
 
 const headBytes = 64 * 1024;
@@ -57,7 +59,8 @@ async function signatureOf(head: Buffer): Promise<string> {
   const type = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime;
   if (type) return aliases[type] ?? type;
   // file-type wants to see a TIFF's directory, which is often at its end.
-  return ["II*\0", "MM\0*"].includes(head.toString("latin1", 0, 4)) ? "image/tiff" : "application/octet-stream";
+  if (["II*\0", "MM\0*"].includes(head.toString("latin1", 0, 4))) return "image/tiff";
+  return isWideWav(head) ? "audio/wav" : (typeByFrames(head) ?? "application/octet-stream");
 }
 
 function isText(head: Buffer): boolean {

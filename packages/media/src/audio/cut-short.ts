@@ -1,5 +1,6 @@
 import type { LocalFile } from "@mediabus/core/understanding/media-engine";
 import { readRange } from "../file-source.ts";
+import { isWideWav } from "./wav.ts";
 
 const maxOggPageBytes = 65_307;
 /** A recorder that cannot know the length writes a size near the largest there is. */
@@ -26,6 +27,8 @@ async function endsInsidePage({ path, bytes }: LocalFile): Promise<boolean> {
 }
 
 async function endsBeforeStatedSize({ path, bytes }: LocalFile): Promise<boolean> {
-  const statedBytes = (await readRange(path, 4, 8)).readUInt32LE();
+  const head = await readRange(path, 0, 28);
+  if (isWideWav(head)) return head.readBigInt64LE(20) > bytes;
+  const statedBytes = head.readUInt32LE(4);
   return statedBytes > bytes && statedBytes < unknownWavBytes;
 }

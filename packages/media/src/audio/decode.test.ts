@@ -81,6 +81,18 @@ describe("the speech gate", () => {
   });
 });
 
+test.for(["mp3", "aac"])("hears %s that starts inside a frame", async (extension) => {
+  const recording = await decode(await fixture(`voice.${extension}`), (bytes) => bytes.subarray(700));
+  expect(recording).toMatchObject({ hasSpeech: true, durationSeconds: expect.closeTo(3, 0) });
+});
+
+test.for(["RF64", "BW64"])("hears a WAV in %s, and warns if it is cut short", async (magic) => {
+  const path = await generate("wide.wav", [...voice(), "-rf64", "always"]);
+  const whole = (bytes) => bytes.fill(magic, 0, 4);
+  expect(await decode(path, whole)).toMatchObject({ warnings: [], durationSeconds: expect.closeTo(3, 0) });
+  expect((await decode(path, (bytes) => whole(bytes).subarray(0, 50_000))).warnings).toHaveLength(1);
+});
+
 describe("a damaged file", () => {
   test.for(["ogg", "wav", "mp3", "flac", "aac", "m4a", "webm"])("in %s gives what it has, and warns", async (type) => {
     const path = await generate(`voice.${type}`, [...voice(10), ...(type === "m4a" ? ["-movflags", "faststart"] : [])]);

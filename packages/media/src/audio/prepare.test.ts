@@ -50,3 +50,8 @@ test.for([60_000, 20_000, 11_000])("compresses a WAV to fit %i bytes", async (ma
 test("says so when nothing fits", async () => {
   await expect(prepare(await fixture("voice.wav"), { maxBytes: 1000 })).rejects.toMatchObject({ reason: "tooLarge" });
 });
+
+test("RF64 is repackaged as plain WAV", async () => {
+  const path = await generate("wide.wav", [...voice(), "-rf64", "always"]);
+  expect(await prepare(path)).toMatchObject({ filename: "audio.wav", untouched: false, converted: false });
+});

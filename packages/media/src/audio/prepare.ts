@@ -6,6 +6,7 @@ import { namedByContent } from "../formats.ts";
 import type { Accepted, PreparedFile, Workspace } from "../workspace.ts";
 import { containersFor, copySound } from "./copy.ts";
 import type { Recording } from "./decode.ts";
+import { isWideWav } from "./wav.ts";
 
 /** From the most faithful to the smallest, each with the fewest bytes that a second of speech takes in it. */
 const encodings = [
@@ -41,7 +42,8 @@ async function keepEncoding(
   if (source.bytes > maxBytes || cancelsInMono || warnings.length > 0 || (await isFragmented(source))) return undefined;
 
   const containers = containersFor(codec).filter((type) => types.includes(type));
-  if (containers.includes(source.contentType)) return source;
+  // A vendor that takes WAV need not take its 64-bit form.
+  if (containers.includes(source.contentType) && !isWideWav(await readRange(source.path, 0, 12))) return source;
   if (!containers[0]) return undefined;
 
   const copy = await orFailure(convert({ source, args: copySound }, containers[0], workspace));

@@ -24,3 +24,8 @@ export function wavHeader(dataBytes: number): Buffer {
 export function samplesOf(bytes: Uint8Array): Int16Array {
   return new Int16Array(Uint8Array.prototype.slice.call(bytes).buffer, 0, bytes.length >> 1);
 }
+
+/** Whether a file starts as RF64 or BW64: WAV with 64-bit sizes, as field recorders and broadcasters write it. */
+export function isWideWav(head: Buffer): boolean {
+  return /^(RF|BW)64.{4}WAVE/s.test(head.toString("latin1", 0, 12));
+}
