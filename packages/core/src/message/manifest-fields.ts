@@ -63,11 +63,24 @@ const guesses = new Map([
   ["urls", "MediaUrls"],
 ]);
 
+/** `url`, `File`, `imageUrl`, `MediaFiles`: were such a field left out, the message would silently lose its file. */
+const attachmentName = /^(?=.)(media|attachment|file|image|photo|audio|voice|video)?(ur[li]|path|file|filename)?s?$/;
+const attachmentPath = /^(attachments\/|s3:\/\/)/;
+
+function attachmentFieldFor(key: string, value: unknown): string | undefined {
+  const [first] = [value].flat().filter(Boolean);
+  const text = typeof first === "string" ? first : "";
+  const isNamedSo = attachmentName.test(foldName(key)) && (text !== "" || typeof first === "object");
+  // An OpenClaw context also names the media's folder, and repeats the user's words, which may be anything.
+  if (!isNamedSo && (!attachmentPath.test(text) || /body|dir$/i.test(key))) return undefined;
+  return /^https?:/i.test(text) ? "MediaUrls" : "MediaPaths";
+}
+
 /** Gives our fields their own spelling, whatever their case. A misspelt one is refused, and any other is left out. */
 export function withKnownNames(written: Record<string, unknown>): Record<string, unknown> {
   const fields: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(written)) {
-    const name = guesses.get(foldName(key)) ?? nearestName(key, fieldNames);
+    const name = guesses.get(foldName(key)) ?? nearestName(key, fieldNames) ?? attachmentFieldFor(key, value);
     if (!name || value === null) continue;
     if (foldName(name) !== foldName(key)) {
       throw new Failure("badRequest", `The manifest has the unknown field ${quoteName(key)}. Did you mean "${name}"?`);

@@ -56,6 +56,9 @@ describe("reads", () => {
   test.each([
     { MediaPaths: "attachments/a", MediaTypes: "audio/ogg" },
     { MediaPath: "attachments/a", MediaType: "audio/ogg" },
+    { MediaPaths: [], MediaTypes: [null], media: [], MediaPath: "attachments/a", MediaType: "audio/ogg" },
+    { MediaPaths: "", media: [{ path: "attachments/a", contentType: "audio/ogg" }] },
+    { MediaPaths: ["attachments/a"], MediaTypes: ["audio/ogg"], voice: true, url: "", RawBody: "s3://b/k" },
     { media: [{ path: "attachments/a", contentType: "audio/ogg", kind: "audio" }] },
   ])("one attachment written as %j", (manifest) => {
     expect(parse(manifest).attachments).toEqual([{ path: "attachments/a", declaredType: "audio/ogg" }]);
@@ -82,6 +85,12 @@ describe("refuses", () => {
     ["[]", "badRequest", "one JSON object"],
     ['{"MediaPahts": []}', "badRequest", 'Did you mean "MediaPaths"?'],
     ['{"caption": "hi"}', "badRequest", 'Did you mean "Body"?'],
+    ['{"Body": "x", "url": "https://example.com/a"}', "badRequest", '"url". Did you mean "MediaUrls"?'],
+    ['{"Body": "x", "image_url": "https://example.com/a"}', "badRequest", 'Did you mean "MediaUrls"?'],
+    ['{"Body": "x", "path": "a.ogg"}', "badRequest", '"path". Did you mean "MediaPaths"?'],
+    ['{"Body": "x", "File": {"name": "a.ogg"}}', "badRequest", 'Did you mean "MediaPaths"?'],
+    ['{"Body": "x", "MediaFiles": ["a.ogg"]}', "badRequest", 'Did you mean "MediaPaths"?'],
+    ['{"Body": "x", "recording": "attachments/a.ogg"}', "badRequest", 'Did you mean "MediaPaths"?'],
     ['{"hello": 1}', "badRequest", "none of our fields"],
     ['{"Body": "a", "body": "b"}', "badRequest", "spells Body in two ways"],
     ['{"Body": "a",\n"Body": "b"}', "badRequest", 'line 2 repeats the key "Body"'],

@@ -68,9 +68,26 @@ function parseJson(bytes: Uint8Array): unknown {
 
 function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {
   const { media } = fields;
-  const paths = fields.MediaPaths ?? media?.map(({ path }) => path) ?? fields.MediaPath ?? [];
-  const urls = fields.MediaUrls ?? media?.map(({ url }) => url) ?? fields.MediaUrl ?? [];
-  const types = fields.MediaTypes ?? media?.map(({ contentType }) => contentType) ?? fields.MediaType ?? [];
+  const paths = firstFilled(
+    fields.MediaPaths,
+    media?.map(({ path }) => path),
+    fields.MediaPath,
+  );
+  const urls = firstFilled(
+    fields.MediaUrls,
+    media?.map(({ url }) => url),
+    fields.MediaUrl,
+  );
+  const types = firstFilled(
+    fields.MediaTypes,
+    media?.map(({ contentType }) => contentType),
+    fields.MediaType,
+  );
   const length = Math.max(paths.length, urls.length);
   return Array.from({ length }, (_, index) => ({ path: paths[index], url: urls[index], declaredType: types[index] }));
+}
+
+/** Serialisers write an unset list as an empty one, which must not hide another spelling that is filled. */
+function firstFilled<Item>(...lists: (Item[] | undefined)[]): Item[] {
+  return lists.find((list) => list?.some(Boolean)) ?? lists.find((list) => list?.length) ?? [];
 }
