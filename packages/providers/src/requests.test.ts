@@ -49,6 +49,8 @@ describe("Deepgram's query", () => {
     [{}, { detect_language: "true" }],
     [{ language: "de-DE" }, { language: "de" }],
     [{ language: "pt-BR" }, { language: "pt-BR" }],
+    [{ language: "zh-tw" }, { language: "zh-TW" }],
+    [{ language: "zh-Hant-TW" }, { language: "zh-Hant" }],
     [
       { providerOptions: { deepgram: { smartFormat: false, detectLanguage: false, keyterm: "a&b", callback: "x" } } },
       { smart_format: "false", detect_language: "false", keyterm: "a&b" },

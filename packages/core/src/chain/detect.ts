@@ -1,5 +1,6 @@
 import type { Capability } from "../capability.ts";
 import type { Config, Model, ProviderModel } from "../config/config.ts";
+import { isBlind } from "./blind.ts";
 import { splitModelReference, vendorOf, vendors } from "./catalog.ts";
 import type { ChainEnvironment } from "./entry.ts";
 import { keyVariablesOf } from "./key-variables.ts";
@@ -16,7 +17,9 @@ export function detectModels(
   const isKeyless = (provider: string): boolean => !vendorOf(provider) && !!config.providers[provider]?.baseUrl;
   return [
     ...namedModels(config, capability),
-    ...replyModels(activeModel, capability).filter(({ provider }) => keyOf(provider) || isKeyless(provider)),
+    ...replyModels(activeModel, capability)
+      .filter(({ provider }) => keyOf(provider) || isKeyless(provider))
+      .filter((model) => !isBlind(model, config, capability)),
     ...environment.clis
       .filter((cli) => cli.capabilities.includes(capability))
       .map(({ command, args }): Model => ({ type: "cli", command, args, origin: "found on this machine" })),

@@ -54,6 +54,14 @@ describe("auto-detection", () => {
     expect(labelsOf("image", {}, { ...file, activeModel: "openai/d" })[2]).toBe("openai/d");
   });
 
+  test("sends no picture to a model that is declared to take only text", () => {
+    const declared = [{ id: "words", input: ["text"] }, { id: "eyes", input: ["text", "image"] }, { id: "unsaid" }];
+    const file = { keys: [], models: { providers: { Mine: { baseUrl: "http://localhost/v1", models: declared } } } };
+    const detected = declared.map(({ id }) => labelsOf("image", {}, { ...file, activeModel: `mine/${id}` }));
+    expect(detected).toEqual([[], ["mine/eyes"], ["mine/unsaid"]]);
+    expect(entryOf("image", { provider: "mine", model: "words" }, file).unusable?.reason).toBe("unsupported");
+  });
+
   test("does not run for a capability that has entries", () => {
     const media = { models: [{ provider: "anthropic" }] };
     expect(providersOf("image", media, { clis, activeModel: "openai/a" })).toEqual(["anthropic"]);

@@ -1,5 +1,6 @@
 import type { Capability } from "../capability.ts";
 import type { Config, Model, ProviderModel } from "../config/config.ts";
+import { isBlind } from "./blind.ts";
 import { isOwnServer, type Vendor, vendorOf } from "./catalog.ts";
 import { commandName, isBundledWhisper, isSpeechCommand, localSpeechMaxSeconds } from "./commands.ts";
 import type { Entry, ProviderEntry } from "./entry.ts";
@@ -65,6 +66,9 @@ function providerFields(
       const remedy =
         !vendor && capability === "audio" ? "Give it the baseUrl of an OpenAI-compatible server" : "Use another";
       return unsupported(`The provider ${provider} does not read ${capability}. ${remedy}.`);
+    }
+    if (isBlind(model, config, capability)) {
+      return unsupported(`models.providers.${provider} declares no image input for ${modelId}. Choose another model.`);
     }
     if (!modelId) return { reason: "noModel", message: `${provider} has no default ${capability} model. Name one.` };
     return needsKey && !keyName ? { reason: "noKey", message: `Set ${variables.join(" or ")}.` } : undefined;

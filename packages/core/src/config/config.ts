@@ -110,7 +110,15 @@ export const Config = z.object({
     video: z.object({ ...capability, fallback: z.boolean() }),
   }),
   /** By provider id, with aliases resolved. */
-  providers: z.record(z.string(), z.object({ baseUrl: text, headers: Headers })),
+  providers: z.record(
+    z.string(),
+    z.object({
+      baseUrl: text,
+      headers: Headers,
+      /** The models whose declared `input` leaves out images. */
+      blindModels: z.array(z.string()).optional(),
+    }),
+  ),
   music: z.object({
     primary: text,
     fallbacks: z.array(z.string()),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Capability } from "../capability.ts";
 import { isBundledWhisper } from "../chain/commands.ts";
 import { baseUrl, count, headers, inlineKey, name, notRead, ours } from "./file-parts.ts";
+import { language } from "./language.ts";
 import { templateProblem } from "./templates.ts";
 
 /** Leaves a Lambda invocation, which has 900 s, time to fetch the file and save the result. */
@@ -16,12 +17,7 @@ const options = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(
 export const settings = z
   .object({
     prompt: z.string().describe("The instruction for an image or video; vocabulary hints for audio."),
-    language: name
-      .regex(
-        /^(auto|multi|[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*)$/,
-        'must be a code such as "de" or "pt-BR", or "auto".',
-      )
-      .describe("The spoken language, as a code such as `de` or `pt-BR`. Default: detected."),
+    language: language.describe("The spoken language, as a code such as `de` or `pt-BR`. Default: detected."),
     maxChars: count.describe("Longer output is cut. Default: 500 for image and video, no limit for audio."),
     maxBytes: count.describe("A larger file skips the entry. Default: image 10 MiB, audio 20 MiB, video 50 MiB."),
     maxSeconds: count.describe("A longer recording is split into parts. Default: what the model takes."),

@@ -25,7 +25,7 @@ function withKeyCheck<Shape extends z.ZodRawShape>(
   const schema = z.looseObject(shape).superRefine(
     (section, context) => {
       for (const key of Object.keys(section)) {
-        const message = Object.hasOwn(shape, key) ? undefined : problemOf(key);
+        const message = Object.hasOwn(shape, key) ? undefined : (dottedKeyProblem(key, shape) ?? problemOf(key));
         if (message) context.addIssue({ code: "custom", path: [key], message });
       }
     },
@@ -33,6 +33,13 @@ function withKeyCheck<Shape extends z.ZodRawShape>(
     { when: ({ issues }) => !issues.some((issue) => issue.code === "invalid_type" && !issue.path?.length) },
   );
   return schema as z.ZodObject<Shape>;
+}
+
+/** The docs name settings by their paths, and some editors' settings files take them that way. */
+function dottedKeyProblem(key: string, shape: z.ZodRawShape): string | undefined {
+  const [first = "", ...rest] = key.split(".");
+  if (rest.length === 0 || !Object.hasOwn(shape, first)) return undefined;
+  return `is not a setting: a key cannot be a path. Nest it, as in ${first}: { ... }.`;
 }
 
 export const name = z.string().trim().min(1);

@@ -56,7 +56,18 @@ const comfy = shared({
   }).prefault({}),
 });
 
-const provider = shared({ baseUrl: baseUrl.optional(), headers: headers.optional(), apiKey: inlineKey.optional() });
+const declaredModel = z.looseObject({
+  id: name,
+  input: z.array(z.string()).optional().describe("A model whose list lacks `image` is sent no picture."),
+});
+
+const provider = shared({
+  baseUrl: baseUrl.optional(),
+  headers: headers.optional(),
+  apiKey: inlineKey.optional(),
+  api: z.string().optional().describe("A server of your own is always called as `openai-completions`."),
+  models: z.array(declaredModel).optional().describe("What the provider's models take."),
+});
 
 /** The file that users write, in either of OpenClaw's dialects. */
 export const ConfigFile = shared({

@@ -23,10 +23,11 @@ export function normaliseMedia(file: ConfigFile): Config["media"] {
 
 export function normaliseProviders(file: ConfigFile): Config["providers"] {
   return Object.fromEntries(
-    Object.entries(file.models.providers).map(([name, { baseUrl, headers }]) => [
-      providerIdOf(name),
-      { baseUrl, headers: literalHeaders(headers) },
-    ]),
+    Object.entries(file.models.providers).map(([name, { baseUrl, headers, models = [] }]) => {
+      const blind = models.filter(({ input }) => input?.includes("image") === false).map(({ id }) => id);
+      const blindModels = blind.length > 0 ? blind : undefined;
+      return [providerIdOf(name), { baseUrl, headers: literalHeaders(headers), blindModels }];
+    }),
   );
 }
 
@@ -89,7 +90,6 @@ function normaliseSettings(written: FileSettings): ModelSettings & Record<"heade
   const providerOptions = Object.fromEntries(options);
   if (written.deepgram) providerOptions.deepgram = { ...written.deepgram, ...providerOptions.deepgram };
   return {
-    language: written.language?.replaceAll("_", "-"),
     headers: written.headers && literalHeaders(written.headers),
     providerOptions,
   };

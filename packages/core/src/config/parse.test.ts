@@ -91,6 +91,16 @@ describe("loads", () => {
     });
   });
 
+  test.each([
+    ["zh-tw", "zh-TW"],
+    ["PT_br", "pt-BR"],
+    ["ZH-HANT-tw", "zh-Hant-TW"],
+    ...["es-419", "tl", "jw", "deu", "yue", "multi"].map((tag) => [tag, tag]),
+  ])("the language %s as %s", (written, language) => {
+    const text = inMedia(`audio: { language: "${written}", models: [{ provider: "groq", language: "${written}" }] }`);
+    expect(parseConfig(text).config.media.audio).toMatchObject({ language, models: [{ language }] });
+  });
+
   test("a program's own braces", () => {
     const args = ["{{MediaPath}}", "--output-template", "{filename}", "--filter={text}", '{"a":{"b":1}}'];
     expect(parseConfig(cli(args)).config.media.audio.models).toMatchObject([{ args }]);
@@ -113,6 +123,10 @@ describe("reports", () => {
     [inMedia("audio: { timeoutSeconds: 781 }"), "timeoutSeconds must be at most 780"],
     [inMedia("concurrency: 0"), "tools.media.concurrency must be at least 1"],
     [inMedia('audio: { language: "German" }'), 'language must be a code such as "de"'],
+    [inMedia('audio: { language: "jp" }'), 'language is not the code of a language. Did you mean "ja"?'],
+    [inMedia('audio: { language: "xx-DE" }'), "language is not the code of a language. Use one such as"],
+    ['{ "tools.media.audio.enabled": false }', "a key cannot be a path. Nest it, as in tools: { ... }"],
+    ['{ tools: { "media.audio": {} } }', 'tools["media.audio"] is not a setting: a key cannot be a path'],
     [inMedia('audio: { echoFormat: "{{transcript}}" }'), "echoFormat must hold {transcript}"],
     [inMedia('audio: { attachments: { mode: "All" } }'), 'mode is not a valid choice. Did you mean "all"?'],
     [inMedia('audio: { scope: { rules: [{ action: "allow", match: { chanel: "x" } }] } }'), "rules[0].match.chanel is"],

@@ -23,6 +23,14 @@ test.each([
   [media({ models: [{ provider: "opnai", model: "gpt-5.2" }] }), 'Did you mean "openai"?'],
   [media({ video: { models: [openai] } }), "video.models[0]: The provider openai does not read video"],
   [{ media: { audio: {} } }, "media.audio is ignored. mediabus reads tools.media.audio"],
+  [{ media: { models: [openai] } }, "media.models is ignored. mediabus reads tools.media.models"],
+  [{ tools: { concurrency: 1 } }, "tools.concurrency is ignored"],
+  [{ agents: { imageModel: "openai/a" } }, "agents.imageModel is ignored. mediabus reads agents.defaults.imageModel"],
+  [{ providers: {} }, "mediabus reads models.providers"],
+  [{ plugins: { comfy: {} } }, "mediabus reads plugins.entries.comfy"],
+  [media({ audio: { providerOptions: { deepgarm: {} } } }), 'matches no provider here. Did you mean "deepgram"?'],
+  [media({ models: [{ ...groq, providerOptions: { openai: {} } }] }), "models[0].providerOptions.openai matches no"],
+  [{ models: { providers: { mine: { baseUrl, api: "anthropic-messages" } } } }, "providers.mine.api is ignored"],
   [{ tools: { video: {} } }, "tools.video is ignored"],
   [{ agents: { defaults: { musicGenerationModel: "gogle/lyria-3.5" } } }, '"gogle/lyria-3.5", which no provider has'],
   [
@@ -36,6 +44,8 @@ test.each([
   media({ audio: { baseUrl, models: [openai, { ...openai, model: "whisper-1" }] } }),
   media({ audio: { baseUrl, models: [openai, { ...groq, baseUrl: "https://api.groq.com/openai/v1" }] } }),
   media({ video: { baseUrl } }),
+  media({ audio: { providerOptions: { Gemini: {}, mine: {} }, models: [{ provider: "mine", model: "a", baseUrl }] } }),
+  { models: { providers: { mine: { baseUrl, api: "openai-completions" }, anthropic: { api: "anthropic-messages" } } } },
   media({ audio: { baseUrl, enabled: false } }),
 ])("%j is not", (file) => expect(warningsOf(file)).toEqual([]));
 

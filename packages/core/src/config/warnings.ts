@@ -6,10 +6,11 @@ import { entryOf } from "../chain/to-entry.ts";
 import { candidateModels } from "../music/candidates.ts";
 import { providerOf } from "../music/catalog.ts";
 import { workflowProblem } from "../music/workflow.ts";
-import { nearestName, quoteName } from "../parsing/nearest-name.ts";
+import { nearestName, quoteName, suggestName } from "../parsing/nearest-name.ts";
 import { formatPath } from "../parsing/problems.ts";
 import type { Config } from "./config.ts";
 import type { ConfigFile } from "./file.ts";
+import { misplacedWarnings } from "./misplaced.ts";
 import { isReference } from "./normalise-media.ts";
 
 type Path = (string | number)[];
@@ -20,33 +21,24 @@ interface Section {
   request?: unknown;
   asyncCompletion?: unknown;
   headers?: Record<string, unknown>;
+  providerOptions?: Record<string, unknown>;
 }
 
 /** Settings that load, but will not do what their writer is likely to expect. */
 export function warningsOf(file: ConfigFile, config: Config): string[] {
   const warnings = [
     ...misplacedWarnings(file),
-    ...sectionsOf(file).flatMap(([path, section]) => [...unreadWarnings(path, section)]),
+    ...sectionsOf(file).flatMap(([path, section]) => [
+      ...unreadWarnings(path, section),
+      ...optionWarnings(path, section, config),
+    ]),
+    ...dialectWarnings(file),
     ...capabilities
       .filter((capability) => config.media[capability].enabled)
       .flatMap((capability) => [...capabilityWarnings(file, config, capability), ...entryWarnings(config, capability)]),
     ...musicWarnings(config),
   ];
   return [...new Set(warnings)];
-}
-
-function* misplacedWarnings(file: ConfigFile): Generator<string> {
-  const places: [Path, unknown][] = [
-    [[], file],
-    [["tools"], file.tools],
-    [["media"], Reflect.get(file, "media")],
-  ];
-  for (const [path, section] of places) {
-    for (const key of capabilities.filter((capability) => capability in Object(section))) {
-      yield `${formatPath([...path, key])} is ignored. mediabus reads tools.media.${key}.`;
-    }
-  }
-  if ("$include" in file) yield "$include is not followed. Copy the sections that mediabus reads into this file.";
 }
 
 function sectionsOf({ tools: { media }, models, plugins }: ConfigFile): [Path, Section][] {
@@ -76,6 +68,26 @@ function* unreadWarnings(path: Path, section: Section): Generator<string> {
   }
   for (const [name, value] of Object.entries(section.headers ?? {})) {
     if (isReference(value)) yield `${at("headers", name)} is left out: references are not looked up. Write the value.`;
+  }
+}
+
+function* optionWarnings(path: Path, { provider, providerOptions = {} }: Section, config: Config): Generator<string> {
+  const entries = capabilities.flatMap((capability) => config.media[capability].models);
+  const known = [
+    ...vendors.map(({ id }) => id),
+    ...Object.keys(config.providers),
+    ...entries.flatMap((entry) => (entry.type === "provider" ? entry.provider : [])),
+  ];
+  const ids = provider ? [providerIdOf(provider)] : [...new Set(known)];
+  for (const id of Object.keys(providerOptions).filter((id) => !ids.includes(providerIdOf(id)))) {
+    yield `${formatPath([...path, "providerOptions", id])} matches no provider here. ${suggestName(id, ids)}`;
+  }
+}
+
+function* dialectWarnings({ models }: ConfigFile): Generator<string> {
+  for (const [id, { api, baseUrl }] of Object.entries(models.providers)) {
+    if (!api || api === "openai-completions" || !baseUrl || vendorOf(id)) continue;
+    yield `${formatPath(["models", "providers", id, "api"])} is ignored: mediabus calls this server in OpenAI's chat dialect. To read media with it, give an entry the baseUrl at which it speaks that.`;
   }
 }
 

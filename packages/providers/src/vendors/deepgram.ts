@@ -11,7 +11,7 @@ const types = ["audio/ogg", "audio/mpeg", "audio/mp4", "audio/wav", "audio/flac"
 export const provider: Provider = { audio: { accepts: { types, maxBytes: 2_000_000_000 }, read } };
 
 /** The tags that Deepgram tells apart from the plain language. It lists no others, not even de-DE. */
-const variants = /^(multi|en-(US|GB|AU|IN|NZ)|pt-(BR|PT)|zh-(CN|TW|HK|Han[st])|fr-CA|de-CH|nl-BE|es-419)$/;
+const variants = /^(multi|en-(US|GB|AU|IN|NZ)|pt-(BR|PT)|zh-(CN|TW|HK|Han[st])|fr-CA|de-CH|nl-BE|es-419)\b/;
 
 const Channel = z.object({
   detected_language: extra(z.string()),
@@ -44,7 +44,7 @@ async function read(call: Call): Promise<Reading> {
 
 function queryOf({ model, language, options }: Call): URLSearchParams {
   const query = new URLSearchParams({ model, smart_format: "true", utterances: "true" });
-  const spoken = variants.test(language ?? "") ? language : languageCodeOf(language);
+  const spoken = variants.exec(language ?? "")?.[0] ?? languageCodeOf(language);
   if (spoken) query.set("language", spoken);
   for (const [name, value] of Object.entries(options)) {
     query.set(

@@ -1,0 +1,30 @@
+import { formatPath } from "../parsing/problems.ts";
+import type { ConfigFile } from "./file.ts";
+import { media } from "./file-media.ts";
+
+/** Settings by their home, and the sections of OpenClaw's in which they land when a level is left out. */
+const homes: { home: string; keys: string[]; strays: string[][] }[] = [
+  { home: "tools.media", keys: Object.keys(media.shape), strays: [[], ["tools"], ["media"]] },
+  {
+    home: "agents.defaults",
+    keys: ["model", "imageModel", "musicGenerationModel", "mediaModels", "mediaGenerationAutoProviderFallback"],
+    strays: [[], ["agents"], ["defaults"]],
+  },
+  { home: "models", keys: ["providers"], strays: [[]] },
+  { home: "plugins.entries", keys: ["comfy"], strays: [[], ["plugins"]] },
+];
+
+/** Our settings in sections that are not ours, where an unknown key is no error. */
+export function* misplacedWarnings(file: ConfigFile): Generator<string> {
+  for (const { home, keys, strays } of homes) {
+    for (const path of strays) {
+      const section = path.reduce<object>((parent, key) => Object(Reflect.get(parent, key)), file);
+      for (const key of keys.filter((key) => key in section)) {
+        const place = formatPath([...path, key]);
+        // At the top, `models` is a section in its own right.
+        if (place !== "models") yield `${place} is ignored. mediabus reads ${home}.${key}.`;
+      }
+    }
+  }
+  if ("$include" in file) yield "$include is not followed. Copy the sections that mediabus reads into this file.";
+}
