@@ -17,7 +17,7 @@ while read -rd '' path && read -rd '' language && read -rd '' prompt; do
     */slow) sleep 0.3 ;;
     */half) prompt=$'Gr\xc3' ;;
   esac
-  echo '{"language":"'$language'","segments":[{"start":0,"end":1,"text":" said '$prompt'"}]}'
+  echo '{"language":"'$language'","isLanguageGuess":false,"segments":[{"start":0,"end":1,"text":" said '$prompt'"}]}'
 done
 `;
 

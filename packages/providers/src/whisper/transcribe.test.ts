@@ -29,7 +29,7 @@ test.each([
   ["short", "en", "yes please"],
 ])("hears the %s fixture word for word, and finds its language", async (name, language, words) => {
   const reading = await transcribe(speech(name));
-  expect([reading.language, wordsOf(reading)]).toEqual([language, words]);
+  expect([reading.language, reading.isLanguageGuess, wordsOf(reading)]).toEqual([language, false, words]);
 });
 
 test("a given language is used, and one that Whisper lacks is detected instead", async () => {
@@ -73,6 +73,7 @@ test.each([
   ["silence", "anullsrc=d=3", {}],
   ["a moment of sound", "sine=d=0.01", {}],
   ["noise", "anoisesrc=d=4:c=pink:a=0.2:seed=1", {}],
+  ["a tune", "aevalsrc='0.3*exp(-4*mod(t,0.5))*sin(2*PI*t*220*pow(2,mod(floor(t*2)*7,12)/12))':d=27", {}],
   ["beeping, with a language and a prompt,", "sine=f=300:b=3:d=4", { language: "ru", prompt: "Привет, Маша." }],
 ])("%s gives no words", async (_, source, options) => {
   await expect(transcribe(synthetic(source), options)).rejects.toMatchObject({ reason: "noSpeech" });

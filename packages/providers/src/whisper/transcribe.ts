@@ -15,7 +15,7 @@ interface WhisperOptions {
 }
 
 const Answer = z.union([
-  z.object({ language: z.string(), segments: z.array(Segment) }),
+  z.object({ language: z.string(), isLanguageGuess: z.boolean(), segments: z.array(Segment) }),
   z.object({ error: z.string() }),
 ]);
 
@@ -81,6 +81,7 @@ function toReading(answer: z.infer<typeof Answer>): Reading {
       .join("")
       .trim(),
     language: isoLanguage(answer.language),
+    isLanguageGuess: answer.isLanguageGuess,
     segments: phrases.map((phrase) => ({ ...phrase, text: phrase.text.trim() })),
   };
 }

@@ -18,7 +18,7 @@ const programName = "whisper-engine";
 const hasKernels = process.arch === "x64" && process.platform === "linux";
 
 /** Named after its sources, so that an edit rebuilds the engine and not the library under it. */
-export function whisperEngineName(): string {
+function whisperEngineName(): string {
   const hash = createHash("sha256").update(libraryName);
   for (const path of sources()) hash.update(readFileSync(path));
   return `${programName}-${hash.digest("hex").slice(0, 12)}`;

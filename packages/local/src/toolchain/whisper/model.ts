@@ -27,7 +27,7 @@ const ownFiles: Record<WhisperModelSize, Record<string, string>> = {
 };
 
 /** Raise the last number with any change to the conversion. */
-export function whisperModelName(size: WhisperModelSize): string {
+function whisperModelName(size: WhisperModelSize): string {
   return `whisper-${size}-q8-1`;
 }
 

@@ -31,7 +31,9 @@ std::string toJson(const Transcript& transcript) {
     segments += "{\"start\":" + seconds(phrase.startFrame) + ",\"end\":" + seconds(phrase.endFrame);
     segments += ",\"text\":" + quoted(phrase.text) + "}";
   }
-  return "{\"language\":" + quoted(transcript.language) + ",\"segments\":[" + segments + "]}";
+  const std::string guess = transcript.isLanguageGuess ? "true" : "false";
+  return "{\"language\":" + quoted(transcript.language) + ",\"isLanguageGuess\":" + guess + ",\"segments\":[" +
+         segments + "]}";
 }
 
 bool readRequest(Request& request) {

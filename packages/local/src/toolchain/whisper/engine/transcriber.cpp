@@ -39,6 +39,12 @@ struct Hearing {
     if (draft.isCutShort || draft.meanLogProbability < -1) return true;
     return draft.words.size() <= 40 && (draft.meanLogProbability < -0.4 || impression.languageProbability < 0.8);
   }
+
+  // Music it does not suspect. That sounds like no one language, and draws far fewer words than anyone would speak.
+  bool isMusic(int frames) const {
+    const int seconds = frames / framesPerSecond;
+    return impression.languageProbability < 0.6 && seconds >= 5 && int(draft.words.size()) < seconds;
+  }
 };
 
 // Encodes little more than the sound, and takes the whole 30 s only if the result is doubtful.
@@ -100,14 +106,17 @@ Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
       longest = frames / 2;
       continue;
     }
-    // A guess made on a jingle or a greeting would have all that follows translated.
-    if (heard.impression.languageProbability >= sureOfLanguage) language = heard.language;
-    transcript.language = whisper_lang_str(heard.language);
-    for (const Phrase& phrase : heard.draft.phrases) {
-      const auto [start, end] = timeline.locate(phrase.startFrame, phrase.endFrame);
-      transcript.phrases.push_back({start, end, phrase.text});
+    if (!heard.isMusic(frames)) {
+      // A guess made on a jingle or a greeting would have all that follows translated.
+      if (heard.impression.languageProbability >= sureOfLanguage) language = heard.language;
+      transcript.language = whisper_lang_str(heard.language);
+      for (const Phrase& phrase : heard.draft.phrases) {
+        const auto [start, end] = timeline.locate(phrase.startFrame, phrase.endFrame);
+        transcript.phrases.push_back({start, end, phrase.text});
+      }
     }
     timeline.advance(framesCovered(heard.draft, timeline, frames));
   }
+  transcript.isLanguageGuess = language == unknownLanguage;
   return transcript;
 }

@@ -16,6 +16,7 @@ struct Request {
 
 struct Transcript {
   std::string language;
+  bool isLanguageGuess = false;
   std::vector<Phrase> phrases;
 };
 
