@@ -38,6 +38,26 @@ describe("a long recording", () => {
     expect(event.attachments[0].gaps).toEqual([{ start: 100, end: 200, reason: "badRequest" }]);
   });
 
+  test("does not impose a language that its first part only guessed", async () => {
+    const read = (entry, file) => ({ ...timed(entry, file), ...(file.words === "La." && guess) });
+    const guess = { language: "si", isLanguageGuess: true };
+    const world = memoryWorld({ config: { audio }, read });
+    const event = await world.understand([recording("La.", "Eins, zwei.")]);
+    expect(world.reads.map(({ language }) => language)).toEqual([undefined, undefined]);
+    expect(event.attachments[0].language).toBe("de");
+  });
+
+  test("loses only the parts that met an outage of its one vendor", async () => {
+    const read = (_, { words }) => {
+      if (words === "down") throw new Failure("unavailable", "HTTP 503");
+      return { text: words };
+    };
+    const parts = recording("down", "down", "down", "Vier.", "Fünf.");
+    const event = await memoryWorld({ config: { audio }, read }).understand([parts]);
+    expect(event.attachments[0].gaps).toHaveLength(3);
+    expect(event.transcript).toMatch(/\] Vier\. Fünf\.$/);
+  });
+
   test("fails with the reason of its parts if none was read", async () => {
     const event = await memoryWorld({ config: { audio }, read: timed }).understand([recording("music", "lost")]);
     expect(event.attachments[0]).toMatchObject({ outcome: "failed", reason: "badRequest" });
@@ -104,6 +124,16 @@ describe("a video that no video entry reads", () => {
     const { text, transcript } = await understand({ audio, video: { maxChars: 40 } }, video({ parts }));
     expect(text).toBe("A dog runs.\nSpeech: one one one one one");
     expect(transcript).toBe(parts.join(" "));
+  });
+
+  test("says why a half went unread", async () => {
+    const { warnings } = await understand({ image: { enabled: false } });
+    expect(warnings).toEqual([expect.stringMatching(/^Its frames went unread \(disabled\)/)]);
+  });
+
+  test("has its sound read in the language that is set for video", async () => {
+    const { reads } = await understand({ audio, video: { language: "de" } }, video({ parts: ["Eins.", "Zwei."] }));
+    expect(reads.slice(-2).map(({ language }) => language)).toEqual(["de", "de"]);
   });
 
   test.for([

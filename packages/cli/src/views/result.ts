@@ -16,7 +16,7 @@ function attachmentView(attachment: AttachmentResult): View {
   for (const [model, read = []] of Object.entries(Object.groupBy(parts, (attempt) => attempt.model))) {
     rows.push([outcome("ok"), model, dim(`${read.length} parts`)]);
   }
-  const told = attempts.some((attempt) => because(attempt) === because(attachment));
+  const told = attempts.some((attempt) => attempt.message && attachment.message?.endsWith(attempt.message));
   const notes = [
     ...(attachment.outcome === "ok" || told ? [] : [[outcome(attachment.outcome), because(attachment)]]),
     ...gaps.map(({ start, end, reason }) => [

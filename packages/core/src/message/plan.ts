@@ -3,7 +3,7 @@ import type { ChainEnvironment } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
 import type { Config } from "../config/config.ts";
 import { entryRefusal } from "../understanding/entry-refusal.ts";
-import { chainVerdict, type Verdict } from "../understanding/verdict.ts";
+import { noModelVerdict, type Verdict } from "../understanding/verdict.ts";
 import type { Attachment, Content } from "./message-row.ts";
 import { selectAttachments } from "./selection.ts";
 
@@ -56,7 +56,7 @@ export function describePlan(content: UnplannedContent, config: Config, environm
       if (capability === "video" && !verdict && config.media.video.fallback) {
         chain.push({ model: "frames and sound", origin: "tools.media.video.fallback", skip: undefined });
       }
-      const skip = verdict ?? (chain.length === 0 ? chainVerdict([]) : undefined);
+      const skip = verdict ?? (capability && chain.length === 0 ? noModelVerdict(capability) : undefined);
       return { index, uri, contentType, bytes, capability, skip, chain };
     }),
   };

@@ -2,7 +2,7 @@ import type { Capability } from "../capability.ts";
 import type { Entry } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
 import type { Context } from "../events/envelope.ts";
-import { attachmentIndexOf, capabilityOf, childJobId, firstPartOf, parentJobId } from "../message/job-id.ts";
+import { attachmentIndexOf, capabilityOf, childJobId, firstPartOf, laneOf, parentJobId } from "../message/job-id.ts";
 import type { Location, MessageRow } from "../message/message-row.ts";
 import { contentOf } from "../message/seal.ts";
 import { workKey } from "./job-row.ts";
@@ -59,18 +59,20 @@ async function childAssignment(whole: Assignment, parentId: string, services: Wo
   if (!parent || !child) throw new Error(`Job ${jobId} of message ${messageId} has no parent`);
   const { contentType, bytes, span, layout } = child;
   const file = { location: { uri: services.results.uriOf(workKey(messageId, jobId)) }, contentType, bytes };
-  if (!span) {
-    const videoPrompt = services.config.media.video.prompt ?? "Describe the video.";
-    const chain = whole.chain.map((entry) => (layout ? framesEntry(entry, layout, videoPrompt) : entry));
-    return { ...whole, file, originalBytes: bytes, chain };
-  }
+  const { prompt = "Describe the video.", language } = services.config.media.video;
+  const videoLanguage = laneOf(jobId) === "video" ? language : undefined;
+  const chain = whole.chain.map((entry) =>
+    layout ? framesEntry(entry, layout, prompt) : { ...entry, language: videoLanguage ?? entry.language },
+  );
+  if (!span) return { ...whole, file, originalBytes: bytes, chain };
+
   const firstPartId = firstPartOf(jobId);
   const firstPart = firstPartId ? await services.jobs.get({ messageId, jobId: firstPartId }) : undefined;
   return {
     ...whole,
     file,
     originalBytes: parent.bytes ?? bytes,
-    chain: whole.chain.map((entry) => ({ ...entry, language: entry.language ?? firstPart?.language })),
+    chain: chain.map((entry) => ({ ...entry, language: entry.language ?? firstPart?.language })),
     firstEntry: parent.attempts.length,
     isPart: true,
   };

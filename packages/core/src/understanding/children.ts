@@ -4,10 +4,11 @@ import { Failure, orFailure } from "../failure.ts";
 import { childJobId } from "../message/job-id.ts";
 import { refusalOf } from "../message/scope.ts";
 import { type Child, type Ending, workKey } from "./job-row.ts";
+import { unreadWarning } from "./join-halves.ts";
 import type { LocalFile } from "./media-engine.ts";
 import type { Job } from "./run-chain.ts";
 import type { WorkerServices } from "./services.ts";
-import { verdictOf } from "./verdict.ts";
+import { noModelVerdict, verdictOf } from "./verdict.ts";
 
 /** A message's row lists its open jobs, and must stay small. */
 const maxJobsPerMessage = 2000;
@@ -35,22 +36,26 @@ export async function splitVideo(job: Job, services: WorkerServices): Promise<En
   const { context, activeModel } = job.assignment;
   if (!config.media.video.fallback) return undefined;
   const environment = await services.engine.environment();
-  const [withFrames, withSound] = (["image", "audio"] as const).map(
-    (kind) => !refusalOf(config, kind, context) && resolveChain(config, kind, environment, activeModel).length > 0,
+  const [noFrames, noSound] = (["image", "audio"] as const).map(
+    (kind) =>
+      refusalOf(config, kind, context) ??
+      (resolveChain(config, kind, environment, activeModel).length > 0 ? undefined : noModelVerdict(kind)),
   );
-  if (!withFrames && !withSound) return undefined;
+  if (noFrames && noSound) return undefined;
 
   const inspection = await orFailure(job.file.inspect());
   if (inspection instanceof Failure) return { verdict: verdictOf(inspection) };
   const media = await job.file.media();
-  const frames = withFrames ? await orFailure(media.sampleFrames()) : undefined;
-  const sound = withSound ? await orFailure(media.extractSound()) : undefined;
+  const frames = noFrames ?? (await orFailure(media.sampleFrames()));
+  const sound = noSound ?? (await orFailure(media.extractSound()));
   const children: Child[] = [];
-  if (frames && !(frames instanceof Failure)) {
+  if ("path" in frames) {
     children.push({ ...(await storeChild("frames", frames, job, services)), layout: frames.layout });
   }
-  if (sound && !(sound instanceof Failure)) children.push(await storeChild("sound", sound, job, services));
-  const problems = [frames, sound].flatMap((half) => (half instanceof Failure ? [verdictOf(half).message] : []));
+  if (sound && "path" in sound) children.push(await storeChild("sound", sound, job, services));
+  const problems = Object.entries({ frames, sound }).flatMap(([name, half]) =>
+    half && "reason" in half ? [unreadWarning(name, verdictOf(half))] : [],
+  );
   return { children, maxChars: config.media.video.maxChars ?? 500, warnings: [...inspection.warnings, ...problems] };
 }
 

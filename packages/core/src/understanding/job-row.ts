@@ -1,8 +1,11 @@
 import * as z from "zod";
 import { Attempt } from "../attempt.ts";
 import { childJobId } from "../message/job-id.ts";
-import { Stash } from "../storage/stash.ts";
+import { resultsFolder } from "../message/message-row.ts";
+import type { ResultStore } from "../storage/result-store.ts";
+import { Stash, stash } from "../storage/stash.ts";
 import { storedRow } from "../storage/table.ts";
+import type { Reading } from "./media-engine.ts";
 import { Verdict } from "./verdict.ts";
 
 /** A piece of a job's file that is read by a job of its own. */
@@ -25,6 +28,7 @@ const Ending = z.object({
   /** For the children's joined text. */
   maxChars: z.number().optional(),
   verdict: Verdict.optional(),
+  /** Set if the reading leaves no doubt of it. A first part's holds for the other parts. */
   language: z.string().optional(),
   durationSeconds: z.number().optional(),
   warnings: z.array(z.string()).optional(),
@@ -43,6 +47,13 @@ export const JobRow = z.object({
   bytes: z.number().optional(),
 });
 export type JobRow = z.infer<typeof JobRow>;
+
+export async function endingWith(reading: Reading, messageId: string, results: ResultStore): Promise<Ending> {
+  return {
+    reading: await stash(results, resultsFolder(messageId), reading),
+    language: reading.isLanguageGuess ? undefined : reading.language,
+  };
+}
 
 export function childIdsOf({ jobId, children = [] }: JobRow): string[] {
   return children.map(({ name }) => childJobId(jobId, name));

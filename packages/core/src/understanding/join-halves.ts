@@ -1,7 +1,7 @@
 import type { Attempt } from "../attempt.ts";
 import { cutText } from "../message/cut-text.ts";
 import type { Finding } from "./finding.ts";
-import { outcomeOf } from "./verdict.ts";
+import { outcomeOf, type Verdict } from "./verdict.ts";
 
 /** A video from what its frames show and what its sound says. Either is enough for a result. */
 export function joinHalves(
@@ -18,7 +18,7 @@ export function joinHalves(
     return { ...video, verdict: failure ?? video.verdict, attempts };
   }
   const unread = Object.entries({ frames, sound }).flatMap(([name, half]) =>
-    half?.verdict && half.verdict.reason !== "noSpeech" ? [`Its ${name} went unread. ${half.verdict.message}`] : [],
+    half?.verdict && half.verdict.reason !== "noSpeech" ? [unreadWarning(name, half.verdict)] : [],
   );
   const warnings = [...(video.warnings ?? []), ...unread];
   return {
@@ -33,6 +33,10 @@ export function joinHalves(
     warnings: warnings.length > 0 ? warnings : undefined,
     attempts,
   };
+}
+
+export function unreadWarning(half: string, { reason, message }: Verdict): string {
+  return `Its ${half} went unread (${reason}). ${message}`;
 }
 
 function routed(half: Finding | undefined, route: "frames" | "sound"): Attempt[] {

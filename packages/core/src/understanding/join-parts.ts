@@ -16,7 +16,7 @@ export function joinParts(recording: Finding, parts: Part[], maxChars: number | 
   const lost = parts.filter(({ verdict }) => verdict && verdict.reason !== "noSpeech");
   if (!read[0]) return { verdict: (lost[0] ?? parts[0])?.verdict, ...recording, attempts };
 
-  const language = read.find((part) => part.language)?.language;
+  const language = mainLanguage(read);
   const text = parts
     .flatMap((part) => part.text ?? (lost.includes(part) ? `[gap ${clock(part.start)}-${clock(part.end)}]` : []))
     .join(languagesWithoutSpaces.includes(language ?? "") ? "" : " ");
@@ -31,6 +31,14 @@ export function joinParts(recording: Finding, parts: Part[], maxChars: number | 
     ...recording,
     attempts,
   };
+}
+
+/** Parts differ only where the first could not settle the language. */
+function mainLanguage(read: Part[]): string | undefined {
+  const languages = read.flatMap(({ language }) => language ?? []);
+  const share = (language: string): number =>
+    read.reduce((sum, part) => sum + (part.language === language ? (part.text?.length ?? 0) : 0), 0);
+  return [...new Set(languages)].sort((a, b) => share(b) - share(a))[0];
 }
 
 /** A part from an engine that gives no times is one segment, so that subtitles lose no words. */

@@ -18,6 +18,8 @@ export const Reading = z.object({
   text: z.string(),
   /** ISO 639-1, where the engine reports it. */
   language: z.string().optional(),
+  /** The engine was unsure, so the language must not be imposed on the rest of a recording. */
+  isLanguageGuess: z.boolean().optional(),
   segments: z.array(Segment).optional(),
   usage: Usage.optional(),
 });

@@ -1,8 +1,7 @@
 import type { Entry } from "../chain/entry.ts";
 import { stableId } from "../message/ids.ts";
-import { resultsFolder } from "../message/message-row.ts";
-import { stash, unstash } from "../storage/stash.ts";
-import type { Ending, JobRow } from "./job-row.ts";
+import { unstash } from "../storage/stash.ts";
+import { type Ending, endingWith, type JobRow } from "./job-row.ts";
 import { Reading } from "./media-engine.ts";
 import type { Job } from "./run-chain.ts";
 import type { WorkerServices } from "./services.ts";
@@ -19,8 +18,7 @@ export async function recallReading(entry: Entry, job: Job, services: WorkerServ
   const reading = await unstash(services.results, memo.reading, Reading);
   return {
     // A copy of its own, since the first message's expires before this one does.
-    reading: await stash(services.results, resultsFolder(messageId), reading),
-    language: reading.language,
+    ...(await endingWith(reading, messageId, services.results)),
     durationSeconds: memo.durationSeconds,
     warnings: memo.warnings,
   };

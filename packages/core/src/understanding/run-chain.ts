@@ -3,13 +3,11 @@ import type { Entry } from "../chain/entry.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { isOverdue } from "../message/advance.ts";
 import { cutText } from "../message/cut-text.ts";
-import { resultsFolder } from "../message/message-row.ts";
-import { stash } from "../storage/stash.ts";
 import type { Assignment } from "./assignment.ts";
 import { splitRecording, splitVideo } from "./children.ts";
 import { entryRefusal } from "./entry-refusal.ts";
 import { isFileFault, type JobFile } from "./job-file.ts";
-import type { Ending, JobRow } from "./job-row.ts";
+import { type Ending, endingWith, type JobRow } from "./job-row.ts";
 import type { Lease } from "./lease.ts";
 import { watchOutage } from "./outages.ts";
 import { recallReading, rememberReading } from "./reuse.ts";
@@ -64,7 +62,7 @@ export async function runChain(job: Job, services: WorkerServices): Promise<JobR
     if (ending) return row;
   }
   const halves = capability === "video" ? await splitVideo(job, services) : undefined;
-  return lease.save(end({ verdict: chainVerdict(lease.row.attempts), ...halves }));
+  return lease.save(end({ verdict: chainVerdict(capability, lease.row.attempts), ...halves }));
 }
 
 async function tryEntry(entry: Entry, job: Job, services: WorkerServices): Promise<Step> {
@@ -83,7 +81,7 @@ async function tryEntry(entry: Entry, job: Job, services: WorkerServices): Promi
   if (recalled instanceof Failure) return { ending: { verdict: verdictOf(recalled) } };
   if (recalled) return { attempt: { model, outcome: "ok", durationMs: 0, cached: true }, ending: recalled };
   const outage = await watchOutage(entry, services);
-  if (outage.refusal) return { attempt: passOver(outage.refusal) };
+  if (outage.refusal && !isPartsLastChance(entry, assignment)) return { attempt: passOver(outage.refusal) };
 
   const inspection = await orFailure(file.inspect());
   if (isFileFault(inspection)) return { ending: { verdict: verdictOf(inspection) } };
@@ -100,15 +98,19 @@ async function tryEntry(entry: Entry, job: Job, services: WorkerServices): Promi
   if (result instanceof Failure) {
     return { attempt: passOver(result, durationMs), afterwards: () => outage.record(result) };
   }
-  const { text, usage, language, segments } = result;
+  const { text, usage, ...rest } = result;
   // A part is cut only once it is joined.
-  const kept = { text: assignment.isPart ? text : cutText(text, entry.maxChars), segments };
-  const reading = await stash(services.results, resultsFolder(assignment.message.messageId), { ...kept, language });
+  const reading = { text: assignment.isPart ? text : cutText(text, entry.maxChars), ...rest };
   return {
     attempt: { model, outcome: "ok", durationMs, usage },
-    ending: { reading, language },
+    ending: await endingWith(reading, assignment.message.messageId, services.results),
     afterwards: (row) => Promise.all([outage.record(), rememberReading(entry, row, job, services)]),
   };
+}
+
+/** Parts come in a burst. Passed over with nothing to fall back on, all would be lost to a moment's outage. */
+function isPartsLastChance(entry: Entry, { isPart, chain, originalBytes }: Assignment): boolean {
+  return isPart && chain.slice(chain.indexOf(entry) + 1).every((later) => entryRefusal(later, originalBytes));
 }
 
 function mustSplit({ maxSeconds = Infinity }: Entry, { assignment, file }: Job): boolean {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Attempt } from "../attempt.ts";
+import type { Capability } from "../capability.ts";
 import type { Reason } from "../failure.ts";
 
 /** Why something has no text. */
@@ -32,15 +33,17 @@ export function verdictOf({ reason, message }: Verdict): Verdict {
 }
 
 /** The most telling reason why a whole chain gave nothing. */
-export function chainVerdict(attempts: Attempt[]): Verdict {
+export function chainVerdict(capability: Capability, attempts: Attempt[]): Verdict {
   const telling =
     attempts.find(({ reason }) => reason === "noSpeech") ??
     attempts.find(({ outcome }) => outcome === "failed") ??
     attempts[0];
-  if (!telling?.reason) {
-    return { reason: "noModel", message: "No model is configured for this kind of file, and no key is set for one." };
-  }
+  if (!telling?.reason) return noModelVerdict(capability);
   return { reason: telling.reason, message: `${telling.model}: ${telling.message}` };
+}
+
+export function noModelVerdict(capability: Capability): Verdict {
+  return { reason: "noModel", message: `No ${capability} model is configured, and no key is set for one.` };
 }
 
 export const deadlineVerdict: Verdict = {
