@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { QueryCommand } from "@aws-sdk/client-dynamodb";
+import { GetQueueAttributesCommand } from "@aws-sdk/client-sqs";
 import { vi } from "vitest";
 import { startTestStack } from "../support/stack.ts";
 import { startVendorServer } from "../support/vendor-server.ts";
@@ -34,6 +35,7 @@ export async function startRig(configFor, respond = () => {}) {
       functionEnv: { "music-step": { MINISTACK_LAMBDA_PROXY_URL: steps.url } },
     }),
   );
+  stack.upload = announced(stack);
   let published = 0;
   const proxy = cleanUp.use(
     await startAwsProxy(
@@ -119,6 +121,20 @@ export async function startRig(configFor, respond = () => {}) {
       vendor.requests.length = 0;
     },
   });
+}
+
+/** An upload that lasts until the bucket has told the queue, so that no test takes the wait for a stack at rest. */
+function announced({ upload, sqs, queueUrls, waitFor }) {
+  const request = { QueueUrl: queueUrls.uploads, AttributeNames: ["ApproximateNumberOfMessages"] };
+  const queued = async () =>
+    Number((await sqs.send(new GetQueueAttributesCommand(request))).Attributes.ApproximateNumberOfMessages);
+  return async (key, ...rest) => {
+    if (key.startsWith("attachments/")) return upload(key, ...rest);
+    const before = await queued();
+    const versionId = await upload(key, ...rest);
+    await waitFor("the upload's notice", async () => (await queued()) > before);
+    return versionId;
+  };
 }
 
 /** Events without their repeats. A repeat that differs in any way is kept, for the test to trip over. */
