@@ -1,7 +1,8 @@
 // The longest recording, split and joined by mediabus, beside stock whisper-cli on the whole file.
+import { printTable } from "./report.ts";
 import { longestClip } from "./speech/clips.ts";
 import { mediabus, stockCli } from "./speech/contenders.ts";
-import { errorRate, measure, printTable } from "./speech/measure.ts";
+import { errorRate, measure } from "./speech/measure.ts";
 
 const rows: string[][] = [];
 for (const [name, transcribe] of Object.entries({ mediabus: mediabus(), "whisper-cli": stockCli })) {

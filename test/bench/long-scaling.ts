@@ -1,7 +1,8 @@
 // The longest recording once and ten times over: time should grow in step, and memory not at all.
+import { printTable } from "./report.ts";
 import { convert, longestClip } from "./speech/clips.ts";
 import { mediabus } from "./speech/contenders.ts";
-import { errorRate, measure, peakMebibytes, printTable } from "./speech/measure.ts";
+import { errorRate, measure, peakMebibytes } from "./speech/measure.ts";
 
 const rows: (string | number)[][] = [];
 for (const times of [1, 10]) {

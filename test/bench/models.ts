@@ -1,12 +1,15 @@
 // Each model size's error rate, time and cost on the clips of up to 30 s.
+
 import { whisperModelSizes } from "@mediabus/core/tools";
 import { ensureWhisperModel } from "@mediabus/local/toolchain/whisper/model";
+import { price } from "./prices.ts";
+import { printTable } from "./report.ts";
 import { secondsOf, shortClips } from "./speech/clips.ts";
 import { mediabus, threads } from "./speech/contenders.ts";
-import { errorRate, measureAll, peakMebibytes, printTable, total } from "./speech/measure.ts";
+import { errorRate, measureAll, peakMebibytes, total } from "./speech/measure.ts";
 
 /** Lambda's list price on x86-64 in us-east-1, for a function that has a whole vCPU, or 1,769 MB, for each thread. */
-const dollarsPerSecond = 0.0000166667 * ((threads * 1_769) / 1_024);
+const dollarsPerSecond = price.gigabyteSecond * ((threads * 1_769) / 1_024);
 const vendorPrices = { "Amazon Transcribe": 0.006, Groq: 0.00067 };
 
 const minutes = secondsOf(shortClips) / 60;

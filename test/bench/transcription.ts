@@ -1,8 +1,9 @@
 // From the uploaded bytes to the text, beside stock whisper-cli and faster-whisper, on the clips of up to 30 s.
+import { printTable } from "./report.ts";
 import { secondsOf, shortClips } from "./speech/clips.ts";
 import { mediabus, stockCli, threads } from "./speech/contenders.ts";
 import { startFasterWhisper } from "./speech/faster-whisper.ts";
-import { measureAll, printErrorRates, printTable, total } from "./speech/measure.ts";
+import { measureAll, printErrorRates, total } from "./speech/measure.ts";
 
 using fasterWhisper = await startFasterWhisper();
 const contenders = { mediabus: mediabus(), "faster-whisper": fasterWhisper.transcribe, "whisper-cli": stockCli };

@@ -1,5 +1,6 @@
 import { generateMusicHere } from "@mediabus/cli/in-process/music";
-import { keysSetIn, listProviders } from "@mediabus/core/music/candidates";
+import { keysSetIn } from "@mediabus/core/keys";
+import { listProviders } from "@mediabus/core/music/candidates";
 import { loadConfigFile } from "@mediabus/local/config-file";
 import { expect, test } from "vitest";
 import { fixture } from "../support/fixtures.ts";

@@ -1,3 +1,4 @@
+import { keysSetIn } from "@mediabus/core/keys";
 import type { MediaEngine } from "@mediabus/core/understanding/media-engine";
 import { detectClis } from "./cli/detect.ts";
 import { createHttp } from "./http/client.ts";
@@ -12,11 +13,9 @@ interface EngineOptions extends Omit<Resources, "http"> {
 
 export function createMediaEngine({ tools, keys, keyNames, env, warn }: EngineOptions): MediaEngine {
   const resources = { tools, keys, env, http: createHttp({ env, warn }) };
-  const namesOfSetKeys = async (): Promise<string[]> =>
-    Object.entries(await keys()).flatMap(([name, key]) => (key?.trim() ? [name] : []));
   return {
     environment: async () => ({
-      keyNames: new Set(keyNames ?? (await namesOfSetKeys())),
+      keyNames: keyNames ? new Set(keyNames) : keysSetIn(await keys()),
       clis: await detectClis(env, tools),
     }),
     open: (file, capability) => openMedia(file, capability, resources),

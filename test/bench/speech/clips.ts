@@ -19,7 +19,7 @@ if (!hasShared) {
 
 export const tools = await ensureTools({ needs: ["ffmpeg", "whisper"], progress: console.error });
 
-export const scratch = mkdtempSync(join(tmpdir(), "mediabus-bench-"));
+const scratch = mkdtempSync(join(tmpdir(), "mediabus-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 
 export const clips: Clip[] = readFileSync(sharedPath("media/speech/transcripts.tsv"), "utf8")

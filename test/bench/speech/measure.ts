@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { loops, percentWrong, type Score, score } from "../../support/error-rate.ts";
+import { printTable } from "../report.ts";
 import type { Clip } from "./clips.ts";
 import type { Transcriber } from "./contenders.ts";
 
@@ -31,11 +32,6 @@ export const total = (results: Result[], key: "seconds" | "cpuSeconds" | "units"
   results.reduce((sum, result) => sum + Number(result[key]), 0);
 
 export const errorRate = (results: Score[]) => `${percentWrong(results).toFixed(1)}%`;
-
-export function printTable(header: string[], rows: (string | number)[][]) {
-  for (const cells of [header, header.map(() => "---"), ...rows]) console.log(`| ${cells.join(" | ")} |`);
-  console.log();
-}
 
 /** A row for each language and one for all, with a column for each named set of results on the same clips. */
 export function printErrorRates(columns: Record<string, Result[]>) {

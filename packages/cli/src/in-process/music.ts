@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import type { Config } from "@mediabus/core/config/config";
-import { keysSetIn } from "@mediabus/core/music/candidates";
+import { keysSetIn } from "@mediabus/core/keys";
 import { memoryTasks } from "@mediabus/core/music/memory-tasks";
 import type { TaskStore } from "@mediabus/core/music/ports";
 import { type StepServices, stepTask } from "@mediabus/core/music/step";

@@ -6,6 +6,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";
 import type { Config } from "@mediabus/core/config/config";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
+import { keysSetIn } from "@mediabus/core/keys";
 import { fetchedAttachment, storedAttachment } from "@mediabus/core/message/attachments";
 import { stableId } from "@mediabus/core/message/ids";
 import type { AttachmentServices } from "@mediabus/core/message/inbox";
@@ -26,6 +27,7 @@ import { fileSource } from "@mediabus/media/file-source";
 import { detectClis } from "@mediabus/providers/cli/detect";
 import { createMediaEngine } from "@mediabus/providers/media-engine";
 import { createScratch } from "@mediabus/providers/scratch";
+import { isUrl } from "../inputs.ts";
 import { memoryQueues } from "./understand-queues.ts";
 import { diskResults } from "./understand-results.ts";
 
@@ -85,9 +87,8 @@ export async function planFiles(message: LocalMessage): Promise<MessagePlan> {
   const { config, env } = message;
   await using scratch = await createScratch(env);
   const content = await contentOf(message, stableId(randomUUID()), await attachmentServices(message, scratch.path));
-  const keyNames = new Set(Object.keys(env).filter((name) => env[name]?.trim()));
   const bundled = { ...whisperPrograms(), whisperModelPath: whisperModelPath(config.media.audio.localModel) };
-  return describePlan(content, config, { keyNames, clis: await detectClis(env, bundled) });
+  return describePlan(content, config, { keyNames: keysSetIn(env), clis: await detectClis(env, bundled) });
 }
 
 async function attachmentServices({ config, env }: LocalMessage, scratch: string): Promise<AttachmentServices> {
@@ -110,7 +111,7 @@ async function contentOf(
   const context = { sessionKey, channel, chatType, metadata: {} };
   const attachments = await Promise.all(
     paths.map(async (path, index) => {
-      if (/^https?:\/\//i.test(path)) return fetchedAttachment({ index }, path, { messageId, context }, services);
+      if (isUrl(path)) return fetchedAttachment({ index }, path, { messageId, context }, services);
       const file = { ...(await fileSource(path)), location: { uri: pathToFileURL(path).href }, metadata: {} };
       return storedAttachment({ index }, file, services);
     }),

@@ -1,7 +1,6 @@
 import { isOwnServer, splitModelReference, vendorOf } from "../chain/catalog.ts";
 import type { Config } from "../config/config.ts";
 import { Failure } from "../failure.ts";
-import type { Keys } from "../keys.ts";
 import type { MusicProviderList } from "./answers.ts";
 import { type MusicProvider, musicProviders, providerOf } from "./catalog.ts";
 import { shorten } from "./shorten.ts";
@@ -52,10 +51,6 @@ export function usableProvider(model: string, setup: MusicSetup): MusicProvider 
   if (provider) return hasGateway(provider, setup) ? provider : (unmetNeed(provider, setup) ?? provider);
   const ids = musicProviders.map(({ id }) => id).join(", ");
   return new Failure("unsupported", `This is no music provider's model. Write provider/model, with one of: ${ids}.`);
-}
-
-export function keysSetIn(keys: Keys): Set<string> {
-  return new Set(Object.keys(keys).filter((name) => keys[name]?.trim()));
 }
 
 export function keyNamesOf({ id }: MusicProvider): string[] {

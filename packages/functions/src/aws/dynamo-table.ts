@@ -4,7 +4,7 @@ import {
   GetItemCommand,
   type Put,
   PutItemCommand,
-  QueryCommand,
+  paginateQuery,
   type QueryCommandInput,
 } from "@aws-sdk/client-dynamodb";
 import { marshall, unmarshall } from "@aws-sdk/util-dynamodb";
@@ -54,12 +54,9 @@ export function dynamoTable<Row extends Revised, Key>(
 
 /** Every item that a query finds, a page at a time. */
 export async function* queryAll(query: QueryCommandInput): AsyncGenerator<Record<string, unknown>> {
-  let start = query.ExclusiveStartKey;
-  do {
-    const page = await dynamo.send(new QueryCommand({ ...query, ExclusiveStartKey: start }));
-    yield* (page.Items ?? []).map((item) => unmarshall(item));
-    start = page.LastEvaluatedKey;
-  } while (start);
+  for await (const { Items = [] } of paginateQuery({ client: dynamo, pageSize: query.Limit }, query)) {
+    yield* Items.map((item) => unmarshall(item));
+  }
 }
 
 /** The keys of the rows whose `dueAt` has come, the longest overdue first. */
