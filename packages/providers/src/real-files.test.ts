@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { basename } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { orFailure } from "@mediabus/core/failure";
 import { classify } from "@mediabus/media/classify";
 import { fileSource } from "@mediabus/media/file-source";
 import { fileTypeFromBuffer } from "file-type";
 import { expect, test } from "vitest";
 import { generate, localFile, mediaTools, synthetic } from "../../../test/support/fixtures.ts";
+import { scratchFolder } from "../../../test/support/scratch-folder.ts";
 import { hasShared, needShared, sharedPath } from "../../../test/support/shared.ts";
 import { engineWith, entryFor, messageFacts } from "../../../test/support/vendor-engine.ts";
 import { startVendorServer, type VendorRequest } from "../../../test/support/vendor-server.ts";
@@ -16,10 +17,20 @@ const speech = { ogg: /opus|vorbis/, webm: /opus|vorbis/, wav: /pcm_s16le/, flac
 const acceptedAudio = { openai: { ...speech, m4a: /aac/ }, mistral: speech };
 const geminiVideoTypes = ["video/mp4", "video/mov", "video/webm", "video/3gpp"];
 
-const probe = (input: Uint8Array, entries: string) =>
-  execFileSync(mediaTools.ffprobePath, ["-v", "quiet", "-show_entries", entries, "-of", "csv=p=0", "-"], {
-    input,
-  }).toString();
+/** From a file, since ffprobe may exit before it has read all of a pipe. */
+function probe(bytes: Uint8Array, entries: string) {
+  const path = join(scratchFolder(), "sent");
+  writeFileSync(path, bytes);
+  return execFileSync(mediaTools.ffprobePath, [
+    "-v",
+    "quiet",
+    "-show_entries",
+    entries,
+    "-of",
+    "csv=p=0",
+    path,
+  ]).toString();
+}
 
 const checks = {
   async audio(request: VendorRequest, provider: string) {
