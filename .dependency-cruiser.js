@@ -1,13 +1,18 @@
+const packages = (...names) => names.map((name) => `packages/${name}/`);
+
 /** What each folder may import of the others. Tests may import anything. */
 const mayImport = {
   "packages/core": [],
-  "packages/media": ["packages/core"],
-  "packages/providers": ["packages/core", "packages/media"],
-  "packages/functions": ["packages/core", "packages/media", "packages/providers"],
-  "packages/client": ["packages/core"],
-  "packages/local": ["packages/core"],
-  "packages/cli": ["packages/core", "packages/media", "packages/providers", "packages/client", "packages/local"],
-  infra: ["packages/core", "packages/local/src/config-file.ts"],
+  "packages/toolchain": [],
+  "packages/media": packages("core"),
+  "packages/engines": packages("core", "media", "toolchain"),
+  "packages/providers": packages("core", "media"),
+  "packages/runtime": packages("core", "toolchain", "media", "engines", "providers"),
+  "packages/functions": packages("core", "runtime", "toolchain"),
+  "packages/client": packages("core"),
+  "packages/local": packages("core", "toolchain"),
+  "packages/cli": packages("core", "toolchain", "runtime", "client", "local"),
+  infra: packages("core"),
 };
 
 const directions = Object.entries(mayImport).map(([folder, allowed]) => ({
@@ -27,10 +32,11 @@ const rules = [
   {
     name: "launcher-runs-on-bare-node",
     comment: "The launcher starts on Node 20, before anything is installed.",
-    from: { path: "^packages/local/src/(launcher|toolchain)/.+\\.js$" },
-    to: { pathNot: "^packages/local/.+\\.js$", dependencyTypesNot: ["core"] },
+    from: { path: "^packages/(local/src/launcher|toolchain)/.+\\.js$" },
+    to: { pathNot: "^packages/(local|toolchain)/.+\\.js$", dependencyTypesNot: ["core"] },
   },
-  { name: "no-cycle", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
+  { name: "no-cycle", comment: "Imports of types count too.", from: {}, to: { circular: true } },
+  { name: "no-folder-cycle", scope: "folder", from: { path: "^packages/core/src/" }, to: { circular: true } },
   { name: "import-resolves", from: {}, to: { couldNotResolve: true } },
 ];
 

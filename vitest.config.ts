@@ -5,7 +5,7 @@ const system = [
   "test/!(infra|image|live)/**/*.test.ts",
   "test/*.test.ts",
   "packages/cli/**/*.test.ts",
-  "packages/**/{whisper,stack}/**/*.test.ts",
+  "packages/**/{speech,stack,in-process}/**/*.test.ts",
 ];
 const optIn = { live: "test/live/**/*.live.ts", image: "test/image/**/*.test.ts" };
 

@@ -28,7 +28,7 @@ export function subscriber(mediabus: Mediabus, chat: Chat, posted: Posted): (eve
     const { type, detail } = parseEvent(busEvent);
     if (type === "Media Understood") {
       const { eventId, context, transcript, attachments, statusLine } = await mediabus.wholeDetail(detail);
-      if (!transcript && !attachments.some(({ capability }) => capability === "audio")) return;
+      if (!transcript && !attachments.some(({ kind }) => kind === "audio")) return;
       await once(eventId, () => chat.postText(context, transcript ? `You said: ${transcript}` : statusLine));
     }
     if (type === "Music Task Succeeded") {

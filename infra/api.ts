@@ -1,7 +1,7 @@
+import { keyUses } from "@mediabus/core/chain/key-names";
 import { inbox, readObjects, results, writeObjects } from "./buckets.ts";
 import { timeoutSeconds } from "./fleet.ts";
 import { defineFunction } from "./function.ts";
-import { keyUses } from "./keys.ts";
 import { sendTo, uploads } from "./queues.ts";
 import { changeRows, messages, query, tasks } from "./tables.ts";
 

@@ -1,7 +1,18 @@
-import { loadConfigFile } from "@mediabus/local/config-file";
+import { execFileSync } from "node:child_process";
+import type { KeyUse } from "@mediabus/core/chain/key-names";
+import type { ParsedConfig } from "@mediabus/core/config/parse";
+
+interface Deployment extends ParsedConfig {
+  /** The key variables that each use could read. */
+  keyNames: Record<KeyUse, string[]>;
+}
+
+const onPinnedNode = ["packages/local/src/launcher/develop.js", "node"];
+const reader = ["packages/runtime/src/print-deployment.ts", process.env.MEDIABUS_CONFIG ?? ""];
 
 // A mistake in the file throws here, before anything is built or changed.
-const loaded = await loadConfigFile(process.env.MEDIABUS_CONFIG || undefined);
-for (const warning of loaded.warnings) console.warn(warning);
+const printed = execFileSync(process.execPath, [...onPinnedNode, ...reader], { encoding: "utf8", maxBuffer: Infinity });
+const deployment: Deployment = JSON.parse(printed);
+for (const warning of deployment.warnings) console.warn(warning);
 
-export const config = loaded.config;
+export const { config, keyNames } = deployment;

@@ -1,5 +1,6 @@
+import type { KeyUse } from "@mediabus/core/chain/key-names";
 import { type Code, zipOf } from "./code.ts";
-import { type KeyUse, setKeyNames } from "./keys.ts";
+import { setKeyNames } from "./keys.ts";
 import { allow, defineRole, type Statement } from "./policy.ts";
 import { settings } from "./settings.ts";
 import { logicalName, physicalName } from "./stage.ts";

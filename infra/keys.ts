@@ -1,16 +1,13 @@
-import { keyNamesFor } from "@mediabus/core/chain/key-names";
-import { config } from "./config.ts";
+import { type KeyUse, keyUses } from "@mediabus/core/chain/key-names";
+import { keyNames } from "./config.ts";
 import { allow, type Statement } from "./policy.ts";
 import { parameterPath } from "./stage.ts";
-
-export const keyUses = ["image", "audio", "video", "music"] as const;
-export type KeyUse = (typeof keyUses)[number];
 
 export const keyPrefix = `${parameterPath}/keys/`;
 
 /** The keys that these uses could read, less those never given to `sst secret set`. */
 export function setKeyNames(uses: readonly KeyUse[]): string[] {
-  const names = new Set(uses.flatMap((use) => keyNamesFor(config, use)));
+  const names = new Set(uses.flatMap((use) => keyNames[use]));
   // A Secret's value arrives too late to decide which resources exist, so ask the variable that it comes from.
   return [...names].filter((name) => process.env[`SST_SECRET_${name}`]);
 }

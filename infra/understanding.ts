@@ -6,7 +6,7 @@ import { readKeys } from "./keys.ts";
 import { deadLetters, jobQueues, sendTo, uploads } from "./queues.ts";
 import { changeRows, jobs, memos, messages, query } from "./tables.ts";
 
-/** Whoever moves a message on may have to release its next job, or seal it. */
+/** Whoever moves a message on may have to release its next job, or finish it. */
 export const advanceMessages = [
   changeRows(messages),
   query(jobs),
@@ -26,23 +26,23 @@ defineConsumer(
   },
 );
 
-for (const capability of ["image", "audio", "video"] as const) {
+for (const kind of ["image", "audio", "video"] as const) {
   defineConsumer(
-    `${capability}-worker`,
-    { queue: jobQueues[capability], batchSize: 1, concurrency: fleet[capability] },
+    `${kind}-worker`,
+    { queue: jobQueues[kind], batchSize: 1, concurrency: fleet[kind] },
     {
-      description: `Turns ${capability} attachments into text`,
+      description: `Turns ${kind} attachments into text`,
       code: workerImage,
       timeoutSeconds: timeoutSeconds.worker,
       memoryMb: workerMemoryMb,
       scratchMb: 10_240,
-      keyUses: [capability],
+      keyUses: [kind],
       grants: [
         advanceMessages,
         changeRows(jobs, memos),
         writeObjects(results, "work"),
         readObjects(inbox, "uploads", "attachments"),
-        readKeys(capability),
+        readKeys(kind),
       ],
     },
   );

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { packagePath } from "@mediabus/toolchain/package-path";
 import { expect, it } from "vitest";
 import { scratchFolder } from "./support/scratch-folder.ts";
 
@@ -41,6 +41,12 @@ it("refuses each import that goes the wrong way, and no other", () => {
     "packages/client/src/type-only.ts": 'import type { Thing } from "@mediabus/media/thing"; export type T = Thing;',
     "packages/cli/src/lazy.ts": 'await import("../../functions/src/thing.ts");',
     "packages/local/src/launcher/needy.js": 'import "zod";',
+    "packages/core/src/ping.ts": 'import type { Pong } from "./pong.ts"; export type Ping = Pong[];',
+    "packages/core/src/pong.ts": 'import type { Ping } from "./ping.ts"; export type Pong = Ping[];',
+    "packages/core/src/left/a.ts": 'import "../right/b.ts";',
+    "packages/core/src/left/b.ts": "",
+    "packages/core/src/right/a.ts": 'import "../left/b.ts";',
+    "packages/core/src/right/b.ts": "",
     "infra/handler.ts": 'import "@mediabus/functions/thing";',
   });
   expect(status).not.toBe(0);
@@ -52,6 +58,9 @@ it("refuses each import that goes the wrong way, and no other", () => {
     "import-direction: packages/client/src/type-only.ts",
     "import-direction: packages/core/src/upwards.ts",
     "launcher-runs-on-bare-node: packages/local/src/launcher/needy.js",
+    "no-cycle: packages/core/src/ping.ts",
+    "no-folder-cycle: packages/core/src/left",
+    "no-folder-cycle: packages/core/src/right",
   ]);
 });
 

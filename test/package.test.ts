@@ -1,8 +1,8 @@
 import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
-import { run } from "@mediabus/local/toolchain/run";
+import { packagePath } from "@mediabus/toolchain/package-path";
+import { run } from "@mediabus/toolchain/run";
 import { describe, expect, it } from "vitest";
 import { scratchFolder } from "./support/scratch-folder.ts";
 

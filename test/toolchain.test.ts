@@ -1,9 +1,8 @@
 import { readdirSync } from "node:fs";
 import { build } from "@mediabus/local/build/build";
 import { isStale, listOutputs } from "@mediabus/local/build/outputs";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
-import { inspectTools } from "@mediabus/local/toolchain/inspect";
-import { run } from "@mediabus/local/toolchain/run";
+import { ensureTools, inspectTools } from "@mediabus/runtime/tools";
+import { run } from "@mediabus/toolchain/run";
 import { afterEach, expect, it, vi } from "vitest";
 import { scratchFolder } from "./support/scratch-folder.ts";
 
@@ -17,10 +16,10 @@ it("builds every output from today's source", async () => {
 
 it("has the versions that it reports, and sets up nothing on a second start", async () => {
   const progress = vi.fn();
-  const { ffmpegPath, pythonPath } = await ensureTools({ needs: ["ffmpeg", "whisper", "emulator"], progress });
+  const { ffmpegPath, pythonPath } = await ensureTools({ needs: ["ffmpeg", "speech", "emulator"], progress });
   expect(progress).not.toHaveBeenCalled();
 
-  const { tools } = inspectTools();
+  const tools = Object.values(await inspectTools());
   const versionOf = (tool: string) => tools.find(({ name }) => name === tool)?.version;
   expect(tools.filter(({ installed }) => !installed)).toEqual([]);
   expect(await run(ffmpegPath, ["-version"])).toContain(`ffmpeg version ${versionOf("ffmpeg")} `);
@@ -28,10 +27,12 @@ it("has the versions that it reports, and sets up nothing on a second start", as
   expect(await run(pythonPath, ["-c", askPython])).toBe(`${versionOf("MiniStack")}\n`);
 });
 
-it("reports what an empty cache lacks, and installs none of it", () => {
+it("reports what an empty cache lacks, and installs none of it", async () => {
   const cache = scratchFolder();
   vi.stubEnv("MEDIABUS_CACHE_DIR", cache);
-  const missing = inspectTools("tiny").tools.filter(({ installed }) => !installed);
+  const missing = Object.values(await inspectTools({ speech: { model: "tiny" } })).filter(
+    ({ name, installed }) => name && !installed,
+  );
   expect(missing.map(({ name }) => name)).toEqual(["ffmpeg", "whisper.cpp", "Whisper model", "MiniStack"]);
   expect(readdirSync(cache)).toEqual([]);
 });

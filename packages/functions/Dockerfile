@@ -8,9 +8,9 @@ RUN apt-get update && apt-get install --yes --no-install-recommends \
     ca-certificates nodejs g++ make cmake autoconf automake libtool xz-utils python3
 ENV MEDIABUS_CACHE_DIR=/cache PATH=/node/bin:$PATH
 WORKDIR /src
-COPY packages/local/package.json packages/local/
-COPY packages/local/src/toolchain/*.js packages/local/src/toolchain/
-RUN node=$(node -e 'import("./packages/local/src/toolchain/node.js").then((it) => it.ensureNode(console.error)).then(console.log)') \
+COPY packages/toolchain/package.json packages/toolchain/
+COPY packages/toolchain/src/*.js packages/toolchain/src/
+RUN node=$(node -e 'import("./packages/toolchain/src/node.js").then((it) => it.ensureNode(console.error)).then(console.log)') \
     && ln -s "${node%/bin/node}" /node
 
 FROM node AS runtime-client
@@ -20,29 +20,26 @@ RUN npm_config_nodedir=/node CXXFLAGS="-idirafter /node/include" npm install --p
     && cp index.mjs rapid-client.node LICENSE NOTICE THIRD-PARTY-LICENSES /out
 
 FROM node AS toolchain
-COPY packages/core/package.json packages/core/
-COPY packages/core/src/tools.ts packages/core/src/
-COPY packages/local/src/toolchain packages/local/src/toolchain
-RUN mkdir -p node_modules/@mediabus && ln -s /src/packages/core node_modules/@mediabus/core
+# Dockerfile.dockerignore lets in only what set-up runs, so that an edit elsewhere installs nothing again.
+COPY packages packages
+RUN mkdir node_modules && ln -s /src/packages node_modules/@mediabus
 
 FROM toolchain AS runtime
-RUN node packages/local/src/toolchain/export-for-image.ts runtime /out
+RUN node packages/functions/src/image/export-tools.ts runtime /out
 
-FROM toolchain AS whisper
+FROM toolchain AS engines
 ARG WHISPER_MODEL=base
-RUN node packages/local/src/toolchain/export-for-image.ts whisper /out "$WHISPER_MODEL"
+RUN node packages/functions/src/image/export-tools.ts engines /out "{\"speech\":{\"model\":\"$WHISPER_MODEL\"}}"
 
 FROM ${BASE} AS worker
 COPY --from=runtime /out /opt
 COPY --from=runtime-client /out /opt/lambda
-COPY --from=whisper /out /usr/local
+COPY --from=engines /out /usr/local
 ENV PATH=/opt/node/bin:/opt/ffmpeg/bin:$PATH \
     HOME=/tmp \
     LAMBDA_TASK_ROOT=/var/task \
     MEDIABUS_FFMPEG_PATH=/opt/ffmpeg/bin/ffmpeg \
-    MEDIABUS_FFPROBE_PATH=/opt/ffmpeg/bin/ffprobe \
-    MEDIABUS_WHISPER_ENGINE_PATH=/usr/local/bin/whisper-engine \
-    MEDIABUS_WHISPER_MODEL_PATH=/usr/local/share/whisper/model.bin
+    MEDIABUS_FFPROBE_PATH=/opt/ffmpeg/bin/ffprobe
 
 # Install your own command-line tools here.
 
@@ -52,5 +49,5 @@ COPY --chmod=755 dist/handlers/worker ./
 COPY --chmod=644 dist/config.json ./
 USER 65534:65534
 # The runtime client ignores its argument and reads _HANDLER. A small young heap keeps a busy worker from growing.
-ENTRYPOINT ["/bin/sh", "-c", "_HANDLER=$0 exec node --max-semi-space-size=4 /opt/lambda/index.mjs"]
+ENTRYPOINT ["/bin/sh", "-c", "_HANDLER=$0 exec node --env-file=/usr/local/tools.env --max-semi-space-size=4 /opt/lambda/index.mjs"]
 CMD ["index.handler"]

@@ -4,9 +4,9 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { GetItemCommand } from "@aws-sdk/client-dynamodb";
-import { messageIdOf } from "@mediabus/core/message/ids";
+import { messageIdOf } from "@mediabus/core/ids";
 import { bundle } from "@mediabus/local/build/bundle";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { packagePath } from "@mediabus/toolchain/package-path";
 import { fixture } from "../support/fixtures.ts";
 import { startTestStack } from "../support/stack.ts";
 import { median, printTable } from "./report.ts";
@@ -49,15 +49,15 @@ async function start(name, event) {
   samples[name].push(JSON.parse(stdout.trim().split("\n").at(-1)));
 }
 
-// A note that is too small to read is sealed by ingest, which gives the outbox a row without a worker.
+// A note that is too small to read is finished by ingest, which gives the outbox a row without a worker.
 const [note, stub] = await readFile(await fixture("voice.ogg")).then((bytes) => [bytes, bytes.subarray(0, 500)]);
 const arrival = async (key, body) => ({ formatVersion: 1, key, versionId: await stack.upload(key, body) });
 const sqsEvent = (body) => ({ Records: [{ messageId: "1", body: JSON.stringify(body), attributes: {} }] });
 
 for (let round = 0; round < rounds; round++) {
-  const sealed = await arrival("uploads/stub", stub);
-  await stack.invoke("ingest", sqsEvent(sealed));
-  const messageId = messageIdOf(stack.inboxBucket, sealed.key, sealed.versionId);
+  const finished = await arrival("uploads/stub", stub);
+  await stack.invoke("ingest", sqsEvent(finished));
+  const messageId = messageIdOf(stack.inboxBucket, finished.key, finished.versionId);
   const request = { TableName: stack.tables.messages, Key: { messageId: { S: messageId } } };
   const { Item } = await stack.dynamodb.send(new GetItemCommand(request));
 

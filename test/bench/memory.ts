@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
+import { ensureTools } from "@mediabus/runtime/tools";
 import { generate, mediaTools, synthetic, voice } from "../support/fixtures.ts";
 import { startTestStack } from "../support/stack.ts";
 import { startVendorServer } from "../support/vendor-server.ts";

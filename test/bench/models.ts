@@ -1,7 +1,7 @@
 // Each model size's error rate, time and cost on the clips of up to 30 s.
 
 import { whisperModelSizes } from "@mediabus/core/tools";
-import { ensureWhisperModel } from "@mediabus/local/toolchain/whisper/model";
+import { ensureWhisperModel } from "@mediabus/engines/speech/setup/model";
 import { price } from "./prices.ts";
 import { printTable } from "./report.ts";
 import { secondsOf, shortClips } from "./speech/clips.ts";

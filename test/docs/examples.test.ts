@@ -1,17 +1,17 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { capabilities } from "@mediabus/core/capability";
-import { vendors } from "@mediabus/core/chain/catalog";
-import { parseConfig } from "@mediabus/core/config/parse";
-import { templateNames } from "@mediabus/core/config/templates";
+import { templateNames } from "@mediabus/core/chain/templates";
 import { eventCatalog } from "@mediabus/core/events/catalog";
 import { reasons } from "@mediabus/core/failure";
+import { kinds } from "@mediabus/core/kind";
 import { parseManifest } from "@mediabus/core/message/manifest";
-import { outcomeOf } from "@mediabus/core/understanding/verdict";
+import { outcomeOf } from "@mediabus/core/verdict";
+import { vendors } from "@mediabus/providers/vendors";
 import { Ajv } from "ajv";
 import JSON5 from "json5";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
+import { parseConfig } from "../support/config.ts";
 
 const repository = join(import.meta.dirname, "../..");
 const read = (page) => readFileSync(join(repository, page), "utf8");
@@ -74,7 +74,7 @@ describe("the reference lists", () => {
 
   test("each key, default model and template", () => {
     const page = read("docs/configuration.md");
-    const models = vendors.flatMap((vendor) => capabilities.flatMap((capability) => vendor.models[capability] ?? []));
+    const models = vendors.flatMap((vendor) => kinds.flatMap((capability) => vendor.models[capability] ?? []));
     for (const name of [...vendors.flatMap((vendor) => vendor.keyNames), ...models, ...templateNames]) {
       expect(page).toContain(`\`${name}\``);
     }

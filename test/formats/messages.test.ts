@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Config } from "@mediabus/core/config/config";
+import { Config } from "@mediabus/core/config";
 import { messageEvents } from "@mediabus/core/events/message-events";
-import { messageIdOf } from "@mediabus/core/message/ids";
-import { MessageRow } from "@mediabus/core/message/message-row";
-import { Arrival, JobTicket } from "@mediabus/core/message/services";
+import { messageIdOf } from "@mediabus/core/ids";
+import { JobRow } from "@mediabus/core/message/job-row";
+import { Arrival, MessageRow } from "@mediabus/core/message/message-row";
+import { JobTicket } from "@mediabus/core/message/services";
 import { Memo } from "@mediabus/core/storage/memos";
-import { JobRow } from "@mediabus/core/understanding/job-row";
 import { expect, test } from "vitest";
 import { memoryWorld } from "../support/memory-world.ts";
 

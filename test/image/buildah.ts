@@ -3,12 +3,12 @@ import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Config } from "@mediabus/core/config/config";
-import { cachePath } from "@mediabus/local/toolchain/cache";
-import { installOnce } from "@mediabus/local/toolchain/install-once";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
-import { printProgress } from "@mediabus/local/toolchain/progress";
-import { run } from "@mediabus/local/toolchain/run";
+import type { Config } from "@mediabus/core/config";
+import { cachePath } from "@mediabus/toolchain/cache";
+import { installOnce } from "@mediabus/toolchain/install-once";
+import { packagePath } from "@mediabus/toolchain/package-path";
+import { printProgress } from "@mediabus/toolchain/progress";
+import { run } from "@mediabus/toolchain/run";
 import { onTestFinished } from "vitest";
 
 const base = "localhost/base";

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { ReceiveMessageCommand } from "@aws-sdk/client-sqs";
-import { parseConfig } from "@mediabus/core/config/parse";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { packagePath } from "@mediabus/toolchain/package-path";
 import { beforeAll, expect, it, onTestFinished } from "vitest";
+import { parseConfig } from "../support/config.ts";
 import { startTestStack, type TestStack } from "../support/stack.ts";
 import { buildImage, createContainer } from "./buildah.ts";
 import { startRuntimeApi } from "./runtime-api.ts";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { startEmulator } from "@mediabus/local/stack/emulator";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
+import { ensureTools } from "@mediabus/runtime/tools";
 import { expect, onTestFinished, test } from "vitest";
 
 const { pythonPath } = await ensureTools({ needs: ["emulator"], progress: console.error });

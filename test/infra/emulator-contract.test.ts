@@ -7,7 +7,7 @@ import { CreateQueueCommand, ReceiveMessageCommand, SendMessageCommand } from "@
 import { clientsFor } from "@mediabus/local/stack/clients";
 import { startEmulator } from "@mediabus/local/stack/emulator";
 import { handlerEnvironment } from "@mediabus/local/stack/environment";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
+import { ensureTools } from "@mediabus/runtime/tools";
 import { strToU8, zipSync } from "fflate";
 import { afterAll, expect, test } from "vitest";
 

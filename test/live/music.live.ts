@@ -1,7 +1,8 @@
-import { generateMusicHere } from "@mediabus/cli/in-process/music";
 import { keysSetIn } from "@mediabus/core/keys";
 import { listProviders } from "@mediabus/core/music/candidates";
-import { loadConfigFile } from "@mediabus/local/config-file";
+import { catalog } from "@mediabus/runtime/catalog";
+import { loadConfigFile } from "@mediabus/runtime/config-file";
+import { generateMusicHere } from "@mediabus/runtime/in-process/music";
 import { expect, test } from "vitest";
 import { fixture } from "../support/fixtures.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
@@ -13,8 +14,9 @@ const { env } = process;
 const { config: loaded } = await loadConfigFile();
 const config = { ...loaded, music: { ...loaded.music, primary: undefined, fallbacks: [], autoFallback: false } };
 
-const lanes = listProviders({ config, keyNames: keysSetIn(env) }).providers.flatMap(({ id, needs, capabilities }) =>
-  (capabilities.edit.enabled ? ["generate", "edit"] : ["generate"]).map((mode) => ({ id, mode, needs })),
+const lanes = listProviders({ config, catalog, keyNames: keysSetIn(env) }).providers.flatMap(
+  ({ id, needs, capabilities }) =>
+    (capabilities.edit.enabled ? ["generate", "edit"] : ["generate"]).map((mode) => ({ id, mode, needs })),
 );
 
 test.for(lanes)("$id makes music in $mode mode", { timeout: 800_000 }, async ({ id, mode, needs }, { skip }) => {

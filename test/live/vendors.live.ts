@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Capability } from "@mediabus/core/capability";
-import { vendors } from "@mediabus/core/chain/catalog";
 import type { Entry } from "@mediabus/core/chain/entry";
+import type { Kind } from "@mediabus/core/kind";
+import { vendors } from "@mediabus/providers/vendors";
 import { expect, type TestContext, test } from "vitest";
 import { fixture, generate, marked, synthetic } from "../support/fixtures.ts";
-import { entryFor, readThrough } from "../support/vendor-engine.ts";
+import { entryFor, readThrough } from "../support/vendor-reader.ts";
 
 // Each test makes a real, billed call with the vendor's default model. It is skipped unless that vendor's key is set.
 
@@ -25,13 +25,11 @@ async function expectWords(entry: Entry, file: () => Promise<string>, words: Reg
   });
 }
 
-const defaults = vendors.flatMap(({ id, models }) =>
-  Object.keys(models).map((kind) => [id, kind as Capability] as const),
-);
+const defaults = vendors.flatMap(({ id, models }) => Object.keys(models).map((kind) => [id, kind as Kind] as const));
 
-test.for(defaults)("%s reads %s", { timeout: 150_000 }, async ([provider, capability], { skip }) => {
-  const { file, words } = samples[capability];
-  await expectWords(entryFor(capability, { provider }, env), file, words, skip);
+test.for(defaults)("%s reads %s", { timeout: 150_000 }, async ([provider, kind], { skip }) => {
+  const { file, words } = samples[kind];
+  await expectWords(entryFor(kind, { provider }, env), file, words, skip);
 });
 
 test("google reads a video through the Files API", { timeout: 300_000 }, async ({ skip }) => {

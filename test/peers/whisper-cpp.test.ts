@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
-import type { Reading } from "@mediabus/core/understanding/media-engine";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
+import type { Reading } from "@mediabus/core/reading";
+import { ensureTools } from "@mediabus/runtime/tools";
 import { expect, onTestFinished, test } from "vitest";
-import { engineWith, entryFor, readThrough } from "../support/vendor-engine.ts";
+import { entryFor, readerWith, readThrough } from "../support/vendor-reader.ts";
 import { startVendorServer } from "../support/vendor-server.ts";
 
-const tools = await ensureTools({ needs: ["ffmpeg", "whisper"], progress() {} });
+const tools = await ensureTools({ needs: ["ffmpeg", "speech"], progress() {} });
 const german = join(import.meta.dirname, "../fixtures/speech/german.ogg");
 /** A short window and no beam keep the stock programs quick. */
 const thrifty = ["--threads", "1", "--audio-ctx", "512", "--beam-size", "1"];
@@ -46,6 +46,6 @@ test("our OpenAI adapter has whisper-server transcribe a voice note in a format 
 
 test("the stock whisper-cli is detected, and keeps the spoken language", async () => {
   const setup = { env: { PATH: dirname(tools.whisperCliPath) }, tools };
-  const [{ command, args }] = (await engineWith(setup).environment()).clis;
+  const [{ command, args }] = (await readerWith(setup).environment()).clis;
   expectGerman(await readThrough(entryFor("audio", { command, args: [...thrifty, ...args] }), german, setup));
 });

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { defineProgram } from "@mediabus/cli/program";
 import * as message from "@mediabus/core/api/message-operations";
+import { MusicTask } from "@mediabus/core/events/music-task";
 import { messageOperations } from "@mediabus/core/message/operations";
 import * as answers from "@mediabus/core/music/answers";
 import * as music from "@mediabus/core/music/arguments";
 import { taskOperations } from "@mediabus/core/music/operations";
-import { MusicTask } from "@mediabus/core/music/task";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { packagePath } from "@mediabus/toolchain/package-path";
 import { expect, it } from "vitest";
 import * as z from "zod";
 

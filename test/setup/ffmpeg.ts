@@ -1,10 +1,9 @@
-import { toolVariables } from "@mediabus/core/tools";
-import { ensureFfmpeg, ffmpegPaths } from "@mediabus/local/toolchain/ffmpeg";
-import { printProgress } from "@mediabus/local/toolchain/progress";
+import { toolVariable } from "@mediabus/core/tools";
+import { ffmpegToolset } from "@mediabus/toolchain/ffmpeg";
+import { printProgress } from "@mediabus/toolchain/progress";
 
 export default async function setUpFfmpeg() {
-  await ensureFfmpeg(printProgress);
-  const { ffmpegPath, ffprobePath } = ffmpegPaths();
-  process.env[toolVariables.ffmpegPath] = ffmpegPath;
-  process.env[toolVariables.ffprobePath] = ffprobePath;
+  const { tools, install } = ffmpegToolset();
+  await install(printProgress);
+  for (const [name, { path }] of Object.entries(tools)) process.env[toolVariable(name)] = path;
 }

@@ -1,7 +1,7 @@
-import { toolVariables } from "@mediabus/core/tools";
+import { toolVariable } from "@mediabus/core/tools";
 import { build } from "@mediabus/local/build/build";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
-import { printProgress } from "@mediabus/local/toolchain/progress";
+import { ensureTools } from "@mediabus/runtime/tools";
+import { printProgress } from "@mediabus/toolchain/progress";
 
 /** A part that fails is only reported here, so that it fails the tests that need it and no others. */
 export default async function setUpSystem() {
@@ -10,7 +10,7 @@ export default async function setUpSystem() {
 }
 
 async function setUpTools() {
-  const tools = await ensureTools({ needs: ["whisper", "emulator"], progress: printProgress });
-  process.env[toolVariables.whisperEnginePath] = tools.whisperEnginePath;
-  process.env[toolVariables.whisperModelPath] = tools.whisperModelPath;
+  const tools = await ensureTools({ needs: ["speech", "emulator"], progress: printProgress });
+  process.env[toolVariable("whisperEnginePath")] = tools.whisperEnginePath;
+  process.env[toolVariable("whisperModelPath")] = tools.whisperModelPath;
 }

@@ -81,7 +81,7 @@ describe("a long recording", () => {
       { provider: "google", model: "small", maxBytes: 4000 },
     ];
     const read = (entry, { words }) => {
-      if (entry.type !== "whisper") throw new Failure("auth", "HTTP 401");
+      if (entry.type !== "engine") throw new Failure("auth", "HTTP 401");
       return { text: words };
     };
     const event = await memoryWorld({ config: { audio: { models } }, read }).understand([
@@ -99,7 +99,7 @@ describe("a long recording", () => {
 describe("a video that no video entry reads", () => {
   const video = (sound = { words: "Look at this." }) => media("video", { frames: "A dog runs.", sound });
   const read = (entry, { words }) => {
-    if (entry.capability === "video") throw new Failure("quota", "HTTP 429");
+    if (entry.kind === "video") throw new Failure("quota", "HTTP 429");
     return { text: words };
   };
   const understand = async (config, file = video()) => {

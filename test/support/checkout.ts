@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
+import { packagePath } from "@mediabus/toolchain/package-path";
 import { scratchFolder } from "./scratch-folder.ts";
 
 /** A checkout with the real launcher and build but a few lines for a product, so that a test may change and break it. */
@@ -10,7 +10,7 @@ export function tinyCheckout(files: Record<string, string>) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
   };
-  for (const folder of ["build", "launcher", "toolchain"].map((name) => `packages/local/src/${name}`)) {
+  for (const folder of ["packages/local/src/build", "packages/local/src/launcher", "packages/toolchain/src"]) {
     cpSync(packagePath(folder), join(root, folder), { recursive: true });
   }
   const manifest = {

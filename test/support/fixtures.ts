@@ -5,15 +5,15 @@ import { chmod, mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { toolVariables } from "@mediabus/core/tools";
+import { toolVariable } from "@mediabus/core/tools";
 import { classify } from "@mediabus/media/classify";
 import { fileSource } from "@mediabus/media/file-source";
 
 const cacheFolder = join(import.meta.dirname, "../../node_modules/.cache/mediabus-fixtures");
 
 export const mediaTools = {
-  ffmpegPath: process.env[toolVariables.ffmpegPath] ?? "ffmpeg",
-  ffprobePath: process.env[toolVariables.ffprobePath] ?? "ffprobe",
+  ffmpegPath: process.env[toolVariable("ffmpegPath")] ?? "ffmpeg",
+  ffprobePath: process.env[toolVariable("ffprobePath")] ?? "ffprobe",
 };
 
 /** ffmpeg's arguments for a source that it makes up. */

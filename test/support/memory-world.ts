@@ -1,10 +1,11 @@
-import { parseConfig } from "@mediabus/core/config/parse";
 import { Failure } from "@mediabus/core/failure";
+import { runJob } from "@mediabus/core/job/run-job";
 import { ingest } from "@mediabus/core/message/ingest";
 import { memoryTables } from "@mediabus/core/message/memory-tables";
 import { settleMessage } from "@mediabus/core/message/outbox";
 import { sweepMessage } from "@mediabus/core/message/sweep";
-import { runJob } from "@mediabus/core/understanding/run-job";
+import { catalog } from "@mediabus/runtime/catalog";
+import { parseConfig } from "./config.ts";
 
 /**
  * A stand-in for a media file: JSON that says what the engine is to find in it.
@@ -68,14 +69,18 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
     },
     classify: async (source) => ({
       contentType: "test/json",
-      capability: JSON.parse(String(await source.read(0, source.bytes))).kind,
+      kind: JSON.parse(String(await source.read(0, source.bytes))).kind,
     }),
     async copyToDisk({ uri }) {
       if (!objects.has(uri)) throw new Failure("notFound", "Deleted.");
       return { path: objects.get(uri), sha256: objects.get(uri), async [Symbol.asyncDispose]() {} };
     },
-    engine: {
-      environment: async () => ({ keyNames: new Set(["OPENAI_API_KEY", "GROQ_API_KEY", "GEMINI_API_KEY"]), clis: [] }),
+    reader: {
+      environment: async () => ({
+        catalog,
+        keyNames: new Set(["OPENAI_API_KEY", "GROQ_API_KEY", "GEMINI_API_KEY"]),
+        clis: [],
+      }),
       async open({ path }) {
         const file = JSON.parse(path);
         return {

@@ -1,5 +1,4 @@
 import { answerCall } from "@mediabus/core/api/answer";
-import { parseConfig } from "@mediabus/core/config/parse";
 import { Failure } from "@mediabus/core/failure";
 import { memoryTasks } from "@mediabus/core/music/memory-tasks";
 import { taskOperations } from "@mediabus/core/music/operations";
@@ -7,7 +6,9 @@ import { sendOwed } from "@mediabus/core/music/settle";
 import { stepTask } from "@mediabus/core/music/step";
 import { sweepTask } from "@mediabus/core/music/sweep";
 import { TaskRow } from "@mediabus/core/music/task-row";
+import { catalog } from "@mediabus/runtime/catalog";
 import { vi } from "vitest";
+import { parseConfig } from "./config.ts";
 import { comfyMusic, musicKeys } from "./music-vendors.ts";
 
 const audio = { bytes: new Uint8Array(100), contentType: "audio/mpeg", extension: "mp3", durationSeconds: 109 };
@@ -80,6 +81,7 @@ export function musicWorld(
   const stored = (row) => TaskRow.parse(JSON.parse(JSON.stringify(row)));
   const services = {
     config,
+    catalog,
     connect,
     fetchImage: async ({ uri, contentType, bytes }) => ({ path: uri, contentType, bytes }),
     leaseMs: 30_000,

@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InvokeCommand } from "@aws-sdk/client-lambda";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
-import { parseConfig } from "@mediabus/core/config/parse";
+import { engineSettingsOf } from "@mediabus/core/catalog";
 import { clientsFor } from "@mediabus/local/stack/clients";
 import { limitConcurrency } from "@mediabus/local/stack/plan";
 import type { Plan } from "@mediabus/local/stack/provision";
 import { startStack } from "@mediabus/local/stack/start";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
+import { catalog } from "@mediabus/runtime/catalog";
+import { ensureTools } from "@mediabus/runtime/tools";
+import { parseConfig } from "./config.ts";
 import { fullName, recorderEnv, recordingIn, violationsIn } from "./stack/recording.ts";
 import { subscribe } from "./stack/subscriber.ts";
 
@@ -39,13 +41,18 @@ const shownLogLines = 80;
 export async function startTestStack(options: TestStackOptions = {}) {
   const { config: given = {}, keys = {}, env, leaseSeconds, waitScale = 1 } = options;
   const { config } = parseConfig(typeof given === "string" ? given : JSON.stringify(given));
-  const model = config.media.audio.localModel;
-  const tools = await ensureTools({ needs: ["ffmpeg", "whisper", "emulator"], model, progress: console.error });
+  const engines = engineSettingsOf(config, catalog);
+  const tools = await ensureTools({
+    needs: ["ffmpeg", "speech", "emulator"],
+    settings: engines,
+    progress: console.error,
+  });
   const extraEnv = { ...(leaseSeconds && { MEDIABUS_LEASE_SECONDS: String(leaseSeconds) }), ...env };
 
   let plan: Plan;
   const stack = await startStack({
     config,
+    catalog,
     keys,
     tools,
     env: { PATH: process.env.PATH, HOME: process.env.HOME },

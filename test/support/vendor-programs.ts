@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Capability } from "@mediabus/core/capability";
+import type { Kind } from "@mediabus/core/kind";
 import { scratchFolder } from "./scratch-folder.ts";
 import { sampleOf } from "./vendor-call.ts";
-import { type EngineSetup, entryFor, readThrough } from "./vendor-engine.ts";
+import { entryFor, type ReaderSetup, readThrough } from "./vendor-reader.ts";
 
 export const systemPath = "/usr/bin:/bin";
 
@@ -16,21 +16,17 @@ export function program(name: string, script: string, folder = scratchFolder()) 
 /** A script that prints each argument in brackets. */
 export const echoArguments = `printf '[%s]' "$@"`;
 
-interface Run extends EngineSetup {
-  capability?: Capability;
+interface Run extends ReaderSetup {
+  kind?: Kind;
   path?: string;
   /** More of the entry, as the config spells it. */
   settings?: object;
 }
 
 /** What the engine makes of a sample through a `cli` entry. */
-export async function runCli(
-  command: string,
-  args: string[],
-  { capability = "audio", path, settings, ...setup }: Run = {},
-) {
-  const entry = entryFor(capability, { type: "cli", command, args, ...settings });
-  return readThrough(entry, path ?? (await sampleOf(capability)), {
+export async function runCli(command: string, args: string[], { kind = "audio", path, settings, ...setup }: Run = {}) {
+  const entry = entryFor(kind, { type: "cli", command, args, ...settings });
+  return readThrough(entry, path ?? (await sampleOf(kind)), {
     ...setup,
     env: { PATH: systemPath, ...setup.env },
   });

@@ -1,4 +1,4 @@
-import type { Config } from "@mediabus/core/config/config";
+import type { Config } from "@mediabus/core/config";
 import type { Terminal } from "./terminal/terminal.ts";
 
 /** What every command gets beside its own flags. */
@@ -23,7 +23,7 @@ export function messageFields({ caption, session, channel, chatType, activeModel
 }
 
 export async function loadConfig({ terminal, configPath }: Invocation): Promise<Config> {
-  const { loadConfigFile } = await import("@mediabus/local/config-file");
+  const { loadConfigFile } = await import("@mediabus/runtime/config-file");
   const { config, warnings } = await loadConfigFile(configPath);
   for (const warning of warnings) terminal.warn(warning);
   return config;

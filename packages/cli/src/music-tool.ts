@@ -1,11 +1,11 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import type { MusicTask } from "@mediabus/core/events/music-task";
 import type { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { parseCall } from "@mediabus/core/music/call";
-import type { MusicTask } from "@mediabus/core/music/task";
-import { checkInputs } from "./inputs.ts";
+import { checkInputs } from "@mediabus/runtime/inputs";
+import { trackFolder } from "@mediabus/runtime/track-folder";
 import { type Invocation, loadConfig, type MessageFlags } from "./invocation.ts";
 import type { StackFlags } from "./stack/find.ts";
-import { trackFolder } from "./track-folder.ts";
 
 export type ToolFlags = Pick<MessageFlags, "session" | "channel" | "chatType"> & StackFlags & { output?: string };
 type Arguments = Partial<Record<keyof MusicGenerateArguments, unknown>>;
@@ -24,7 +24,10 @@ export async function callMusicTool(
   signal: AbortSignal | undefined,
 ): Promise<Answer> {
   if (usesStack(flags)) return callOnStack(call, flags, signal);
-  const [{ generateMusicHere }, config] = await Promise.all([import("./in-process/music.ts"), loadConfig(invocation)]);
+  const [{ generateMusicHere }, config] = await Promise.all([
+    import("@mediabus/runtime/in-process/music"),
+    loadConfig(invocation),
+  ]);
   const run = { config, env: process.env, directory: flags.output ?? ".", signal, warn: invocation.terminal.warn };
   return (await generateMusicHere({ ...run, arguments: call })) as Answer;
 }

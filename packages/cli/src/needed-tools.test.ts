@@ -1,19 +1,19 @@
-import { parseConfig } from "@mediabus/core/config/parse";
 import { expect, test } from "vitest";
+import { parseConfig } from "../../../test/support/config.ts";
 import { fixture } from "../../../test/support/fixtures.ts";
 import { toolsForInputs } from "./needed-tools.ts";
 
 test.for([
   ["photo.jpg", "{}", ["ffmpeg"]],
-  ["voice.ogg", "{}", ["ffmpeg", "whisper"]],
+  ["voice.ogg", "{}", ["ffmpeg", "speech"]],
   ["voice.ogg", "{ audio: { localFallback: false } }", ["ffmpeg"]],
   [
     "voice.ogg",
     "{ audio: { localFallback: false, models: [{ type: 'cli', command: 'whisper-cli' }] } }",
-    ["ffmpeg", "whisper"],
+    ["ffmpeg", "speech"],
   ],
   ["voice.ogg", "{ audio: { enabled: false } }", []],
-  ["video.mp4", "{}", ["ffmpeg", "whisper"]],
+  ["video.mp4", "{}", ["ffmpeg", "speech"]],
   ["video.mp4", "{ audio: { enabled: false } }", ["ffmpeg"]],
 ])("%s under %s needs %j", async ([name, media, tools]) => {
   const { config } = parseConfig(`{ tools: { media: ${media} } }`);
@@ -22,5 +22,5 @@ test.for([
 });
 
 test("a URL could be anything, so it needs every tool", async () => {
-  expect(await toolsForInputs(parseConfig("{}").config, ["https://example.com/a.jpg"])).toEqual(["ffmpeg", "whisper"]);
+  expect(await toolsForInputs(parseConfig("{}").config, ["https://example.com/a.jpg"])).toEqual(["ffmpeg", "speech"]);
 });

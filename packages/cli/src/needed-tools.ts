@@ -1,32 +1,34 @@
-import { type Capability, capabilities } from "@mediabus/core/capability";
+import { engineSettingsOf } from "@mediabus/core/catalog";
 import { resolveChain } from "@mediabus/core/chain/resolve";
-import type { Config } from "@mediabus/core/config/config";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
-import { describeFile, isUrl } from "./inputs.ts";
+import type { Config } from "@mediabus/core/config";
+import { type Kind, kinds } from "@mediabus/core/kind";
+import { catalog } from "@mediabus/runtime/catalog";
+import { describeFile, isUrl } from "@mediabus/runtime/inputs";
+import { ensureTools, type LocalTools } from "@mediabus/runtime/tools";
 import type { Terminal } from "./terminal/terminal.ts";
 
-type Tool = "ffmpeg" | "whisper" | "emulator";
-
-export function installTools(needs: Tool[], config: Config, terminal: Terminal): ReturnType<typeof ensureTools> {
-  return ensureTools({ needs, model: config.media.audio.localModel, progress: terminal.note });
+export function installTools(needs: string[], config: Config, terminal: Terminal): Promise<LocalTools> {
+  return ensureTools({ needs, settings: engineSettingsOf(config, catalog), progress: terminal.note });
 }
 
-/** The tools that these kinds of media could call for. A photo should not wait for whisper.cpp to be built. */
-export function toolsForKinds(config: Config, kinds: readonly Capability[] = capabilities): Tool[] {
-  const { media } = config;
-  const enabled = kinds.filter((kind) => media[kind].enabled);
+/** The tools that these kinds of attachment could call for. A photo should not wait for the speech engine's build. */
+export function toolsForKinds(config: Config, wanted: readonly Kind[] = kinds): string[] {
+  const enabled = wanted.filter((kind) => config.media[kind].enabled);
   if (enabled.length === 0) return [];
-  const hasSound = enabled.some((kind) => kind === "audio" || (kind === "video" && media.video.fallback));
-  // Whether whisper.cpp is in the chain depends on the config alone, and not on keys or CLIs.
-  const chain = resolveChain(config, "audio", { keyNames: new Set(), clis: [] });
-  const usesWhisper = hasSound && media.audio.enabled && chain.some((entry) => entry.type === "whisper");
-  return usesWhisper ? ["ffmpeg", "whisper"] : ["ffmpeg"];
+  const halves = enabled.includes("video") && config.media.video.fallback ? (["image", "audio"] as const) : [];
+  // Whether an engine is in a chain depends on the config alone, and not on keys or CLIs.
+  const engines = [...enabled, ...halves]
+    .flatMap((kind) => resolveChain(config, kind, { catalog, keyNames: new Set(), clis: [] }))
+    .flatMap((entry) => (entry.type === "engine" && !entry.unusable ? entry.id : []));
+  return ["ffmpeg", ...new Set(engines)];
 }
 
-export async function toolsForInputs(config: Config, inputs: readonly string[]): Promise<Tool[]> {
+export async function toolsForInputs(config: Config, inputs: readonly string[]): Promise<string[]> {
   // What is behind a URL is unknown until it is fetched.
   if (inputs.some(isUrl)) return toolsForKinds(config);
   const files = await Promise.all(inputs.map(describeFile));
-  const kinds = files.flatMap(({ capability }) => capability ?? []);
-  return toolsForKinds(config, kinds);
+  return toolsForKinds(
+    config,
+    files.flatMap(({ kind }) => kind ?? []),
+  );
 }

@@ -40,7 +40,7 @@ const output = new Option("--output <folder>", "where to save tracks");
 /** Only flags are defined here. Each command's code loads when it runs, so that none pays for another's imports. */
 export function defineProgram(): Program {
   const program = new Command("mediabus")
-    .description("Turn voice notes, photos and videos into text, and prompts into music.")
+    .description("ProviderContext voice notes, photos and videos into text, and prompts into music.")
     .option("--config <file>", "the config file (default: mediabus.config.json5, if there is one)")
     .option("--json", "print one JSON value on standard output")
     .version(manifest.version, "--version")

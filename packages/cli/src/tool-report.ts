@@ -1,7 +1,9 @@
-import { existsSync } from "node:fs";
-import { defaultWhisperModelSize, type WhisperModelSize } from "@mediabus/core/tools";
-import { toolPaths } from "@mediabus/local/toolchain/ensure";
-import { inspectTools } from "@mediabus/local/toolchain/inspect";
+import { engineSettingsOf } from "@mediabus/core/catalog";
+import type { Config } from "@mediabus/core/config";
+import { catalog } from "@mediabus/runtime/catalog";
+import { inspectTools } from "@mediabus/runtime/tools";
+import { cacheDirectory } from "@mediabus/toolchain/cache";
+import { cpuFeatures } from "@mediabus/toolchain/compiler";
 import { dim, fields, outcome, table, type View } from "./terminal/view.ts";
 
 export interface ToolReport {
@@ -11,13 +13,12 @@ export interface ToolReport {
   cacheDirectory: string;
 }
 
-export function reportTools(model: WhisperModelSize = defaultWhisperModelSize): ToolReport {
-  const { tools: pinned, cpuFeatures, cacheDirectory } = inspectTools(model);
-  const tools = Object.entries(toolPaths(model)).map(([key, path]) => [
-    key.replace(/Path$/, ""),
-    { path, installed: existsSync(path), ...pinned.find((tool) => tool.path === path) },
-  ]);
-  return { tools: Object.fromEntries(tools), cpuFeatures, cacheDirectory };
+/** With no config, the tools of the default one. */
+export async function reportTools(config?: Config): Promise<ToolReport> {
+  const tools = Object.entries(await inspectTools(config && engineSettingsOf(config, catalog))).map(
+    ([key, { imagePath, ...tool }]) => [key.replace(/Path$/, ""), tool],
+  );
+  return { tools: Object.fromEntries(tools), cpuFeatures: cpuFeatures(), cacheDirectory: cacheDirectory() };
 }
 
 export function toolsView({ tools, cpuFeatures, cacheDirectory }: ToolReport): View {

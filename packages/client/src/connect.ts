@@ -1,11 +1,11 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
-import { messageIdOf } from "@mediabus/core/message/ids";
+import { messageIdOf } from "@mediabus/core/ids";
 import * as z from "zod";
 import { type ApiCall, apiCaller } from "./api.ts";
-import { checked } from "./checked.ts";
 import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
+import { checked } from "./error.ts";
 import { presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
 import type { Attachment, Message, MessageFields, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
 import { type Messages, messageCalls } from "./message-calls.ts";

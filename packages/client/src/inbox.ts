@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { PutObjectCommand, type S3Client } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
-import { messageIdOf } from "@mediabus/core/message/ids";
+import { messageIdOf } from "@mediabus/core/ids";
 import { MediabusError } from "./error.ts";
 import type { Attachment, Content, Message, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
 import { toObjectMetadata } from "./object-metadata.ts";

@@ -15,7 +15,7 @@ export type {
   MusicTaskFailed,
   MusicTaskSucceeded,
 } from "@mediabus/core/events/music-events";
-export type { MusicTask, Track } from "@mediabus/core/music/task";
+export type { MusicTask, Track } from "@mediabus/core/events/music-task";
 export { type ConnectOptions, connect, type Mediabus } from "./connect.ts";
 export { MediabusError } from "./error.ts";
 export type { Attachment, Message, PresignedUpload, SentMessage } from "./message.ts";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import { isActive, MusicTask } from "@mediabus/core/events/music-task";
 import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "@mediabus/core/music/answers";
 import type {
   ListTasksArguments,
@@ -7,7 +8,6 @@ import type {
   MusicGenerateArguments,
   ReportDeliveryArguments,
 } from "@mediabus/core/music/arguments";
-import { isActive, MusicTask } from "@mediabus/core/music/task";
 import type { Call, CallOptions } from "./api.ts";
 
 /** @public */

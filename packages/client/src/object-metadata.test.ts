@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { toObjectMetadata } from "./object-metadata.ts";
 
-test("any caption either comes back unchanged from at most 2 KB of ASCII, or is left to a manifest", () => {
+test("any caption either comes back unchanged from at most 2 KB of ASCII, or is left to a manifest", async () => {
   const captions = fc.string({ unit: "binary", minLength: 1, maxLength: 400, size: "max" });
   const fits = new Set();
   const property = fc.property(captions, (caption) => {
@@ -13,7 +13,7 @@ test("any caption either comes back unchanged from at most 2 KB of ASCII, or is 
     expect(decodeURIComponent(metadata.caption)).toBe(caption);
   });
 
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 
   expect(fits).toEqual(new Set([true, false]));
 });

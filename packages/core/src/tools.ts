@@ -1,20 +1,22 @@
-/** The programs that the toolchain installs locally and that the worker image carries. */
+/** The installed programs and models, by name. Each engine names its own, such as `whisperModelPath`. */
 export interface Tools {
   ffmpegPath: string;
   ffprobePath: string;
-  /** Our program on whisper.cpp, which keeps its model loaded between recordings. */
-  whisperEnginePath: string;
-  whisperModelPath: string;
+  [name: `${string}Path`]: string | undefined;
 }
 
-/** The variable that hands each path to a handler or a test. */
-export const toolVariables = {
-  ffmpegPath: "MEDIABUS_FFMPEG_PATH",
-  ffprobePath: "MEDIABUS_FFPROBE_PATH",
-  whisperEnginePath: "MEDIABUS_WHISPER_ENGINE_PATH",
-  whisperModelPath: "MEDIABUS_WHISPER_MODEL_PATH",
-} as const satisfies Record<keyof Tools, string>;
+/** The variable that hands a tool to a handler: `MEDIABUS_FFMPEG_PATH` for `ffmpegPath`. */
+export function toolVariable(name: string): string {
+  return `MEDIABUS_${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`;
+}
 
-export const whisperModelSizes = ["tiny", "base", "small"] as const;
-export type WhisperModelSize = (typeof whisperModelSizes)[number];
-export const defaultWhisperModelSize: WhisperModelSize = "base";
+export function toolsIn(env: Readonly<Record<string, string | undefined>>): Tools {
+  const given = Object.entries(env).flatMap(([variable, path]) => {
+    const words = /^MEDIABUS_(\w+_PATH)$/.exec(variable)?.[1]?.toLowerCase();
+    return words ? [[words.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()), path]] : [];
+  });
+  const tools = Object.fromEntries(given);
+  const missing = ["ffmpegPath", "ffprobePath"].find((name) => !tools[name]);
+  if (missing) throw new Error(`The worker's image must set ${toolVariable(missing)}.`);
+  return tools;
+}

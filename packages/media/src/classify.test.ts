@@ -44,7 +44,7 @@ describe("in one read", () => {
     ["sticker.webm", "video/webm"],
   ])("%s is %s", async ([name, contentType]) => {
     const { reads, ...classification } = await classifyFile(await fixture(name));
-    expect(classification).toEqual({ contentType, capability: contentType.split("/")[0] });
+    expect(classification).toEqual({ contentType, kind: contentType.split("/")[0] });
     expect(reads).toHaveLength(1);
   });
 });
@@ -63,7 +63,7 @@ test.for([
 ])("the real %s is %s, in at most two small reads", async ([name, contentType], context) => {
   needShared(context);
   const { reads, ...classification } = await classifyFile(sharedPath("media/formats", name));
-  expect(classification).toEqual({ contentType, capability: contentType.split("/")[0] });
+  expect(classification).toEqual({ contentType, kind: contentType.split("/")[0] });
   expect(reads.length).toBeLessThanOrEqual(2);
   expect(Math.max(...reads)).toBeLessThanOrEqual(131_072);
 });
@@ -71,12 +71,12 @@ test.for([
 test.for(["mp4", "mp3", "flac"])("cover art does not make a video of a song in %s", async (extension) => {
   const cover = ["-i", await fixture("photo.jpg"), "-map", "0", "-map", "1", "-c:v", "copy"];
   const song = await generate(`song.${extension}`, [...voice(), ...cover, "-disposition:v", "attached_pic"]);
-  expect((await classify(await fileSource(song))).capability).toBe("audio");
+  expect((await classify(await fileSource(song))).kind).toBe("audio");
 });
 
 test("a WMV whose sound comes first is a video", async () => {
   const path = await generate("a.wmv", [...voice(1), ...moving(1), "-map", "0", "-map", "1"]);
-  expect((await classifyFile(path)).capability).toBe("video");
+  expect((await classifyFile(path)).kind).toBe("video");
 });
 
 test("AAC behind a large ID3 tag is not taken for MP3", async () => {
@@ -94,26 +94,26 @@ test.for([
   const untagged = extension === "mp3" ? ["-id3v2_version", "0"] : [];
   const sound = await readFile(await generate(`bare.${extension}`, [...voice(), "-ar", `${rate}`, ...untagged]));
   for (const bytes of [sound.subarray(333), Buffer.concat([Buffer.alloc(400), sound])]) {
-    expect(await classifyBytes(bytes)).toMatchObject({ contentType, capability: "audio" });
+    expect(await classifyBytes(bytes)).toMatchObject({ contentType, kind: "audio" });
   }
 });
 
 test("random bytes are not taken for frames of sound", async () => {
   for (let seed = 0; seed < 100; seed++) {
     const noise = createHash("shake128", { outputLength: 65_536 }).update(`${seed}`).digest().fill(1, 0, 16);
-    expect((await classifyBytes(noise)).capability).toBeUndefined();
+    expect((await classifyBytes(noise)).kind).toBeUndefined();
   }
 });
 
 test("an Ogg file that starts with pages of text is still audio", async () => {
   const wordy = await generate("wordy.ogg", [...voice(), "-metadata", `comment=${"words ".repeat(2000)}`]);
-  expect((await classifyFile(wordy)).capability).toBe("audio");
+  expect((await classifyFile(wordy)).kind).toBe("audio");
 });
 
 test("an MP4 cut off before its index stays media, so that its decoder can name the damage", async () => {
   const cut = async (name) => classifyBytes((await readFile(await fixture(name))).subarray(0, 5000));
-  expect((await cut("video.mp4")).capability).toBe("video");
-  expect((await cut("voice.m4a")).capability).toBe("audio");
+  expect((await cut("video.mp4")).kind).toBe("video");
+  expect((await cut("voice.m4a")).kind).toBe("audio");
 });
 
 test("a store's outage is not taken for a damaged file", async () => {
@@ -131,7 +131,7 @@ test.for([
   ["a PDF", "%PDF-1.7\n", "application/pdf"],
   ["an archive", gzipSync("some notes"), "application/gzip"],
   ["a vector sticker", gzipSync('{"tgs":1,"v":"5.5.2","fr":60,"layers":[]}'), "application/x-tgsticker"],
-])("%s has no capability", async ([, content, contentType]) => {
+])("%s has no kind", async ([, content, contentType]) => {
   const { reads, ...classification } = await classifyBytes(content);
   expect(classification).toEqual({ contentType });
 });

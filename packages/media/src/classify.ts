@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { constants, gunzipSync } from "node:zlib";
-import type { ByteSource, Classification } from "@mediabus/core/understanding/media-engine";
+import type { ByteSource, Classification } from "@mediabus/core/files";
 import { fileTypeFromBuffer } from "file-type";
 import { typeByFrames } from "./audio/frames.ts";
 import { isWideWav } from "./audio/wav.ts";
@@ -31,8 +31,8 @@ const asfVideoStream = Buffer.from("c0ef19bc4d5bcf11a8fd00805f5c442b", "hex");
 /** Says what a file is from its bytes alone, in as few reads as its format allows. */
 export async function classify(source: ByteSource): Promise<Classification> {
   const contentType = await sniff(source);
-  const capability = formats[contentType]?.capability;
-  return capability ? { contentType, capability } : { contentType };
+  const kind = formats[contentType]?.kind;
+  return kind ? { contentType, kind } : { contentType };
 }
 
 async function sniff(source: ByteSource): Promise<string> {
@@ -72,7 +72,7 @@ async function sniffBehindTag(source: ByteSource, head: Buffer): Promise<string>
   const tagBytes = 10 + head.subarray(6, 10).reduce((size, byte) => size * 128 + byte, 0);
   const sound = tagBytes < headBytes / 2 ? head.subarray(tagBytes) : await readHead(source, tagBytes);
   const type = await signatureOf(sound);
-  return formats[type]?.capability === "audio" ? type : "audio/mpeg";
+  return formats[type]?.kind === "audio" ? type : "audio/mpeg";
 }
 
 /** Telegram's animated stickers are gzipped Lottie: drawing instructions, with no picture in them. */

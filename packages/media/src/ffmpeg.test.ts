@@ -16,7 +16,7 @@ test.for([
   const onOutput = vi.fn();
   const source = await localFile(await fixture("long-voice.flac"));
 
-  const outcome = orFailure(ffmpeg({ source, reading: ["-re"], args: ["-f", "wav", "-"], onOutput }, workspace));
+  const outcome = orFailure(ffmpeg({ source, inputOptions: ["-re"], args: ["-f", "wav", "-"], onOutput }, workspace));
   await vi.waitFor(() => expect(onOutput).toHaveBeenCalled(), 30_000);
   process.kill(Number(await readFile(pidFile, "utf8")), signal);
 

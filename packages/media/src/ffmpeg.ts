@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Failure } from "@mediabus/core/failure";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { formatOf } from "./formats.ts";
 import { maxImagePixels, tooManyPixels } from "./limits.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./run-program.ts";
@@ -19,12 +19,12 @@ export interface Source extends Pick<LocalFile, "path" | "contentType"> {
 interface Command extends Pick<ProgramOptions, "onOutput"> {
   source: Source;
   /** Options that apply to the source, and so go before it. */
-  reading?: readonly string[];
+  inputOptions?: readonly string[];
   args: readonly string[];
 }
 
 export async function ffmpeg(command: Command, workspace: Workspace): Promise<ProgramResult> {
-  return run("ffmpeg", { ...command, reading: ["-nostdin", "-y", ...(command.reading ?? [])] }, workspace);
+  return run("ffmpeg", { ...command, inputOptions: ["-nostdin", "-y", ...(command.inputOptions ?? [])] }, workspace);
 }
 
 export async function ffprobe(command: Command, workspace: Workspace): Promise<ProgramResult> {
@@ -46,13 +46,13 @@ export async function convert(command: Command, contentType: string, workspace: 
 }
 
 async function run(name: "ffmpeg" | "ffprobe", command: Command, workspace: Workspace): Promise<ProgramResult> {
-  const { source, reading = [], args, onOutput } = command;
+  const { source, inputOptions = [], args, onOutput } = command;
   // Naming the demuxer keeps ffmpeg from taking the file for a playlist, or its name for a pattern.
   const demuxer = source.demuxer ?? formatOf(source.contentType).demuxer;
   const confined = ["-protocol_whitelist", "file", "-format_whitelist", demuxer, "-f", demuxer];
   const result = await runProgram(
     workspace.tools[`${name}Path`],
-    ["-v", "level+error", ...confined, ...reading, "-i", `file:${resolve(source.path)}`, ...args],
+    ["-v", "level+error", ...confined, ...inputOptions, "-i", `file:${resolve(source.path)}`, ...args],
     { env: {}, signal: workspace.signal, maxMemoryBytes, onOutput },
   );
   const stderr = result.stderr

@@ -1,5 +1,5 @@
 import { open, stat } from "node:fs/promises";
-import type { ByteSource } from "@mediabus/core/understanding/media-engine";
+import type { ByteSource } from "@mediabus/core/files";
 
 /** Random access to a file on disk. It holds nothing open between reads. */
 export async function fileSource(path: string): Promise<ByteSource> {

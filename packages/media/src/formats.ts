@@ -1,17 +1,17 @@
-import type { Capability } from "@mediabus/core/capability";
 import { Failure } from "@mediabus/core/failure";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
+import type { Kind } from "@mediabus/core/kind";
 import type { PreparedFile } from "./workspace.ts";
 
 interface Format {
-  capability: Capability;
+  kind: Kind;
   extension: string;
   demuxer: string;
 }
 
 const format =
-  (capability: Capability) =>
-  (extension: string, demuxer = extension): Format => ({ capability, extension, demuxer });
+  (kind: Kind) =>
+  (extension: string, demuxer = extension): Format => ({ kind, extension, demuxer });
 const [image, audio, video] = [format("image"), format("audio"), format("video")];
 
 /** All that we read. It is ffmpeg's allow-list too, so it must name no demuxer that opens other files. */
@@ -67,6 +67,6 @@ export function formatOf(contentType: string): Format {
 }
 
 export function namedByContent(file: LocalFile): PreparedFile {
-  const { capability, extension } = formatOf(file.contentType);
-  return { ...file, filename: `${capability}.${extension}` };
+  const { kind, extension } = formatOf(file.contentType);
+  return { ...file, filename: `${kind}.${extension}` };
 }

@@ -11,11 +11,11 @@ interface TrackFacts {
 
 /** What a generated track really is and how long it plays, without ffmpeg. */
 export async function measureTrack(bytes: Uint8Array): Promise<TrackFacts> {
-  const { contentType, capability } = await classify({
+  const { contentType, kind } = await classify({
     bytes: bytes.length,
     read: async (start, end) => bytes.subarray(start, end),
   });
-  if (capability !== "audio") throw new Failure("unreadable", `The track is ${contentType}, not audio.`);
+  if (kind !== "audio") throw new Failure("unreadable", `The track is ${contentType}, not audio.`);
 
   const { secondsOfSound } = await import("./tracks.ts");
   const seconds = await secondsOfSound(bytes);

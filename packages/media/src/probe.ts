@@ -45,7 +45,11 @@ export async function probe(
   workspace: Workspace,
 ): Promise<z.infer<typeof Report> & { complaints: string }> {
   const { stdout, stderr } = await ffprobe(
-    { source, reading: ["-max_pixels", `${maxPixels}`], args: ["-show_entries", entries, "-of", "json=compact=1"] },
+    {
+      source,
+      inputOptions: ["-max_pixels", `${maxPixels}`],
+      args: ["-show_entries", entries, "-of", "json=compact=1"],
+    },
     workspace,
   );
   return { ...Report.parse(JSON.parse(stdout.toString())), complaints: stderr };

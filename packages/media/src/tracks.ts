@@ -1,4 +1,4 @@
-import type { ByteSource } from "@mediabus/core/understanding/media-engine";
+import type { ByteSource } from "@mediabus/core/files";
 import {
   ADTS,
   BufferSource,

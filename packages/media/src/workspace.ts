@@ -1,19 +1,22 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import type { LocalFile } from "@mediabus/core/files";
 import type { Tools } from "@mediabus/core/tools";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
 
 /** Where work on a file happens. The caller makes the folder and removes it. */
 export interface Workspace {
-  tools: Pick<Tools, "ffmpegPath" | "ffprobePath">;
+  tools: Tools;
   directory: string;
   signal?: AbortSignal;
 }
 
-/** What a vendor takes. The types are spelled as `classify` spells them. */
+/** What a vendor or a program takes. A file is converted or shrunk until it fits. */
 export interface Accepted {
+  /** Spelled as `classify` spells them. */
   types: readonly string[];
   maxBytes: number;
+  /** A picture's longer side, in pixels. */
+  maxEdge?: number;
 }
 
 /** A file fit to send, with a name that matches its content: some vendors go by the extension. */

@@ -1,14 +1,10 @@
-import type { Capability } from "@mediabus/core/capability";
 import type { ProviderEntry } from "@mediabus/core/chain/entry";
-import type { Reading } from "@mediabus/core/understanding/media-engine";
+import type { Keys } from "@mediabus/core/keys";
+import type { Kind } from "@mediabus/core/kind";
+import type { Reading } from "@mediabus/core/reading";
+import type { ReadContext } from "@mediabus/media/media-file";
 import type { Accepted, PreparedFile } from "@mediabus/media/workspace";
 import type { Http } from "./http/client.ts";
-
-/** What a vendor or a program takes. A file is converted or shrunk until it fits. */
-export interface Formats extends Accepted {
-  /** A picture's longer side, in pixels. */
-  maxEdge?: number;
-}
 
 /** One file to read, with the settings of the entry that reads it. */
 export interface Call
@@ -23,15 +19,22 @@ export interface Call
 }
 
 export interface Adapter {
-  accepts: Formats;
+  accepts: Accepted;
   /** Throws a `Failure` for a refusal or a cut-off answer. Trimming, and refusing a blank one, are done for it. */
   read(call: Call): Promise<Reading>;
 }
 
-/** What each file in `vendors/` exports as `provider`. */
-export type Provider = Partial<Record<Capability, Adapter>>;
+export type Adapters = Partial<Record<Kind, Adapter>>;
 
 /** The header that carries the key, if there is a key, and then the configured headers, which win. */
 export function headersOf({ key, headers }: Call, name = "authorization", scheme = "Bearer "): Record<string, string> {
   return { ...(key && { [name]: scheme + key }), ...headers };
+}
+
+/** What it takes to read elsewhere: at a vendor, or in a program of the user's. */
+export interface ProviderContext extends ReadContext {
+  /** Called only for an entry that needs a key. */
+  keys: () => Promise<Keys>;
+  env: NodeJS.ProcessEnv;
+  http: Http;
 }

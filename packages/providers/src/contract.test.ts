@@ -1,38 +1,39 @@
 import { inspect } from "node:util";
-import type { Capability } from "@mediabus/core/capability";
-import { vendors } from "@mediabus/core/chain/catalog";
-import { keyVariablesOf } from "@mediabus/core/chain/key-variables";
 import { Failure } from "@mediabus/core/failure";
-import { Reading } from "@mediabus/core/understanding/media-engine";
+import { keyVariablesOf } from "@mediabus/core/keys";
+import type { Kind } from "@mediabus/core/kind";
+import { Reading } from "@mediabus/core/reading";
+import { catalog } from "@mediabus/runtime/catalog";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { askStandIn, callAdapter, sampleOf } from "../../../test/support/vendor-call.ts";
-import { entryFor, readThrough } from "../../../test/support/vendor-engine.ts";
+import { entryFor, readThrough } from "../../../test/support/vendor-reader.ts";
 import { answerAsVendor, vendorError, vendorText } from "../../../test/support/vendor-replies.ts";
 import { type Responder, startVendorServer } from "../../../test/support/vendor-server.ts";
 import { replyOf } from "./http/reply.ts";
+import { vendors } from "./vendors.ts";
 
-/** Every capability of every vendor in the catalog, so that a new vendor is held to the same contract unasked. */
+/** Every kind of every vendor in the catalog, so that a new vendor is held to the same contract unasked. */
 const adapters = [
-  ...vendors.flatMap(({ id, models }) => Object.keys(models).map((capability) => [id, capability])),
+  ...vendors.flatMap(({ id, models }) => Object.keys(models).map((kind) => [id, kind])),
   ...["groq", "mistral", "self-hosted"].map((id) => [id, "image"]),
   ["self-hosted", "audio"],
-] as [string, Capability][];
+] as [string, Kind][];
 
-describe.for(adapters)("%s reading %s", ([provider, capability]) => {
-  const text = capability === "audio" ? vendorText.transcript : vendorText.description;
+describe.for(adapters)("%s reading %s", ([provider, kind]) => {
+  const text = kind === "audio" ? vendorText.transcript : vendorText.description;
   const model = { provider, model: "some-model" };
-  const keys = { [`${keyVariablesOf(provider)[0]}`]: "planted-key\n" };
+  const keys = { [`${keyVariablesOf(provider, catalog)[0]}`]: "planted-key\n" };
 
   async function read(respond: Responder, settings: object = {}) {
     await using vendor = await startVendorServer(respond);
     const headers = { "X-Gateway": "planted-header" };
-    const entry = entryFor(capability, { ...model, baseUrl: `${vendor.url}/gateway`, headers, ...settings }, keys);
-    return { outcome: await readThrough(entry, await sampleOf(capability), { keys }), requests: vendor.requests };
+    const entry = entryFor(kind, { ...model, baseUrl: `${vendor.url}/gateway`, headers, ...settings }, keys);
+    return { outcome: await readThrough(entry, await sampleOf(kind), { keys }), requests: vendor.requests };
   }
 
   async function goodAnswer() {
-    return JSON.stringify(answerAsVendor((await askStandIn(capability, model)).request).json);
+    return JSON.stringify(answerAsVendor((await askStandIn(kind, model)).request).json);
   }
 
   test("gives the text after one outage, with the key in a header only", async () => {
@@ -58,27 +59,23 @@ describe.for(adapters)("%s reading %s", ([provider, capability]) => {
 
   test("sends no credential to a server that needs none", async () => {
     await using vendor = await startVendorServer();
-    await callAdapter(capability, { ...model, baseUrl: vendor.url }, { key: undefined });
+    await callAdapter(kind, { ...model, baseUrl: vendor.url }, { key: undefined });
     expect(Object.keys(vendor.requests[0].headers).join()).not.toMatch(/authorization|key/);
   });
 
   test("takes a blank answer for no success", async () => {
-    const { outcome } = await askStandIn(capability, model, { body: (await goodAnswer()).replaceAll(text, " ") });
+    const { outcome } = await askStandIn(kind, model, { body: (await goodAnswer()).replaceAll(text, " ") });
     expect(outcome).toMatchObject({ reason: "empty" });
   });
 
   test("takes half an answer for no success", async () => {
-    const { outcome } = await askStandIn(capability, model, { body: (await goodAnswer()).slice(0, -9) });
+    const { outcome } = await askStandIn(kind, model, { body: (await goodAnswer()).slice(0, -9) });
     expect(outcome).toMatchObject({ reason: "unavailable", message: expect.stringContaining("not whole JSON") });
   });
 
   test("gives up at the deadline", async () => {
     await using vendor = await startVendorServer(() => ({ fault: "hang" }));
-    const outcome = await callAdapter(
-      capability,
-      { ...model, baseUrl: vendor.url },
-      { signal: AbortSignal.timeout(50) },
-    );
+    const outcome = await callAdapter(kind, { ...model, baseUrl: vendor.url }, { signal: AbortSignal.timeout(50) });
     expect(outcome).toMatchObject({ reason: "timeout" });
   });
 
@@ -91,7 +88,7 @@ describe.for(adapters)("%s reading %s", ([provider, capability]) => {
     const junk = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(undefined, null, [], {}, "\ud800", [null]));
     const property = fc.asyncProperty(fc.nat(24), junk, async (target, value) => {
       const http = { send: async () => replyOf(200, {}, Buffer.from(mangle(target, value) ?? "")) };
-      const outcome = await callAdapter(capability, { ...model, baseUrl: "http://127.0.0.1" }, { http });
+      const outcome = await callAdapter(kind, { ...model, baseUrl: "http://127.0.0.1" }, { http });
       if (!(outcome instanceof Failure)) expect(Reading.parse(outcome).text).toMatch(/\S/);
     });
     await fc.assert(property, { seed: 3, numRuns: 80 });

@@ -1,27 +1,27 @@
 import type { ProviderEntry } from "@mediabus/core/chain/entry";
 import { Failure, orFailure } from "@mediabus/core/failure";
-import type { Reading } from "@mediabus/core/understanding/media-engine";
-import { findAdapter } from "./find-adapter.ts";
+import type { Reading } from "@mediabus/core/reading";
+import type { Prepared } from "@mediabus/media/media-file";
+import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
+import { promptWith } from "./answers.ts";
 import { HttpFailure } from "./http/client.ts";
 import { excerpt, secretsOf } from "./http/scrub.ts";
-import { promptWith } from "./reading.ts";
-import type { Prepared } from "./subject.ts";
-import type { Turn } from "./turn.ts";
+import { vendors } from "./vendors.ts";
 
 const maxMessageChars = 400;
 
-export async function readWithProvider(entry: ProviderEntry, turn: Turn): Promise<Reading> {
-  const { subject, workspace, http, env } = turn;
-  const [adapter, key] = await Promise.all([findAdapter(entry), keyOf(entry, turn)]);
+export async function readWithProvider(entry: ProviderEntry, context: ProviderContext): Promise<Reading> {
+  const { source, workspace, http, env } = context;
+  const [adapter, key] = await Promise.all([findAdapter(entry), keyOf(entry, context)]);
   const ask = (file: Prepared): Promise<Reading | Failure> => {
     const settings = { ...entry, baseUrl: entry.baseUrl ?? "", prompt: promptWith(entry.prompt, file.layout) };
     return orFailure(adapter.read({ ...settings, key, file, http, env, signal: workspace.signal }));
   };
 
-  const file = await subject.prepare(adapter.accepts, workspace);
+  const file = await source.prepare(adapter.accepts, workspace);
   let outcome = await ask(file);
   if (file.converted === false && refusesFormat(outcome)) {
-    outcome = await ask(await subject.prepare({ ...adapter.accepts, convert: true }, workspace));
+    outcome = await ask(await source.prepare({ ...adapter.accepts, convert: true }, workspace));
   }
   if (!(outcome instanceof Failure)) return outcome;
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.
@@ -35,7 +35,20 @@ export async function readWithProvider(entry: ProviderEntry, turn: Turn): Promis
   );
 }
 
-async function keyOf({ keyName }: ProviderEntry, { keys }: Turn): Promise<string | undefined> {
+export async function findAdapter(entry: ProviderEntry): Promise<Adapter> {
+  const adapter = (await adaptersOf(entry))[entry.kind];
+  if (adapter) return adapter;
+  throw new Failure("unsupported", `${entry.provider} cannot read ${entry.kind}. Choose another provider.`);
+}
+
+async function adaptersOf({ provider, baseUrl }: ProviderEntry): Promise<Adapters> {
+  const vendor = vendors.find(({ id }) => id === provider);
+  if (vendor) return vendor.loadAdapters?.() ?? {};
+  if (baseUrl) return (await import("./protocols/openai-compatible.ts")).openAiCompatible;
+  return { image: (await import("./protocols/pi-ai.ts")).piAi };
+}
+
+async function keyOf({ keyName }: ProviderEntry, { keys }: ProviderContext): Promise<string | undefined> {
   if (!keyName) return undefined;
   const key = (await keys())[keyName]?.trim();
   if (!key) throw new Failure("noKey", `Set ${keyName}.`);

@@ -1,4 +1,4 @@
-import { capabilities } from "@mediabus/core/capability";
+import { kinds } from "@mediabus/core/kind";
 import { beforeEach, expect, test } from "vitest";
 import { needShared } from "../../../test/support/shared.ts";
 import { askStandIn } from "../../../test/support/vendor-call.ts";
@@ -52,8 +52,8 @@ test("Deepgram's description has our parameters, and allows the stand-in's answe
   }
 });
 
-test.for(capabilities)("Gemini's messages fit our %s request and the stand-in's answer", async (capability) => {
-  const { request } = await askStandIn(capability, { provider: "google" });
+test.for(kinds)("Gemini's messages fit our %s request and the stand-in's answer", async (kind) => {
+  const { request } = await askStandIn(kind, { provider: "google" });
   expect(geminiFaults("GenerateContentRequest", request.json())).toEqual([]);
   expect(geminiFaults("GenerateContentResponse", answerAsVendor(request).json as object)).toEqual([]);
   expect(geminiFaults("GenerateContentRequest", { contents: [{ parts: [{ image: "" }] }] })).toEqual([

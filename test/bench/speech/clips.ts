@@ -1,8 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
-import { run } from "@mediabus/local/toolchain/run";
+import { ensureTools } from "@mediabus/runtime/tools";
+import { run } from "@mediabus/toolchain/run";
 import { hasShared, sharedPath } from "../../support/shared.ts";
 
 export interface Clip {
@@ -17,7 +17,7 @@ if (!hasShared) {
   process.exit(0);
 }
 
-export const tools = await ensureTools({ needs: ["ffmpeg", "whisper"], progress: console.error });
+export const tools = await ensureTools({ needs: ["ffmpeg", "speech"], progress: console.error });
 
 const scratch = mkdtempSync(join(tmpdir(), "mediabus-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));

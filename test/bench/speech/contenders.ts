@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
-import { understandFiles } from "@mediabus/cli/in-process/understand";
-import { parseConfig } from "@mediabus/core/config/parse";
-import { run } from "@mediabus/local/toolchain/run";
-import { threadCount } from "@mediabus/providers/whisper/engine-process";
+import { threadCount } from "@mediabus/engines/speech/engine-process";
+import { understandFiles } from "@mediabus/runtime/in-process/understand";
+import { run } from "@mediabus/toolchain/run";
+import { parseConfig } from "../../support/config.ts";
 import { convert, tools } from "./clips.ts";
 
 /** From a file as it was uploaded to its text, with the language not given. */

@@ -2,11 +2,11 @@ import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { defaultWhisperModelSize as size } from "@mediabus/core/tools";
-import { createCondaEnvironment } from "@mediabus/local/toolchain/conda";
-import { downloadFile } from "@mediabus/local/toolchain/download";
-import { installOnce } from "@mediabus/local/toolchain/install-once";
-import { run } from "@mediabus/local/toolchain/run";
-import { downloadOriginal, originalUrl } from "@mediabus/local/toolchain/whisper/model";
+import { downloadOriginal, originalUrl } from "@mediabus/engines/speech/setup/model";
+import { createCondaEnvironment } from "@mediabus/toolchain/conda";
+import { downloadFile } from "@mediabus/toolchain/download";
+import { installOnce } from "@mediabus/toolchain/install-once";
+import { run } from "@mediabus/toolchain/run";
 import { type Transcriber, threads } from "./contenders.ts";
 
 /** faster-whisper passes PyAV an argument that its newest release has dropped. */

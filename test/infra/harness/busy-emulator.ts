@@ -3,7 +3,7 @@ import { CreateFunctionCommand, InvokeCommand } from "@aws-sdk/client-lambda";
 import { clientsFor } from "@mediabus/local/stack/clients";
 import { startEmulator } from "@mediabus/local/stack/emulator";
 import { handlerEnvironment } from "@mediabus/local/stack/environment";
-import { ensureTools } from "@mediabus/local/toolchain/ensure";
+import { ensureTools } from "@mediabus/runtime/tools";
 import { strToU8, zipSync } from "fflate";
 
 const tools = await ensureTools({ needs: ["emulator"], progress: console.error });

@@ -13,8 +13,8 @@ import {
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
-import { installOnce } from "@mediabus/local/toolchain/install-once";
-import { run } from "@mediabus/local/toolchain/run";
+import { installOnce } from "@mediabus/toolchain/install-once";
+import { run } from "@mediabus/toolchain/run";
 
 export const repository = join(import.meta.dirname, "../../..");
 const lockFolder = join(repository, "test/infra/platform");

@@ -2,8 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { connect, MediabusError, parseEvent } from "@mediabus/client/index";
 import type { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { type LocalStack, startStack } from "@mediabus/local/stack/start";
-import { packagePath } from "@mediabus/local/toolchain/package-path";
-import { checkInputs } from "../inputs.ts";
+import { catalog } from "@mediabus/runtime/catalog";
+import { checkInputs } from "@mediabus/runtime/inputs";
+import { packagePath } from "@mediabus/toolchain/package-path";
 import { trapInterrupts, whenAborted } from "../interrupt.ts";
 import { type Invocation, loadConfig, type MessageFields, type MessageFlags, messageFields } from "../invocation.ts";
 import { installTools, toolsForInputs } from "../needed-tools.ts";
@@ -23,7 +24,7 @@ export async function demo(files: string[], flags: MessageFlags, invocation: Inv
 
   const interrupted = trapInterrupts();
   terminal.note("Starting the local stack");
-  const stack = await startStack({ config, tools, keys: process.env, env: process.env });
+  const stack = await startStack({ config, catalog, tools, keys: process.env, env: process.env });
   const ended = new AbortController();
   try {
     const work = sendThrough(stack, { ...messageFields(flags), attachments }, terminal, ended.signal);

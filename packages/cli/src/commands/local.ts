@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "@mediabus/core/failure";
 import { startStack } from "@mediabus/local/stack/start";
+import { catalog } from "@mediabus/runtime/catalog";
 import { trapInterrupts } from "../interrupt.ts";
 import { type Invocation, loadConfig } from "../invocation.ts";
 import { installTools, toolsForKinds } from "../needed-tools.ts";
@@ -15,7 +16,7 @@ export async function local({ port }: { port?: number }, invocation: Invocation)
   const interrupted = trapInterrupts();
   terminal.note("Starting the local stack");
   await using running = new AsyncDisposableStack();
-  const stack = await startStack({ config, tools, keys: process.env, env: process.env, port });
+  const stack = await startStack({ config, catalog, tools, keys: process.env, env: process.env, port });
   running.defer(() => stack.stop());
   interrupted.throwIfAborted();
 

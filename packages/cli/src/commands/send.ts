@@ -2,7 +2,7 @@ import { pathToFileURL } from "node:url";
 import type { Mediabus } from "@mediabus/client/index";
 import type { PlanMessageArguments } from "@mediabus/core/api/message-operations";
 import { Failure } from "@mediabus/core/failure";
-import { checkInputs, describeFile, isUrl } from "../inputs.ts";
+import { checkInputs, describeFile, isUrl } from "@mediabus/runtime/inputs";
 import { type Invocation, type MessageFlags, messageFields } from "../invocation.ts";
 import { commandFor, connectStack, type StackFlags } from "../stack/find.ts";
 import type { Terminal } from "../terminal/terminal.ts";
@@ -35,5 +35,6 @@ async function describe(input: string): Promise<PlanMessageArguments["attachment
   if (isUrl(input)) {
     throw new Failure("badRequest", "A dry run goes by a file's content. Download the URL, and name that file.");
   }
-  return { uri: pathToFileURL(input).href, ...(await describeFile(input)) };
+  const { kind, ...file } = await describeFile(input);
+  return { uri: pathToFileURL(input).href, ...file, capability: kind };
 }

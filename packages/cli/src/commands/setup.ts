@@ -1,3 +1,4 @@
+import { engineIds } from "@mediabus/runtime/tools";
 import { type Invocation, loadConfig } from "../invocation.ts";
 import { installTools } from "../needed-tools.ts";
 import { reportTools, toolsView } from "../tool-report.ts";
@@ -5,7 +6,7 @@ import { reportTools, toolsView } from "../tool-report.ts";
 export async function setup(invocation: Invocation): Promise<void> {
   const { terminal } = invocation;
   const config = await loadConfig(invocation);
-  await installTools(["ffmpeg", "whisper", "emulator"], config, terminal);
-  const report = reportTools(config.media.audio.localModel);
+  await installTools(["ffmpeg", ...engineIds, "emulator"], config, terminal);
+  const report = await reportTools(config);
   terminal.print(report, [...toolsView(report), "", "Everything is installed. Try: mediabus demo"]);
 }

@@ -1,4 +1,4 @@
-import type { TaskState } from "@mediabus/core/music/task";
+import type { TaskState } from "@mediabus/core/events/music-task";
 import type { Invocation } from "../invocation.ts";
 import { consoleLinks } from "../stack/console-links.ts";
 import { commandFor, connectStack, type StackFlags } from "../stack/find.ts";

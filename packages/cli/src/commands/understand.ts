@@ -1,7 +1,7 @@
-import type { Config } from "@mediabus/core/config/config";
+import type { Config } from "@mediabus/core/config";
 import type { MediaUnderstood } from "@mediabus/core/events/message-events";
-import { planFiles, understandFiles } from "../in-process/understand.ts";
-import { checkInputs } from "../inputs.ts";
+import { planFiles, understandFiles } from "@mediabus/runtime/in-process/understand";
+import { checkInputs } from "@mediabus/runtime/inputs";
 import { type Invocation, loadConfig, type MessageFields, type MessageFlags, messageFields } from "../invocation.ts";
 import { installTools, toolsForInputs } from "../needed-tools.ts";
 import type { Terminal } from "../terminal/terminal.ts";

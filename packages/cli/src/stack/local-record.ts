@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { cachePath } from "@mediabus/local/toolchain/cache";
+import { cachePath } from "@mediabus/toolchain/cache";
 import * as z from "zod";
 
 /** How `mediabus local` tells other commands where it runs. Each stack has a file, so several can be up at once. */

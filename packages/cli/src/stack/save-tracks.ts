@@ -1,8 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Mediabus } from "@mediabus/client/index";
-import type { MusicTask } from "@mediabus/core/music/task";
-import { trackFolder } from "../track-folder.ts";
+import type { MusicTask } from "@mediabus/core/events/music-task";
+import { trackFolder } from "@mediabus/runtime/track-folder";
 
 /** The task's id in each name keeps one task's tracks from replacing another's. Gives a line about each file. */
 export async function saveTracks(

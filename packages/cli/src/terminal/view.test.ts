@@ -16,13 +16,13 @@ test("line breaks, tabs, emoji and joiners stay as they are", () => {
   expect(neutralise("می\u200cخواهم\t👩\u200d🎤\r\n你好")).toBe("می\u200cخواهم\t👩\u200d🎤\n你好");
 });
 
-test("neutralised JSON holds no control character and has the same value", () => {
+test("neutralised JSON holds no control character and has the same value", async () => {
   const property = fc.property(anyText, (text) => {
     const json = neutralise(JSON.stringify(text));
     expect(json).not.toMatch(/\p{Cc}/u);
     expect(JSON.parse(json)).toBe(text);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test("a table keeps each row on one line, in columns", () => {

@@ -1,5 +1,5 @@
+import type { MusicTask, Track } from "@mediabus/core/events/music-task";
 import type { TaskList } from "@mediabus/core/music/answers";
-import type { MusicTask, Track } from "@mediabus/core/music/task";
 import { dim, fields, outcome, table, type View } from "../terminal/view.ts";
 import { because } from "./attachment.ts";
 import { nextPage } from "./messages.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { Capability } from "../capability.ts";
 import { Input } from "../events/message-events.ts";
+import { Kind } from "../kind.ts";
 
 export const MessageState = z.enum(["queued", "running", "understood", "rejected"]);
 export type MessageState = z.infer<typeof MessageState>;
@@ -38,7 +38,7 @@ export const PlanMessageArguments = z.strictObject({
         uri: z.string(),
         contentType: z.string(),
         bytes: z.number(),
-        capability: Capability.optional(),
+        capability: Kind.optional(),
       }),
     )
     .max(100),
@@ -59,7 +59,7 @@ export const MessagePlan = z.object({
       uri: z.string(),
       contentType: z.string(),
       bytes: z.number(),
-      capability: Capability.optional(),
+      capability: Kind.optional(),
       skip,
       chain: z.array(z.object({ model: z.string(), origin: z.string(), skip })),
     }),

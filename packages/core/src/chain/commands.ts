@@ -1,10 +1,7 @@
-/** How events name the bundled whisper.cpp, and how a config asks for it. */
-export const bundledWhisperCommand = "whisper-cli";
+/** The longest recording that a user's speech program finishes within the default timeout, on a slow core. */
+export const speechCommandMaxSeconds = 180;
 
-/** The longest recording that a local speech engine finishes within the default timeout, on a slow core. */
-export const localSpeechMaxSeconds = 180;
-
-const speechCommands = ["sherpa-onnx-offline", bundledWhisperCommand, "parakeet-mlx", "whisper"];
+const speechCommands = ["sherpa-onnx-offline", "whisper-cli", "parakeet-mlx", "whisper"];
 
 /** A command without its folder or Windows extension. */
 export function commandName(command: string): string {
@@ -15,6 +12,7 @@ export function isSpeechCommand(command: string): boolean {
   return speechCommands.includes(commandName(command));
 }
 
-export function isBundledWhisper({ command, args }: { command: string; args: readonly string[] }): boolean {
-  return command === bundledWhisperCommand && args.length === 0;
+/** The engine that a command stands for: `whisper-cli` with no arguments is the older spelling of `speech`. */
+export function engineSpeltAs(command: string, args: readonly string[] = []): string | undefined {
+  return command === "whisper-cli" && args.length === 0 ? "speech" : undefined;
 }

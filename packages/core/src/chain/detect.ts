@@ -1,56 +1,58 @@
-import type { Capability } from "../capability.ts";
-import type { Config, Model, ProviderModel } from "../config/config.ts";
-import { isBlind } from "./blind.ts";
-import { splitModelReference, vendorOf, vendors } from "./catalog.ts";
+import { type Catalog, splitModelReference, vendorOf } from "../catalog.ts";
+import type { Config, Model, ProviderModel } from "../config.ts";
+import { keyVariablesOf } from "../keys.ts";
+import type { Kind } from "../kind.ts";
 import type { ChainEnvironment } from "./entry.ts";
-import { keyVariablesOf } from "./key-variables.ts";
+import { isBlind } from "./to-entry.ts";
 
-/** The entries of a capability that has none configured: named models, the reply model, local programs, then keys. */
+/** The entries of a kind that has none configured: named models, the reply model, local programs, then keys. */
 export function detectModels(
   config: Config,
-  capability: Capability,
+  kind: Kind,
   environment: ChainEnvironment,
   activeModel: string | undefined,
 ): Model[] {
+  const { catalog } = environment;
   const keyOf = (provider: string): string | undefined =>
-    keyVariablesOf(provider).find((variable) => environment.keyNames.has(variable));
-  const isKeyless = (provider: string): boolean => !vendorOf(provider) && !!config.providers[provider]?.baseUrl;
+    keyVariablesOf(provider, catalog).find((variable) => environment.keyNames.has(variable));
+  const isKeyless = (provider: string): boolean =>
+    !vendorOf(provider, catalog) && !!config.providers[provider]?.baseUrl;
   return [
-    ...namedModels(config, capability),
-    ...replyModels(activeModel, capability)
+    ...namedModels(config, kind, catalog),
+    ...replyModels(activeModel, kind, catalog)
       .filter(({ provider }) => keyOf(provider) || isKeyless(provider))
-      .filter((model) => !isBlind(model, config, capability)),
+      .filter((model) => !isBlind(model, config, kind)),
     ...environment.clis
-      .filter((cli) => cli.capabilities.includes(capability))
+      .filter((cli) => cli.kinds.includes(kind))
       .map(({ command, args }): Model => ({ type: "cli", command, args, origin: "found on this machine" })),
-    ...vendors
-      .filter(({ id, models }) => capability in models && keyOf(id))
+    ...catalog.vendors
+      .filter(({ id, models }) => kind in models && keyOf(id))
       .map(({ id }): Model => ({ type: "provider", provider: id, origin: `${keyOf(id)} is set` })),
   ];
 }
 
 /** Models that the config names outside any list. They stay in the chain without a key, to say that it is missing. */
-export function namedModels(config: Config, capability: Capability): ProviderModel[] {
-  const { preferredModel } = config.media[capability];
+export function namedModels(config: Config, kind: Kind, catalog: Catalog): ProviderModel[] {
+  const { preferredModel } = config.media[kind];
   const preferred = preferredModel && /^[^:/]+\//.test(preferredModel) ? [preferredModel] : [];
-  const imageModels = capability === "image" ? config.media.imageModels : [];
+  const imageModels = kind === "image" ? config.media.imageModels : [];
   return [
-    ...preferred.map((reference) => modelAt(reference, `tools.media.${capability}.preferredModel`)),
-    ...imageModels.map((reference) => modelAt(reference, "agents.defaults.imageModel")),
+    ...preferred.map((reference) => modelAt(reference, `tools.media.${kind}.preferredModel`, catalog)),
+    ...imageModels.map((reference) => modelAt(reference, "agents.defaults.imageModel", catalog)),
   ];
 }
 
-/** The reply model, if its provider can serve the capability. */
-export function replyModels(activeModel: string | undefined, capability: Capability): ProviderModel[] {
+/** The reply model, if its provider can serve the kind. */
+export function replyModels(activeModel: string | undefined, kind: Kind, catalog: Catalog): ProviderModel[] {
   if (!activeModel) return [];
-  const entry = modelAt(activeModel, "the active reply model");
-  const vendor = vendorOf(entry.provider);
-  if (!vendor) return capability === "image" && entry.model ? [entry] : [];
-  if (!(capability in vendor.models)) return [];
+  const entry = modelAt(activeModel, "the active reply model", catalog);
+  const vendor = vendorOf(entry.provider, catalog);
+  if (!vendor) return kind === "image" && entry.model ? [entry] : [];
+  if (!(kind in vendor.models)) return [];
   // A chat model does not transcribe, so there the provider's default stands in.
-  return [capability === "audio" || vendor.hasBlindChatModels ? { ...entry, model: undefined } : entry];
+  return [kind === "audio" || vendor.hasBlindChatModels ? { ...entry, model: undefined } : entry];
 }
 
-function modelAt(reference: string, origin: string): ProviderModel {
-  return { type: "provider", ...splitModelReference(reference), origin };
+function modelAt(reference: string, origin: string, catalog: Catalog): ProviderModel {
+  return { type: "provider", ...splitModelReference(reference, catalog), origin };
 }

@@ -1,10 +1,12 @@
-import type { Capability } from "../capability.ts";
+import type { Catalog, EngineSettings } from "../catalog.ts";
 import type { Reason } from "../failure.ts";
+import type { Kind } from "../kind.ts";
+import type { Verdict } from "../verdict.ts";
 
 interface EntrySettings {
   /** How events name this entry: `openai/gpt-transcribe`, `whisper-cli`. */
   label: string;
-  capability: Capability;
+  kind: Kind;
   /** Why the entry is in the chain, in words for `--dry-run`. */
   origin: string;
   /** Complete for image and video. For audio it is set only if the user configured one. */
@@ -38,18 +40,26 @@ export interface CliEntry extends EntrySettings {
   args: string[];
 }
 
-/** The bundled whisper.cpp. */
-interface WhisperEntry extends EntrySettings {
-  type: "whisper";
+export interface EngineEntry extends EntrySettings {
+  type: "engine";
+  id: string;
+  settings: EngineSettings;
 }
 
 /** One link of a chain, with every setting resolved. It holds no key, but `headers` may be secret. */
-export type Entry = ProviderEntry | CliEntry | WhisperEntry;
+export type Entry = ProviderEntry | CliEntry | EngineEntry;
 
 /** What the machine that runs a chain has to offer. */
 export interface ChainEnvironment {
+  catalog: Catalog;
   /** The key variables that are set. */
   keyNames: ReadonlySet<string>;
   /** The user's own programs that auto-detection found, in the order that they are tried. */
-  clis: readonly { command: string; args: string[]; capabilities: readonly Capability[] }[];
+  clis: readonly { command: string; args: string[]; kinds: readonly Kind[] }[];
+}
+
+/** Why an entry is passed over without a look at the file. */
+export function entryRefusal(entry: Entry, originalBytes: number): Verdict | undefined {
+  if (originalBytes <= entry.maxBytes) return entry.unusable;
+  return { reason: "maxBytes", message: `The file has ${originalBytes} bytes, and maxBytes is ${entry.maxBytes}.` };
 }

@@ -1,9 +1,10 @@
+import { catalog } from "@mediabus/runtime/catalog";
 import { expect, test } from "vitest";
-import { parseConfig } from "../config/parse.ts";
+import { parseConfig } from "../../../../test/support/config.ts";
 import { keyNamesFor } from "./key-names.ts";
 
 const namesOf = (use, media = {}, file = {}) =>
-  keyNamesFor(parseConfig(JSON.stringify({ tools: { media }, ...file })).config, use);
+  keyNamesFor(parseConfig(JSON.stringify({ tools: { media }, ...file })).config, use, catalog);
 const google = ["GEMINI_API_KEY", "GOOGLE_API_KEY"];
 
 test("a configured chain gets its entries' keys and no others", () => {

@@ -1,34 +1,35 @@
+import { vendors } from "@mediabus/providers/vendors";
+import { catalog } from "@mediabus/runtime/catalog";
 import { describe, expect, test } from "vitest";
-import { parseConfig } from "../config/parse.ts";
-import { vendors } from "./catalog.ts";
+import { parseConfig } from "../../../../test/support/config.ts";
 import { resolveChain } from "./resolve.ts";
 
 const allKeys = vendors.map((vendor) => vendor.keyNames[0]);
 
-function chainOf(capability, media = {}, { keys = allKeys, clis = [], activeModel = undefined, ...file } = {}) {
+function chainOf(kind, media = {}, { keys = allKeys, clis = [], activeModel = undefined, ...file } = {}) {
   const { config } = parseConfig(JSON.stringify({ tools: { media }, ...file }));
-  return resolveChain(config, capability, { keyNames: new Set(keys), clis }, activeModel);
+  return resolveChain(config, kind, { catalog, keyNames: new Set(keys), clis }, activeModel);
 }
 const labelsOf = (...given) => chainOf(...given).map((entry) => entry.label);
 const providersOf = (...given) => labelsOf(...given).map((label) => label.split("/")[0]);
-const entryOf = (capability, entry, more) => chainOf(capability, { [capability]: { models: [entry] } }, more)[0];
+const entryOf = (kind, entry, more) => chainOf(kind, { [kind]: { models: [entry] } }, more)[0];
 
 describe("auto-detection", () => {
   const clis = [
-    { command: "/usr/bin/whisper", args: ["{{MediaPath}}"], capabilities: ["audio"] },
-    { command: "gemini", args: ["{{MediaPath}}"], capabilities: ["image", "audio", "video"] },
+    { command: "/usr/bin/whisper", args: ["{{MediaPath}}"], kinds: ["audio"] },
+    { command: "gemini", args: ["{{MediaPath}}"], kinds: ["image", "audio", "video"] },
   ];
 
   test.each([
     ["image", ["gemini", "openai", "anthropic", "google", "minimax", "minimax-portal"]],
     ["audio", ["whisper", "gemini", "openai", "groq", "deepgram", "google", "mistral", "whisper-cli"]],
     ["video", ["gemini", "google"]],
-  ])("tries programs and then keys for %s", (capability, order) => {
-    expect(providersOf(capability, {}, { clis })).toEqual(order);
+  ])("tries programs and then keys for %s", (kind, order) => {
+    expect(providersOf(kind, {}, { clis })).toEqual(order);
   });
 
   test("with nothing to detect leaves only the bundled engine", () => {
-    expect(chainOf("audio", {}, { keys: [] })).toMatchObject([{ type: "whisper", maxSeconds: 180 }]);
+    expect(chainOf("audio", {}, { keys: [] })).toMatchObject([{ type: "engine", maxSeconds: 180 }]);
     expect(chainOf("audio", { audio: { localFallback: false } }, { keys: [] })).toEqual([]);
     expect(chainOf("image", {}, { keys: [] })).toEqual([]);
   });
@@ -41,8 +42,8 @@ describe("auto-detection", () => {
     ["audio", "groq/llama-4", "groq/whisper-large-v3-turbo"],
     ["audio", "anthropic/claude-opus-5-5", "whisper"],
     ["video", "Gemini/gemini-3.1-pro-preview", "google/gemini-3.1-pro-preview"],
-  ])("for %s with the reply model %s starts at %s", (capability, activeModel, first) => {
-    const labels = labelsOf(capability, {}, { clis, activeModel, keys: [...allKeys, "OPENROUTER_API_KEY"] });
+  ])("for %s with the reply model %s starts at %s", (kind, activeModel, first) => {
+    const labels = labelsOf(kind, {}, { clis, activeModel, keys: [...allKeys, "OPENROUTER_API_KEY"] });
     expect(labels[0]).toBe(first);
     expect(new Set(labels).size).toBe(labels.length);
   });
@@ -62,7 +63,7 @@ describe("auto-detection", () => {
     expect(entryOf("image", { provider: "mine", model: "words" }, file).unusable?.reason).toBe("unsupported");
   });
 
-  test("does not run for a capability that has entries", () => {
+  test("does not run for a kind that has entries", () => {
     const media = { models: [{ provider: "anthropic" }] };
     expect(providersOf("image", media, { clis, activeModel: "openai/a" })).toEqual(["anthropic"]);
   });
@@ -110,12 +111,12 @@ describe("settings", () => {
     ["image", "Describe the image. Respond in at most 500 characters.", 500, 10, 60],
     ["audio", undefined, undefined, 20, 60],
     ["video", "Describe the video. Respond in at most 500 characters.", 500, 50, 120],
-  ])("%s has its defaults", (capability, prompt, maxChars, mebibytes, timeoutSeconds) => {
+  ])("%s has its defaults", (kind, prompt, maxChars, mebibytes, timeoutSeconds) => {
     const expected = { prompt, maxChars, maxBytes: mebibytes * 2 ** 20, timeoutSeconds, language: undefined };
-    expect(entryOf(capability, { provider: "google" })).toMatchObject(expected);
+    expect(entryOf(kind, { provider: "google" })).toMatchObject(expected);
   });
 
-  test("the entry wins over the capability, and that over the provider", () => {
+  test("the entry wins over the kind, and that over the provider", () => {
     const level = (n, language) => ({
       ...{ maxChars: n, maxBytes: n, maxSeconds: n, timeoutSeconds: n },
       ...{ prompt: `p${n}`, language, baseUrl: `http://host${n}` },
@@ -172,7 +173,7 @@ describe("keys", () => {
     ["audio", { provider: "anthropic" }, "unsupported", "does not read audio"],
     ["audio", { provider: "xai", model: "m" }, "unsupported", "baseUrl"],
     ["image", { command: "whisper-cli" }, "unsupported", "only audio"],
-  ])("for %s, %j stays in the chain as %s", (capability, entry, reason, words) => {
-    expect(entryOf(capability, entry, { keys }).unusable).toEqual({ reason, message: expect.stringContaining(words) });
+  ])("for %s, %j stays in the chain as %s", (kind, entry, reason, words) => {
+    expect(entryOf(kind, entry, { keys }).unusable).toEqual({ reason, message: expect.stringContaining(words) });
   });
 });

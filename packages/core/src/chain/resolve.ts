@@ -1,28 +1,46 @@
-import type { Capability } from "../capability.ts";
-import type { Config, Model } from "../config/config.ts";
-import { bundledWhisperCommand, isBundledWhisper } from "./commands.ts";
+import { type Catalog, providerIdOf, splitModelReference, vendorOf } from "../catalog.ts";
+import type { Config, Model } from "../config.ts";
+import type { Kind } from "../kind.ts";
+import { commandName, engineSpeltAs } from "./commands.ts";
 import { detectModels } from "./detect.ts";
 import type { ChainEnvironment, Entry } from "./entry.ts";
-import { isPreferred } from "./preferred.ts";
 import { entryOf } from "./to-entry.ts";
 
-const localFallback: Model = { type: "cli", command: bundledWhisperCommand, args: [], origin: "the bundled fallback" };
-
-/** The entries to try for one kind of media, in order. A disabled capability has none. */
+/** The entries to try for one kind of attachment, in order. A disabled kind has none. */
 export function resolveChain(
   config: Config,
-  capability: Capability,
+  kind: Kind,
   environment: ChainEnvironment,
   activeModel = config.media.activeModel,
 ): Entry[] {
-  const { enabled, models: configured, preferredModel } = config.media[capability];
+  const { catalog } = environment;
+  const { enabled, models: configured, preferredModel } = config.media[kind];
   if (!enabled) return [];
-  const models = configured.length > 0 ? [...configured] : detectModels(config, capability, environment, activeModel);
-  const hasWhisper = models.some((model) => model.type === "cli" && isBundledWhisper(model));
-  if (capability === "audio" && config.media.audio.localFallback && !hasWhisper) models.push(localFallback);
-  const rank = (model: Model): number => (preferredModel && isPreferred(model, preferredModel, capability) ? 0 : 1);
-  const ordered = models.toSorted((a, b) => rank(a) - rank(b));
-  return withoutRepeats(ordered.map((model) => entryOf(model, config, capability, environment.keyNames)));
+  const listed = configured.length > 0 ? configured : detectModels(config, kind, environment, activeModel);
+  const rank = (model: Model): number => (preferredModel && isPreferred(model, preferredModel, kind, catalog) ? 0 : 1);
+  const ordered = withEngines(listed, config, kind, catalog).toSorted((a, b) => rank(a) - rank(b));
+  return withoutRepeats(ordered.map((model) => entryOf(model, config, kind, environment)));
+}
+
+/** Ends a list in its kind's engines, unless it names them or the config turns that off. */
+export function withEngines(models: Model[], config: Config, kind: Kind, { engines }: Catalog): Model[] {
+  const section = config.media[kind];
+  if ("localFallback" in section && !section.localFallback) return models;
+  const missing = engines.filter(
+    ({ id, kinds }) => kinds.includes(kind) && !models.some((model) => model.type === "engine" && model.id === id),
+  );
+  return [...models, ...missing.map(({ id }): Model => ({ type: "engine", id, origin: "the bundled fallback" }))];
+}
+
+/** Whether `preferredModel` names this entry: as `provider/model`, a bare model, or with its type as in `cli:whisper`. */
+export function isPreferred(entry: Model, preferredModel: string, kind: Kind, catalog: Catalog): boolean {
+  const command = commandName(preferredModel.replace(/^cli:/, ""));
+  if (entry.type === "cli") return command === commandName(entry.command);
+  if (entry.type === "engine") return preferredModel === `engine:${entry.id}` || engineSpeltAs(command) === entry.id;
+  if (preferredModel.startsWith("provider:")) return providerIdOf(preferredModel.slice(9), catalog) === entry.provider;
+  const model = entry.model ?? vendorOf(entry.provider, catalog)?.models[kind];
+  const reference = splitModelReference(preferredModel, catalog);
+  return preferredModel === model || (reference.provider === entry.provider && reference.model === model);
 }
 
 /** The very same request would only fail the same way again. */

@@ -1,76 +1,78 @@
-import type { Capability } from "../capability.ts";
-import type { Config, Model, ProviderModel } from "../config/config.ts";
-import { isBlind } from "./blind.ts";
-import { isOwnServer, type Vendor, vendorOf } from "./catalog.ts";
-import { commandName, isBundledWhisper, isSpeechCommand, localSpeechMaxSeconds } from "./commands.ts";
-import type { Entry, ProviderEntry } from "./entry.ts";
-import { keyVariablesOf } from "./key-variables.ts";
+import { type Catalog, engineOf, isOwnServer, type Vendor, vendorOf } from "../catalog.ts";
+import type { Config, EngineModel, Model, ProviderModel } from "../config.ts";
+import { keyVariablesOf } from "../keys.ts";
+import { type Kind, kindFacts } from "../kind.ts";
+import { commandName, isSpeechCommand, speechCommandMaxSeconds } from "./commands.ts";
+import type { ChainEnvironment, EngineEntry, Entry, ProviderEntry } from "./entry.ts";
 
-const mebibyte = 1024 * 1024;
+type Environment = Pick<ChainEnvironment, "catalog" | "keyNames">;
+type OwnFields<Typed> = Omit<Typed, "kind" | "origin" | "maxBytes" | "timeoutSeconds">;
 
-const defaults = {
-  image: { maxChars: 500, maxBytes: 10 * mebibyte, timeoutSeconds: 60 },
-  audio: { maxChars: undefined, maxBytes: 20 * mebibyte, timeoutSeconds: 60 },
-  video: { maxChars: 500, maxBytes: 50 * mebibyte, timeoutSeconds: 120 },
-} satisfies Record<Capability, unknown>;
-
-/** Settles each setting of an entry: its own value wins over the capability's, which wins over the default. */
-export function entryOf(model: Model, config: Config, capability: Capability, keyNames: ReadonlySet<string>): Entry {
-  const section = config.media[capability];
-  const maxChars = model.maxChars ?? section.maxChars ?? defaults[capability].maxChars;
+/** Settles each setting of an entry: its own value wins over the kind's, which wins over the default. */
+export function entryOf(model: Model, config: Config, kind: Kind, environment: Environment): Entry {
+  const section = config.media[kind];
+  const { defaults } = kindFacts[kind];
+  const maxChars = model.maxChars ?? section.maxChars ?? defaults.maxChars;
   const prompt = (model.prompt ?? section.prompt)?.trim() || undefined;
   const language = model.language ?? section.language;
   const settings = {
-    capability,
+    kind,
     origin: model.origin,
     prompt:
-      capability === "audio"
-        ? prompt
-        : `${prompt ?? `Describe the ${capability}.`} Respond in at most ${maxChars} characters.`,
+      kind === "audio" ? prompt : `${prompt ?? `Describe the ${kind}.`} Respond in at most ${maxChars} characters.`,
     language: language === "auto" ? undefined : language,
     maxChars,
-    maxBytes: model.maxBytes ?? section.maxBytes ?? defaults[capability].maxBytes,
-    maxSeconds: model.maxSeconds ?? section.maxSeconds ?? (capability === "audio" ? maxSecondsOf(model) : undefined),
-    timeoutSeconds: model.timeoutSeconds ?? section.timeoutSeconds ?? defaults[capability].timeoutSeconds,
+    maxBytes: model.maxBytes ?? section.maxBytes ?? defaults.maxBytes,
+    maxSeconds:
+      model.maxSeconds ??
+      section.maxSeconds ??
+      (kind === "audio" ? maxSecondsOf(model, environment.catalog) : undefined),
+    timeoutSeconds: model.timeoutSeconds ?? section.timeoutSeconds ?? defaults.timeoutSeconds,
   };
-  if (model.type === "provider") return { ...settings, ...providerFields(model, config, capability, keyNames) };
-  const label = commandName(model.command);
-  if (!isBundledWhisper(model)) return { ...settings, type: "cli", label, command: model.command, args: model.args };
-  const unusable = capability === "audio" ? undefined : unsupported(`${label} reads only audio. Move it to that list.`);
-  return { ...settings, type: "whisper", label, unusable };
+  if (model.type === "provider") return { ...settings, ...providerFields(model, config, kind, environment) };
+  if (model.type === "engine") return { ...settings, ...engineFields(model, config, kind, environment.catalog) };
+  return { ...settings, type: "cli", label: commandName(model.command), command: model.command, args: model.args };
 }
 
-function maxSecondsOf(model: Model): number | undefined {
-  if (model.type === "cli") return isSpeechCommand(model.command) ? localSpeechMaxSeconds : undefined;
-  const vendor = vendorOf(model.provider);
+function maxSecondsOf(model: Model, catalog: Catalog): number | undefined {
+  if (model.type === "cli") return isSpeechCommand(model.command) ? speechCommandMaxSeconds : undefined;
+  if (model.type === "engine") return engineOf(model.id, catalog).maxSeconds;
+  const vendor = vendorOf(model.provider, catalog);
   const families = Object.entries(vendor?.maxSecondsByModelPrefix ?? {});
   return families.find(([prefix]) => model.model?.startsWith(prefix))?.[1] ?? vendor?.maxSeconds;
+}
+
+function engineFields({ id }: EngineModel, config: Config, kind: Kind, catalog: Catalog): OwnFields<EngineEntry> {
+  const engine = engineOf(id, catalog);
+  const settings = engine.settingsOf(config);
+  const label = engine.labelOf(settings);
+  const misplaced = unsupported(`${label} reads only ${engine.kinds.join(" and ")}. Move it to that list.`);
+  return { type: "engine", id, settings, label, unusable: engine.kinds.includes(kind) ? undefined : misplaced };
 }
 
 function providerFields(
   model: ProviderModel,
   config: Config,
-  capability: Capability,
-  keyNames: ReadonlySet<string>,
-): Omit<ProviderEntry, "capability" | "origin" | "maxBytes" | "timeoutSeconds"> {
+  kind: Kind,
+  { keyNames, catalog }: Environment,
+): OwnFields<ProviderEntry> {
   const { provider } = model;
-  const section = config.media[capability];
-  const vendor = vendorOf(provider);
-  const modelId = model.model ?? vendor?.models[capability];
+  const section = config.media[kind];
+  const vendor = vendorOf(provider, catalog);
+  const modelId = model.model ?? vendor?.models[kind];
   const baseUrl = model.baseUrl ?? section.baseUrl ?? config.providers[provider]?.baseUrl ?? vendor?.baseUrl;
-  const variables = keyVariablesOf(provider, model);
+  const variables = keyVariablesOf(provider, catalog, model);
   const keyName = variables.find((variable) => keyNames.has(variable));
   const needsKey = model.profile !== undefined || !isOwnServer(baseUrl, vendor);
   const unusable = (): Entry["unusable"] => {
-    if (!canServe(vendor, capability, baseUrl)) {
-      const remedy =
-        !vendor && capability === "audio" ? "Give it the baseUrl of an OpenAI-compatible server" : "Use another";
-      return unsupported(`The provider ${provider} does not read ${capability}. ${remedy}.`);
+    if (!canServe(vendor, kind, baseUrl)) {
+      const remedy = !vendor && kind === "audio" ? "Give it the baseUrl of an OpenAI-compatible server" : "Use another";
+      return unsupported(`The provider ${provider} does not read ${kind}. ${remedy}.`);
     }
-    if (isBlind(model, config, capability)) {
+    if (isBlind(model, config, kind)) {
       return unsupported(`models.providers.${provider} declares no image input for ${modelId}. Choose another model.`);
     }
-    if (!modelId) return { reason: "noModel", message: `${provider} has no default ${capability} model. Name one.` };
+    if (!modelId) return { reason: "noModel", message: `${provider} has no default ${kind} model. Name one.` };
     return needsKey && !keyName ? { reason: "noKey", message: `Set ${variables.join(" or ")}.` } : undefined;
   };
   return {
@@ -87,11 +89,16 @@ function providerFields(
 }
 
 /** Any provider may have an image model in pi-ai's registry, and any server may imitate OpenAI's transcription. */
-function canServe(vendor: Vendor | undefined, capability: Capability, baseUrl: string | undefined): boolean {
-  if (capability === "image") return true;
-  return vendor ? capability in vendor.models : capability === "audio" && baseUrl !== undefined;
+function canServe(vendor: Vendor | undefined, kind: Kind, baseUrl: string | undefined): boolean {
+  if (kind === "image") return true;
+  return vendor ? kind in vendor.models : kind === "audio" && baseUrl !== undefined;
 }
 
 function unsupported(message: string): Entry["unusable"] {
   return { reason: "unsupported", message };
+}
+
+/** Whether the config says that this model cannot see the picture. Some servers would drop it and make one up. */
+export function isBlind({ provider, model }: ProviderModel, config: Config, kind: Kind): boolean {
+  return kind === "image" && !!model && !!config.providers[provider]?.blindModels?.includes(model);
 }

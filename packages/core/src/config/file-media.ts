@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { defaultWhisperModelSize, whisperModelSizes } from "../tools.ts";
+import { speechModels } from "../config.ts";
 import { models, settings } from "./file-models.ts";
 import { count, name, notRead, ours } from "./file-parts.ts";
 
@@ -17,12 +17,12 @@ const scopeRule = ours({
     .describe("Every field must match. An empty match fits all messages."),
 });
 
-const capability = {
+const section = {
   enabled: z.boolean().default(true).describe("When false, these attachments are skipped as `disabled`."),
   models: models.default([]).describe("Tried in order, ahead of the shared list."),
   preferredModel: name
     .optional()
-    .describe("Goes first: `provider/model`, a model, `provider:<id>` or `cli:<command>`."),
+    .describe("Goes first: `provider/model`, a model, `provider:<id>`, `cli:<command>` or `engine:<id>`."),
   attachments: ours({
     mode: z.enum(["first", "all"]).default("first").describe("`first` reads one; `all` reads up to `maxAttachments`."),
     maxAttachments: count.default(1).describe('How many to read with `mode: "all"`.'),
@@ -39,19 +39,19 @@ const capability = {
   ...settings.shape,
 };
 
-const image = ours(capability);
-export type FileCapability = z.infer<typeof image>;
+const image = ours(section);
+export type FileKind = z.infer<typeof image>;
 
 const audio = ours({
-  ...capability,
+  ...section,
   echoTranscript: z.boolean().default(false).describe("Also send `Transcript Echo Requested`."),
   echoFormat: z
     .string()
     .regex(/(?<!\{)\{transcript\}|\{transcript\}(?!\})/, "must hold {transcript}, in single braces and lower case.")
     .default('📝 "{transcript}"')
     .describe("The echo's text, with `{transcript}` filled in."),
-  localFallback: z.boolean().default(true).describe("End every audio chain with the bundled whisper.cpp."),
-  localModel: z.enum(whisperModelSizes).default(defaultWhisperModelSize).describe("The bundled whisper.cpp's model."),
+  localFallback: z.boolean().default(true).describe("End every audio chain with the speech engine."),
+  localModel: z.enum(speechModels).default("base").describe("The speech engine's model."),
   subtitles: z
     .enum(["long", "always", "never"])
     .default("long")
@@ -59,7 +59,7 @@ const audio = ours({
 });
 
 const video = ours({
-  ...capability,
+  ...section,
   fallback: z.boolean().default(true).describe("If no video entry succeeds, read the frames and the sound instead."),
 });
 

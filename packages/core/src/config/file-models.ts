@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { Capability } from "../capability.ts";
-import { isBundledWhisper } from "../chain/commands.ts";
+import { engineSpeltAs } from "../chain/commands.ts";
+import { templateProblem } from "../chain/templates.ts";
+import { Kind } from "../kind.ts";
+import { language } from "./file-language.ts";
 import { baseUrl, count, headers, inlineKey, name, notRead, ours } from "./file-parts.ts";
-import { language } from "./language.ts";
-import { templateProblem } from "./templates.ts";
 
 /** Leaves a Lambda invocation, which has 900 s, time to fetch the file and save the result. */
 const maxTimeoutSeconds = 780;
@@ -36,7 +36,11 @@ export const settings = z
 export type FileSettings = z.infer<typeof settings>;
 
 const modelFields = ours({
-  type: z.enum(["provider", "cli"]).optional().describe("Default: `cli` if there is a `command`, else `provider`."),
+  type: z
+    .enum(["provider", "cli", "engine"])
+    .optional()
+    .describe("Default: `cli` if there is a `command`, else `provider`."),
+  id: name.optional().describe("For an entry of type `engine`: one of our engines, such as `speech`."),
   provider: name
     .regex(/^\w+([.-]\w+)*$/, 'must be an id such as "openai". The model has a setting of its own.')
     .optional()
@@ -45,9 +49,11 @@ const modelFields = ours({
   profile: name.optional().describe("Use only the key in `<KEY>_<PROFILE>`."),
   preferredProfile: name.optional().describe("Use the key in `<KEY>_<PROFILE>` if it is set."),
   apiKey: inlineKey.optional(),
-  command: name.optional().describe("A program, run without a shell. `whisper-cli` with no `args` is the bundled one."),
+  command: name
+    .optional()
+    .describe("A program, run without a shell. `whisper-cli` with no `args` is the `speech` engine."),
   args: z.array(z.string()).optional().describe("Its arguments, with templates such as `{{MediaPath}}`."),
-  capabilities: z.array(Capability).min(1).optional().describe("The kinds of media that this entry serves."),
+  capabilities: z.array(Kind).min(1).optional().describe("The kinds of media that this entry serves."),
   ...settings.shape,
 });
 export type FileModel = z.infer<typeof modelFields>;
@@ -62,17 +68,25 @@ export const models = z
   )
   .max(maxEntries, `must have at most ${maxEntries} entries.`);
 
+/** What only an entry of another type may have. */
+const foreignKeys = {
+  provider: ["command", "args", "id"],
+  cli: ["provider", "baseUrl", "headers", "id"],
+  engine: ["provider", "baseUrl", "headers", "command", "args"],
+} as const;
+
 function* entryProblems(model: FileModel): Generator<[path: PropertyKey[], message: string]> {
-  const { command, args = [] } = model;
-  const isCli = model.type ? model.type === "cli" : command !== undefined;
-  for (const key of isCli ? (["provider", "baseUrl", "headers"] as const) : (["command", "args"] as const)) {
-    if (key in model) yield [[key], `does not belong in a ${isCli ? "cli" : "provider"} entry. Remove it.`];
+  const { command, args = [], type = command === undefined ? "provider" : "cli" } = model;
+  for (const key of foreignKeys[type]) {
+    if (key in model) yield [[key], `does not belong in ${type === "engine" ? "an" : "a"} ${type} entry. Remove it.`];
   }
-  if (!isCli) {
+  if (type === "provider") {
     if (!model.provider) yield [["provider"], 'is required, as in { provider: "openai", model: "gpt-5.2" }.'];
+  } else if (type === "engine") {
+    if (!model.id) yield [["id"], 'is required, as in { type: "engine", id: "speech" }.'];
   } else if (!command) {
     yield [["command"], "is required in a cli entry."];
-  } else if (args.length === 0 && !isBundledWhisper({ command, args })) {
+  } else if (args.length === 0 && !engineSpeltAs(command)) {
     yield [["args"], 'is required, to hand the program its file: ["{{MediaPath}}"].'];
   }
   const hasTemplates = args.some((argument) => argument.includes("{{"));

@@ -1,32 +1,34 @@
-import type { Capability } from "../capability.ts";
-import { providerIdOf, vendorOf } from "../chain/catalog.ts";
-import { isSpeechCommand } from "../chain/commands.ts";
-import type { Config, Model, ModelSettings } from "./config.ts";
+import { type Catalog, engineOf, providerIdOf, vendorOf } from "../catalog.ts";
+import { engineSpeltAs, isSpeechCommand } from "../chain/commands.ts";
+import type { Config, Model, ModelSettings } from "../config.ts";
+import type { Kind } from "../kind.ts";
+import { suggestName } from "../parsing/nearest-name.ts";
+import { ConfigError } from "./config-error.ts";
 import type { ConfigFile } from "./file.ts";
-import type { FileCapability } from "./file-media.ts";
+import type { FileKind } from "./file-media.ts";
 import type { FileModel, FileSettings } from "./file-models.ts";
 
-export function normaliseMedia(file: ConfigFile): Config["media"] {
+export function normaliseMedia(file: ConfigFile, catalog: Catalog): Config["media"] {
   const { media } = file.tools;
   const { model, imageModel } = file.agents.defaults;
   const { primary, fallbacks = [] } = choiceOf(imageModel);
-  const sharedModels = normaliseModels(media.models, "tools.media.models");
+  const sharedModels = normaliseModels(media.models, "tools.media.models", catalog);
   return {
     ...media,
     activeModel: choiceOf(model).primary,
     imageModels: primary ? [primary, ...fallbacks] : fallbacks,
-    image: normaliseCapability("image", media.image, sharedModels),
-    audio: normaliseCapability("audio", media.audio, sharedModels),
-    video: normaliseCapability("video", media.video, sharedModels),
+    image: normaliseKind("image", media.image, sharedModels, catalog),
+    audio: normaliseKind("audio", media.audio, sharedModels, catalog),
+    video: normaliseKind("video", media.video, sharedModels, catalog),
   };
 }
 
-export function normaliseProviders(file: ConfigFile): Config["providers"] {
+export function normaliseProviders(file: ConfigFile, catalog: Catalog): Config["providers"] {
   return Object.fromEntries(
     Object.entries(file.models.providers).map(([name, { baseUrl, headers, models = [] }]) => {
       const blind = models.filter(({ input }) => input?.includes("image") === false).map(({ id }) => id);
       const blindModels = blind.length > 0 ? blind : undefined;
-      return [providerIdOf(name), { baseUrl, headers: literalHeaders(headers), blindModels }];
+      return [providerIdOf(name, catalog), { baseUrl, headers: literalHeaders(headers), blindModels }];
     }),
   );
 }
@@ -47,7 +49,7 @@ export function isReference(value: unknown): boolean {
   return typeof value !== "string" || /\$\{\w+\}/.test(value);
 }
 
-/** Names are lower-cased, so that an entry's header replaces its capability's however each is spelt. */
+/** Names are lower-cased, so that an entry's header replaces its kind's however each is spelt. */
 export function literalHeaders(headers: Record<string, unknown> = {}): Record<string, string> {
   return Object.fromEntries(
     Object.entries(headers)
@@ -56,37 +58,52 @@ export function literalHeaders(headers: Record<string, unknown> = {}): Record<st
   );
 }
 
-function normaliseCapability<Written extends FileCapability>(
-  capability: Capability,
+function normaliseKind<Written extends FileKind>(
+  kind: Kind,
   written: Written,
   sharedModels: Model[],
+  catalog: Catalog,
 ): Written & ModelSettings & { models: Model[] } {
-  const own = normaliseModels(written.models, `tools.media.${capability}.models`);
+  const own = normaliseModels(written.models, `tools.media.${kind}.models`, catalog);
   const models = [
-    ...own.filter((model) => model.capabilities?.includes(capability) ?? true),
-    ...sharedModels.filter((model) => (model.capabilities ?? inferCapabilities(model)).includes(capability)),
+    ...own.filter((model) => model.capabilities?.includes(kind) ?? true),
+    ...sharedModels.filter((model) => (model.capabilities ?? inferKinds(model, catalog)).includes(kind)),
   ];
-  return { ...written, ...normaliseSettings(written), models };
+  return { ...written, ...normaliseSettings(written, catalog), models };
 }
 
-function inferCapabilities(model: Model): readonly Capability[] {
+function inferKinds(model: Model, catalog: Catalog): readonly Kind[] {
+  if (model.type === "engine") return engineOf(model.id, catalog).kinds;
   if (model.type === "cli") return isSpeechCommand(model.command) ? ["audio"] : ["image", "audio", "video"];
   if (/transcribe|whisper/i.test(model.model ?? "")) return ["audio"];
-  return vendorOf(model.provider)?.inferred ?? ["image"];
+  return vendorOf(model.provider, catalog)?.inferred ?? ["image"];
 }
 
-function normaliseModels(models: FileModel[], listPath: string): Model[] {
+function normaliseModels(models: FileModel[], listPath: string, catalog: Catalog): Model[] {
   return models.map((written, index) => {
-    const { command, args = [], provider = "" } = written;
-    const common = { ...written, ...normaliseSettings(written), origin: `${listPath}[${index}]` };
+    const { command, args = [], provider = "", id = command && engineSpeltAs(command, args) } = written;
+    const common = { ...written, ...normaliseSettings(written, catalog), origin: `${listPath}[${index}]` };
+    if (id) return { ...common, type: "engine", id: knownEngine(id, common.origin, catalog) };
     return command === undefined
-      ? { ...common, type: "provider", provider: providerIdOf(provider) }
+      ? { ...common, type: "provider", provider: providerIdOf(provider, catalog) }
       : { ...common, type: "cli", command, args };
   });
 }
 
-function normaliseSettings(written: FileSettings): ModelSettings & Record<"headers", ModelSettings["headers"]> {
-  const options = Object.entries(written.providerOptions ?? {}).map(([id, block]) => [providerIdOf(id), block]);
+function knownEngine(id: string, origin: string, { engines }: Catalog): string {
+  const ids = engines.map((engine) => engine.id);
+  if (!ids.includes(id)) throw new ConfigError([`${origin}.id is not an engine. ${suggestName(id, ids)}`]);
+  return id;
+}
+
+function normaliseSettings(
+  written: FileSettings,
+  catalog: Catalog,
+): ModelSettings & Record<"headers", ModelSettings["headers"]> {
+  const options = Object.entries(written.providerOptions ?? {}).map(([id, block]) => [
+    providerIdOf(id, catalog),
+    block,
+  ]);
   const providerOptions = Object.fromEntries(options);
   if (written.deepgram) providerOptions.deepgram = { ...written.deepgram, ...providerOptions.deepgram };
   return {

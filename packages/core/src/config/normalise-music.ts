@@ -1,5 +1,5 @@
-import { splitModelReference, vendorOf } from "../chain/catalog.ts";
-import { Comfy, type Config } from "./config.ts";
+import { type Catalog, splitModelReference, vendorOf } from "../catalog.ts";
+import { Comfy, type Config } from "../config.ts";
 import { ConfigError } from "./config-error.ts";
 import type { ConfigFile } from "./file.ts";
 import { parseJson5 } from "./json5.ts";
@@ -10,7 +10,7 @@ export type ReadFile = (path: string) => string;
 
 const comfyPath = "plugins.entries.comfy.config.music";
 
-export function normaliseMusic(file: ConfigFile, readFile: ReadFile | undefined): Config["music"] {
+export function normaliseMusic(file: ConfigFile, catalog: Catalog, readFile: ReadFile | undefined): Config["music"] {
   const { defaults } = file.agents;
   const { primary, fallbacks = [], timeoutMs } = choiceOf(defaults.mediaModels.music ?? defaults.musicGenerationModel);
   const replyModel = choiceOf(defaults.model).primary;
@@ -19,20 +19,20 @@ export function normaliseMusic(file: ConfigFile, readFile: ReadFile | undefined)
     fallbacks,
     timeoutMs,
     autoFallback: defaults.mediaGenerationAutoProviderFallback,
-    defaultProvider: replyModel && splitModelReference(replyModel).provider,
-    comfy: normaliseComfy(file, readFile),
+    defaultProvider: replyModel && splitModelReference(replyModel, catalog).provider,
+    comfy: normaliseComfy(file, catalog, readFile),
   };
 }
 
-function normaliseComfy(file: ConfigFile, readFile: ReadFile | undefined): Comfy | undefined {
+function normaliseComfy(file: ConfigFile, catalog: Catalog, readFile: ReadFile | undefined): Comfy | undefined {
   const { enabled, config } = file.plugins.entries.comfy;
-  const provider = normaliseProviders(file).comfy;
+  const provider = normaliseProviders(file, catalog).comfy;
   const { mode, baseUrl = provider?.baseUrl, headers, music } = config;
   if (!enabled || !music) return undefined;
   return {
     ...music,
     mode,
-    baseUrl: baseUrl ?? ((mode === "cloud" && vendorOf("comfy")?.baseUrl) || "http://127.0.0.1:8188"),
+    baseUrl: baseUrl ?? ((mode === "cloud" && vendorOf("comfy", catalog)?.baseUrl) || "http://127.0.0.1:8188"),
     headers: { ...provider?.headers, ...literalHeaders(headers) },
     workflow: music.workflow ?? readWorkflow(music.workflowPath, readFile),
     promptNodeId: music.promptNodeId.toString(),

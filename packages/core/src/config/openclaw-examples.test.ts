@@ -1,7 +1,8 @@
+import { catalog } from "@mediabus/runtime/catalog";
 import { expect, test } from "vitest";
-import { capabilities } from "../capability.ts";
+import { parseConfig } from "../../../../test/support/config.ts";
 import { resolveChain } from "../chain/resolve.ts";
-import { parseConfig } from "./parse.ts";
+import { kinds } from "../kind.ts";
 
 // The configs that OpenClaw's manual gives as examples.
 
@@ -11,8 +12,8 @@ const geminiCli = `type: "cli", command: "gemini", args: ["-m", "gemini-3-flash"
 function load(text) {
   const { config, warnings } = parseConfig(text);
   expect(warnings).toEqual([]);
-  const environment = { keyNames: new Set(["OPENAI_API_KEY"]), clis: [] };
-  const chains = capabilities.map((capability) => resolveChain(config, capability, environment));
+  const environment = { catalog, keyNames: new Set(["OPENAI_API_KEY"]), clis: [] };
+  const chains = kinds.map((capability) => resolveChain(config, capability, environment));
   return { config, chains, labels: chains.map((chain) => chain.map((entry) => entry.label)) };
 }
 const loadMedia = (text) => load(`{ tools: { media: { ${text} }, }, }`);

@@ -1,11 +1,12 @@
+import { catalog } from "@mediabus/runtime/catalog";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { capabilities } from "../capability.ts";
+import { parseConfig } from "../../../../test/support/config.ts";
 import { keyNamesFor } from "../chain/key-names.ts";
 import { resolveChain } from "../chain/resolve.ts";
-import { Config } from "./config.ts";
+import { Config } from "../config.ts";
+import { kinds } from "../kind.ts";
 import { ConfigError } from "./config-error.ts";
-import { parseConfig } from "./parse.ts";
 
 const inMedia = (text) => `{ tools: { media: { ${text} } } }`;
 const inComfy = (text) => `{ plugins: { entries: { comfy: { config: { ${text} } } } } }`;
@@ -180,23 +181,28 @@ describe("any input gives a ConfigError, or a config that can be deployed and us
   ];
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom("openai", "constructor", "http://a", ["x"]));
   const shaped = fc
-    .tuple(fc.constantFrom(...capabilities), fc.dictionary(fc.constantFrom(...keys), value, { maxKeys: 2 }))
+    .tuple(fc.constantFrom(...kinds), fc.dictionary(fc.constantFrom(...keys), value, { maxKeys: 2 }))
     .map(([kind, entry]) => inMedia(`${kind}: { models: [${JSON.stringify({ provider: "groq", ...entry })}] }`));
 
-  test.each(Object.entries({ damaged, shaped, arbitrary: fc.oneof(fc.json(), fc.string()) }))("%s", (_, input) => {
-    const property = fc.property(input, (written) => {
-      let config: Config;
-      try {
-        ({ config } = parseConfig(written));
-      } catch (error) {
-        return error instanceof ConfigError;
-      }
-      expect(Config.parse(JSON.parse(JSON.stringify(config)))).toEqual(config);
-      return capabilities.every((kind) => {
-        const keyNames = new Set(keyNamesFor(config, kind));
-        return resolveChain(config, kind, { keyNames, clis: [] }).every((entry) => entry.unusable?.reason !== "noKey");
+  test.each(Object.entries({ damaged, shaped, arbitrary: fc.oneof(fc.json(), fc.string()) }))(
+    "%s",
+    async (_, input) => {
+      const property = fc.property(input, (written) => {
+        let config: Config;
+        try {
+          ({ config } = parseConfig(written));
+        } catch (error) {
+          return error instanceof ConfigError;
+        }
+        expect(Config.parse(JSON.parse(JSON.stringify(config)))).toEqual(config);
+        return kinds.every((kind) => {
+          const keyNames = new Set(keyNamesFor(config, kind, catalog));
+          return resolveChain(config, kind, { catalog, keyNames, clis: [] }).every(
+            (entry) => entry.unusable?.reason !== "noKey",
+          );
+        });
       });
-    });
-    fc.assert(property, { seed: 1, numRuns: 600 });
-  });
+      await fc.assert(property, { seed: 1, numRuns: 600 });
+    },
+  );
 });

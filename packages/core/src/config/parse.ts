@@ -1,5 +1,6 @@
+import type { Catalog } from "../catalog.ts";
+import { Config } from "../config.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
-import { Config } from "./config.ts";
 import { ConfigError } from "./config-error.ts";
 import { ConfigFile } from "./file.ts";
 import { parseJson5 } from "./json5.ts";
@@ -14,7 +15,7 @@ export interface ParsedConfig {
 }
 
 /** Reads a config's text, or throws a `ConfigError`. `readFile` gives the text of ComfyUI's `workflowPath`. */
-export function parseConfig(text: string, readFile?: ReadFile): ParsedConfig {
+export function parseConfig(text: string, catalog: Catalog, readFile?: ReadFile): ParsedConfig {
   const isBlank = text.replace(/^[ \t]*\/\/.*$/gm, "").trim() === "";
   const written = isBlank ? {} : parseJson5(text, "The file");
   const { data: file, error } = ConfigFile.safeParse(written, { error: plainWords });
@@ -23,10 +24,12 @@ export function parseConfig(text: string, readFile?: ReadFile): ParsedConfig {
   const config = Config.parse({
     formatVersion: 1,
     retentionDays: file.retentionDays,
-    media: normaliseMedia(file),
-    providers: normaliseProviders(file),
-    music: normaliseMusic(file, readFile),
+    media: normaliseMedia(file, catalog),
+    providers: normaliseProviders(file, catalog),
+    music: normaliseMusic(file, catalog, readFile),
   });
-  const warnings = isBlank ? ["The config is empty, so every setting has its default."] : warningsOf(file, config);
+  const warnings = isBlank
+    ? ["The config is empty, so every setting has its default."]
+    : warningsOf(file, config, catalog);
   return { config, warnings };
 }

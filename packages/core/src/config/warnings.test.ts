@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseConfig } from "./parse.ts";
+import { parseConfig } from "../../../../test/support/config.ts";
 
 const media = (section) => ({ tools: { media: section } });
 const warningsOf = (file) => parseConfig(JSON.stringify(file)).warnings;

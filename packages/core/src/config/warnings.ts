@@ -1,14 +1,13 @@
-import { type Capability, capabilities } from "../capability.ts";
-import { providerIdOf, vendorOf, vendors } from "../chain/catalog.ts";
-import { keyVariablesOf } from "../chain/key-variables.ts";
-import { isPreferred } from "../chain/preferred.ts";
+import { type Catalog, musicVendorOf, providerIdOf, vendorOf } from "../catalog.ts";
+import { isPreferred, withEngines } from "../chain/resolve.ts";
 import { entryOf } from "../chain/to-entry.ts";
+import type { Config } from "../config.ts";
+import { keyVariablesOf } from "../keys.ts";
+import { type Kind, kinds } from "../kind.ts";
 import { candidateModels } from "../music/candidates.ts";
-import { providerOf } from "../music/catalog.ts";
 import { workflowProblem } from "../music/workflow.ts";
 import { nearestName, quoteName, suggestName } from "../parsing/nearest-name.ts";
 import { formatPath } from "../parsing/problems.ts";
-import type { Config } from "./config.ts";
 import type { ConfigFile } from "./file.ts";
 import { misplacedWarnings } from "./misplaced.ts";
 import { isReference } from "./normalise-media.ts";
@@ -25,18 +24,18 @@ interface Section {
 }
 
 /** Settings that load, but will not do what their writer is likely to expect. */
-export function warningsOf(file: ConfigFile, config: Config): string[] {
+export function warningsOf(file: ConfigFile, config: Config, catalog: Catalog): string[] {
   const warnings = [
     ...misplacedWarnings(file),
     ...sectionsOf(file).flatMap(([path, section]) => [
-      ...unreadWarnings(path, section),
-      ...optionWarnings(path, section, config),
+      ...unreadWarnings(path, section, catalog),
+      ...optionWarnings(path, section, config, catalog),
     ]),
-    ...dialectWarnings(file),
-    ...capabilities
-      .filter((capability) => config.media[capability].enabled)
-      .flatMap((capability) => [...capabilityWarnings(file, config, capability), ...entryWarnings(config, capability)]),
-    ...musicWarnings(config),
+    ...dialectWarnings(file, catalog),
+    ...kinds
+      .filter((kind) => config.media[kind].enabled)
+      .flatMap((kind) => [...kindWarnings(file, config, kind, catalog), ...entryWarnings(config, kind, catalog)]),
+    ...musicWarnings(config, catalog),
   ];
   return [...new Set(warnings)];
 }
@@ -48,7 +47,7 @@ function sectionsOf({ tools: { media }, models, plugins }: ConfigFile): [Path, S
   ];
   return [
     ...withModels(["tools", "media"], media),
-    ...capabilities.flatMap((capability) => withModels(["tools", "media", capability], media[capability])),
+    ...kinds.flatMap((kind) => withModels(["tools", "media", kind], media[kind])),
     ...Object.entries(models.providers).map(([provider, { apiKey, headers }]): [Path, Section] => [
       ["models", "providers", provider],
       { provider, apiKey, headers },
@@ -57,10 +56,10 @@ function sectionsOf({ tools: { media }, models, plugins }: ConfigFile): [Path, S
   ];
 }
 
-function* unreadWarnings(path: Path, section: Section): Generator<string> {
+function* unreadWarnings(path: Path, section: Section, catalog: Catalog): Generator<string> {
   const at = (...keys: string[]): string => formatPath([...path, ...keys]);
   if (section.apiKey !== undefined) {
-    const [variable] = keyVariablesOf(providerIdOf(section.provider ?? "provider"));
+    const [variable] = keyVariablesOf(providerIdOf(section.provider ?? "provider", catalog), catalog);
     yield `${at("apiKey")} is never read or deployed. Set ${variable} instead.`;
   }
   for (const key of ["request", "asyncCompletion"] as const) {
@@ -71,31 +70,37 @@ function* unreadWarnings(path: Path, section: Section): Generator<string> {
   }
 }
 
-function* optionWarnings(path: Path, { provider, providerOptions = {} }: Section, config: Config): Generator<string> {
-  const entries = capabilities.flatMap((capability) => config.media[capability].models);
+function* optionWarnings(
+  path: Path,
+  { provider, providerOptions = {} }: Section,
+  config: Config,
+  catalog: Catalog,
+): Generator<string> {
+  const entries = kinds.flatMap((kind) => config.media[kind].models);
   const known = [
-    ...vendors.map(({ id }) => id),
+    ...catalog.vendors.map(({ id }) => id),
     ...Object.keys(config.providers),
     ...entries.flatMap((entry) => (entry.type === "provider" ? entry.provider : [])),
   ];
-  const ids = provider ? [providerIdOf(provider)] : [...new Set(known)];
-  for (const id of Object.keys(providerOptions).filter((id) => !ids.includes(providerIdOf(id)))) {
+  const ids = provider ? [providerIdOf(provider, catalog)] : [...new Set(known)];
+  for (const id of Object.keys(providerOptions).filter((id) => !ids.includes(providerIdOf(id, catalog)))) {
     yield `${formatPath([...path, "providerOptions", id])} matches no provider here. ${suggestName(id, ids)}`;
   }
 }
 
-function* dialectWarnings({ models }: ConfigFile): Generator<string> {
+function* dialectWarnings({ models }: ConfigFile, catalog: Catalog): Generator<string> {
   for (const [id, { api, baseUrl }] of Object.entries(models.providers)) {
-    if (!api || api === "openai-completions" || !baseUrl || vendorOf(id)) continue;
+    if (!api || api === "openai-completions" || !baseUrl || vendorOf(id, catalog)) continue;
     yield `${formatPath(["models", "providers", id, "api"])} is ignored: mediabus calls this server in OpenAI's chat dialect. To read media with it, give an entry the baseUrl at which it speaks that.`;
   }
 }
 
-function* capabilityWarnings(file: ConfigFile, config: Config, capability: Capability): Generator<string> {
-  const path = `tools.media.${capability}`;
-  const { models, baseUrl, headers = {}, attachments, preferredModel } = config.media[capability];
+function* kindWarnings(file: ConfigFile, config: Config, kind: Kind, catalog: Catalog): Generator<string> {
+  const path = `tools.media.${kind}`;
+  const { models, baseUrl, headers = {}, attachments, preferredModel } = config.media[kind];
   const providers = models.filter((model) => model.type === "provider");
-  const detectable = models.length > 0 ? [] : vendors.filter((vendor) => vendor.models[capability]).map(({ id }) => id);
+  const detectable =
+    models.length > 0 ? [] : catalog.vendors.filter((vendor) => vendor.models[kind]).map(({ id }) => id);
   const inheritors = {
     baseUrl: baseUrl ? providers.filter((model) => !model.baseUrl) : undefined,
     headers: Object.keys(headers).length > 0 ? providers : undefined,
@@ -108,30 +113,36 @@ function* capabilityWarnings(file: ConfigFile, config: Config, capability: Capab
   if (attachments.mode === "first" && attachments.maxAttachments > 1) {
     yield `${path}.attachments.maxAttachments has no effect without mode: "all".`;
   }
-  for (const [index, model] of file.tools.media[capability].models.entries()) {
-    if (model.capabilities?.includes(capability) === false) {
-      yield `${path}.models[${index}] is never used: its capabilities leave out ${capability}.`;
+  for (const [index, model] of file.tools.media[kind].models.entries()) {
+    if (model.capabilities?.includes(kind) === false) {
+      yield `${path}.models[${index}] is never used: its capabilities leave out ${kind}.`;
     }
   }
-  if (preferredModel && models.length > 0 && !models.some((model) => isPreferred(model, preferredModel, capability))) {
-    yield `${path}.preferredModel matches no ${capability} entry. Add that entry, or correct the name.`;
+  const chain = withEngines(models, config, kind, catalog);
+  if (
+    preferredModel &&
+    models.length > 0 &&
+    !chain.some((model) => isPreferred(model, preferredModel, kind, catalog))
+  ) {
+    yield `${path}.preferredModel matches no ${kind} entry. Add that entry, or correct the name.`;
   }
 }
 
-function* entryWarnings(config: Config, capability: Capability): Generator<string> {
-  const ids = vendors.map(({ id }) => id);
-  for (const model of config.media[capability].models) {
-    const entry = entryOf(model, config, capability, new Set());
-    const isStranger = entry.type === "provider" && !entry.baseUrl && !vendorOf(entry.provider);
+function* entryWarnings(config: Config, kind: Kind, catalog: Catalog): Generator<string> {
+  const ids = catalog.vendors.map(({ id }) => id);
+  for (const model of config.media[kind].models) {
+    const entry = entryOf(model, config, kind, { catalog, keyNames: new Set() });
+    const isStranger = entry.type === "provider" && !entry.baseUrl && !vendorOf(entry.provider, catalog);
     const meant = isStranger && nearestName(entry.provider, ids);
     if (meant) yield `${model.origin}.provider is not a built-in provider. Did you mean "${meant}"?`;
     else if (entry.unusable && entry.unusable.reason !== "noKey") yield `${model.origin}: ${entry.unusable.message}`;
   }
 }
 
-function* musicWarnings(config: Config): Generator<string> {
-  for (const model of candidateModels({ config, keyNames: new Set() })) {
-    if (!providerOf(model)) yield `agents.defaults names the music model ${quoteName(model)}, which no provider has.`;
+function* musicWarnings(config: Config, catalog: Catalog): Generator<string> {
+  for (const model of candidateModels({ config, catalog, keyNames: new Set() })) {
+    if (!musicVendorOf(model, catalog))
+      yield `agents.defaults names the music model ${quoteName(model)}, which no provider has.`;
   }
   const problem = config.music.comfy && workflowProblem(config.music.comfy);
   if (problem) yield `plugins.entries.comfy.config.music cannot run. ${problem}`;

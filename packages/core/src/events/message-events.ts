@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Attempt, Outcome } from "../attempt.ts";
-import { Capability } from "../capability.ts";
-import { Segment } from "../understanding/media-engine.ts";
+import { Kind } from "../kind.ts";
+import { Segment } from "../reading.ts";
 import { Context, envelope } from "./envelope.ts";
 
 /** The object whose arrival made the message. */
@@ -16,7 +16,7 @@ export const AttachmentResult = z.object({
   uri: z.string(),
   contentType: z.string().optional(),
   bytes: z.number().optional(),
-  capability: Capability.optional(),
+  capability: Kind.optional(),
   outcome: Outcome,
   reason: z.string().optional().describe("Why the outcome is not ok. An open set."),
   message: z.string().optional().describe("The reason, in words."),

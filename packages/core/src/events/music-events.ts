@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { MusicTask } from "../music/task.ts";
 import { envelope } from "./envelope.ts";
+import { MusicTask } from "./music-task.ts";
 
 const completion = {
   ...envelope,

@@ -1,11 +1,11 @@
-import { childIdsOf, type JobRow } from "../understanding/job-row.ts";
+import { finishUnderstood } from "./finish.ts";
+import { childIdsOf, type JobRow } from "./job-row.ts";
 import { deadlineOf, updateMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
 import { releasedBy } from "./schedule.ts";
-import { sealUnderstood } from "./seal.ts";
 import type { MessageServices } from "./services.ts";
 
-/** Strikes an ended job off its message, then queues what waited for it, or seals the message after the last. */
+/** Strikes an ended job off its message, then queues what waited for it, or finishes the message after the last. */
 export async function advanceMessage(known: MessageRow, job: JobRow, services: MessageServices): Promise<void> {
   const { messageId, jobId } = job;
   const children = childIdsOf(job);
@@ -16,7 +16,7 @@ export async function advanceMessage(known: MessageRow, job: JobRow, services: M
       if (!row?.openJobs.includes(jobId)) return undefined;
       const openJobs = [...row.openJobs.filter((id) => id !== jobId), ...children];
       if (openJobs.length > 0) return { ...row, openJobs, jobCount: row.jobCount + children.length };
-      return sealUnderstood(row, row.jobCount === 1 ? [job] : await services.jobs.list(messageId, row.run), services);
+      return finishUnderstood(row, row.jobCount === 1 ? [job] : await services.jobs.list(messageId, row.run), services);
     },
     services,
   );
@@ -29,7 +29,7 @@ export function isOverdue(row: MessageRow, { config, now }: Pick<MessageServices
   return now() >= deadlineOf(row, config);
 }
 
-/** Seals a message that is past its deadline with what it has so far. */
+/** Finishes a message that is past its deadline with what it has so far. */
 export async function closeOverdue(known: MessageRow, services: MessageServices): Promise<void> {
   const { messageId } = known;
   const { after } = await updateMessage(
@@ -37,7 +37,7 @@ export async function closeOverdue(known: MessageRow, services: MessageServices)
     known,
     async (row) => {
       if (row?.state !== "running" || !isOverdue(row, services)) return undefined;
-      return sealUnderstood(row, await services.jobs.list(messageId, row.run), services);
+      return finishUnderstood(row, await services.jobs.list(messageId, row.run), services);
     },
     services,
   );

@@ -1,9 +1,10 @@
 import type { AttachmentResult } from "../events/message-events.ts";
-import { type Finding, findingOf } from "../understanding/finding.ts";
-import type { JobRow } from "../understanding/job-row.ts";
-import { outcomeOf } from "../understanding/verdict.ts";
-import { stableId } from "./ids.ts";
+import { stableId } from "../ids.ts";
+import { outcomeOf } from "../verdict.ts";
+import type { Finding } from "./finding.ts";
+import { findingOf } from "./job-findings.ts";
 import { attachmentJobId } from "./job-id.ts";
+import type { JobRow } from "./job-row.ts";
 import type { MessageDraft } from "./lifecycle.ts";
 import { type Attachment, type Content, resultsFolder } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";

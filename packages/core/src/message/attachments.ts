@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { Capability, capabilities } from "../capability.ts";
 import type { Context } from "../events/envelope.ts";
 import { Failure, orFailure } from "../failure.ts";
-import { type Verdict, verdictOf } from "../understanding/verdict.ts";
+import { Kind, kinds } from "../kind.ts";
+import { redactUrl } from "../text.ts";
+import { type Verdict, verdictOf } from "../verdict.ts";
 import type { AttachmentServices, StoredFile } from "./inbox.ts";
 import { type Attachment, resultsFolder } from "./message-row.ts";
 import { minAudioBytes } from "./plan.ts";
-import { redactUrl } from "./redact-url.ts";
 import { refusalOf } from "./scope.ts";
 
 /** An attachment as its message names it. */
@@ -16,8 +16,8 @@ export interface Mention {
 }
 
 /** The sender's word counts only where there is no content to go by. */
-function declaredCapability(declaredType = ""): Capability | undefined {
-  return Capability.safeParse(declaredType.split("/")[0]?.trim().toLowerCase()).data;
+function declaredKind(declaredType = ""): Kind | undefined {
+  return Kind.safeParse(declaredType.split("/")[0]?.trim().toLowerCase()).data;
 }
 
 export async function storedAttachment(
@@ -26,10 +26,10 @@ export async function storedAttachment(
   { classify }: Pick<AttachmentServices, "classify">,
 ): Promise<Attachment> {
   const { location, bytes } = file;
-  const { contentType, capability } = await classify(file);
-  const stub = bytes < minAudioBytes && declaredCapability(declaredType ?? file.declaredType) === "audio";
-  const kind = capability ?? (stub ? "audio" : undefined);
-  return { index, origin: "path", uri: location.uri, location, contentType, bytes, capability: kind };
+  const { contentType, kind } = await classify(file);
+  const stub = bytes < minAudioBytes && declaredKind(declaredType ?? file.declaredType) === "audio";
+  const capability = kind ?? (stub ? "audio" : undefined);
+  return { index, origin: "path", uri: location.uri, location, contentType, bytes, capability };
 }
 
 export function missingAttachment(
@@ -37,7 +37,7 @@ export function missingAttachment(
   place: Pick<Attachment, "origin" | "uri">,
   why: Verdict,
 ): Attachment {
-  return { index, ...place, capability: declaredCapability(declaredType), verdict: verdictOf(why) };
+  return { index, ...place, capability: declaredKind(declaredType), verdict: verdictOf(why) };
 }
 
 /** Fetches a URL, unless no rule could let it be read, and keeps the bytes so that it is never fetched again. */
@@ -48,8 +48,8 @@ export async function fetchedAttachment(
   { config, download, results }: AttachmentServices,
 ): Promise<Attachment> {
   const place = { origin: "url", uri: redactUrl(url) } as const;
-  const declared = declaredCapability(mention.declaredType);
-  const refusals = (declared ? [declared] : capabilities).map((kind) => refusalOf(config, kind, message.context));
+  const declared = declaredKind(mention.declaredType);
+  const refusals = (declared ? [declared] : kinds).map((kind) => refusalOf(config, kind, message.context));
   if (refusals[0] && refusals.every(Boolean)) return missingAttachment(mention, place, refusals[0]);
 
   const downloaded = await orFailure(download(url));
@@ -57,6 +57,6 @@ export async function fetchedAttachment(
   await using file = downloaded;
   const key = `${resultsFolder(message.messageId)}/fetched/${randomUUID()}`;
   await results.putFile(key, file);
-  const { contentType, bytes, capability } = file;
+  const { contentType, bytes, kind: capability } = file;
   return { index: mention.index, ...place, location: { uri: results.uriOf(key) }, contentType, bytes, capability };
 }

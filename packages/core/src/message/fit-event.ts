@@ -1,7 +1,7 @@
 import type { Context } from "../events/envelope.ts";
 import type { AttachmentResult, MediaUnderstood, TranscriptEchoRequested } from "../events/message-events.ts";
-import { utf8Length } from "../storage/stash.ts";
-import { cutText } from "./cut-text.ts";
+import { utf8Length } from "../storage/results.ts";
+import { cutText } from "../text.ts";
 
 /** EventBridge takes more, but targets such as SNS and Step Functions stop at 256 KiB, envelope included. */
 export const maxEventBytes = 250_000;

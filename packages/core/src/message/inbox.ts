@@ -1,5 +1,4 @@
-import type { ByteSource, Classification, LocalFile } from "../understanding/media-engine.ts";
-import type { Location } from "./message-row.ts";
+import type { ByteSource, Classification, Location, TemporaryFile } from "../files.ts";
 import type { MessageServices } from "./services.ts";
 
 /** One version of a stored file. */
@@ -8,9 +7,6 @@ export interface StoredFile extends ByteSource {
   metadata: Record<string, string>;
   declaredType?: string;
 }
-
-/** A file on this process's disk until it is disposed. */
-export interface TemporaryFile extends LocalFile, AsyncDisposable {}
 
 /** What it takes to find out what a message's attachments are. */
 export interface AttachmentServices extends Pick<MessageServices, "config" | "results"> {

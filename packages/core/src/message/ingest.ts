@@ -1,14 +1,14 @@
 import { Failure, orFailure } from "../failure.ts";
-import { unstash } from "../storage/stash.ts";
-import type { Verdict } from "../understanding/verdict.ts";
+import { messageIdOf } from "../ids.ts";
+import { unstash } from "../storage/results.ts";
+import type { Verdict } from "../verdict.ts";
 import { storedAttachment } from "./attachments.ts";
-import { messageIdOf } from "./ids.ts";
 import type { Inbox, IngestServices } from "./inbox.ts";
 import { type MessageDraft, newMessage } from "./lifecycle.ts";
-import { Content, isManifest, type MessageRow } from "./message-row.ts";
+import { type Arrival, Content, isManifest, type MessageRow } from "./message-row.ts";
 import type { UnplannedContent } from "./plan.ts";
 import { readManifest } from "./read-manifest.ts";
-import type { Arrival, MessageServices } from "./services.ts";
+import type { MessageServices } from "./services.ts";
 import { rejectMessage, resendJobs, startMessage } from "./start.ts";
 import { parseUploadMetadata } from "./upload-metadata.ts";
 

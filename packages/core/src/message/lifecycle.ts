@@ -1,4 +1,4 @@
-import type { Config } from "../config/config.ts";
+import type { Config } from "../config.ts";
 import type { Input } from "../events/message-events.ts";
 import { type Draft, type Update, update } from "../storage/table.ts";
 import { isActive, type MessageRow } from "./message-row.ts";

@@ -122,7 +122,7 @@ describe("for any input", () => {
   const shaped = fc.dictionary(field, fc.jsonValue()).map((value) => JSON.stringify(value));
   const input = fc.oneof(fc.uint8Array(), fc.oneof(damaged, shaped, fc.json()).map(Buffer.from));
 
-  test("gives a manifest or a Failure", () => {
+  test("gives a manifest or a Failure", async () => {
     const property = fc.property(input, (bytes) => {
       try {
         return Array.isArray(parseManifest(bytes).attachments);
@@ -130,14 +130,14 @@ describe("for any input", () => {
         return error instanceof Failure;
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 2000 });
+    await fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 
-  test("keeps the caption and metadata as they were sent", () => {
+  test("keeps the caption and metadata as they were sent", async () => {
     const anyText = fc.string({ unit: fc.constantFrom(...'{}[]:,"\\/*\n a😀') });
     const property = fc.property(anyText, fc.dictionary(anyText, fc.array(anyText)), (Body, Metadata) => {
       expect(parse({ Body, Metadata })).toEqual({ caption: Body, context: { metadata: Metadata }, attachments: [] });
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 });

@@ -1,5 +1,5 @@
 import { memoryTable } from "../storage/memory-table.ts";
-import type { JobRow } from "../understanding/job-row.ts";
+import type { JobRow } from "./job-row.ts";
 import type { MessageRow } from "./message-row.ts";
 import type { JobKey, MessageServices } from "./services.ts";
 

@@ -1,16 +1,12 @@
 import * as z from "zod";
 import { MessageState } from "../api/message-operations.ts";
-import { Capability } from "../capability.ts";
 import { Context } from "../events/envelope.ts";
 import { Input } from "../events/message-events.ts";
-import { Stash } from "../storage/stash.ts";
+import { Location } from "../files.ts";
+import { Kind } from "../kind.ts";
+import { Stash } from "../storage/results.ts";
 import { dueAttributes, storedRow } from "../storage/table.ts";
-import { Verdict } from "../understanding/verdict.ts";
-import type { Arrival } from "./services.ts";
-
-/** Where a file's bytes are kept. */
-export const Location = z.object({ uri: z.string(), versionId: z.string().optional() });
-export type Location = z.infer<typeof Location>;
+import { Verdict } from "../verdict.ts";
 
 export const Attachment = z.object({
   index: z.number(),
@@ -21,7 +17,7 @@ export const Attachment = z.object({
   location: Location.optional(),
   contentType: z.string().optional(),
   bytes: z.number().optional(),
-  capability: Capability.optional(),
+  capability: Kind.optional(),
   /** Why no job reads it. */
   verdict: Verdict.optional(),
 });
@@ -73,6 +69,16 @@ export function isActive({ state }: Pick<MessageRow, "state">): boolean {
 export function resultsFolder(messageId: string): string {
   return `results/${messageId}`;
 }
+
+/** An object in the inbox that is a message. It travels on the uploads queue when we send it there ourselves. */
+export const Arrival = z.object({
+  formatVersion: z.literal(1),
+  key: z.string(),
+  versionId: z.string().optional(),
+  /** Set once ingest has begun to wait for the object, or for a manifest's files. */
+  waitingSince: z.string().optional(),
+});
+export type Arrival = z.infer<typeof Arrival>;
 
 /** What ingest needs to take a message up again. */
 export function arrivalOf({ input: { key, versionId } }: MessageRow): Arrival {

@@ -1,21 +1,15 @@
-import { type Capability, capabilities } from "../capability.ts";
 import type { AttachmentResult, MediaUnderstood } from "../events/message-events.ts";
+import { type Kind, kindFacts, kinds } from "../kind.ts";
 
 type MessageText = Pick<MediaUnderstood, "body" | "commandBody" | "transcript" | "statusLine">;
 
 interface Output {
-  capability: Capability;
+  kind: Kind;
   text: string;
   /** From 1, among the selected attachments of its kind, so a failure leaves a gap in the numbers. */
   place: number;
   outOf: number;
 }
-
-const headings = {
-  image: { title: "Image", label: "Description" },
-  audio: { title: "Audio", label: "Transcript" },
-  video: { title: "Video", label: "Description" },
-} satisfies Record<Capability, unknown>;
 
 /** The texts of `Media Understood`. `selected` holds the indexes of the attachments that were to be read, in order. */
 export function messageText(
@@ -24,12 +18,12 @@ export function messageText(
   selected: readonly number[],
 ): MessageText {
   const chosen = selected.flatMap((index) => attachments.filter((attachment) => attachment.index === index));
-  const outputs = capabilities.flatMap((capability) => outputsOf(capability, ofKind(chosen, capability)));
+  const outputs = kinds.flatMap((kind) => outputsOf(kind, ofKind(chosen, kind)));
   const userText = caption?.trim() || undefined;
-  const transcript = transcriptOf(outputs.filter((output) => output.capability === "audio"));
-  const statuses = capabilities.flatMap((capability) => {
-    const read = ofKind(chosen, capability);
-    return statusOf(capability, read.length > 0 ? read : ofKind(attachments, capability)) ?? [];
+  const transcript = transcriptOf(outputs.filter((output) => output.kind === "audio"));
+  const statuses = kinds.flatMap((kind) => {
+    const read = ofKind(chosen, kind);
+    return statusOf(kind, read.length > 0 ? read : ofKind(attachments, kind)) ?? [];
   });
   return {
     body: outputs.length > 0 ? bodyOf(outputs, userText) : (caption ?? ""),
@@ -39,21 +33,21 @@ export function messageText(
   };
 }
 
-function ofKind(attachments: readonly AttachmentResult[], capability: Capability): AttachmentResult[] {
-  return attachments.filter((attachment) => attachment.capability === capability);
+function ofKind(attachments: readonly AttachmentResult[], kind: Kind): AttachmentResult[] {
+  return attachments.filter((attachment) => attachment.capability === kind);
 }
 
-function outputsOf(capability: Capability, results: AttachmentResult[]): Output[] {
+function outputsOf(kind: Kind, results: AttachmentResult[]): Output[] {
   return results.flatMap(({ outcome, text }, index) =>
-    outcome === "ok" && text ? [{ capability, text, place: index + 1, outOf: results.length }] : [],
+    outcome === "ok" && text ? [{ kind, text, place: index + 1, outOf: results.length }] : [],
   );
 }
 
 function bodyOf(outputs: Output[], userText: string | undefined): string {
   const caption = userText ? [`User text:\n${userText}`] : [];
   const isAlone = outputs.length === 1;
-  const blocks = outputs.map(({ capability, text, place, outOf }) => {
-    const { title, label } = headings[capability];
+  const blocks = outputs.map(({ kind, text, place, outOf }) => {
+    const { title, label } = kindFacts[kind];
     const heading = outOf > 1 ? `[${title} ${place}/${outOf}]` : `[${title}]`;
     return [heading, ...(isAlone ? caption : []), `${label}:`, text].join("\n");
   });
@@ -65,14 +59,14 @@ function transcriptOf(outputs: Output[]): string | undefined {
   return outputs.map(({ place, text }) => `Audio ${place}:\n${text}`).join("\n\n");
 }
 
-function statusOf(capability: Capability, results: AttachmentResult[]): string | undefined {
+function statusOf(kind: Kind, results: AttachmentResult[]): string | undefined {
   const read = results.filter((result) => result.outcome === "ok");
   if (read.length > 0) {
     const share = read.length < results.length ? ` ${read.length}/${results.length}` : "";
-    return `${capability}${share} ok${bracketed(read.map((result) => result.model))}`;
+    return `${kind}${share} ok${bracketed(read.map((result) => result.model))}`;
   }
   const worst = results.find((result) => result.outcome === "failed") ?? results[0];
-  return worst && `${capability} ${worst.outcome}${bracketed([worst.reason])}`;
+  return worst && `${kind} ${worst.outcome}${bracketed([worst.reason])}`;
 }
 
 function bracketed(words: (string | undefined)[]): string {

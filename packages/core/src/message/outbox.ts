@@ -1,12 +1,12 @@
 import type { EventBus } from "../events/envelope.ts";
-import { requireText } from "../storage/stash.ts";
+import { requireText } from "../storage/results.ts";
 import { type RowServices, updateMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
 
 export type OutboxServices = RowServices & Pick<MessageServices, "results" | "telemetry"> & { bus: EventBus };
 
-/** Publishes what a row owes, and only then forgets the debt. A crash between the two makes a repeat, never a loss. */
+/** Publishes what a row owes, and only then strikes it off. A crash between the two makes a repeat, never a loss. */
 export async function settleMessage(known: MessageRow, services: OutboxServices): Promise<void> {
   const { messageId, owed } = known;
   for (const { detailType, key } of owed)

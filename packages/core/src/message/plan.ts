@@ -1,9 +1,8 @@
 import type { MessagePlan } from "../api/message-operations.ts";
-import type { ChainEnvironment } from "../chain/entry.ts";
+import { type ChainEnvironment, entryRefusal } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
-import type { Config } from "../config/config.ts";
-import { entryRefusal } from "../understanding/entry-refusal.ts";
-import { noModelVerdict, type Verdict } from "../understanding/verdict.ts";
+import type { Config } from "../config.ts";
+import { noModelVerdict, type Verdict } from "../verdict.ts";
 import type { Attachment, Content } from "./message-row.ts";
 import { selectAttachments } from "./selection.ts";
 
@@ -16,7 +15,7 @@ export type UnplannedContent = Omit<Content, "selected">;
 /** Chooses the attachments to read, and gives each of the others its reason. */
 export function planContent(content: UnplannedContent, config: Config): Content {
   const candidates = content.attachments.flatMap(({ index, capability, origin }) =>
-    capability ? [{ index, capability, origin }] : [],
+    capability ? [{ index, kind: capability, origin }] : [],
   );
   const { selected, skipped } = selectAttachments(config, content.context, candidates);
   const attachments = content.attachments.map((attachment) => ({

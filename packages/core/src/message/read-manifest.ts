@@ -1,13 +1,13 @@
 import { Failure, orFailure } from "../failure.ts";
+import { redactUrl } from "../text.ts";
 import { attachmentKey } from "./attachment-path.ts";
 import { fetchedAttachment, type Mention, missingAttachment, storedAttachment } from "./attachments.ts";
 import type { IngestServices, StoredFile } from "./inbox.ts";
 import { maxManifestBytes, parseManifest } from "./manifest.ts";
 import type { Attachment } from "./message-row.ts";
 import type { UnplannedContent } from "./plan.ts";
-import { redactUrl } from "./redact-url.ts";
 
-export interface ManifestReading {
+export interface ManifestOptions {
   messageId: string;
   /** An earlier run's attachments. Those that it had are not looked for again. */
   earlier: Attachment[];
@@ -21,7 +21,7 @@ const unnamed = { reason: "notFound", message: "The manifest gives neither a pat
 /** A manifest's message, or nothing while a file is late. Throws a `Failure` for a broken manifest. */
 export async function readManifest(
   file: StoredFile,
-  { messageId, earlier, mayWait }: ManifestReading,
+  { messageId, earlier, mayWait }: ManifestOptions,
   services: IngestServices,
 ): Promise<UnplannedContent | undefined> {
   // One byte more than the limit is enough for the parser to refuse it.

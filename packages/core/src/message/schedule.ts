@@ -1,10 +1,10 @@
-import { capabilities } from "../capability.ts";
+import { kinds } from "../kind.ts";
 import { firstPartOf, laneOf, parentJobId } from "./job-id.ts";
 
 /** The open jobs that may run now: those of the first few capabilities, but no part ahead of its first. */
 export function runnableJobs(openJobs: string[], concurrency: number): string[] {
   const waitingLanes = new Set(openJobs.map(laneOf));
-  const lanes = capabilities.filter((lane) => waitingLanes.has(lane)).slice(0, concurrency);
+  const lanes = kinds.filter((lane) => waitingLanes.has(lane)).slice(0, concurrency);
   const open = new Set<string | undefined>(openJobs);
   return openJobs.filter((jobId) => lanes.includes(laneOf(jobId)) && !open.has(firstPartOf(jobId)));
 }

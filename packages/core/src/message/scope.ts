@@ -1,19 +1,19 @@
-import type { Capability } from "../capability.ts";
-import type { Config } from "../config/config.ts";
+import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
+import type { Kind } from "../kind.ts";
 
 type Chat = Omit<Context, "metadata">;
-type Match = Config["media"][Capability]["scope"]["rules"][number]["match"];
+type Match = Config["media"][Kind]["scope"]["rules"][number]["match"];
 
 export interface Refusal {
   reason: "disabled" | "scope";
   message: string;
 }
 
-/** Why a capability may not run in this chat. Nothing if it may. */
-export function refusalOf(config: Config, capability: Capability, chat: Chat): Refusal | undefined {
-  const path = `tools.media.${capability}`;
-  const { enabled, scope } = config.media[capability];
+/** Why a kind may not run in this chat. Nothing if it may. */
+export function refusalOf(config: Config, kind: Kind, chat: Chat): Refusal | undefined {
+  const path = `tools.media.${kind}`;
+  const { enabled, scope } = config.media[kind];
   if (!enabled) return { reason: "disabled", message: `${path}.enabled is false.` };
   const index = scope.rules.findIndex((rule) => matches(rule.match, chat));
   if ((scope.rules[index]?.action ?? scope.default) === "allow") return undefined;

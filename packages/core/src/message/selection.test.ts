@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
-import { parseConfig } from "../config/parse.ts";
+import { parseConfig } from "../../../../test/support/config.ts";
 import { refusalOf } from "./scope.ts";
 import { selectAttachments } from "./selection.ts";
 
 const withAudio = (audio) => parseConfig(JSON.stringify({ tools: { media: { audio } } })).config;
 
 const attachments = [
-  { index: 0, capability: "video", origin: "path" },
-  { index: 1, capability: "audio", origin: "path" },
-  { index: 2, capability: "audio", origin: "url" },
-  { index: 3, capability: "audio", origin: "path" },
-  { index: 4, capability: "image", origin: "url" },
+  { index: 0, kind: "video", origin: "path" },
+  { index: 1, kind: "audio", origin: "path" },
+  { index: 2, kind: "audio", origin: "url" },
+  { index: 3, kind: "audio", origin: "path" },
+  { index: 4, kind: "image", origin: "url" },
 ] as const;
 
 test.each([
@@ -28,7 +28,7 @@ test.each([
   for (const { reason } of skipped.values()) expect(reason).toBe("notSelected");
 });
 
-test("disabled wins over scope, and touches no other capability", () => {
+test("disabled wins over scope, and touches no other kind", () => {
   const { selected, skipped } = selectAttachments(
     withAudio({ enabled: false, scope: { default: "deny" } }),
     {},

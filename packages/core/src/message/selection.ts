@@ -1,12 +1,12 @@
-import { type Capability, capabilities } from "../capability.ts";
-import type { Config } from "../config/config.ts";
+import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Reason } from "../failure.ts";
+import { type Kind, kinds } from "../kind.ts";
 import { refusalOf } from "./scope.ts";
 
 interface Candidate {
   index: number;
-  capability: Capability;
+  kind: Kind;
   origin: "path" | "url";
 }
 
@@ -23,12 +23,12 @@ export function selectAttachments(
   attachments: readonly Candidate[],
 ): Selection {
   const selection: Selection = { selected: [], skipped: new Map() };
-  for (const capability of capabilities) {
-    const { mode, maxAttachments, prefer } = config.media[capability].attachments;
+  for (const kind of kinds) {
+    const { mode, maxAttachments, prefer } = config.media[kind].attachments;
     const limit = mode === "all" ? maxAttachments : 1;
-    const refusal = refusalOf(config, capability, context);
-    const message = `The limit of ${limit} is reached. To read more, give tools.media.${capability}.attachments mode "all" and a higher maxAttachments.`;
-    const ofKind = attachments.filter((attachment) => attachment.capability === capability);
+    const refusal = refusalOf(config, kind, context);
+    const message = `The limit of ${limit} is reached. To read more, give tools.media.${kind}.attachments mode "all" and a higher maxAttachments.`;
+    const ofKind = attachments.filter((attachment) => attachment.kind === kind);
     for (const [place, { index }] of inPreferredOrder(ofKind, prefer).entries()) {
       if (!refusal && place < limit) selection.selected.push(index);
       else selection.skipped.set(index, refusal ?? { reason: "notSelected", message });

@@ -1,17 +1,17 @@
-import { stash } from "../storage/stash.ts";
-import type { Verdict } from "../understanding/verdict.ts";
+import { stash } from "../storage/results.ts";
+import type { Verdict } from "../verdict.ts";
+import { finishRejected, finishUnderstood } from "./finish.ts";
 import { attachmentJobId } from "./job-id.ts";
 import { type MessageDraft, updateMessage } from "./lifecycle.ts";
 import { type MessageRow, resultsFolder } from "./message-row.ts";
 import { planContent, type UnplannedContent } from "./plan.ts";
 import { runnableJobs } from "./schedule.ts";
-import { sealRejected, sealUnderstood } from "./seal.ts";
 import type { MessageServices } from "./services.ts";
 
 /** The row shows this much of a session key. The whole of it is in the content. */
 const shownSessionKeyChars = 200;
 
-/** Writes down a message's jobs and then queues them. A message with nothing to read is sealed at once. */
+/** Writes down a message's jobs and then queues them. A message with nothing to read is finished at once. */
 export async function startMessage(
   message: MessageDraft,
   known: MessageRow | undefined,
@@ -30,7 +30,7 @@ export async function startMessage(
     jobCount: openJobs.length,
   } as const;
   const row = await leaveQueue(message, known, services, (queued) =>
-    openJobs.length > 0 ? { ...queued, ...started } : sealUnderstood({ ...queued, ...started }, [], services),
+    openJobs.length > 0 ? { ...queued, ...started } : finishUnderstood({ ...queued, ...started }, [], services),
   );
   if (row) await resendJobs(row, services);
 }
@@ -41,7 +41,7 @@ export async function rejectMessage(
   why: Verdict,
   services: MessageServices,
 ): Promise<void> {
-  await leaveQueue(message, known, services, (queued) => sealRejected(queued, why, services));
+  await leaveQueue(message, known, services, (queued) => finishRejected(queued, why, services));
 }
 
 /** Queues whatever may run now. A job that is already queued or running comes to no harm by it. */

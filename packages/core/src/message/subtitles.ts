@@ -1,4 +1,4 @@
-import type { Segment } from "../understanding/media-engine.ts";
+import type { Segment } from "../reading.ts";
 
 export function toSrt(segments: readonly Segment[]): string {
   // SRT has no escapes. A word joiner, which is invisible, keeps players from seeing a tag, an override or a timing.

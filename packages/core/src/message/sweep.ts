@@ -1,4 +1,4 @@
-import { deadlineVerdict } from "../understanding/verdict.ts";
+import { deadlineVerdict } from "../verdict.ts";
 import { closeOverdue, isOverdue } from "./advance.ts";
 import { updateMessage } from "./lifecycle.ts";
 import { arrivalOf, isActive } from "./message-row.ts";

@@ -29,9 +29,9 @@ test.each([
   ["=? no word", "=? no word"],
 ])("reads the caption %s", (caption, text) => expect(parseUploadMetadata({ caption }).caption).toBe(text));
 
-test("any percent-encoded caption arrives as it was", () => {
+test("any percent-encoded caption arrives as it was", async () => {
   const property = fc.property(fc.string({ unit: "grapheme" }), (text) => {
     expect(parseUploadMetadata({ caption: encodeURIComponent(text) }).caption).toBe(text);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

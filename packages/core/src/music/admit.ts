@@ -1,8 +1,8 @@
+import { isActive } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
-import { stableId } from "../message/ids.ts";
+import { stableId } from "../ids.ts";
 import { revise } from "../storage/table.ts";
 import type { TaskStore } from "./ports.ts";
-import { isActive } from "./task.ts";
 import type { SessionRow, TaskRow } from "./task-row.ts";
 
 /** Two reads can straddle a transaction, and see its lock before its task. */

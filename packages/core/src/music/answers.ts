@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { MusicTask } from "./task.ts";
+import { MusicTask } from "../events/music-task.ts";
+import { MusicCapabilities } from "../music-capabilities.ts";
 
 /** The `details` of `music_generate` with the action `generate`. */
 export const MusicGenerated = MusicTask.extend({
@@ -12,34 +13,6 @@ export const MusicStatus = MusicTask.partial().extend({
   active: z.boolean().describe("The session has a task queued or running."),
 });
 export type MusicStatus = z.infer<typeof MusicStatus>;
-
-export const ModeCapabilities = z.object({
-  maxTracks: z.number(),
-  supportsLyrics: z.boolean(),
-  supportsInstrumental: z.boolean(),
-  supportsDuration: z.boolean(),
-  maxDurationSeconds: z.number().optional(),
-  supportsFormat: z.boolean(),
-  supportedFormats: z.array(z.string()),
-  maxPromptChars: z.number().optional(),
-  maxLyricsChars: z.number().optional(),
-});
-export type ModeCapabilities = z.infer<typeof ModeCapabilities>;
-
-/** `generate` is for a prompt alone, and `edit` for one with reference images. */
-export const MusicCapabilities = z.object({
-  generate: ModeCapabilities,
-  edit: z.discriminatedUnion("enabled", [
-    z.object({ enabled: z.literal(false) }),
-    ModeCapabilities.extend({
-      enabled: z.literal(true),
-      maxInputImages: z.number(),
-      maxInputBytes: z.number().describe("Of all the images together."),
-      imageTypes: z.array(z.string()),
-    }),
-  ]),
-});
-export type MusicCapabilities = z.infer<typeof MusicCapabilities>;
 
 /** The `details` of the action `list`. */
 export const MusicProviderList = z.object({

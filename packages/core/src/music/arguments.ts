@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Context } from "../events/envelope.ts";
-import { TaskState } from "./task.ts";
+import { TaskState } from "../events/music-task.ts";
 
 export const maxReferenceImages = 10;
 export const maxTextChars = 5000;

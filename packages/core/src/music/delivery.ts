@@ -1,7 +1,7 @@
+import { isActive } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
 import type { ReportDeliveryArguments } from "./arguments.ts";
 import { deliveryEvent } from "./owed-events.ts";
-import { isActive } from "./task.ts";
 import type { TaskRow } from "./task-row.ts";
 
 /** A poster that always fails, and says so, must not loop for ever. */

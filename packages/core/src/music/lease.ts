@@ -1,5 +1,4 @@
-import { errorFacts } from "../error-facts.ts";
-import type { Telemetry } from "../telemetry.ts";
+import { errorFacts, type Telemetry } from "../telemetry.ts";
 import { changeTask, type Sent, type TaskRow, type TaskTable } from "./task-row.ts";
 import { awaits } from "./transitions.ts";
 

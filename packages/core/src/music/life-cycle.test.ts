@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { afterEach, expect, it, vi } from "vitest";
 import { freezeTime, type MusicWorld, music, musicWorld } from "../../../../test/support/music-world.ts";
 import { musicEvents } from "../events/music-events.ts";
+import { isActive } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
-import { isActive } from "./task.ts";
 
 // Callers, steps, the outbox and the sweeper all run at once. Every call that leaves the core waits at a gate, and the
 // generated moves decide which goes through next, and whether it fails before or after its effect.

@@ -1,6 +1,6 @@
+import type { MusicTask } from "../events/music-task.ts";
 import type { TaskList } from "./answers.ts";
 import type { ListTasksArguments } from "./arguments.ts";
-import type { MusicTask } from "./task.ts";
 import { type TaskTable, viewOf } from "./task-row.ts";
 
 export interface ListServices {

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type ApiAnswer, type Operation, parseArguments } from "../api/envelope.ts";
+import { isActive, type MusicTask } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
 import { readSession } from "./admit.ts";
 import type { SessionHint } from "./answers.ts";
@@ -7,7 +8,6 @@ import { ListTasksArguments, ReportDeliveryArguments, TaskArguments } from "./ar
 import { parseContext } from "./call.ts";
 import { deliveryReported } from "./delivery.ts";
 import { type ListServices, listTasks } from "./list-tasks.ts";
-import { isActive, type MusicTask } from "./task.ts";
 import { changeTask, type TaskRow, type TaskTable, viewOf } from "./task-row.ts";
 import { hintText, taskListText, taskText } from "./texts.ts";
 import { musicGenerate, type ToolServices } from "./tool.ts";
@@ -22,7 +22,7 @@ export function taskOperations(services: ToolServices & ListServices): Record<st
     },
     async cancel_task(request) {
       const known = await requireTask(parseArguments(TaskArguments, request).taskId, tasks);
-      const task = await changeTask(tasks, known, cancelled);
+      const task = await changeTask(tasks, known, (row) => cancelled(row, services.catalog));
       return answer(task, task.state === "cancelled" ? "" : "The task had already ended.\n");
     },
     async list_tasks(request) {

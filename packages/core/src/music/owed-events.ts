@@ -1,5 +1,5 @@
 import type { musicEvents } from "../events/music-events.ts";
-import { stableId } from "../message/ids.ts";
+import { stableId } from "../ids.ts";
 import { type Owed, type TaskRow, viewOf } from "./task-row.ts";
 import { wakeText } from "./texts.ts";
 

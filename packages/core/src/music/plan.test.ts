@@ -1,14 +1,15 @@
+import { catalog } from "@mediabus/runtime/catalog";
 import { describe, expect, it } from "vitest";
+import { parseConfig } from "../../../../test/support/config.ts";
 import { comfyMusic } from "../../../../test/support/music-vendors.ts";
 import { configWith } from "../../../../test/support/music-world.ts";
-import { parseConfig } from "../config/parse.ts";
 import { candidateModels, listProviders } from "./candidates.ts";
 import { newTask } from "./new-task.ts";
 import { planCandidates } from "./plan.ts";
 
 const allKeys = ["GEMINI_API_KEY", "MINIMAX_API_KEY", "MINIMAX_OAUTH_TOKEN"];
 const [clip, pro, minimax] = ["google/lyria-3-clip-preview", "google/lyria-3-pro-preview", "minimax/music-2.6"];
-const setup = (defaults = {}, keys = allKeys) => ({ config: configWith(defaults), keyNames: new Set(keys) });
+const setup = (defaults = {}, keys = allKeys) => ({ config: configWith(defaults), catalog, keyNames: new Set(keys) });
 const image = (contentType = "image/png", bytes = 1000) => ({ uri: "s3://inbox/attachments/a", contentType, bytes });
 const plan = (request, given = setup()) => planCandidates({ prompt: "jazz", images: [], ...request }, given)[0];
 
@@ -31,7 +32,7 @@ describe("candidates", () => {
 
   it("include a gateway that has no key only if it is named", () => {
     const { config } = parseConfig('{ models: { providers: { google: { baseUrl: "http://gateway.test" } } } }');
-    const given = { config, keyNames: new Set() };
+    const given = { config, catalog, keyNames: new Set() };
     expect(candidateModels(given)).toEqual([]);
     expect(plan({ model: "google" }, given).skip).toBeUndefined();
   });
@@ -42,7 +43,7 @@ describe("candidates", () => {
   ])("list a keyless gateway as ready only if it is named (%s)", (musicGenerationModel, needs) => {
     const models = { providers: { minimax: { baseUrl: "http://gateway.test" } } };
     const { config } = parseConfig(JSON.stringify({ models, agents: { defaults: { musicGenerationModel } } }));
-    const { providers } = listProviders({ config, keyNames: new Set() });
+    const { providers } = listProviders({ config, catalog, keyNames: new Set() });
     expect(providers.find(({ id }) => id === "minimax")).toMatchObject({ configured: !needs, needs });
   });
 
@@ -53,7 +54,7 @@ describe("candidates", () => {
   ])("include a workflow that cannot run, whose need the caller hears (%#)", (comfy, reason, cause) => {
     const { config } = parseConfig(JSON.stringify({ plugins: { entries: { comfy: { config: comfy } } } }));
     const start = (...keys) =>
-      newTask("id", { prompt: "jazz", images: [] }, { metadata: {} }, { config, keyNames: new Set(keys) });
+      newTask("id", { prompt: "jazz", images: [] }, { metadata: {} }, { config, catalog, keyNames: new Set(keys) });
     expect(start).toThrow(expect.objectContaining({ reason, message: expect.stringMatching(cause) }));
     expect(start("MINIMAX_API_KEY")).toMatchObject({ model: minimax, attempts: [{ outcome: "skipped", reason }] });
   });

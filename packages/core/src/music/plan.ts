@@ -1,11 +1,11 @@
-import type { Config } from "../config/config.ts";
+import type { MusicFacts } from "../catalog.ts";
+import type { Config } from "../config.ts";
+import type { Settings } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
-import type { ModeCapabilities } from "./answers.ts";
+import type { ModeCapabilities } from "../music-capabilities.ts";
+import { shorten } from "../text.ts";
 import { maxTimeoutMs } from "./arguments.ts";
-import { candidateModels, type MusicSetup, usableProvider } from "./candidates.ts";
-import type { MusicProvider } from "./catalog.ts";
-import { shorten } from "./shorten.ts";
-import type { Settings } from "./task.ts";
+import { candidateModels, type MusicSetup, usableVendor } from "./candidates.ts";
 import type { Candidate, MusicRequest } from "./task-row.ts";
 
 /** MiniMax takes two to five minutes over a song. */
@@ -16,20 +16,15 @@ const maxBlockingTimeoutMs = 780_000;
 /** Decides, before anything is sent, what each candidate will be asked for or why it is passed over. */
 export function planCandidates(request: MusicRequest, setup: MusicSetup): Candidate[] {
   return candidateModels(setup, request.model).map((model) => {
-    const provider = usableProvider(model, setup);
-    const settings = provider instanceof Failure ? provider : settingsFor(request, model, provider, setup.config);
+    const vendor = usableVendor(model, setup);
+    const settings = vendor instanceof Failure ? vendor : settingsFor(request, model, vendor.music, setup.config);
     if (settings instanceof Failure) return { model, skip: { reason: settings.reason, message: settings.message } };
     return { model, settings };
   });
 }
 
-function settingsFor(
-  request: MusicRequest,
-  model: string,
-  provider: MusicProvider,
-  config: Config,
-): Settings | Failure {
-  const mode = modeFor(request, provider, config);
+function settingsFor(request: MusicRequest, model: string, facts: MusicFacts, config: Config): Settings | Failure {
+  const mode = modeFor(request, facts, config);
   if (mode instanceof Failure) return mode;
   const { hints, ignoredOverrides } = sortHints(request, mode);
   const tooLong =
@@ -38,15 +33,15 @@ function settingsFor(
 
   const askedSeconds = hints.durationSeconds;
   const durationSeconds = askedSeconds && clamp(Math.round(askedSeconds), mode.maxDurationSeconds);
-  const askedMs = timeoutOf(request, provider, config);
-  const timeoutMs = clamp(askedMs, provider.isPolled ? maxTimeoutMs : maxBlockingTimeoutMs);
+  const askedMs = timeoutOf(request, facts, config);
+  const timeoutMs = clamp(askedMs, facts.isPolled ? maxTimeoutMs : maxBlockingTimeoutMs);
   const images = request.images.length || undefined;
   const ignored = ignoredOverrides.map(({ key, value }) => (key === "lyrics" ? key : `${key}=${value}`)).join(", ");
   const warnings = [
     ignored && `Ignored, because ${model} cannot honour it: ${ignored}.`,
     request.lyrics && hints.instrumental && "An instrumental has no lyrics. Leave instrumental out to have them sung.",
     durationSeconds &&
-      provider.steersDuration &&
+      facts.steersDuration &&
       `${model} has no control of length, so ${durationSeconds} s is only a hint in its prompt. Go by the measured length.`,
   ];
   return {
@@ -66,13 +61,13 @@ function settingsFor(
 
 function modeFor(
   { images }: MusicRequest,
-  { id, capabilities }: MusicProvider,
+  { runsWorkflow, capabilities }: MusicFacts,
   config: Config,
 ): ModeCapabilities | Failure {
   const { generate, edit } = capabilities;
   if (images.length === 0) return generate;
   if (!edit.enabled) return new Failure("unsupported", "It takes no reference images. Leave them out.");
-  if (id === "comfy" && !config.music.comfy?.inputImageNodeId) {
+  if (runsWorkflow && !config.music.comfy?.inputImageNodeId) {
     return new Failure("unsupported", "Its workflow has no place for an image. Set inputImageNodeId.");
   }
   if (images.length > edit.maxInputImages) {
@@ -110,8 +105,8 @@ function overLimit(name: string, text = "", maxChars = Number.POSITIVE_INFINITY)
   return new Failure("tooLarge", `It takes ${maxChars} characters of ${name}, not ${text.length}. Shorten the text.`);
 }
 
-function timeoutOf(request: MusicRequest, provider: MusicProvider, { music }: Config): number {
-  const own = provider.id === "comfy" ? music.comfy?.timeoutMs : undefined;
+function timeoutOf(request: MusicRequest, facts: MusicFacts, { music }: Config): number {
+  const own = facts.runsWorkflow ? music.comfy?.timeoutMs : undefined;
   return request.timeoutMs ?? own ?? music.timeoutMs ?? defaultTimeoutMs;
 }
 

@@ -1,6 +1,6 @@
 import type { Usage } from "../attempt.ts";
-import type { LocalFile } from "../understanding/media-engine.ts";
-import type { Track } from "./task.ts";
+import type { Track } from "../events/music-task.ts";
+import type { LocalFile } from "../files.ts";
 import type { SessionRow, TaskRow, TaskTable } from "./task-row.ts";
 
 export interface TaskStore extends TaskTable {
@@ -43,7 +43,7 @@ export interface Music {
 }
 
 /** One model of one provider. Each method throws a `Failure` for an expected fault. */
-export interface MusicVendor {
+export interface MusicAdapter {
   /** The paid request. It gives the music, or a job to poll. */
   submit(order: Order, signal: AbortSignal): Promise<Music | { job: string }>;
   jobs?: {

@@ -1,9 +1,8 @@
-import type { Config } from "../config/config.ts";
+import type { Config } from "../config.ts";
 import { Failure, orFailure } from "../failure.ts";
-import { redactUrl } from "../message/redact-url.ts";
-import type { Classification } from "../understanding/media-engine.ts";
-import { maxImageBytes } from "./catalog.ts";
-import { shorten } from "./shorten.ts";
+import type { Classification } from "../files.ts";
+import { maxImageBytes } from "../music-capabilities.ts";
+import { redactUrl, shorten } from "../text.ts";
 import type { PinnedImage } from "./task-row.ts";
 
 type Found = Classification & PinnedImage;
@@ -32,9 +31,9 @@ export async function pinImages(references: string[], source: ImageSource): Prom
 }
 
 async function pin(reference: string, source: ImageSource): Promise<PinnedImage> {
-  const { capability, ...image } = await (isUrl(reference) ? source.fromUrl(reference) : source.fromPath(reference));
+  const { kind, ...image } = await (isUrl(reference) ? source.fromUrl(reference) : source.fromPath(reference));
   if (image.bytes === 0) throw new Failure("unreadable", "It is empty.");
-  if (capability !== "image") {
+  if (kind !== "image") {
     throw new Failure("unreadable", `Its content is ${image.contentType}. Send a picture, such as a JPEG or PNG.`);
   }
   if (image.bytes > maxImageBytes) throw new Failure("tooLarge", "It is over 20 MiB. Send a smaller copy.");

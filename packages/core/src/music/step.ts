@@ -1,20 +1,21 @@
 import { randomUUID } from "node:crypto";
-import type { Config } from "../config/config.ts";
+import { type Catalog, musicVendorOf } from "../catalog.ts";
+import type { Config } from "../config.ts";
+import { isActive } from "../events/music-task.ts";
 import { Failure, orFailure, type Reason } from "../failure.ts";
-import type { LocalFile } from "../understanding/media-engine.ts";
-import { providerOf } from "./catalog.ts";
+import type { LocalFile } from "../files.ts";
 import { holdLease, type LeaseServices } from "./lease.ts";
-import type { Music, MusicVendor, Order, TrackStore } from "./ports.ts";
+import type { Music, MusicAdapter, Order, TrackStore } from "./ports.ts";
 import { findTracks, saveTracks } from "./saved-tracks.ts";
-import { isActive } from "./task.ts";
 import { changeTask, type PinnedImage, type Sent, type TaskRow } from "./task-row.ts";
 import { attemptFailed, awaits, type Saved, sending, succeeded } from "./transitions.ts";
 
 export interface StepServices extends LeaseServices {
   config: Config;
+  catalog: Catalog;
   tracks: TrackStore;
   /** Throws a `Failure` if the model can no longer be used. */
-  connect(model: string): Promise<MusicVendor>;
+  connect(model: string): Promise<MusicAdapter>;
   /** Throws a `Failure` if the image is gone. */
   fetchImage(image: PinnedImage): Promise<LocalFile>;
 }
@@ -66,30 +67,30 @@ async function prepare(
   { model, request, applied }: TaskRow,
   id: string,
   services: StepServices,
-): Promise<[MusicVendor, Order]> {
-  const vendor = await services.connect(model);
+): Promise<[MusicAdapter, Order]> {
+  const adapter = await services.connect(model);
   const { instrumental, durationSeconds } = applied;
   const images: LocalFile[] = [];
   for (const image of request.images) images.push(await services.fetchImage(image));
   const lyrics = applied.lyrics ? request.lyrics : undefined;
-  return [vendor, { id, prompt: request.prompt, lyrics, instrumental, durationSeconds, images }];
+  return [adapter, { id, prompt: request.prompt, lyrics, instrumental, durationSeconds, images }];
 }
 
 async function send(
   task: TaskRow,
   sent: Sent,
-  vendor: MusicVendor,
+  adapter: MusicAdapter,
   order: Order,
   services: StepServices,
 ): Promise<Saved | { job: string } | Failure> {
   await using lease = holdLease(task, sent, services);
   const timeoutMs = sent.deadline - sent.startedAt;
-  const callMs = vendor.jobs ? Math.min(timeoutMs, jobCallMs.max) : timeoutMs;
+  const callMs = adapter.jobs ? Math.min(timeoutMs, jobCallMs.max) : timeoutMs;
   const timeout = AbortSignal.timeout(callMs);
-  const reply = await orFailure(vendor.submit(order, AbortSignal.any([timeout, lease.signal])));
+  const reply = await orFailure(adapter.submit(order, AbortSignal.any([timeout, lease.signal])));
   if (!(reply instanceof Failure)) return "job" in reply ? reply : await saveTracks(task, reply, services.tracks);
   // The server may have taken the job, and only its answer was lost.
-  if (vendor.jobs && passingFaults.includes(reply.reason)) await stopJob(task, sent, services);
+  if (adapter.jobs && passingFaults.includes(reply.reason)) await stopJob(task, sent, services);
   return timeout.aborted && callMs === timeoutMs ? timedOut(sent) : reply;
 }
 
@@ -97,7 +98,8 @@ async function send(
 async function resume(task: TaskRow, sent: Sent, services: StepServices): Promise<TaskRow> {
   if (sent.job) return poll(task, sent, services);
   const isSenderAlive = sent.leaseUntil > Date.now();
-  if (providerOf(task.model)?.isPolled) return isSenderAlive ? task : poll(task, sent, services);
+  if (musicVendorOf(task.model, services.catalog)?.music.isPolled)
+    return isSenderAlive ? task : poll(task, sent, services);
   const saved = await findTracks(task, services.tracks);
   if (!saved && isSenderAlive) return task;
   const lost = "Its reply was lost in a crash. The request may have been paid for, so it was not sent again.";
@@ -127,7 +129,7 @@ async function askForMusic(task: TaskRow, sent: Sent, services: StepServices): P
 async function conclude(task: TaskRow, sent: Sent, outcome: Saved | Failure, services: StepServices): Promise<TaskRow> {
   const latest = await changeTask(services.tasks, task, (row) => {
     if (!awaits(row, sent)) return undefined;
-    return outcome instanceof Failure ? attemptFailed(row, outcome) : succeeded(row, outcome);
+    return outcome instanceof Failure ? attemptFailed(row, outcome, services.catalog) : succeeded(row, outcome);
   });
   const attempt = latest.attempts[task.attempts.length];
   if (attempt && attempt.reason !== "cancelled") {
@@ -139,7 +141,7 @@ async function conclude(task: TaskRow, sent: Sent, outcome: Saved | Failure, ser
 }
 
 async function stopJob({ taskId, model }: TaskRow, sent: Sent, services: StepServices): Promise<void> {
-  const stop = ({ jobs }: MusicVendor): Promise<void> | undefined =>
+  const stop = ({ jobs }: MusicAdapter): Promise<void> | undefined =>
     jobs?.stop(sent.job ?? sent.id, AbortSignal.timeout(stopTimeoutMs));
   const failure = await orFailure(services.connect(model).then(stop));
   if (!failure) return;

@@ -1,13 +1,15 @@
+import type { Catalog } from "../catalog.ts";
+import { isActive } from "../events/music-task.ts";
 import type { Telemetry } from "../telemetry.ts";
 import { deliveryRequested } from "./delivery.ts";
 import type { TrackStore } from "./ports.ts";
 import { findTracks } from "./saved-tracks.ts";
 import { type SettleServices, sendOwed } from "./settle.ts";
-import { isActive } from "./task.ts";
 import { changeTask, type TaskRow } from "./task-row.ts";
 import { awaits, interrupted, succeeded } from "./transitions.ts";
 
 export interface SweepServices extends SettleServices {
+  catalog: Catalog;
   tracks: TrackStore;
   telemetry: Telemetry;
 }
@@ -49,7 +51,7 @@ async function close(task: TaskRow, reason: keyof typeof endings, services: Swee
   const saved = await findTracks(task, services.tracks);
   const closed = await changeTask(services.tasks, task, (row) => {
     if (saved && task.sent && awaits(row, task.sent)) return succeeded(row, saved);
-    return isActive(row) ? interrupted(row, state, { reason, message }) : undefined;
+    return isActive(row) ? interrupted(row, state, { reason, message }, services.catalog) : undefined;
   });
   services.telemetry.warn("A music task had no execution to end it", { taskId: task.taskId, state: closed.state });
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import { isActive, MusicTask, Settings, TaskContext } from "../events/music-task.ts";
 import { dueAttributes, storedRow, type Table, update } from "../storage/table.ts";
-import { isActive, MusicTask, Settings, TaskContext } from "./task.ts";
 
 /** A reference image that was checked, at a place where it cannot change. */
 export const PinnedImage = z.object({

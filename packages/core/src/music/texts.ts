@@ -1,6 +1,6 @@
+import { isActive, type MusicTask, type Track } from "../events/music-task.ts";
+import { shorten } from "../text.ts";
 import type { MusicGenerated, MusicProviderList } from "./answers.ts";
-import { shorten } from "./shorten.ts";
-import { isActive, type MusicTask, type Track } from "./task.ts";
 
 // What agents read.
 

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { ApiAnswer, ApiRequest } from "../api/envelope.ts";
+import { isActive } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
-import { stableId } from "../message/ids.ts";
+import { stableId } from "../ids.ts";
 import { admit, readSession } from "./admit.ts";
 import type { MusicGenerated, MusicStatus } from "./answers.ts";
 import { type MusicCall, parseCall, parseContext } from "./call.ts";
@@ -9,7 +10,6 @@ import { listProviders, type MusicSetup } from "./candidates.ts";
 import { newTask } from "./new-task.ts";
 import type { TaskStore } from "./ports.ts";
 import { type ImageSource, pinImages } from "./reference-images.ts";
-import { isActive } from "./task.ts";
 import { type TaskRow, viewOf } from "./task-row.ts";
 import { duplicateText, providersText, startedText, taskText } from "./texts.ts";
 

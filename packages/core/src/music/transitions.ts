@@ -1,8 +1,8 @@
 import type { Attempt } from "../attempt.ts";
-import { providerOf } from "./catalog.ts";
+import { type Catalog, musicVendorOf } from "../catalog.ts";
+import { isActive, type Track } from "../events/music-task.ts";
+import { shorten } from "../text.ts";
 import { completionEvent } from "./owed-events.ts";
-import { shorten } from "./shorten.ts";
-import { isActive, type Track } from "./task.ts";
 import type { Sent, TaskRow } from "./task-row.ts";
 
 // A task's life as pure changes of its row. `changeTask` makes each of them atomic.
@@ -42,25 +42,25 @@ export function succeeded(task: TaskRow, { tracks, lyrics, usage }: Saved): Task
   return ended({ ...done, tracks, lyrics, delivery: "pending", deliveryDueAt }, "succeeded");
 }
 
-export function attemptFailed(task: TaskRow, { reason, message }: TaskError): TaskRow {
+export function attemptFailed(task: TaskRow, { reason, message }: TaskError, catalog: Catalog): TaskRow {
   const isFirstTry = task.attempts.every(({ model }) => model !== task.model);
-  const triesAgain = reason === "empty" && isFirstTry && providerOf(task.model)?.retriesEmpty;
+  const triesAgain = reason === "empty" && isFirstTry && musicVendorOf(task.model, catalog)?.music.retriesEmpty;
   const failed = concluded(task, { outcome: "failed", reason, message: shorten(message, maxMessageChars) });
   return turnedToNext({ ...failed, candidates: task.candidates.slice(triesAgain ? 0 : 1) });
 }
 
 /** Ends a task from outside its execution. A job that it may have left running is owed a step that stops it. */
-export function interrupted(task: TaskRow, state: "failed" | "cancelled", error: TaskError): TaskRow {
+export function interrupted(task: TaskRow, state: "failed" | "cancelled", error: TaskError, catalog: Catalog): TaskRow {
   if (!task.sent) return ended(task, state, error);
   const row = ended(concluded(task, { outcome: "failed", ...error }), state, error);
-  if (!providerOf(task.model)?.isPolled) return row;
+  if (!musicVendorOf(task.model, catalog)?.music.isPolled) return row;
   return { ...row, sent: task.sent, owed: [...row.owed, { type: "execution", id: `${task.taskId}-stop-job` }] };
 }
 
 /** Nothing if the task has ended already. */
-export function cancelled(task: TaskRow): TaskRow | undefined {
+export function cancelled(task: TaskRow, catalog: Catalog): TaskRow | undefined {
   const error = { reason: "cancelled", message: "The task was cancelled." };
-  return isActive(task) ? interrupted(task, "cancelled", error) : undefined;
+  return isActive(task) ? interrupted(task, "cancelled", error, catalog) : undefined;
 }
 
 function concluded(task: TaskRow, outcome: Omit<Attempt, "model" | "durationMs">): TaskRow {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Comfy } from "../config/config.ts";
+import type { Comfy } from "../config.ts";
 
 /** A ComfyUI graph in API format, by node id. */
 export const Workflow = z.record(

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Stash } from "./stash.ts";
+import { Stash } from "./results.ts";
 
 const memo = { formatVersion: z.literal(1), memoKey: z.string(), ttl: z.number(), model: z.string() };
 

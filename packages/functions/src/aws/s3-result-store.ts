@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
-import type { ResultStore } from "@mediabus/core/storage/result-store";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
+import type { ResultStore } from "@mediabus/core/storage/results";
 import { clientOptions } from "./client-options.ts";
 import { getObject, s3, s3Uri, statusOf } from "./s3-objects.ts";
 

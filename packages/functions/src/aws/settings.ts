@@ -1,3 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Config } from "@mediabus/core/config";
+import type { Context } from "aws-lambda";
 import * as z from "zod";
 
 const name = z.string().min(1);
@@ -31,4 +35,15 @@ export function setting<Key extends keyof typeof settings>(key: Key): z.infer<(t
   const parsed = settings[key].safeParse(process.env[`MEDIABUS_${key}`]);
   if (!parsed.success) throw new Error(`This function needs a valid MEDIABUS_${key}. Set it in infra/.`);
   return parsed.data as z.infer<(typeof settings)[Key]>;
+}
+
+/** The config that was checked at deploy time and packed beside the handler. */
+export function deployedConfig(): Config {
+  const path = setting("CONFIG_PATH") ?? join(process.env.LAMBDA_TASK_ROOT ?? "", "config.json");
+  return Config.parse(JSON.parse(readFileSync(path, "utf8")));
+}
+
+/** When this invocation will be stopped, in milliseconds since the epoch. */
+export function endOf(context: Pick<Context, "getRemainingTimeInMillis">): number {
+  return Date.now() + context.getRemainingTimeInMillis();
 }

@@ -1,5 +1,5 @@
 import { ChangeMessageVisibilityCommand, SendMessageBatchCommand, SQSClient } from "@aws-sdk/client-sqs";
-import { errorFacts } from "@mediabus/core/error-facts";
+import { errorFacts } from "@mediabus/core/telemetry";
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import { clientOptions } from "./client-options.ts";
 import { telemetry } from "./telemetry.ts";

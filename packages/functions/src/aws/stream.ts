@@ -1,5 +1,5 @@
 import { unmarshall } from "@aws-sdk/util-dynamodb";
-import { errorFacts } from "@mediabus/core/error-facts";
+import { errorFacts } from "@mediabus/core/telemetry";
 import type { DynamoDBStreamEvent } from "aws-lambda";
 import * as z from "zod";
 import { telemetry } from "./telemetry.ts";

@@ -1,4 +1,4 @@
-import { errorFacts } from "@mediabus/core/error-facts";
+import { errorFacts } from "@mediabus/core/telemetry";
 import { telemetry } from "./telemetry.ts";
 
 const rowsAtOnce = 10;

@@ -1,7 +1,7 @@
+import { abandonJob } from "@mediabus/core/job/run-job";
 import { abandonArrival } from "@mediabus/core/message/ingest";
 import { JobTicket } from "@mediabus/core/message/services";
-import { abandonJob } from "@mediabus/core/understanding/run-job";
-import { crashedVerdict } from "@mediabus/core/understanding/verdict";
+import { crashedVerdict } from "@mediabus/core/verdict";
 import type { SQSHandler } from "aws-lambda";
 import * as z from "zod";
 import { setting } from "../aws/settings.ts";

@@ -1,8 +1,7 @@
 import { ingest } from "@mediabus/core/message/ingest";
 import type { SQSHandler } from "aws-lambda";
-import { setting } from "../aws/settings.ts";
+import { endOf, setting } from "../aws/settings.ts";
 import { eachRecord, withBackoff } from "../aws/sqs.ts";
-import { endOf } from "../aws/time-left.ts";
 import { UploadsMessage } from "../messages/arrivals.ts";
 import { ingestServices } from "../messages/ingest-services.ts";
 

@@ -1,9 +1,9 @@
+import { runJob } from "@mediabus/core/job/run-job";
 import { capabilityOf } from "@mediabus/core/message/job-id";
 import { JobTicket } from "@mediabus/core/message/services";
-import { runJob } from "@mediabus/core/understanding/run-job";
 import type { SQSHandler } from "aws-lambda";
+import { endOf } from "../aws/settings.ts";
 import { eachRecord, hideRecord, withBackoff } from "../aws/sqs.ts";
-import { endOf } from "../aws/time-left.ts";
 import { jobQueueUrl } from "../messages/queues.ts";
 import { workerServices } from "../messages/worker-services.ts";
 

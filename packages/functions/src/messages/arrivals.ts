@@ -1,4 +1,4 @@
-import { Arrival } from "@mediabus/core/message/services";
+import { Arrival } from "@mediabus/core/message/message-row";
 import * as z from "zod";
 
 const S3Object = z.object({ key: z.string(), size: z.number().optional(), versionId: z.string().nullish() });

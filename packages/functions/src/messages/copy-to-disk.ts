@@ -3,9 +3,9 @@ import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Failure } from "@mediabus/core/failure";
-import type { Location } from "@mediabus/core/message/message-row";
-import type { LocalCopy } from "@mediabus/core/understanding/services";
-import { createScratch } from "@mediabus/providers/scratch";
+import type { Location } from "@mediabus/core/files";
+import type { LocalCopy } from "@mediabus/core/job/services";
+import { createScratch } from "@mediabus/runtime/scratch";
 import { getObject, parseS3Uri } from "../aws/s3-objects.ts";
 
 export async function copyToDisk({ uri, versionId }: Location): Promise<LocalCopy> {

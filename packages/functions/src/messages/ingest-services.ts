@@ -1,5 +1,5 @@
 import type { IngestServices } from "@mediabus/core/message/inbox";
-import { classify } from "@mediabus/media/classify";
+import { attachmentAccess } from "@mediabus/runtime/attachments";
 import { inbox } from "./inbox.ts";
 import { messageServices } from "./services.ts";
 
@@ -11,10 +11,6 @@ export function ingestServices(endsAt: number): IngestServices {
   return {
     ...messageServices,
     inbox,
-    classify,
-    async download(url) {
-      const { fetchAttachment } = await import("@mediabus/providers/download/fetch-attachment");
-      return fetchAttachment(url, messageServices.config.media.urls, process.env, endsAt - wrapUpMs);
-    },
+    ...attachmentAccess(messageServices.config.media.urls, process.env, endsAt - wrapUpMs),
   };
 }

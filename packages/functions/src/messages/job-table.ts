@@ -1,5 +1,5 @@
+import { JobRow } from "@mediabus/core/message/job-row";
 import type { JobKey, JobTable } from "@mediabus/core/message/services";
-import { JobRow } from "@mediabus/core/understanding/job-row";
 import { dynamoTable, queryAll, toItem } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 

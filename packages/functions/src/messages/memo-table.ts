@@ -1,7 +1,7 @@
 import { GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
 import { unmarshall } from "@aws-sdk/util-dynamodb";
-import { errorFacts } from "@mediabus/core/error-facts";
 import { Memo, type Memos } from "@mediabus/core/storage/memos";
+import { errorFacts } from "@mediabus/core/telemetry";
 import { dynamo, toItem } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 import { telemetry } from "../aws/telemetry.ts";

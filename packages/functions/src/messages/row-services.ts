@@ -1,6 +1,5 @@
-import { deployedConfig } from "../aws/deployed-config.ts";
 import { s3ResultStore } from "../aws/s3-result-store.ts";
-import { setting } from "../aws/settings.ts";
+import { deployedConfig, setting } from "../aws/settings.ts";
 import { telemetry } from "../aws/telemetry.ts";
 import { messageTable } from "./message-table.ts";
 

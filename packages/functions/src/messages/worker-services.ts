@@ -1,7 +1,6 @@
-import { type Tools, toolVariables } from "@mediabus/core/tools";
-import type { WorkerServices } from "@mediabus/core/understanding/services";
-import { createMediaEngine } from "@mediabus/providers/media-engine";
-import * as z from "zod";
+import type { WorkerServices } from "@mediabus/core/job/services";
+import { toolsIn } from "@mediabus/core/tools";
+import { createMediaReader } from "@mediabus/runtime/media-reader";
 import { readKeys } from "../aws/keys.ts";
 import { setting } from "../aws/settings.ts";
 import { telemetry } from "../aws/telemetry.ts";
@@ -9,23 +8,13 @@ import { copyToDisk } from "./copy-to-disk.ts";
 import { memoTable } from "./memo-table.ts";
 import { messageServices } from "./services.ts";
 
-function toolPath(tool: keyof Tools): string {
-  const variable = toolVariables[tool];
-  return z.string(`The worker's image must set ${variable}.`).parse(process.env[variable]);
-}
-
 export const workerServices: WorkerServices = {
   ...messageServices,
   leaseSeconds: setting("LEASE_SECONDS"),
   memos: memoTable,
   copyToDisk,
-  engine: createMediaEngine({
-    tools: {
-      ffmpegPath: toolPath("ffmpegPath"),
-      ffprobePath: toolPath("ffprobePath"),
-      whisperEnginePath: toolPath("whisperEnginePath"),
-      whisperModelPath: toolPath("whisperModelPath"),
-    },
+  reader: createMediaReader({
+    tools: toolsIn(process.env),
     keys: readKeys,
     keyNames: setting("KEY_NAMES"),
     env: process.env,

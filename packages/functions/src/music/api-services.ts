@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Operation } from "@mediabus/core/api/envelope";
+import { isActive } from "@mediabus/core/events/music-task";
 import { taskOperations } from "@mediabus/core/music/operations";
 import type { ImageSource } from "@mediabus/core/music/reference-images";
-import { isActive } from "@mediabus/core/music/task";
 import type { TaskRow } from "@mediabus/core/music/task-row";
-import { deployedConfig } from "../aws/deployed-config.ts";
-import { setting } from "../aws/settings.ts";
+import { catalog } from "@mediabus/runtime/catalog";
+import { deployedConfig, setting } from "../aws/settings.ts";
 import { recentTasks } from "./recent-tasks.ts";
 import { taskStore } from "./task-table.ts";
 
@@ -19,6 +19,7 @@ export function musicOperations(endsAt: number): Record<string, Operation> {
   const images = async (): Promise<ImageSource> => (await import("./image-source.ts")).awsImageSource(config);
   return taskOperations({
     config,
+    catalog,
     keyNames: new Set(setting("KEY_NAMES")),
     tasks: taskStore,
     recentTasks,

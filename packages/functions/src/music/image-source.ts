@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
-import type { Config } from "@mediabus/core/config/config";
+import type { Config } from "@mediabus/core/config";
 import { Failure } from "@mediabus/core/failure";
 import { attachmentKey } from "@mediabus/core/message/attachment-path";
 import { type ImageSource, imageUrlRules } from "@mediabus/core/music/reference-images";
-import { classify } from "@mediabus/media/classify";
+import { attachmentAccess } from "@mediabus/runtime/attachments";
 import { s3ResultStore } from "../aws/s3-result-store.ts";
 import { setting } from "../aws/settings.ts";
 import { inbox } from "../messages/inbox.ts";
 
 /** A file in the inbox is pinned by its version. A URL is fetched once, and its copy is used from then on. */
 export function awsImageSource(config: Config): ImageSource {
+  const { classify, download } = attachmentAccess(imageUrlRules(config), process.env);
   return {
     async fromPath(path) {
       const file = await inbox.open(attachmentKey(path, inbox.bucket));
@@ -17,13 +18,12 @@ export function awsImageSource(config: Config): ImageSource {
       return { ...file.location, ...(await classify(file)), bytes: file.bytes };
     },
     async fromUrl(url) {
-      const { fetchAttachment } = await import("@mediabus/providers/download/fetch-attachment");
-      await using file = await fetchAttachment(url, imageUrlRules(config), process.env);
-      const { contentType, capability, bytes } = file;
+      await using file = await download(url);
+      const { contentType, kind, bytes } = file;
       const results = s3ResultStore(setting("RESULTS_BUCKET"));
       const key = `work/reference-images/${randomUUID()}`;
-      if (capability === "image") await results.putFile(key, file);
-      return { uri: results.uriOf(key), contentType, capability, bytes };
+      if (kind === "image") await results.putFile(key, file);
+      return { uri: results.uriOf(key), contentType, kind, bytes };
     },
   };
 }

@@ -1,6 +1,6 @@
+import { TaskState } from "@mediabus/core/events/music-task";
 import { Failure } from "@mediabus/core/failure";
 import type { ListServices } from "@mediabus/core/music/list-tasks";
-import { TaskState } from "@mediabus/core/music/task";
 import { queryAll, toItem } from "../aws/dynamo-table.ts";
 import { tasksTableName } from "./task-table.ts";
 

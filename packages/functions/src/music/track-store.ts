@@ -1,6 +1,6 @@
 import { HeadObjectCommand, ListObjectsV2Command, PutObjectCommand } from "@aws-sdk/client-s3";
+import type { Track } from "@mediabus/core/events/music-task";
 import type { TrackStore } from "@mediabus/core/music/ports";
-import type { Track } from "@mediabus/core/music/task";
 import { s3, s3Uri } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
 

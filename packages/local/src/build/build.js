@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync } from "node:fs";
-import { withLock } from "../toolchain/lock.js";
-import { packagePath } from "../toolchain/package-path.js";
+import { withLock } from "../../../toolchain/src/lock.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
 import { bundle } from "./bundle.js";
 import { declarations } from "./declarations.js";
 import { isStale, listOutputs, readStamp, stampFile } from "./outputs.js";

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { packagePath } from "@mediabus/toolchain/package-path";
+import { run } from "@mediabus/toolchain/run";
 import { describe, expect, it } from "vitest";
 import { tinyCheckout } from "../../../../test/support/checkout.ts";
-import { packagePath } from "../toolchain/package-path.js";
-import { run } from "../toolchain/run.js";
 
 const handlers = "packages/functions/src/handlers";
 const lazy = "packages/functions/src/lazy.ts";

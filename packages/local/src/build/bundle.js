@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join, relative } from "node:path";
 import { build } from "esbuild";
-import { packagePath } from "../toolchain/package-path.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
 import { licenceNotices } from "./licences.js";
 
 /** @import { Output } from "./outputs.js" */

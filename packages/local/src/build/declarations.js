@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { packagePath } from "../toolchain/package-path.js";
-import { run } from "../toolchain/run.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
+import { run } from "../../../toolchain/src/run.js";
 
 /** @import { Output } from "./outputs.js" */
 /** @import { Built } from "./publish.js" */

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { packagePath } from "../toolchain/package-path.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
 
 /**
  * The licences that must travel with bundled code. Packages that have the same text share one copy of it.

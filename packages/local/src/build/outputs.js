@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename } from "node:path";
-import { packagePath } from "../toolchain/package-path.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
 
 /**
  * @typedef {object} Output One independently built part of dist/. Paths are relative to the package.

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { packagePath } from "../toolchain/package-path.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
 
 /** @import { Output } from "./outputs.js" */
 

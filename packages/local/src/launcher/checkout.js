@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
-import { nodePath } from "../toolchain/node.js";
-import { packagePath } from "../toolchain/package-path.js";
+import { nodePath } from "../../../toolchain/src/node.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
 
-/** @import { Progress } from "../toolchain/progress.js" */
+/** @import { Progress } from "../../../toolchain/src/progress.js" */
 
 const wantedLock = packagePath("package-lock.json");
 /** npm writes this last, so an interrupted install has none. */
@@ -26,8 +26,8 @@ export function developmentPath() {
  */
 export async function ensureDependencies(progress) {
   if (hasDependencies()) return;
-  const { withLock } = await import("../toolchain/lock.js");
-  const { run } = await import("../toolchain/run.js");
+  const { withLock } = await import("../../../toolchain/src/lock.js");
+  const { run } = await import("../../../toolchain/src/run.js");
   await withLock(packagePath(".install.lock"), async () => {
     if (hasDependencies()) return;
     progress("Installing npm packages");

@@ -1,7 +1,7 @@
 // Usage: node develop.js <command> [argument]...
 // Runs one of the project's scripts with Node 24 and the npm packages in place, starting from a bare checkout.
-import { ensureNode } from "../toolchain/node.js";
-import { printProgress } from "../toolchain/progress.js";
+import { ensureNode } from "../../../toolchain/src/node.js";
+import { printProgress } from "../../../toolchain/src/progress.js";
 import { developmentPath, ensureDependencies } from "./checkout.js";
 import { exitWith } from "./exit.js";
 import { handOver } from "./hand-over.js";

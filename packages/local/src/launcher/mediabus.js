@@ -2,10 +2,10 @@
 // The `mediabus` command. It starts on Node 20 with nothing installed, so it is plain JavaScript with no dependencies.
 import module from "node:module";
 import { pathToFileURL } from "node:url";
-import { cachePath } from "../toolchain/cache.js";
-import { ensureNode, isOnSupportedNode } from "../toolchain/node.js";
-import { packagePath } from "../toolchain/package-path.js";
-import { printProgress } from "../toolchain/progress.js";
+import { cachePath } from "../../../toolchain/src/cache.js";
+import { ensureNode, isOnSupportedNode } from "../../../toolchain/src/node.js";
+import { packagePath } from "../../../toolchain/src/package-path.js";
+import { printProgress } from "../../../toolchain/src/progress.js";
 import { ensureDependencies, isCheckout } from "./checkout.js";
 import { exitWith } from "./exit.js";
 

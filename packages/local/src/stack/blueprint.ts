@@ -5,14 +5,14 @@ import type * as S3 from "@aws-sdk/client-s3";
 import type { CreateStateMachineInput } from "@aws-sdk/client-sfn";
 import type { CreateQueueRequest } from "@aws-sdk/client-sqs";
 import type { PutParameterRequest } from "@aws-sdk/client-ssm";
-import type { Capability } from "@mediabus/core/capability";
+import type { KeyUse } from "@mediabus/core/chain/key-names";
 import generated from "./blueprint.generated.json" with { type: "json" };
 
 export interface FunctionBlueprint {
   name: string;
   /** The handler's folder, from the package's root. */
   bundle: string;
-  keyUses: (Capability | "music")[];
+  keyUses: KeyUse[];
   role: string;
   timeout: number;
   memorySize: number;

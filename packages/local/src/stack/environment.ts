@@ -1,7 +1,8 @@
 import { delimiter, dirname } from "node:path";
 import { commandName } from "@mediabus/core/chain/commands";
-import type { Config } from "@mediabus/core/config/config";
-import { type Tools, toolVariables } from "@mediabus/core/tools";
+import type { Config } from "@mediabus/core/config";
+import { kinds } from "@mediabus/core/kind";
+import { type Tools, toolVariable } from "@mediabus/core/tools";
 
 /** What a proxy, a private certificate authority and the user's own CLIs need. Vendors' keys travel through SSM. */
 const passedOn = [
@@ -25,15 +26,16 @@ export function handlerEnvironment(
   const kept = Object.entries(env).filter(
     ([name]) => passedOn.some((pattern) => pattern.test(name)) || prefixes.some((prefix) => name.startsWith(prefix)),
   );
-  const toolPaths = Object.entries(toolVariables).map(([tool, variable]) => [variable, tools[tool as keyof Tools]]);
-  const PATH = [dirname(tools.nodePath), env.PATH].filter(Boolean).join(delimiter);
+  const { nodePath, pythonPath, ...handlersTools } = tools;
+  const toolPaths = Object.entries(handlersTools).map(([name, path]) => [toolVariable(name), path]);
+  const PATH = [dirname(nodePath), env.PATH].filter(Boolean).join(delimiter);
   return { ...Object.fromEntries([...kept, ...toolPaths]), PATH };
 }
 
 /** A configured command gets the variables named after it: `MY_STT_` for `my-stt.py`. */
 function commandPrefixes({ media }: Config): string[] {
-  return [media.image, media.audio, media.video]
-    .flatMap(({ models }) => models)
+  return kinds
+    .flatMap((kind) => media[kind].models)
     .flatMap((model) => (model.type === "cli" ? commandName(model.command).replace(/\.\w+$/, "") : []))
     .map((name) => `${name.replace(/\W/g, "_").toUpperCase()}_`);
 }

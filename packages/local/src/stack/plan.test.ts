@@ -1,5 +1,6 @@
-import { parseConfig } from "@mediabus/core/config/parse";
+import { catalog } from "@mediabus/runtime/catalog";
 import { expect, test } from "vitest";
+import { parseConfig } from "../../../../test/support/config.ts";
 import { handlerEnvironment } from "./environment.ts";
 import { planFor, shareCores } from "./plan.ts";
 
@@ -8,7 +9,7 @@ const endpoint = "http://127.0.0.1:4566";
 const named = (plan, name) => plan.functions.find((planned) => planned.name === `mediabus-local-${name}`);
 
 test("of a whole environment, only the keys that the config can use are stored, each for its own functions", () => {
-  const plan = planFor(endpoint, config, { DEEPGRAM_API_KEY: "d", OPENAI_API_KEY: "", STRIPE_API_KEY: "s" });
+  const plan = planFor(endpoint, config, { DEEPGRAM_API_KEY: "d", OPENAI_API_KEY: "", STRIPE_API_KEY: "s" }, catalog);
   expect(plan.parameters.filter(({ Type }) => Type === "SecureString")).toEqual([
     { Name: "/mediabus/local/keys/DEEPGRAM_API_KEY", Type: "SecureString", Value: "d" },
   ]);
@@ -17,7 +18,7 @@ test("of a whole environment, only the keys that the config can use are stored, 
 });
 
 test("no setting points at AWS", () => {
-  const { environment } = named(planFor(endpoint, config, {}), "ingest");
+  const { environment } = named(planFor(endpoint, config, {}, catalog), "ingest");
   expect(environment.MEDIABUS_AUDIO_QUEUE_URL).toBe(`${endpoint}/000000000000/mediabus-local-audio`);
   expect(JSON.stringify(environment)).not.toContain("amazonaws.com");
 });
@@ -27,7 +28,7 @@ test.for([
   [12, 1],
   [32, 4],
 ])("%i cores transcribe %i recordings at once", ([cores, expected]) => {
-  const plan = planFor(endpoint, config, {});
+  const plan = planFor(endpoint, config, {}, catalog);
   shareCores(plan, cores);
   const { name, reservedConcurrency } = named(plan, "audio-worker");
   const mapping = plan.mappings.find(({ FunctionName }) => FunctionName === name);

@@ -1,5 +1,6 @@
+import type { Catalog } from "@mediabus/core/catalog";
 import { keyNamesFor } from "@mediabus/core/chain/key-names";
-import type { Config } from "@mediabus/core/config/config";
+import type { Config } from "@mediabus/core/config";
 import type { Keys } from "@mediabus/core/keys";
 import { blueprint, type FunctionBlueprint } from "./blueprint.ts";
 import type { Plan } from "./provision.ts";
@@ -9,12 +10,12 @@ const queueOrigin = /^https:\/\/sqs\.[^/]+/;
 const largestLambda = { memoryMb: 10_240, cores: 6 };
 
 /** Of `keys`, only those that the config could use are taken, so it may be a whole environment. */
-export function planFor(endpoint: string, config: Config, keys: Keys): Plan {
+export function planFor(endpoint: string, config: Config, keys: Keys, catalog: Catalog): Plan {
   const settings = Object.fromEntries(
     Object.entries(blueprint.settings).map(([name, value]) => [name, value.replace(queueOrigin, endpoint)]),
   );
   const keyNamesOf = (...functions: FunctionBlueprint[]): string[] => {
-    const names = functions.flatMap(({ keyUses }) => keyUses).flatMap((use) => keyNamesFor(config, use));
+    const names = functions.flatMap(({ keyUses }) => keyUses).flatMap((use) => keyNamesFor(config, use, catalog));
     return [...new Set(names)].filter((name) => keys[name]);
   };
   const keyParameters = keyNamesOf(...blueprint.functions).map((name) => ({
@@ -33,7 +34,7 @@ export function planFor(endpoint: string, config: Config, keys: Keys): Plan {
   };
 }
 
-/** Gives whisper.cpp as many threads as it can use, and no more at once than there are cores, which would slow all. */
+/** Gives the speech engine as many threads as it can use, and no more at once than there are cores, which would slow all. */
 export function shareCores(plan: Plan, cores: number): void {
   for (const planned of plan.functions)
     if (planned.name.endsWith("-worker")) planned.memorySize = largestLambda.memoryMb;

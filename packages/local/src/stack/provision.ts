@@ -16,9 +16,9 @@ import {
 import { CreateStateMachineCommand } from "@aws-sdk/client-sfn";
 import { CreateQueueCommand } from "@aws-sdk/client-sqs";
 import { PutParameterCommand } from "@aws-sdk/client-ssm";
-import type { Config } from "@mediabus/core/config/config";
+import type { Config } from "@mediabus/core/config";
+import { packagePath } from "@mediabus/toolchain/package-path";
 import { strToU8, zipSync } from "fflate";
-import { packagePath } from "../toolchain/package-path.js";
 import type { Blueprint, FunctionBlueprint } from "./blueprint.ts";
 import type { Clients } from "./clients.ts";
 

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
-import type { Config } from "@mediabus/core/config/config";
+import type { Catalog } from "@mediabus/core/catalog";
+import type { Config } from "@mediabus/core/config";
 import type { Keys } from "@mediabus/core/keys";
 import type { Tools } from "@mediabus/core/tools";
 import { blueprint } from "./blueprint.ts";
@@ -10,6 +11,7 @@ import type { Plan } from "./provision.ts";
 
 export interface StackOptions {
   config: Config;
+  catalog: Catalog;
   /** Only the keys that the config could use are taken. */
   keys: Keys;
   tools: Tools & { pythonPath: string; nodePath: string };
@@ -44,7 +46,7 @@ const smallYoungHeap = "--max-semi-space-size=4";
 
 /** Starts an emulator, and creates in it the stack that sst.config.ts declares, as the stage `local`. */
 export async function startStack(options: StackOptions): Promise<LocalStack> {
-  const { config, keys, tools, port, extraEnv, adjust } = options;
+  const { config, catalog, keys, tools, port, extraEnv, adjust } = options;
   const NODE_OPTIONS = `${smallYoungHeap} ${extraEnv?.NODE_OPTIONS ?? ""}`.trim();
   const env = { ...handlerEnvironment(options.env, tools, config), ...extraEnv, NODE_OPTIONS };
   // The AWS SDK loads while the emulator boots.
@@ -55,7 +57,7 @@ export async function startStack(options: StackOptions): Promise<LocalStack> {
   ]);
   const clients = clientsFor(emulator.endpoint);
   try {
-    const plan = planFor(emulator.endpoint, config, keys);
+    const plan = planFor(emulator.endpoint, config, keys, catalog);
     shareCores(plan, availableParallelism());
     adjust?.(plan);
     await provision(plan, clients);

@@ -1,4 +1,4 @@
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { readRange } from "../file-source.ts";
 import { isWideWav } from "./wav.ts";
 

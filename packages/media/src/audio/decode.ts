@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { orFailure } from "@mediabus/core/failure";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { ffmpeg, unreadable } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { maxSeconds, tooLong } from "../limits.ts";
@@ -88,7 +88,7 @@ async function pour(source: LocalFile, writer: MonoWriter, workspace: Workspace)
     if (writer.dataBytes > lookAheadBytes) lookAhead ??= refuseIfTooLong(source, stoppable).catch((e) => stop.abort(e));
   }
 
-  const reading = ["-v", "level+info", "-hide_banner", "-nostats"];
+  const inputOptions = ["-v", "level+info", "-hide_banner", "-nostats"];
   const filter = `aformat=sample_fmts=s16:sample_rates=${sampleRate}:channel_layouts=mono|stereo`;
   const args = [
     "-map",
@@ -105,7 +105,7 @@ async function pour(source: LocalFile, writer: MonoWriter, workspace: Workspace)
     "-",
   ];
   try {
-    return (await ffmpeg({ source, reading, args, onOutput }, stoppable)).stderr;
+    return (await ffmpeg({ source, inputOptions, args, onOutput }, stoppable)).stderr;
   } finally {
     stop.abort();
     await lookAhead;

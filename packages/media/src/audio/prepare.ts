@@ -1,5 +1,5 @@
 import { Failure, orFailure } from "@mediabus/core/failure";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { convert } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { namedByContent } from "../formats.ts";

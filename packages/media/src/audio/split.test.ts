@@ -55,7 +55,7 @@ test("sound with no pause at all is still cut, and leaves no sliver", () => {
   ]);
 });
 
-test("every word is whole in exactly one part, and no part is too long", () => {
+test("every word is whole in exactly one part, and no part is too long", async () => {
   const phrase = fc.tuple(
     fc.integer({ min: 10, max: 150 }),
     fc.oneof(fc.integer({ min: 6, max: 60 }), fc.constant(3000)),
@@ -73,7 +73,7 @@ test("every word is whole in exactly one part, and no part is too long", () => {
     }
     expect(Math.max(...spans.map(({ start, end }) => end - start))).toBeLessThanOrEqual(Math.min(maxSeconds, 120) * 50);
   });
-  fc.assert(property, { seed: 1, numRuns: 50 });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
 test("real speech is cut where it is far quieter than its words", async (context) => {

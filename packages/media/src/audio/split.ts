@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import type { AudioPart } from "@mediabus/core/understanding/media-engine";
+import type { AudioPart } from "@mediabus/core/job/reader";
 import { readRange } from "../file-source.ts";
 import { scratchPath, type Workspace } from "../workspace.ts";
 import type { Recording } from "./decode.ts";

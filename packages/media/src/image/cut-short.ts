@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 
 /** The check holds the file in memory. */
 const maxCheckedBytes = 128 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { type Source, unreadable } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { maxImagePixels, tooManyPixels } from "../limits.ts";

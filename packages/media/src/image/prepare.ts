@@ -1,5 +1,5 @@
 import { Failure } from "@mediabus/core/failure";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { convert } from "../ffmpeg.ts";
 import { namedByContent } from "../formats.ts";
 import { sampleFrames } from "../video/frames.ts";
@@ -28,7 +28,7 @@ interface Arrangement {
 /** An upright JPEG, which every vendor takes, within a vendor's limits and free of GPS and all other metadata. */
 export async function prepareImage(
   original: Picture,
-  { maxBytes, maxEdge = usefulEdge }: Pick<Accepted, "maxBytes"> & { maxEdge?: number },
+  { maxBytes, maxEdge = usefulEdge }: Pick<Accepted, "maxBytes" | "maxEdge">,
   workspace: Workspace,
 ): Promise<PreparedFile & { layout?: string }> {
   const { picture, filter = "null", layout } = await arrange(original, workspace);
@@ -67,7 +67,7 @@ async function render(picture: Picture, filter: string, contentType: string, wor
   // Each decoding thread would hold a copy of the picture.
   const command = {
     source: picture.source,
-    reading: ["-threads", "1"],
+    inputOptions: ["-threads", "1"],
     args: ["-filter_complex", graph, ...jpegQuality],
   };
   try {

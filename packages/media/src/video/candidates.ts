@@ -46,8 +46,18 @@ async function seekKeyFrames(film: Film, workspace: Workspace): Promise<Frame[]>
   const bySeconds = new Map<number, Frame>();
   for (let index = 0; index < soughtCandidates; index++) {
     const seconds = (film.pictureSeconds * (index + 0.5)) / soughtCandidates;
-    const reading = ["-threads", "1", "-copyts", "-start_at_zero", "-noaccurate_seek", "-ss", `${seconds}`, "-t", "30"];
-    const found = await orFailure(decodeFrames(film, { reading, select: "key", maxFrames: 1 }, workspace));
+    const inputOptions = [
+      "-threads",
+      "1",
+      "-copyts",
+      "-start_at_zero",
+      "-noaccurate_seek",
+      "-ss",
+      `${seconds}`,
+      "-t",
+      "30",
+    ];
+    const found = await orFailure(decodeFrames(film, { inputOptions, select: "key", maxFrames: 1 }, workspace));
     if (!(found instanceof Failure)) for (const frame of found) bySeconds.set(frame.seconds, frame);
     else if (found.reason !== "unreadable") throw found;
   }
@@ -56,7 +66,7 @@ async function seekKeyFrames(film: Film, workspace: Workspace): Promise<Frame[]>
 
 async function decodeFrames(
   { source, picture }: Film,
-  { reading = [], select, maxFrames }: { reading?: string[]; select: string; maxFrames: number },
+  { inputOptions = [], select, maxFrames }: { inputOptions?: string[]; select: string; maxFrames: number },
   workspace: Workspace,
 ): Promise<Frame[]> {
   const folder = await mkdtemp(join(resolve(workspace.directory), "frames-"));
@@ -72,7 +82,7 @@ async function decodeFrames(
     ...["-map", "[thumbnail]", ...timed, "-f", "rawvideo", "-"],
   ];
   const { stdout } = await ffmpeg(
-    { source, reading: ["-max_pixels", `${maxFramePixels}`, ...reading], args },
+    { source, inputOptions: ["-max_pixels", `${maxFramePixels}`, ...inputOptions], args },
     workspace,
   );
 

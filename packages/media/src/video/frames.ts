@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { Failure } from "@mediabus/core/failure";
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { convert, unreadable } from "../ffmpeg.ts";
 import { fitWithin, jpegQuality } from "../image/filters.ts";
 import { scratchPath, type Workspace } from "../workspace.ts";

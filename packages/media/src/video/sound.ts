@@ -1,4 +1,4 @@
-import type { LocalFile } from "@mediabus/core/understanding/media-engine";
+import type { LocalFile } from "@mediabus/core/files";
 import { containersFor, copySound } from "../audio/copy.ts";
 import { sampleRate } from "../audio/wav.ts";
 import { convert } from "../ffmpeg.ts";

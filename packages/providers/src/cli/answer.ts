@@ -3,7 +3,7 @@ import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { Failure } from "@mediabus/core/failure";
-import type { Reading } from "@mediabus/core/understanding/media-engine";
+import type { Reading } from "@mediabus/core/reading";
 import type { ProgramResult } from "@mediabus/media/run-program";
 import { parseJson } from "../http/reply.ts";
 import type { Dialect } from "./dialect.ts";

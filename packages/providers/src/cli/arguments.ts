@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { type TemplateName, templatePattern } from "@mediabus/core/config/templates";
+import { type TemplateName, templatePattern } from "@mediabus/core/chain/templates";
 
 export const expandHome = (text: string, env: NodeJS.ProcessEnv): string =>
   text.replace(/^(-[\w-]+=)?~(?=\/|$)/, (_, flag = "") => flag + (env.HOME ?? homedir()));

@@ -22,7 +22,7 @@ test("finds the programs in order, each with its model", async () => {
   const clis = await detectClis(env);
 
   expect(namesOf(clis)).toEqual(names);
-  expect(clis.map(({ capabilities }) => capabilities.join())).toEqual(["audio", "audio", "audio", "image,audio,video"]);
+  expect(clis.map(({ kinds }) => kinds.join())).toEqual(["audio", "audio", "audio", "image,audio,video"]);
   expect(clis[0].args).toContain(`--encoder=${env.HOME}/encoder-99.onnx`);
   expect(clis[1].args).toContain(`${env.HOME}/own.bin`);
 });

@@ -1,19 +1,18 @@
 import { access, constants, readdir, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { type Capability, capabilities } from "@mediabus/core/capability";
 import type { ChainEnvironment } from "@mediabus/core/chain/entry";
+import type { Kind } from "@mediabus/core/kind";
 import type { Tools } from "@mediabus/core/tools";
 import { expandHome } from "./arguments.ts";
 import { pathFolders } from "./environment.ts";
 
 type Clis = ChainEnvironment["clis"];
-type BundledWhisper = Pick<Tools, "whisperEnginePath" | "whisperModelPath">;
 
 /** `@path` would be shorter, but version 0.72 then leaves pictures and sound out, and the model answers without them. */
 const geminiPrompt = "Read the media at {{MediaPath}} with read_file or read_many_files. {{Prompt}}";
 
-/** The user's own programs that are on PATH and have a model, in the order that they are tried. */
-export async function detectClis(env: NodeJS.ProcessEnv, bundled?: BundledWhisper): Promise<Clis> {
+/** The user's own programs that are on PATH and have a model, in the order that they are tried. A `whisper-cli` may borrow ours. */
+export async function detectClis(env: NodeJS.ProcessEnv, bundled?: Partial<Tools>): Promise<Clis> {
   const pathIn = (variable: string): string | undefined => env[variable] && resolve(expandHome(env[variable], env));
   const onPath = (name: string): Promise<string | undefined> => {
     const candidates = pathFolders(env).map((folder) => resolve(folder, name));
@@ -23,7 +22,7 @@ export async function detectClis(env: NodeJS.ProcessEnv, bundled?: BundledWhispe
     ["sherpa-onnx-offline", "whisper-cli", "whisper", "gemini"].map(onPath),
   );
   // The worker's image has our whisper-cli on PATH. With our model too it is not the user's, and must not outrank keys.
-  const isOurs = whisperCli && bundled && dirname(whisperCli) === dirname(bundled.whisperEnginePath);
+  const isOurs = whisperCli && bundled?.whisperEnginePath && dirname(whisperCli) === dirname(bundled.whisperEnginePath);
   const models = [pathIn("WHISPER_CPP_MODEL"), isOurs ? undefined : bundled?.whisperModelPath];
   const model = await firstFile(models, constants.R_OK);
 
@@ -31,12 +30,12 @@ export async function detectClis(env: NodeJS.ProcessEnv, bundled?: BundledWhispe
     ...cli(sherpa, await sherpaArgs(pathIn("SHERPA_ONNX_MODEL_DIR"))),
     ...cli(whisperCli, model ? ["-m", model, "-otxt", "-oj", "-of", "{{OutputBase}}", "{{MediaPath}}"] : undefined),
     ...cli(whisper, ["--output_format", "all", "--output_dir", "{{OutputDir}}", "{{MediaPath}}"]),
-    ...cli(gemini, ["--output-format", "json", "--prompt", geminiPrompt], capabilities),
+    ...cli(gemini, ["--output-format", "json", "--prompt", geminiPrompt], ["image", "audio", "video"]),
   ];
 }
 
-function cli(command: string | undefined, args: string[] | undefined, serves: readonly Capability[] = ["audio"]): Clis {
-  return command && args ? [{ command, args, capabilities: serves }] : [];
+function cli(command: string | undefined, args: string[] | undefined, serves: readonly Kind[] = ["audio"]): Clis {
+  return command && args ? [{ command, args, kinds: serves }] : [];
 }
 
 /** Models are published under names such as `encoder-epoch-99-avg-1.onnx`, with an `.int8.onnx` beside each. */

@@ -1,5 +1,5 @@
 import type { CliEntry } from "@mediabus/core/chain/entry";
-import type { Reading } from "@mediabus/core/understanding/media-engine";
+import type { Reading } from "@mediabus/core/reading";
 
 /** What we know of a program's habits. A command that we do not know has none of these. */
 export interface Dialect {

@@ -93,12 +93,15 @@ test("gemini is told to transcribe", async () => {
   expect(outcome).toEqual({ text: expect.stringMatching(/^\[Transcribe .* The language is de\.\]$/) });
 });
 
-test.for(["sherpa-onnx-offline", "whisper-cli", "whisper", "gemini"])("any output of %s reads as text", (name) => {
-  const pieces = fc.oneof(fc.string(), fc.json(), fc.constantFrom("\n", "{", "}", '{"text":', "[0:1.0 --> 0:2.0]"));
-  const property = fc.property(fc.array(pieces), (output) => {
-    const { text, segments = [] } = dialectOf(name).readOutput(output.join(""));
-    expect(text).toBeTypeOf("string");
-    expect(segments.flatMap(({ start, end }) => [start, end])).not.toContain(Number.NaN);
-  });
-  fc.assert(property, { seed: 3 });
-});
+test.for(["sherpa-onnx-offline", "whisper-cli", "whisper", "gemini"])(
+  "any output of %s reads as text",
+  async (name) => {
+    const pieces = fc.oneof(fc.string(), fc.json(), fc.constantFrom("\n", "{", "}", '{"text":', "[0:1.0 --> 0:2.0]"));
+    const property = fc.property(fc.array(pieces), (output) => {
+      const { text, segments = [] } = dialectOf(name).readOutput(output.join(""));
+      expect(text).toBeTypeOf("string");
+      expect(segments.flatMap(({ start, end }) => [start, end])).not.toContain(Number.NaN);
+    });
+    await fc.assert(property, { seed: 3 });
+  },
+);

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { commandName } from "@mediabus/core/chain/commands";
-import { keyVariablesOf } from "@mediabus/core/chain/key-variables";
 import { Failure } from "@mediabus/core/failure";
 import * as z from "zod";
+import { extra } from "../answers.ts";
 import { parseJson } from "../http/reply.ts";
-import { extra } from "../reading.ts";
+import { google } from "../vendors/google/index.ts";
 import { optionIn } from "./arguments.ts";
 import type { Dialect } from "./dialect.ts";
 import { whisper, whisperCli } from "./whisper-dialects.ts";
@@ -43,7 +43,7 @@ const gemini: Dialect = {
   variables: /^GOOGLE_/,
   // It will not start unattended in a folder that it has not seen, and ours holds nothing but the media.
   defaults: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
-  keyNames: keyVariablesOf("google"),
+  keyNames: google.keyNames,
   runsBesideMedia: true,
   needsInstruction: true,
   readOutput(stdout) {

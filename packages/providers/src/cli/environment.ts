@@ -1,6 +1,6 @@
 import { delimiter, dirname } from "node:path";
 import { commandName } from "@mediabus/core/chain/commands";
-import type { Turn } from "../turn.ts";
+import type { ProviderContext } from "../adapter.ts";
 import { expandHome } from "./arguments.ts";
 import type { Dialect } from "./dialect.ts";
 
@@ -16,8 +16,12 @@ export const pathFolders = (env: NodeJS.ProcessEnv): string[] =>
   (env.PATH ?? "").split(delimiter).flatMap((folder) => (folder ? [expandHome(folder, env)] : []));
 
 /** A program's whole environment. `my-stt` gets the variables that start with `MY_STT_`, and so its own key. */
-export async function environmentFor(command: string, dialect: Dialect, turn: Turn): Promise<Record<string, string>> {
-  const { env, tools, keys } = turn;
+export async function environmentFor(
+  command: string,
+  dialect: Dialect,
+  context: ProviderContext,
+): Promise<Record<string, string>> {
+  const { env, keys, workspace } = context;
   const ownPrefix = `${commandName(command)
     .replace(/\.\w+$/, "")
     .replace(/\W/g, "_")
@@ -35,8 +39,8 @@ export async function environmentFor(command: string, dialect: Dialect, turn: Tu
     ...dialect.defaults,
     ...Object.fromEntries(given.filter(([, value]) => value)),
     // Python's speech programs call ffmpeg, which the user may have only through us.
-    PATH: [...pathFolders(env), dirname(tools.ffmpegPath)].join(delimiter),
-    TMPDIR: turn.workspace.directory,
+    PATH: [...pathFolders(env), dirname(workspace.tools.ffmpegPath)].join(delimiter),
+    TMPDIR: workspace.directory,
   };
 }
 

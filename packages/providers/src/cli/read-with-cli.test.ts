@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { templateNames } from "@mediabus/core/config/templates";
-import type { Reading } from "@mediabus/core/understanding/media-engine";
+import { templateNames } from "@mediabus/core/chain/templates";
+import type { Reading } from "@mediabus/core/reading";
 import { describe, expect, test } from "vitest";
 import { fixture } from "../../../../test/support/fixtures.ts";
 import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
@@ -63,8 +63,8 @@ describe("the media", () => {
     ["sherpa-onnx-offline", "audio", "voice.ogg", /^audio\.wav\nRIFF/],
     ["gemini", "image", "photo.avif", /^image\.jpg\n.*JFIF/],
     ["gemini", "video", "video.mkv", /^video\.mp4\n.*ftyp/],
-  ] as const)("reaches %s as %s from %s under a name that fits it", async ([name, capability, file, expected]) => {
-    const outcome = await runCli(program(name, nameAndHead), media, { capability, path: await fixture(file) });
+  ] as const)("reaches %s as %s from %s under a name that fits it", async ([name, kind, file, expected]) => {
+    const outcome = await runCli(program(name, nameAndHead), media, { kind, path: await fixture(file) });
     expect(textOf(outcome)).toMatch(expected);
   });
 });

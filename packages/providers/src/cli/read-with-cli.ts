@@ -3,16 +3,17 @@ import { join, parse, resolve } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { isSpeechCommand } from "@mediabus/core/chain/commands";
 import type { CliEntry } from "@mediabus/core/chain/entry";
-import type { TemplateName } from "@mediabus/core/config/templates";
+import type { TemplateName } from "@mediabus/core/chain/templates";
 import { Failure, orFailure } from "@mediabus/core/failure";
-import type { MessageFacts, Reading } from "@mediabus/core/understanding/media-engine";
+import type { MessageFacts } from "@mediabus/core/job/reader";
+import type { Reading } from "@mediabus/core/reading";
 import { namedByContent } from "@mediabus/media/formats";
+import type { Prepared } from "@mediabus/media/media-file";
 import { runProgram } from "@mediabus/media/run-program";
-import type { Formats } from "../adapter.ts";
+import type { Accepted } from "@mediabus/media/workspace";
+import type { ProviderContext } from "../adapter.ts";
+import { promptWith, transcriptionPrompt } from "../answers.ts";
 import { excerpt } from "../http/scrub.ts";
-import { promptWith, transcriptionPrompt } from "../reading.ts";
-import type { Prepared } from "../subject.ts";
-import type { Turn } from "../turn.ts";
 import { answerOf, maxOutputBytes } from "./answer.ts";
 import { expandHome, fillTemplates } from "./arguments.ts";
 import { dialectOf } from "./dialects.ts";
@@ -21,7 +22,7 @@ import { environmentFor, secretsIn } from "./environment.ts";
 const stderrChars = 400;
 
 /** What nearly any program reads. */
-const everydayFormats: Formats = {
+const everydayFormats: Accepted = {
   types: [
     ...["image/jpeg", "image/png", "video/mp4", "video/quicktime", "video/webm"],
     ...["audio/ogg", "audio/mpeg", "audio/mp4", "audio/wav", "audio/flac"],
@@ -29,10 +30,10 @@ const everydayFormats: Formats = {
   maxBytes: Number.POSITIVE_INFINITY,
 };
 
-export async function readWithCli(entry: CliEntry, facts: MessageFacts, turn: Turn): Promise<Reading> {
+export async function readWithCli(entry: CliEntry, facts: MessageFacts, context: ProviderContext): Promise<Reading> {
   const dialect = dialectOf(entry.command);
-  const [media, env] = await Promise.all([placeMedia(entry, turn), environmentFor(entry.command, dialect, turn)]);
-  const prompt = dialect.needsInstruction && entry.capability === "audio" ? transcriptionPrompt(entry) : entry.prompt;
+  const [media, env] = await Promise.all([placeMedia(entry, context), environmentFor(entry.command, dialect, context)]);
+  const prompt = dialect.needsInstruction && entry.kind === "audio" ? transcriptionPrompt(entry) : entry.prompt;
   const values = templateValues({ ...entry, prompt: promptWith(prompt, media.layout) }, facts, media);
   const filled = entry.args.map((argument) => fillTemplates(expandHome(argument, env), values));
   const args = dialect.complete?.(filled, entry) ?? filled;
@@ -41,7 +42,7 @@ export async function readWithCli(entry: CliEntry, facts: MessageFacts, turn: Tu
   const command = entry.command.includes("/") ? resolve(expandHome(entry.command, env)) : entry.command;
 
   await mkdir(outputFolderOf(media));
-  const result = await runProgram(command, args, { env, cwd, signal: turn.workspace.signal, maxOutputBytes });
+  const result = await runProgram(command, args, { env, cwd, signal: context.workspace.signal, maxOutputBytes });
   const expected = dialect.answerFiles?.(args, stem, env).map((path) => resolve(cwd, path)) ?? [];
   const answer = await orFailure(answerOf({ ...entry, dialect, result, expected, outputBase: outputBaseOf(media) }));
   if (!(answer instanceof Failure)) return answer;
@@ -52,11 +53,11 @@ export async function readWithCli(entry: CliEntry, facts: MessageFacts, turn: Tu
 }
 
 /** The program gets a copy, in a folder of its own and under a name that says what it is, so it can do no harm to either. */
-async function placeMedia({ command, capability }: CliEntry, { subject, workspace }: Turn): Promise<Prepared> {
+async function placeMedia({ command, kind }: CliEntry, { source, workspace }: ProviderContext): Promise<Prepared> {
   const file =
-    capability !== "image" && isSpeechCommand(command)
-      ? namedByContent((await subject.speech(workspace)).wav)
-      : await subject.prepare(everydayFormats, workspace);
+    kind !== "image" && isSpeechCommand(command)
+      ? namedByContent((await source.speech(workspace)).wav)
+      : await source.prepare(everydayFormats, workspace);
   const path = join(await mkdtemp(join(workspace.directory, "cli-")), file.filename);
   await copyFile(file.path, path, constants.COPYFILE_FICLONE);
   return { ...file, path };

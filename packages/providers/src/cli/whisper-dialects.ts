@@ -1,9 +1,8 @@
 import { join } from "node:path";
-import type { Reading, Segment } from "@mediabus/core/understanding/media-engine";
+import { languageCodeOf, whisperLanguage } from "@mediabus/core/language";
+import type { Reading, Segment } from "@mediabus/core/reading";
 import * as z from "zod";
-import { languageCodeOf } from "../language.ts";
-import { extra, WhisperJson } from "../reading.ts";
-import { whisperLanguage } from "../whisper/language.ts";
+import { extra, WhisperJson } from "../answers.ts";
 import { optionIn, withOption } from "./arguments.ts";
 import type { Dialect } from "./dialect.ts";
 

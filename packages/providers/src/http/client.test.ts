@@ -6,11 +6,12 @@ import { describe, expect, test } from "vitest";
 import { vendorError } from "../../../../test/support/vendor-replies.ts";
 import { startVendorServer, type VendorReply } from "../../../../test/support/vendor-server.ts";
 import { jsonBody } from "./body.ts";
-import { createHttp, type HttpRequest } from "./client.ts";
+import { createHttp } from "./client.ts";
+import type { HttpRequest } from "./request.ts";
 
 const good = { json: { fine: true } };
 
-/** Sends one POST to a server that gives `replies` in turn, and a good one after them. */
+/** Sends one POST to a server that gives `replies` in context, and a good one after them. */
 async function exchangeWith(replies: VendorReply[], request: Partial<HttpRequest> = {}) {
   await using server = await startVendorServer(() => good);
   server.next(...replies);

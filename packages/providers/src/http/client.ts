@@ -1,30 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "@mediabus/core/failure";
 import type { Dispatcher } from "undici";
-import type { Body } from "./body.ts";
 import { exchange } from "./exchange.ts";
+import { faultOf, type ReplyFault } from "./faults.ts";
 import type { Reply } from "./reply.ts";
+import type { HttpRequest } from "./request.ts";
 import { excerpt, secretsOf } from "./scrub.ts";
-import { type Verdict, verdictOn } from "./verdict.ts";
-
-export interface HttpRequest {
-  url: string;
-  /** POST if there is a body, else GET. */
-  method?: string;
-  /** Later names win, in any letter case. Their values never reach a `Failure`. */
-  headers?: Record<string, string>;
-  body?: Body;
-  /** The deadline, which covers the retry too. */
-  signal: AbortSignal;
-  maxReplyBytes?: number;
-  /**
-   * What earns the one retry. `transient`, the default: any passing fault. `unaccepted`: only one that shows that the
-   * vendor took no work on, for a request that must not be paid for twice.
-   */
-  retry?: "transient" | "unaccepted" | "never";
-  /** A vendor's own way to report a fault. It sees every reply first, a 200 too. */
-  judge?: (reply: Reply) => Verdict | undefined;
-}
 
 export interface Http {
   /** Gives a 2xx reply, or throws a `Failure`: an `HttpFailure` if the vendor answered. */
@@ -34,7 +15,7 @@ export interface Http {
 export class HttpFailure extends Failure {
   readonly status: number;
 
-  constructor(status: number, { reason, explanation }: Verdict) {
+  constructor(status: number, { reason, explanation }: ReplyFault) {
     super(reason, explanation ? `HTTP ${status}: ${explanation}` : `HTTP ${status}`);
     this.status = status;
   }
@@ -70,12 +51,12 @@ async function tryOnce(dispatcher: Dispatcher, request: HttpRequest): Promise<Re
   const reply = await exchange(dispatcher, request).catch((error) => setbackOf(error, request.signal, secrets));
   if ("failure" in reply) return reply;
 
-  const verdict = request.judge?.(reply) ?? (reply.status < 300 ? undefined : verdictOn(reply));
-  if (!verdict) return reply;
+  const fault = request.judge?.(reply) ?? (reply.status < 300 ? undefined : faultOf(reply));
+  if (!fault) return reply;
   return {
-    failure: new HttpFailure(reply.status, { ...verdict, explanation: excerpt(verdict.explanation ?? "", secrets) }),
-    unaccepted: verdict.reason === "rateLimit" || reply.status === 503,
-    retryAfterMs: verdict.retryAfterMs,
+    failure: new HttpFailure(reply.status, { ...fault, explanation: excerpt(fault.explanation ?? "", secrets) }),
+    unaccepted: fault.reason === "rateLimit" || reply.status === 503,
+    retryAfterMs: fault.retryAfterMs,
   };
 }
 

@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import { Failure } from "@mediabus/core/failure";
 import type { Dispatcher } from "undici";
-import type { HttpRequest } from "./client.ts";
 import { type Reply, replyOf } from "./reply.ts";
+import type { HttpRequest } from "./request.ts";
 
 const defaultMaxReplyBytes = 8 * 1024 * 1024;
 const maxRedirects = 3;

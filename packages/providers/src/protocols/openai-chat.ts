@@ -1,13 +1,14 @@
 import { Failure } from "@mediabus/core/failure";
+import type { Accepted } from "@mediabus/media/workspace";
 import * as z from "zod";
-import { type Adapter, type Formats, headersOf } from "../adapter.ts";
+import { type Adapter, headersOf } from "../adapter.ts";
+import { cutOff, extra, refused } from "../answers.ts";
 import { dataUrlOf, jsonBody } from "../http/body.ts";
+import { judgeErrorInside } from "../http/faults.ts";
 import { parseReply } from "../http/reply.ts";
-import { judgeErrorInside } from "../http/verdict.ts";
-import { cutOff, extra, refused } from "../reading.ts";
 
 /** Within every vision API's limits that we know of. The tightest are 4 MB after base64, and 2,000 px. */
-export const commonImages: Formats = { types: ["image/jpeg", "image/png"], maxBytes: 2_900_000, maxEdge: 2000 };
+export const commonImages: Accepted = { types: ["image/jpeg", "image/png"], maxBytes: 2_900_000, maxEdge: 2000 };
 
 /** The text among a reply's parts. A part with reasoning has no `text`. */
 export const TextParts = z

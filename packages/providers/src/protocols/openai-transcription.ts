@@ -1,12 +1,13 @@
+import { languageCodeOf } from "@mediabus/core/language";
+import type { Accepted } from "@mediabus/media/workspace";
 import * as z from "zod";
-import { type Adapter, type Call, type Formats, headersOf } from "../adapter.ts";
+import { type Adapter, type Call, headersOf } from "../adapter.ts";
+import { extra, WhisperJson } from "../answers.ts";
 import { type FormField, multipartBody } from "../http/body.ts";
+import { judgeErrorInside } from "../http/faults.ts";
 import { parseReply } from "../http/reply.ts";
-import { judgeErrorInside } from "../http/verdict.ts";
-import { languageCodeOf } from "../language.ts";
-import { extra, WhisperJson } from "../reading.ts";
 
-const whisperApiAudio: Formats = {
+const whisperApiAudio: Accepted = {
   types: ["audio/ogg", "audio/mpeg", "audio/mp4", "audio/wav", "audio/flac", "audio/webm"],
   // The limit of 25 MB counts the whole form.
   maxBytes: 24_900_000,

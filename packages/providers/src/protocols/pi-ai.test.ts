@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { callAdapter, directHttp, sampleOf } from "../../../../test/support/vendor-call.ts";
 import { vendorError } from "../../../../test/support/vendor-replies.ts";
 import { startVendorServer, type VendorReply } from "../../../../test/support/vendor-server.ts";
-import type { HttpRequest } from "../http/client.ts";
+import type { HttpRequest } from "../http/request.ts";
 
 const stream = (...events: { type?: string; [field: string]: unknown }[]): VendorReply => ({
   headers: { "content-type": "text/event-stream" },

@@ -3,9 +3,9 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { registerLazyBedrockProvider } from "@earendil-works/pi-ai/lazy-bedrock-provider";
 import { builtinModels } from "@earendil-works/pi-ai/providers/all";
 import { Failure, orFailure } from "@mediabus/core/failure";
-import type { Reading } from "@mediabus/core/understanding/media-engine";
+import type { Reading } from "@mediabus/core/reading";
 import type { Adapter, Call } from "../adapter.ts";
-import { cutOff } from "../reading.ts";
+import { cutOff } from "../answers.ts";
 import { commonImages } from "./openai-chat.ts";
 
 const maxAnswerTokens = 4096;

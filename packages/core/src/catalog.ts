@@ -1,0 +1,109 @@
+import type { Config } from "./config.ts";
+import type { Kind } from "./kind.ts";
+import type { MusicCapabilities } from "./music-capabilities.ts";
+
+/** The vendors and engines that this build has. Each describes itself in its own folder, and core names none. */
+export interface Catalog {
+  /** In the order of auto-detection. */
+  vendors: readonly Vendor[];
+  engines: readonly Engine[];
+}
+
+/** Someone else's service that we know. Config files and events give its id as `provider`. */
+export interface Vendor {
+  id: string;
+  aliases?: readonly string[];
+  /** The variables that may hold its key. The first that is set is used. */
+  keyNames: readonly [string, ...string[]];
+  /** Its own programs, which are given that key. */
+  commands?: readonly string[];
+  baseUrl: string;
+  /** The default model of each kind that it reads. None of them has an announced end. */
+  models: Partial<Record<Kind, string>>;
+  /** What an entry of the shared list serves when it names no `capabilities`. */
+  inferred: readonly Kind[];
+  /** Its chat models take no images, so its default image model stands in for a reply model. */
+  hasBlindChatModels?: true;
+  /** The longest recording that goes out in one request: within the vendor's limit, and the default timeout. */
+  maxSeconds?: number;
+  /** Model families that take less than that. */
+  maxSecondsByModelPrefix?: Readonly<Record<string, number>>;
+  music?: MusicFacts;
+}
+
+export interface MusicFacts {
+  /** The default first. */
+  models: readonly [string, ...string[]];
+  /** Recognises a model that is named without its vendor. */
+  family: RegExp;
+  /** It takes a job and is asked for the result later. The others answer in one blocking call. */
+  isPolled: boolean;
+  /** It has no model of its own, and runs the workflow in the config. */
+  runsWorkflow?: true;
+  /** Its only control of length is a sentence in the prompt. */
+  steersDuration?: true;
+  /** It now and then answers without audio for no reason, so such an answer earns one more attempt. */
+  retriesEmpty?: true;
+  capabilities: MusicCapabilities;
+}
+
+/** What an engine's answers and installed files depend on, beyond an entry's usual settings. */
+export type EngineSettings = Readonly<Record<string, string | number | boolean | undefined>>;
+
+/** Something of our own that reads with no key. */
+export interface Engine {
+  id: string;
+  /** It ends the chain of each of these. */
+  kinds: readonly Kind[];
+  /** The longest recording that it finishes within the default timeout, on a slow core. */
+  maxSeconds?: number;
+  settingsOf(config: Config): EngineSettings;
+  /** Its `model` in events. */
+  labelOf(settings: EngineSettings): string;
+}
+
+/** Finds a vendor by its id or an alias, in any case. */
+export function vendorOf(name: string, { vendors }: Catalog): Vendor | undefined {
+  const id = name.trim().toLowerCase();
+  return vendors.find((vendor) => vendor.id === id || vendor.aliases?.includes(id));
+}
+
+/** The one spelling of a provider's name, whether or not it is in the catalog. */
+export function providerIdOf(name: string, catalog: Catalog): string {
+  return vendorOf(name, catalog)?.id ?? name.trim().toLowerCase();
+}
+
+/** Splits `provider/model` at its first slash, since a model's id may hold more. */
+export function splitModelReference(reference: string, catalog: Catalog): { provider: string; model?: string } {
+  const [provider = "", ...rest] = reference.split("/");
+  return { provider: providerIdOf(provider, catalog), model: rest.join("/").trim() || undefined };
+}
+
+/** A server that is not the vendor's needs no key. */
+export function isOwnServer(baseUrl: string | undefined, vendor: Vendor | undefined): boolean {
+  return baseUrl !== undefined && (!vendor || new URL(baseUrl).origin !== new URL(vendor.baseUrl).origin);
+}
+
+export type MusicVendor = Vendor & { music: MusicFacts };
+
+/** By id, which is the order of auto-detection for music. */
+export function musicVendorsIn({ vendors }: Catalog): MusicVendor[] {
+  return vendors.filter((vendor): vendor is MusicVendor => !!vendor.music).sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** The vendor of a music model's `provider/model` label. */
+export function musicVendorOf(model: string, catalog: Catalog): MusicVendor | undefined {
+  return musicVendorsIn(catalog).find(({ id }) => model.startsWith(`${id}/`));
+}
+
+/** A config that names no engine of ours has been refused by now. */
+export function engineOf<Listed extends Engine>(id: string, { engines }: { engines: readonly Listed[] }): Listed {
+  const engine = engines.find((known) => known.id === id);
+  if (!engine) throw new Error(`This build has no engine "${id}"`);
+  return engine;
+}
+
+/** Each engine's settings, by its id. */
+export function engineSettingsOf(config: Config, { engines }: Catalog): Record<string, EngineSettings> {
+  return Object.fromEntries(engines.map((engine) => [engine.id, engine.settingsOf(config)]));
+}

@@ -1,0 +1,135 @@
+import * as z from "zod";
+import { Kind } from "./kind.ts";
+
+// The config as it is deployed: one dialect, defaults filled, no keys. `parseConfig` has already judged the values, so
+// this schema, which every handler loads, checks only their shape.
+
+export const speechModels = ["tiny", "base", "small"] as const;
+
+const text = z.string().optional();
+const number = z.number().optional();
+const Headers = z.record(z.string(), z.string());
+
+/** What an entry may set, and a kind may set for all its entries. */
+const ModelSettings = z.object({
+  prompt: text,
+  language: text,
+  maxChars: number,
+  maxBytes: number,
+  maxSeconds: number,
+  timeoutSeconds: number,
+  baseUrl: text,
+  headers: Headers.optional(),
+  providerOptions: z
+    .record(z.string(), z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])))
+    .optional(),
+});
+export type ModelSettings = z.infer<typeof ModelSettings>;
+
+const model = {
+  ...ModelSettings.shape,
+  /** Where the file has this entry: `tools.media.models[0]`. */
+  origin: z.string(),
+  capabilities: z.array(Kind).optional(),
+};
+
+const ProviderModel = z.object({
+  ...model,
+  type: z.literal("provider"),
+  provider: z.string(),
+  model: text,
+  profile: text,
+  preferredProfile: text,
+});
+export type ProviderModel = z.infer<typeof ProviderModel>;
+
+const CliModel = z.object({ ...model, type: z.literal("cli"), command: z.string(), args: z.array(z.string()) });
+const EngineModel = z.object({ ...model, type: z.literal("engine"), id: z.string() });
+export type EngineModel = z.infer<typeof EngineModel>;
+export type Model = ProviderModel | EngineModel | z.infer<typeof CliModel>;
+
+const Action = z.enum(["allow", "deny"]);
+
+const section = {
+  ...ModelSettings.shape,
+  enabled: z.boolean(),
+  /** The kind's own entries, then the shared ones that serve it. */
+  models: z.array(z.discriminatedUnion("type", [ProviderModel, CliModel, EngineModel])),
+  preferredModel: text,
+  attachments: z.object({
+    mode: z.enum(["first", "all"]),
+    maxAttachments: z.number(),
+    prefer: z.enum(["first", "last", "path", "url"]),
+  }),
+  scope: z.object({
+    default: Action,
+    rules: z.array(
+      z.object({
+        action: Action,
+        match: z.object({ channel: text, chatType: text, keyPrefix: text, rawKeyPrefix: text }),
+      }),
+    ),
+  }),
+};
+
+export const Comfy = z.object({
+  mode: z.enum(["local", "cloud"]),
+  baseUrl: z.string(),
+  headers: Headers,
+  workflow: z.record(z.string(), z.unknown()),
+  promptNodeId: z.string(),
+  promptInputName: z.string(),
+  outputNodeId: text,
+  seedNodeId: text,
+  seedInputName: z.string(),
+  inputImageNodeId: text,
+  inputImageInputName: z.string(),
+  pollIntervalMs: z.number(),
+  timeoutMs: number,
+});
+export type Comfy = z.infer<typeof Comfy>;
+
+export const Config = z.object({
+  formatVersion: z.literal(1),
+  retentionDays: z.number(),
+  media: z.object({
+    concurrency: z.number(),
+    deadlineSeconds: z.number(),
+    reuse: z.boolean(),
+    urls: z.object({ allowHosts: z.array(z.string()), maxBytes: z.number(), timeoutSeconds: z.number() }),
+    /** The reply model, as `provider/model`, for a message that names none. */
+    activeModel: text,
+    /** `agents.defaults.imageModel`: its primary, then its fallbacks. */
+    imageModels: z.array(z.string()),
+    image: z.object(section),
+    audio: z.object({
+      ...section,
+      echoTranscript: z.boolean(),
+      echoFormat: z.string(),
+      localFallback: z.boolean(),
+      localModel: z.enum(speechModels),
+      subtitles: z.enum(["long", "always", "never"]),
+    }),
+    video: z.object({ ...section, fallback: z.boolean() }),
+  }),
+  /** By provider id, with aliases resolved. */
+  providers: z.record(
+    z.string(),
+    z.object({
+      baseUrl: text,
+      headers: Headers,
+      /** The models whose declared `input` leaves out images. */
+      blindModels: z.array(z.string()).optional(),
+    }),
+  ),
+  music: z.object({
+    primary: text,
+    fallbacks: z.array(z.string()),
+    timeoutMs: number,
+    autoFallback: z.boolean(),
+    /** The reply model's provider, which leads the detected candidates. */
+    defaultProvider: text,
+    comfy: Comfy.optional(),
+  }),
+});
+export type Config = z.infer<typeof Config>;

@@ -1,0 +1,57 @@
+import { advanceMessage, closeOverdue, isOverdue } from "../message/advance.ts";
+import type { JobRow } from "../message/job-row.ts";
+import type { MessageRow } from "../message/message-row.ts";
+import type { JobKey, MessageServices } from "../message/services.ts";
+import { crashedVerdict } from "../verdict.ts";
+import { assignmentOf } from "./assignment.ts";
+import { JobFile } from "./job-file.ts";
+import { Lease, LeaseLost, type LeaseServices, secondsLeased } from "./lease.ts";
+import { runChain } from "./run-chain.ts";
+import type { Delivery, WorkerServices } from "./services.ts";
+
+/** The queue waits a little longer than the lease, so that after a crash the job is free when it comes round. */
+const hideMarginSeconds = 5;
+
+/** Takes a job as far as this delivery's time allows. Safe to repeat, and to run twice at once. */
+export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices): Promise<void> {
+  return withLease(key, services, async (message, lease) => {
+    await using _renewal = lease.keepAlive(() => delivery.hide(services.leaseSeconds + hideMarginSeconds));
+    const assignment = await assignmentOf(message, key.jobId, services);
+    await using file = new JobFile(assignment, services);
+    return await runChain({ assignment, file, lease, endsAt: delivery.endsAt }, services);
+  });
+}
+
+/** Ends a job that its queue has given up on. */
+export function abandonJob(key: JobKey, services: MessageServices & LeaseServices): Promise<void> {
+  return withLease(key, services, (_, lease) =>
+    lease.save({ state: "ended", lease: undefined, verdict: crashedVerdict }),
+  );
+}
+
+async function withLease(
+  { messageId, jobId }: JobKey,
+  services: MessageServices & LeaseServices,
+  work: (message: MessageRow, lease: Lease) => Promise<JobRow>,
+): Promise<void> {
+  const message = await services.messages.get(messageId);
+  if (message?.state !== "running" || !jobId.startsWith(`${message.run}-`)) return;
+  if (isOverdue(message, services)) return closeOverdue(message, services);
+  try {
+    const claim = await Lease.claim(message, jobId, services);
+    const job = claim instanceof Lease ? await work(message, claim).catch((error) => letGo(claim, error)) : claim;
+    if (job.state === "ended") return await advanceMessage(message, job, services);
+    // The job is out of time here, or another worker has it and may yet die. Either way it must come round again.
+    await services.queues.sendJobs(messageId, [jobId], secondsLeased(job, services.now()));
+  } catch (error) {
+    if (!(error instanceof LeaseLost)) throw error;
+    services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });
+    await services.queues.sendJobs(messageId, [jobId], services.leaseSeconds);
+  }
+}
+
+/** Were the lease kept, the redelivery would be deferred as a new message, and never count towards a dead letter. */
+async function letGo(lease: Lease, error: unknown): Promise<never> {
+  await lease.save({ lease: undefined }).catch(() => {});
+  throw error;
+}

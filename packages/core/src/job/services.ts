@@ -1,0 +1,26 @@
+import type { Location } from "../files.ts";
+import type { MessageServices } from "../message/services.ts";
+import type { Memos } from "../storage/memos.ts";
+import type { LeaseServices } from "./lease.ts";
+import type { MediaReader } from "./reader.ts";
+
+/** A stored file, on this process's disk until it is disposed. */
+export interface LocalCopy extends AsyncDisposable {
+  path: string;
+  sha256: string;
+}
+
+export interface WorkerServices extends MessageServices, LeaseServices {
+  reader: MediaReader;
+  memos: Memos;
+  /** Throws a `Failure` if the file is gone. */
+  copyToDisk(location: Location): Promise<LocalCopy>;
+}
+
+/** One hand-over of a job by its queue. */
+export interface Delivery {
+  /** When the process will be stopped, in milliseconds since the epoch. */
+  endsAt: number;
+  /** Keeps the queue from handing the job over again for so long. */
+  hide(seconds: number): Promise<void>;
+}

@@ -1,6 +1,0 @@
-import { expect, test } from "vitest";
-import { echoText } from "./echo.ts";
-
-test("the transcript goes in literally", () => {
-  expect(echoText('📝 "{transcript}"', "$& costs {transcript}")).toBe('📝 "$& costs {transcript}"');
-});

@@ -1,0 +1,91 @@
+import type { InputRejected, MediaUnderstood, TranscriptEchoRequested } from "../events/message-events.ts";
+import { stableId } from "../ids.ts";
+import { unstash } from "../storage/results.ts";
+import { type Verdict, verdictOf } from "../verdict.ts";
+import { attachmentResults } from "./attachment-results.ts";
+import { fitEcho, fitUnderstood } from "./fit-event.ts";
+import type { JobRow } from "./job-row.ts";
+import type { MessageDraft } from "./lifecycle.ts";
+import { Content, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
+import { messageText } from "./message-text.ts";
+import type { MessageServices } from "./services.ts";
+
+// Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
+// then wins the write of that row has fixed, for good, the bytes that every repeat publishes.
+
+export function contentOf(message: MessageDraft, { results }: Pick<MessageServices, "results">): Promise<Content> {
+  if (!message.content) throw new Error(`Message ${message.messageId} has not been started`);
+  return unstash(results, message.content, Content);
+}
+
+/** A job that has not ended by now has missed the deadline. */
+export async function finishUnderstood(
+  message: MessageDraft,
+  jobs: JobRow[],
+  services: MessageServices,
+): Promise<MessageDraft> {
+  const content = await contentOf(message, services);
+  const attachments = await attachmentResults(message, content, jobs, services);
+  const facts = {
+    ...heading(message, "Media Understood"),
+    context: content.context,
+    ...messageText(content.caption, attachments, content.selected),
+    attachments,
+  };
+  const resultKey = keyFor(message, facts);
+  const resultUri = services.results.uriOf(resultKey);
+  const expiresAt = new Date(message.ttl * 1000).toISOString();
+  const detail: MediaUnderstood = { ...facts, resultUri, expiresAt, truncated: false };
+  await write(resultKey, detail, services);
+
+  const fitted = fitUnderstood(detail);
+  const key = fitted.truncated ? await write(keyFor(message, fitted), fitted, services) : resultKey;
+  const owed = [...message.owed];
+  const { echoTranscript, echoFormat } = services.config.media.audio;
+  if (echoTranscript && detail.transcript) {
+    const echo: TranscriptEchoRequested = fitEcho({
+      ...heading(message, "Transcript Echo Requested"),
+      context: content.context,
+      text: echoText(echoFormat, detail.transcript),
+      resultUri,
+      truncated: false,
+    });
+    owed.push({ detailType: "Transcript Echo Requested", key: await write(keyFor(message, echo), echo, services) });
+  }
+  owed.push({ detailType: "Media Understood", key });
+  // A retry needs the files that a manifest pinned or fetched. Without them a row stays within one write unit.
+  const kept = isManifest(message.input) ? message.content : undefined;
+  const { statusLine } = detail;
+  return { ...message, state: "understood", content: kept, openJobs: [], statusLine, resultKey, owed };
+}
+
+export async function finishRejected(
+  message: MessageDraft,
+  why: Verdict,
+  services: MessageServices,
+): Promise<MessageDraft> {
+  const detail: InputRejected = { ...heading(message, "Input Rejected"), ...verdictOf(why) };
+  const key = await write(keyFor(message, detail), detail, services);
+  const owed = [...message.owed, { detailType: "Input Rejected", key }];
+  return { ...message, state: "rejected", statusLine: `Rejected (${why.reason})`, resultKey: key, owed };
+}
+
+type Heading = Pick<MessageRow, "messageId" | "run" | "input"> & { schemaVersion: 1; eventId: string };
+
+function heading({ messageId, run, input }: MessageDraft, detailType: string): Heading {
+  return { schemaVersion: 1, eventId: stableId(messageId, run, detailType), messageId, run, input };
+}
+
+function keyFor({ messageId, ttl }: MessageDraft, detail: object): string {
+  return `${resultsFolder(messageId)}/${stableId(detail, ttl)}.json`;
+}
+
+async function write(key: string, detail: object, { results }: MessageServices): Promise<string> {
+  await results.put(key, JSON.stringify(detail), "application/json");
+  return key;
+}
+
+/** Fills `echoFormat`. The transcript goes in literally, whatever `$&` or `{transcript}` it holds. */
+export function echoText(format: string, transcript: string): string {
+  return format.replaceAll("{transcript}", () => transcript);
+}

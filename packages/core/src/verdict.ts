@@ -1,0 +1,58 @@
+import * as z from "zod";
+import type { Attempt } from "./attempt.ts";
+import type { Reason } from "./failure.ts";
+import type { Kind } from "./kind.ts";
+
+/** Why something has no text. */
+export const Verdict = z.object({ reason: z.string(), message: z.string() });
+export type Verdict = z.infer<typeof Verdict>;
+
+const maxMessageChars = 1000;
+
+/** Nothing went wrong for these: there was nothing to read, or a rule said not to. */
+const skipReasons: readonly string[] = [
+  "maxBytes",
+  "tooSmall",
+  "noSpeech",
+  "notSelected",
+  "disabled",
+  "scope",
+  "noModel",
+  "noKey",
+  "unsupported",
+  "circuitOpen",
+] satisfies Reason[];
+
+export function outcomeOf({ reason }: Verdict): "skipped" | "failed" {
+  return skipReasons.includes(reason) ? "skipped" : "failed";
+}
+
+/** A plain copy, of a size that a row can hold. */
+export function verdictOf({ reason, message }: Verdict): Verdict {
+  return { reason, message: message.slice(0, maxMessageChars).toWellFormed() };
+}
+
+/** The most telling reason why a whole chain gave nothing. */
+export function chainVerdict(kind: Kind, attempts: Attempt[]): Verdict {
+  const telling =
+    attempts.find(({ reason }) => reason === "noSpeech") ??
+    attempts.find(({ outcome }) => outcome === "failed") ??
+    attempts[0];
+  if (!telling?.reason) return noModelVerdict(kind);
+  return { reason: telling.reason, message: `${telling.model}: ${telling.message}` };
+}
+
+export function noModelVerdict(kind: Kind): Verdict {
+  return { reason: "noModel", message: `No ${kind} model is configured, and no key is set for one.` };
+}
+
+export const deadlineVerdict: Verdict = {
+  reason: "deadline",
+  message: "The message was not finished within tools.media.deadlineSeconds. Retry it, or raise that setting.",
+};
+
+export const crashedVerdict: Verdict = {
+  reason: "crashed",
+  message:
+    "Every try at this ended in a crash. The function's logs give the cause; retry the message once it is fixed.",
+};

@@ -1,0 +1,16 @@
+import type { Engine, EngineSettings } from "@mediabus/core/catalog";
+import type { EngineEntry } from "@mediabus/core/chain/entry";
+import type { Reading } from "@mediabus/core/reading";
+import type { ReadContext } from "@mediabus/media/media-file";
+import type { Toolset } from "@mediabus/toolchain/toolset";
+
+/**
+ * What an engine's `index.ts` gives: its facts, and the ways to its code. Every function loads the facts, so that file
+ * imports the code only on demand.
+ */
+export interface ListedEngine extends Engine {
+  /** Throws a `Failure` for an expected fault. Its programs and models are among the workspace's tools. */
+  read(entry: EngineEntry, context: ReadContext): Promise<Reading>;
+  /** What set-up installs for it, `doctor` shows and the worker image carries. A setting left out has its default. */
+  toolset(settings: EngineSettings): Promise<Toolset>;
+}

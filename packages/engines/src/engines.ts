@@ -1,0 +1,4 @@
+import type { ListedEngine } from "./engine.ts";
+import { speech } from "./speech/index.ts";
+
+export const engines: readonly ListedEngine[] = [speech];

@@ -1,0 +1,97 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { availableParallelism } from "node:os";
+import { createInterface } from "node:readline";
+import { Failure } from "@mediabus/core/failure";
+
+export interface WhisperTools {
+  whisperEnginePath: string;
+  whisperModelPath: string;
+}
+
+/** Beyond this, the decoder's small steps cost more to share out than they gain. */
+const maxThreads = 8;
+const lambdaMegabytesPerVcpu = 1_769;
+
+const env = {
+  // A thread spins this many times for another before it sleeps. The default, 300,000, starves a busy machine.
+  GOMP_SPINCOUNT: "3000",
+  // Huge pages, where Linux offers them, make the model quicker to load and to read through.
+  GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
+};
+
+const adviceBySignal: Record<string, string> = {
+  SIGILL: "It needs a processor with AVX2, FMA and F16C, or a 64-bit Arm.",
+  SIGKILL: "It may have run out of memory: give it more, or choose a smaller tools.media.audio.localModel.",
+};
+
+/** Lambda shows a function more cores than its share of time can keep busy, and waiting threads waste that share. */
+export function threadCount(cores: number, lambdaMegabytes: string | undefined): number {
+  const share = lambdaMegabytes ? Math.ceil(Number(lambdaMegabytes) / lambdaMegabytesPerVcpu) : cores;
+  return Math.min(cores, share, maxThreads);
+}
+
+/** One run of the engine, which answers one request at a time. Only a request under way keeps Node alive. */
+export class EngineProcess {
+  readonly #tools: WhisperTools;
+  readonly #child: ChildProcess;
+  readonly #answers: AsyncIterator<string>;
+  readonly #ended: Promise<Failure>;
+  #isRunning = true;
+
+  constructor(tools: WhisperTools) {
+    const threads = threadCount(availableParallelism(), process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE);
+    const child = spawn(tools.whisperEnginePath, [tools.whisperModelPath, String(threads)], { env });
+    let lastWords = "";
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      lastWords = (lastWords + text).slice(-300);
+    });
+    // A write fails only if the engine has ended, and the ending says more.
+    child.stdin.on("error", () => {});
+    child.on("exit", () => this.stop());
+    this.#ended = new Promise((resolve) => {
+      child.on("error", (error) => resolve(failure(`could not be started (${error.message})`)));
+      child.on("close", (code, signal) => {
+        if (signal) resolve(failure(`was killed by ${signal}`, adviceBySignal[signal] ?? "Try again."));
+        else resolve(failure(`exited with code ${code} (${lastWords.trim()})`));
+      });
+    });
+    this.#tools = tools;
+    this.#child = child;
+    this.#answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    this.#isRunning = child.pid !== undefined;
+    this.#keepNodeAlive(false);
+  }
+
+  serves({ whisperEnginePath, whisperModelPath }: WhisperTools): boolean {
+    const own = this.#tools;
+    return this.#isRunning && own.whisperEnginePath === whisperEnginePath && own.whisperModelPath === whisperModelPath;
+  }
+
+  /** Gives the engine's line of answer, or throws a `Failure` that says how it ended. */
+  async ask(fields: string[]): Promise<string> {
+    this.#keepNodeAlive(true);
+    try {
+      this.#child.stdin?.write(fields.map((field) => `${field.replaceAll("\0", " ")}\0`).join(""));
+      const answer = await this.#answers.next();
+      if (answer.done) throw await this.#ended;
+      return answer.value;
+    } finally {
+      this.#keepNodeAlive(false);
+    }
+  }
+
+  stop(): void {
+    if (this.#isRunning) this.#child.kill("SIGKILL");
+    this.#isRunning = false;
+  }
+
+  #keepNodeAlive(isNeeded: boolean): void {
+    const { stdin, stdout, stderr } = this.#child;
+    for (const handle of [this.#child, ...([stdin, stdout, stderr] as Socket[])]) handle[isNeeded ? "ref" : "unref"]();
+  }
+}
+
+function failure(ending: string, advice = "Run `mediabus doctor`."): Failure {
+  return new Failure("cliError", `whisper.cpp ${ending}. ${advice}`);
+}

@@ -1,0 +1,54 @@
+// Usage: node export-tools.ts <runtime | engines> <destination> [the engines' settings, as JSON]
+// Runs in the Dockerfile's build stages. It installs the same pinned tools as on a developer's machine, and copies out
+// only what a worker loads.
+import { copyFileSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { toolVariable } from "@mediabus/core/tools";
+import { engineIds, ensureTools, inspectTools } from "@mediabus/runtime/tools";
+import { cacheDirectory } from "@mediabus/toolchain/cache";
+import { printProgress } from "@mediabus/toolchain/progress";
+import { run } from "@mediabus/toolchain/run";
+
+const [part, destination = "", settingsJson = "{}"] = process.argv.slice(2);
+await (part === "engines" ? exportEngines() : exportRuntime());
+
+/** The worker finds the files by `tools.env`, so the Dockerfile need name none of them. */
+async function exportEngines(): Promise<void> {
+  const settings = JSON.parse(settingsJson);
+  await ensureTools({ needs: engineIds, settings, progress: printProgress });
+  const variables: string[] = [];
+  for (const [name, { path, imagePath }] of Object.entries(await inspectTools(settings))) {
+    if (!imagePath) continue;
+    copy(path, imagePath);
+    variables.push(`${toolVariable(name)}=/usr/local/${imagePath}\n`);
+  }
+  writeFileSync(join(destination, "tools.env"), variables.join(""));
+}
+
+async function exportRuntime(): Promise<void> {
+  const { nodePath, ffmpegPath, ffprobePath } = await ensureTools({ needs: ["ffmpeg"], progress: printProgress });
+  await copyWithLibraries(nodePath, "node");
+  await copyWithLibraries(ffmpegPath, "ffmpeg");
+  await copyWithLibraries(ffprobePath, "ffmpeg");
+}
+
+/** conda-forge's programs look for their libraries in ../lib, so the pair of folders can move. */
+async function copyWithLibraries(program: string, folder: string): Promise<void> {
+  copy(program, join(folder, "bin", basename(program)));
+  const libraries = (await run("ldd", [program])).match(/(?<==> )\/\S+/g) ?? [];
+  for (const library of libraries.filter((path) => realpathSync(path).startsWith(cacheDirectory()))) {
+    const path = join(destination, folder, "lib", basename(library));
+    // Node and ffmpeg have some 70 MB of libraries in common.
+    const twin = join(destination, "node/lib", basename(library));
+    if (existsSync(path)) continue;
+    mkdirSync(dirname(path), { recursive: true });
+    if (existsSync(twin) && readFileSync(twin).equals(readFileSync(library)))
+      symlinkSync(relative(dirname(path), twin), path);
+    else copyFileSync(library, path);
+  }
+}
+
+function copy(source: string, path: string): void {
+  mkdirSync(dirname(join(destination, path)), { recursive: true });
+  copyFileSync(source, join(destination, path));
+}

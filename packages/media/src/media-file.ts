@@ -1,0 +1,70 @@
+import { Failure } from "@mediabus/core/failure";
+import type { LocalFile } from "@mediabus/core/files";
+import type { Inspection } from "@mediabus/core/job/reader";
+import type { Kind } from "@mediabus/core/kind";
+import { decodeAudio, type Recording } from "./audio/decode.ts";
+import { prepareAudio } from "./audio/prepare.ts";
+import { isCutShort } from "./image/cut-short.ts";
+import { inspectImage, prepareImage } from "./image/prepare.ts";
+import { inspectVideo, type Video } from "./video/inspect.ts";
+import { prepareVideo } from "./video/prepare.ts";
+import type { Accepted, PreparedFile, Workspace } from "./workspace.ts";
+
+export interface Prepared extends PreparedFile {
+  /** How to read a picture that is made of several. It belongs in the prompt. */
+  layout?: string;
+  /** False for a recording that is still in its own encoding. */
+  converted?: boolean;
+}
+
+/** The file that a chain reads. It is decoded once, for all of the chain's entries. */
+export interface MediaFile {
+  inspect(workspace: Workspace): Promise<Inspection>;
+  prepare(formats: Accepted & { convert?: boolean }, workspace: Workspace): Promise<Prepared>;
+  /** Throws `noSpeech` for silence, in which every engine would hear invented words. */
+  speech(workspace: Workspace): Promise<Recording>;
+  video(workspace: Workspace): Promise<Video>;
+}
+
+export function mediaFileOf(file: LocalFile, kind: Kind): MediaFile {
+  const picture = untilSuccess((workspace) => inspectImage(file, workspace));
+  const video = untilSuccess((workspace) => inspectVideo(file, workspace));
+  const recording = untilSuccess((workspace) => decodeAudio(file, workspace));
+  const speech = async (workspace: Workspace): Promise<Recording> => {
+    const decoded = await recording(workspace);
+    if (!decoded.hasSpeech) throw new Failure("noSpeech", "The recording is silent. Check the microphone.");
+    return decoded;
+  };
+  const inspectionOf = ({ durationSeconds, warnings }: Inspection): Inspection => ({ durationSeconds, warnings });
+
+  const byKind: Record<Kind, Pick<MediaFile, "inspect" | "prepare">> = {
+    image: {
+      inspect: async (workspace) => {
+        const { source } = await picture(workspace);
+        return { warnings: (await isCutShort(source)) ? ["The picture is cut short: part of it is missing."] : [] };
+      },
+      prepare: async (formats, workspace) => prepareImage(await picture(workspace), formats, workspace),
+    },
+    audio: {
+      inspect: (workspace) => speech(workspace).then(inspectionOf),
+      prepare: async (formats, workspace) => prepareAudio(await speech(workspace), formats, workspace),
+    },
+    video: {
+      inspect: (workspace) => video(workspace).then(inspectionOf),
+      prepare: async (formats, workspace) => prepareVideo(await video(workspace), formats, workspace),
+    },
+  };
+  return { ...byKind[kind], speech, video };
+}
+
+/** Remembers a result but not a failure: one entry's timeout, or a killed ffmpeg, says nothing about the file. */
+function untilSuccess<Value>(work: (workspace: Workspace) => Promise<Value>): typeof work {
+  let value: Value | undefined;
+  return async (workspace) => (value ??= await work(workspace));
+}
+
+/** What an entry reads with. The workspace's signal is the entry's deadline. */
+export interface ReadContext {
+  source: MediaFile;
+  workspace: Required<Workspace>;
+}

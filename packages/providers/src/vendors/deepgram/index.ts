@@ -1,0 +1,11 @@
+import type { ListedVendor } from "../../vendor.ts";
+
+export const deepgram: ListedVendor = {
+  id: "deepgram",
+  keyNames: ["DEEPGRAM_API_KEY"],
+  baseUrl: "https://api.deepgram.com/v1",
+  models: { audio: "nova-3" },
+  inferred: ["audio"],
+  maxSeconds: 1800,
+  loadAdapters: async () => (await import("./adapters.ts")).adapters,
+};

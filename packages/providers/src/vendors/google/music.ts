@@ -1,0 +1,65 @@
+import { Failure } from "@mediabus/core/failure";
+import type { Music, MusicAdapter, Order } from "@mediabus/core/music/ports";
+import * as z from "zod";
+import { cutOff, extra, refused } from "../../answers.ts";
+import { Base64File, jsonBody } from "../../http/body.ts";
+import { parseReply, type Reply } from "../../http/reply.ts";
+import { excerpt, secretsOf } from "../../http/scrub.ts";
+import { audioOf, type Connection, paidRequest } from "../../music-adapter.ts";
+import { generateContentUrl } from "./api.ts";
+
+const Data = extra(z.object({ data: z.string() }));
+const Part = z.object({ text: extra(z.string()), thought: extra(z.boolean()), inlineData: Data, inline_data: Data });
+const tokens = extra(z.int());
+const Answer = z.object({
+  candidates: z
+    .array(z.object({ content: extra(z.object({ parts: z.array(Part) })), finishReason: extra(z.string()) }))
+    .default([]),
+  promptFeedback: extra(z.object({ blockReason: z.string() })),
+  usageMetadata: extra(z.object({ promptTokenCount: tokens, candidatesTokenCount: tokens })),
+});
+
+/** Google's Lyria, through Gemini's `generateContent`. */
+export function lyria({ http, baseUrl, model, key, headers: configured }: Connection): MusicAdapter {
+  const url = generateContentUrl(baseUrl, model);
+  const headers = { ...(key && { "x-goog-api-key": key }), ...configured };
+  return {
+    async submit(order, signal) {
+      const images = order.images.map((file) => ({
+        inlineData: { mimeType: file.contentType, data: new Base64File(file) },
+      }));
+      const body = jsonBody({
+        contents: [{ role: "user", parts: [{ text: textOf(order) }, ...images] }],
+        generationConfig: { responseModalities: ["AUDIO", "TEXT"] },
+      });
+      return musicOf(await http.send({ url, headers, body, signal, ...paidRequest }), secretsOf(url, headers));
+    },
+  };
+}
+
+/** Lyria has no field for either hint. */
+function textOf({ prompt, instrumental, lyrics }: Order): string {
+  return [prompt, instrumental && "Instrumental only, with no vocals.", lyrics && `Lyrics:\n${lyrics}`]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+async function musicOf(reply: Reply, secrets: string[]): Promise<Music> {
+  const { candidates, promptFeedback, usageMetadata: usage } = parseReply(Answer, reply);
+  const { content, finishReason = "STOP" } = candidates[0] ?? {};
+  const parts = content?.parts.filter((part) => !part.thought) ?? [];
+  const audio = parts.map((part) => (part.inlineData ?? part.inline_data)?.data).find(Boolean);
+  const text = parts.flatMap((part) => part.text?.trim() || []).join("\n\n");
+  if (audio) {
+    return {
+      tracks: [await audioOf(Buffer.from(audio, "base64"))],
+      lyrics: text || undefined,
+      usage: usage && { inputTokens: usage.promptTokenCount, outputTokens: usage.candidatesTokenCount },
+    };
+  }
+  if (finishReason === "MAX_TOKENS" || finishReason === "CONTINUATION") throw cutOff(finishReason);
+  if (promptFeedback || finishReason !== "STOP") {
+    throw refused(`${excerpt(promptFeedback?.blockReason ?? finishReason, secrets)}. Reword the prompt or lyrics.`);
+  }
+  throw new Failure("empty", `The reply held no audio${text ? `, only: ${excerpt(text, secrets)}` : "."}`);
+}

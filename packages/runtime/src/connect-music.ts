@@ -1,0 +1,45 @@
+import { readFile } from "node:fs/promises";
+import type { Config } from "@mediabus/core/config";
+import { Failure } from "@mediabus/core/failure";
+import { type Keys, keysSetIn } from "@mediabus/core/keys";
+import { usableVendor } from "@mediabus/core/music/candidates";
+import type { StepServices } from "@mediabus/core/music/step";
+import { createHttp } from "@mediabus/providers/http/client";
+import { maxTrackReplyBytes } from "@mediabus/providers/music-adapter";
+import { catalog as builtIn } from "./catalog.ts";
+import { createScratch } from "./scratch.ts";
+
+interface ConnectorOptions {
+  config: Config;
+  keys: () => Promise<Keys>;
+  env: NodeJS.ProcessEnv;
+  warn: (message: string) => void;
+  catalog?: typeof builtIn;
+}
+
+const downloadTimeoutSeconds = 60;
+
+/** Gives the adapter behind a `provider/model` label, or throws a `Failure` if it is not set up. */
+export function musicConnector(options: ConnectorOptions): StepServices["connect"] {
+  const { config, catalog = builtIn } = options;
+  const http = createHttp(options);
+  return async (label) => {
+    const keys = await options.keys();
+    const vendor = usableVendor(label, { config, catalog, keyNames: keysSetIn(keys) });
+    if (vendor instanceof Failure) throw vendor;
+    const music = catalog.vendors.find(({ id }) => id === vendor.id)?.music;
+    if (!music) throw new Error(`${vendor.id} was chosen, and makes no music`);
+    const { baseUrl = vendor.baseUrl, headers = {} } = config.providers[vendor.id] ?? {};
+    const key = vendor.keyNames.map((name) => keys[name]?.trim()).find(Boolean);
+    const model = label.slice(vendor.id.length + 1);
+    return music.connect({ http, baseUrl, headers, key, model, config, download: (url) => fetchTrack(url, options) });
+  };
+}
+
+async function fetchTrack(url: string, { config, env }: ConnectorOptions): Promise<Uint8Array> {
+  const { download } = await import("./download/download.ts");
+  await using scratch = await createScratch(env);
+  const limits = { maxBytes: maxTrackReplyBytes, timeoutSeconds: downloadTimeoutSeconds };
+  const { path } = await download(url, { ...config.media.urls, ...limits, directory: scratch.path });
+  return await readFile(path);
+}

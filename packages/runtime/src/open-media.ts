@@ -1,0 +1,69 @@
+import { engineOf } from "@mediabus/core/catalog";
+import type { Entry } from "@mediabus/core/chain/entry";
+import { Failure } from "@mediabus/core/failure";
+import type { LocalFile } from "@mediabus/core/files";
+import type { MessageFacts, OpenMedia } from "@mediabus/core/job/reader";
+import type { Kind } from "@mediabus/core/kind";
+import type { Reading } from "@mediabus/core/reading";
+import type { Tools } from "@mediabus/core/tools";
+import { splitAudio } from "@mediabus/media/audio/split";
+import { mediaFileOf } from "@mediabus/media/media-file";
+import { sampleFrames } from "@mediabus/media/video/frames";
+import { extractSound } from "@mediabus/media/video/sound";
+import type { ProviderContext } from "@mediabus/providers/adapter";
+import { readWithCli } from "@mediabus/providers/cli/read-with-cli";
+import { readWithProvider } from "@mediabus/providers/read-with-provider";
+import { catalog } from "./catalog.ts";
+import { createScratch } from "./scratch.ts";
+import { tidy } from "./tidy.ts";
+
+/** For each piece of work on a file that belongs to no entry: inspecting, splitting, taking frames or sound. */
+const decodingSeconds = 300;
+
+/** What outlasts a file. */
+export type Resources = Pick<ProviderContext, "keys" | "env" | "http"> & { tools: Tools };
+
+type Work<Value> = (workspace: ProviderContext["workspace"]) => Promise<Value>;
+
+export async function openMedia(file: LocalFile, kind: Kind, resources: Resources): Promise<OpenMedia> {
+  const scratch = await createScratch(resources.env);
+  const source = mediaFileOf(file, kind);
+
+  async function within<Value>(seconds: number, advice: string, work: Work<Value>): Promise<Value> {
+    const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
+    try {
+      return await work({ tools: resources.tools, directory: scratch.path, signal });
+    } catch (error) {
+      // A vendor's own reason says more, as when the time ran out in the wait that it asked for.
+      const isOwnReason = error instanceof Failure && error.reason !== "timeout";
+      throw signal.aborted && !isOwnReason ? new Failure("timeout", `No result within ${seconds} s. ${advice}`) : error;
+    }
+  }
+
+  /** No next entry stands behind this work, so a killed ffmpeg gets one more try. */
+  const decoding = <Value>(work: Work<Value>): Promise<Value> =>
+    within(decodingSeconds, "The file is too slow to decode: send a smaller one.", (workspace) =>
+      work(workspace).catch((error) => {
+        if (error instanceof Failure && error.reason === "crashed") return work(workspace);
+        throw error;
+      }),
+    );
+
+  return {
+    inspect: () => decoding(source.inspect),
+    read: (entry, facts) =>
+      within(entry.timeoutSeconds, "Raise timeoutSeconds if this recurs.", (workspace) =>
+        readWith(entry, facts, { ...resources, source, workspace }),
+      ).then(tidy),
+    split: (seconds) => decoding(async (workspace) => splitAudio(await source.speech(workspace), seconds, workspace)),
+    sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),
+    extractSound: () => decoding(async (workspace) => extractSound(await source.video(workspace), workspace)),
+    [Symbol.asyncDispose]: scratch[Symbol.asyncDispose],
+  };
+}
+
+async function readWith(entry: Entry, facts: MessageFacts, context: ProviderContext): Promise<Reading> {
+  if (entry.type === "provider") return readWithProvider(entry, context);
+  if (entry.type === "cli") return readWithCli(entry, facts, context);
+  return engineOf(entry.id, catalog).read(entry, context);
+}

@@ -1,0 +1,26 @@
+import type { Progress } from "./progress.js";
+
+/** A program or a model. */
+export interface Tool {
+  /** Where it is, or will be. */
+  path: string;
+  /** Set for those that `doctor` lists. */
+  name?: string;
+  version?: string;
+  /** Where the worker image has it, under /usr/local. */
+  imagePath?: string;
+}
+
+/** Tools that are installed together. */
+export interface Toolset {
+  /** By the names that their users know them by, such as `ffmpegPath`. */
+  tools: Record<`${string}Path`, Tool>;
+  /** Installs whatever is missing. */
+  install(progress: Progress): Promise<unknown>;
+}
+
+/** Waits for all, which keeps what did succeed and leaves no compiler running behind an error message. */
+export async function sideBySide(installs: Promise<unknown>[]): Promise<void> {
+  await Promise.allSettled(installs);
+  await Promise.all(installs);
+}
