@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
 import { type ApiAnswer, ApiRefusal } from "@mediabus/core/api/envelope";
 import * as z from "zod";
+import { checked } from "./checked.ts";
 import type { AwsSettings } from "./coordinates.ts";
-import { checked, MediabusError } from "./error.ts";
+import { MediabusError } from "./error.ts";
 
 export interface CallOptions {
   /** Calls that share one are the same request. The default is a new one, which the SDK's own retries share. */

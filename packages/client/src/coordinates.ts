@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { checked, MediabusError } from "./error.ts";
+import { checked } from "./checked.ts";
+import { MediabusError } from "./error.ts";
 
 /** Where a stack's parts are. The client itself needs only the first two. */
 export interface Coordinates {

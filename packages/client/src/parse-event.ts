@@ -1,7 +1,8 @@
 import { type DetailType, eventCatalog } from "@mediabus/core/events/catalog";
 import { eventSource } from "@mediabus/core/events/envelope";
 import * as z from "zod";
-import { checked, MediabusError } from "./error.ts";
+import { checked } from "./checked.ts";
+import { MediabusError } from "./error.ts";
 
 /** `Unknown` stands for a detail type that is newer than this package. */
 export type MediabusEvent =

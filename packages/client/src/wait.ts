@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { TooManyRequestsException } from "@aws-sdk/client-lambda";
 import type { MessageSummary } from "@mediabus/core/api/message-operations";
 import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
-import { checked, MediabusError } from "./error.ts";
+import { checked } from "./checked.ts";
+import { MediabusError } from "./error.ts";
 import type { Messages } from "./message-calls.ts";
 
 export interface WaitOptions {

@@ -1,6 +1,6 @@
 import { Failure } from "@mediabus/core/failure";
 import { languageCodeOf } from "@mediabus/core/language";
-import { Segment } from "@mediabus/core/reading";
+import { TimedText } from "@mediabus/core/reading";
 import * as z from "zod";
 
 /** A field of a reply that is good to have. If it is null or malformed, the answer is still worth its price. */
@@ -11,7 +11,7 @@ export const extra = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.Zo
 export const WhisperJson = z.object({
   text: z.string(),
   language: extra(z.string()),
-  segments: extra(z.array(Segment)),
+  segments: extra(z.array(TimedText)),
 });
 
 export const cutOff = (sign: string): Failure =>

@@ -5,14 +5,18 @@ import type { Reading } from "../reading.ts";
 
 export interface Inspection {
   durationSeconds?: number;
-  /** Faults that still leave something to read, such as a recording that is cut short. */
+  /** What is missing from a file that still has something to read. Any of these makes the result partial. */
   warnings: string[];
+  /** Set where tracks or channels each hold speech of their own. Such a recording is read only in parts. */
+  voiceCount?: number;
 }
 
-/** A stretch of a recording, as a file of its own. */
+/** A stretch of a recording, as a file of its own. Its times are on the clock that a player shows. */
 export interface AudioPart extends LocalFile {
   startSeconds: number;
   endSeconds: number;
+  /** Which of several voices it holds, from 0. */
+  voice?: number;
 }
 
 /** What a CLI's templates may name beyond the file and the entry. */
@@ -39,8 +43,13 @@ export interface OpenMedia extends AsyncDisposable {
   extractSound(): Promise<LocalFile | undefined>;
 }
 
+export interface OpenOptions {
+  /** Whether channels that differ are voices too, as tracks always are. Otherwise they are mixed. */
+  separateChannels?: boolean;
+}
+
 /** Everything that touches a file's content: ffmpeg, vendors, CLIs and engines. */
 export interface MediaReader {
   environment(): Promise<ChainEnvironment>;
-  open(file: LocalFile, kind: Kind): Promise<OpenMedia>;
+  open(file: LocalFile, kind: Kind, options?: OpenOptions): Promise<OpenMedia>;
 }

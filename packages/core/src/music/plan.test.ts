@@ -139,7 +139,7 @@ describe("hard limits", () => {
     [{ model: "minimax-portal" }, [], "noKey", /Set MINIMAX_OAUTH_TOKEN/],
     [{ images: [image()] }, ["MINIMAX_API_KEY"], "unsupported", /music-2.6 \(unsupported\): It takes no reference/],
   ])("refuse a request that no candidate can take (%#)", (request, keys, reason, cause) => {
-    const given = { config: parseConfig("{}").config, keyNames: new Set(keys) };
+    const given = { config: parseConfig("{}").config, catalog, keyNames: new Set(keys) };
     expect(() => newTask("id", { prompt: "jazz", images: [], ...request }, { metadata: {} }, given)).toThrow(
       expect.objectContaining({ reason, message: expect.stringMatching(cause) }),
     );

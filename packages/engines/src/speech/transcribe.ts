@@ -2,7 +2,7 @@ import { resolve as resolvePath } from "node:path";
 import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { Failure } from "@mediabus/core/failure";
 import { isoLanguage, whisperLanguage } from "@mediabus/core/language";
-import { type Reading, Segment } from "@mediabus/core/reading";
+import { type Reading, TimedText } from "@mediabus/core/reading";
 import type { ReadContext } from "@mediabus/media/media-file";
 import * as z from "zod";
 import { EngineProcess, type WhisperTools } from "./engine-process.ts";
@@ -17,7 +17,7 @@ interface WhisperOptions {
 }
 
 const Answer = z.union([
-  z.object({ language: z.string(), isLanguageGuess: z.boolean(), segments: z.array(Segment) }),
+  z.object({ language: z.string(), isLanguageGuess: z.boolean(), segments: z.array(TimedText) }),
   z.object({ error: z.string() }),
 ]);
 
