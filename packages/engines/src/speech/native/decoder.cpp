@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t maxTokens = 224;
 constexpr size_t beamWidth = 5;
-// A rival to the best reading is dropped once it is this far behind in log probability,
+// A rival to the best beam is dropped once it is this far behind in log probability,
 constexpr float margin = 2.5;
 // or once it has had this many tokens in which to overtake it.
 constexpr int patience = 8;
@@ -31,7 +31,7 @@ int repeatedLength(const Tokens& words) {
 
 }  // namespace
 
-struct Decoder::Reading {
+struct Decoder::Beam {
   // Under which the decoder remembers the tokens before the last.
   int id = 0;
   Tokens written, words;
@@ -42,7 +42,7 @@ struct Decoder::Reading {
   int loopLength() const { return words.size() > plausibleWords ? repeatedLength(words) : 0; }
   bool isCutShort() const { return written.size() == maxTokens || loopLength() > 0; }
   float mean() const { return logProbability / written.size(); }
-  // Repeating itself is what a model is surest of, so that must not count in a reading's favour.
+  // Repeating itself is what a model is surest of, so that must not count in a beam's favour.
   float merit() const { return mean() - (loopLength() > 0 ? 1 : 0); }
 };
 
@@ -52,7 +52,7 @@ Decoder::Decoder(Model& model) : model(model), chooser(model) {
   }
 }
 
-Impression Decoder::firstImpression() {
+Detection Decoder::detect() {
   const float* scores = begin({whisper_token_sot(model.context)});
   const float* languages = scores + whisper_token_lang(model.context, 0);
   const float* languagesEnd = scores + whisper_token_translate(model.context);
@@ -68,55 +68,55 @@ Draft Decoder::decode(const Tokens& prompt, int language, int frames) {
   opening.push_back(whisper_token_lang(model.context, language));
   opening.push_back(whisper_token_transcribe(model.context));
 
-  std::vector<Reading> open(1), finished;
+  std::vector<Beam> open(1), finished;
   open.front().plausibleWords = plausibleTokensPerSecond * frames / framesPerSecond;
   for (float* scores = begin(opening);; scores = advance(open, int(opening.size()))) {
-    const std::vector<Reading> longer = extend(open, scores);
+    const std::vector<Beam> longer = extend(open, scores);
     open.clear();
-    for (const Reading& reading : longer) {
-      const whisper_token last = reading.written.back();
-      const bool reachedEnd = !reading.words.empty() && last >= model.firstTimestamp + frames - 5;
-      (last == model.end || reachedEnd || reading.isCutShort() ? finished : open).push_back(reading);
+    for (const Beam& beam : longer) {
+      const whisper_token last = beam.written.back();
+      const bool reachedEnd = !beam.words.empty() && last >= model.firstTimestamp + frames - 5;
+      (last == model.end || reachedEnd || beam.isCutShort() ? finished : open).push_back(beam);
     }
-    const auto isFarAhead = [&](const Reading& reading) {
-      return reading.logProbability > open.front().logProbability + margin;
+    const auto isFarAhead = [&](const Beam& beam) {
+      return beam.logProbability > open.front().logProbability + margin;
     };
     if (open.empty() || std::any_of(finished.begin(), finished.end(), isFarAhead)) break;
   }
-  const auto byMerit = [](const Reading& a, const Reading& b) { return a.merit() < b.merit(); };
+  const auto byMerit = [](const Beam& a, const Beam& b) { return a.merit() < b.merit(); };
   return draftOf(*std::max_element(finished.begin(), finished.end(), byMerit), frames);
 }
 
-// Starts afresh, with these tokens as reading 0, and gives the scores for the next one.
+// Starts afresh, with these tokens as beam 0, and gives the scores for the next one.
 float* Decoder::begin(const Tokens& opening) {
-  internals::forgetReading(model.context, internals::everyReading);
+  internals::forgetBeam(model.context, internals::everyBeam);
   std::vector<internals::Step> steps;
   for (whisper_token token : opening) steps.push_back({token, int(steps.size()), 0, false});
   steps.back().wantsScores = true;
   return model.predict(steps) + (steps.size() - 1) * model.vocabularySize;
 }
 
-// Feeds the decoder each reading's last token. Two may share a parent, so all move to the other half of the ids.
-float* Decoder::advance(std::vector<Reading>& readings, int openingLength) {
-  const int length = int(readings.front().written.size());
+// Feeds the decoder each beam's last token. Two may share a parent, so all move to the other half of the ids.
+float* Decoder::advance(std::vector<Beam>& beams, int openingLength) {
+  const int length = int(beams.front().written.size());
   const int firstNewId = length % 2 * beamWidth, firstOldId = beamWidth - firstNewId;
   std::vector<internals::Step> steps;
-  for (Reading& reading : readings) {
+  for (Beam& beam : beams) {
     const int id = firstNewId + int(steps.size());
-    internals::copyReading(model.context, reading.id, id);
-    reading.id = id;
-    steps.push_back({reading.written.back(), openingLength + length - 1, id, true});
+    internals::copyBeam(model.context, beam.id, id);
+    beam.id = id;
+    steps.push_back({beam.written.back(), openingLength + length - 1, id, true});
   }
-  for (size_t i = 0; i < beamWidth; i++) internals::forgetReading(model.context, firstOldId + i);
+  for (size_t i = 0; i < beamWidth; i++) internals::forgetBeam(model.context, firstOldId + i);
   return model.predict(steps);
 }
 
-// The best readings that are one token longer, the very best first.
-std::vector<Decoder::Reading> Decoder::extend(const std::vector<Reading>& readings, float* scores) const {
-  std::vector<std::pair<const Reading*, Choice>> candidates;
-  for (const Reading& reading : readings) {
-    for (const Choice& choice : chooser.choices(scores, reading.written, margin)) {
-      candidates.push_back({&reading, {choice.token, reading.logProbability + choice.logProbability}});
+// The best beams that are one token longer, the very best first.
+std::vector<Decoder::Beam> Decoder::extend(const std::vector<Beam>& beams, float* scores) const {
+  std::vector<std::pair<const Beam*, Choice>> candidates;
+  for (const Beam& beam : beams) {
+    for (const Choice& choice : chooser.choices(scores, beam.written, margin)) {
+      candidates.push_back({&beam, {choice.token, beam.logProbability + choice.logProbability}});
     }
     scores += model.vocabularySize;
   }
@@ -126,23 +126,23 @@ std::vector<Decoder::Reading> Decoder::extend(const std::vector<Reading>& readin
 
   const Tokens& leader = candidates.front().first->written;
   const auto settled = leader.end() - std::min<int>(patience, leader.size());
-  std::vector<Reading> longer;
+  std::vector<Beam> longer;
   for (const auto& [parent, choice] : candidates) {
     if (longer.size() == beamWidth || choice.logProbability < candidates.front().second.logProbability - margin) break;
     if (!std::equal(leader.begin(), settled, parent->written.begin())) continue;
-    Reading& reading = longer.emplace_back(*parent);
-    reading.logProbability = choice.logProbability;
-    reading.written.push_back(choice.token);
-    if (choice.token < model.end) reading.words.push_back(choice.token);
+    Beam& beam = longer.emplace_back(*parent);
+    beam.logProbability = choice.logProbability;
+    beam.written.push_back(choice.token);
+    if (choice.token < model.end) beam.words.push_back(choice.token);
   }
   return longer;
 }
 
-Draft Decoder::draftOf(const Reading& reading, int frames) const {
-  Draft draft{{}, {}, reading.mean(), repeatedLength(reading.words) > 0, reading.isCutShort(), false};
-  const size_t soundWords = reading.words.size() - reading.loopLength();
+Draft Decoder::draftOf(const Beam& beam, int frames) const {
+  Draft draft{{}, {}, beam.mean(), repeatedLength(beam.words) > 0, beam.isCutShort(), false};
+  const size_t soundWords = beam.words.size() - beam.loopLength();
   Phrase phrase{0, frames, ""};
-  for (whisper_token token : reading.written) {
+  for (whisper_token token : beam.written) {
     if (model.isTimestamp(token)) {
       const int frame = std::min(token - model.firstTimestamp, frames);
       draft.leftPhraseOpen = phrase.text.empty();

@@ -13,7 +13,7 @@ struct Phrase {
 };
 
 // What the model makes of a window before it writes a word.
-struct Impression {
+struct Detection {
   int language;
   float languageProbability;
   float noSpeechProbability;
@@ -36,19 +36,19 @@ class Decoder {
 
   explicit Decoder(Model& model);
 
-  Impression firstImpression();
+  Detection detect();
 
-  // A beam search that widens only where the model is in doubt. The readings share each pass over the weights.
+  // A beam search that widens only where the model is in doubt. The beams share each pass over the weights.
   // `frames` is how much of the window is sound.
   Draft decode(const Tokens& prompt, int language, int frames);
 
  private:
-  struct Reading;
+  struct Beam;
 
   float* begin(const Tokens& opening);
-  float* advance(std::vector<Reading>& readings, int openingLength);
-  std::vector<Reading> extend(const std::vector<Reading>& readings, float* scores) const;
-  Draft draftOf(const Reading& reading, int frames) const;
+  float* advance(std::vector<Beam>& beams, int openingLength);
+  std::vector<Beam> extend(const std::vector<Beam>& beams, float* scores) const;
+  Draft draftOf(const Beam& beam, int frames) const;
 
   Model& model;
   Chooser chooser;

@@ -22,17 +22,17 @@ float* internals::decode(whisper_context* context, const std::vector<Step>& step
     batch.token[i] = steps[i].token;
     batch.pos[i] = steps[i].position;
     batch.n_seq_id[i] = 1;
-    batch.seq_id[i][0] = steps[i].reading;
+    batch.seq_id[i][0] = steps[i].beam;
     batch.logits[i] = steps[i].wantsScores;
   }
   const bool succeeded = whisper_decode_internal(*context, state, batch, threads, false, nullptr, nullptr);
   return succeeded ? state.logits.data() : nullptr;
 }
 
-void internals::copyReading(whisper_context* context, int from, int to) {
+void internals::copyBeam(whisper_context* context, int from, int to) {
   whisper_kv_cache_seq_cp(context->state->kv_self, from, to, -1, -1);
 }
 
-void internals::forgetReading(whisper_context* context, int reading) {
-  whisper_kv_cache_seq_rm(context->state->kv_self, reading, -1, -1);
+void internals::forgetBeam(whisper_context* context, int beam) {
+  whisper_kv_cache_seq_rm(context->state->kv_self, beam, -1, -1);
 }

@@ -1,4 +1,4 @@
-// What libwhisper can do but does not export: a shorter window, and several readings decoded side by side.
+// What libwhisper can do but does not export: a shorter window, and several beams decoded side by side.
 #pragma once
 
 #include <vector>
@@ -7,24 +7,24 @@
 
 namespace internals {
 
-// One token for the decoder, at its place in one of the readings that the decoder remembers.
+// One token for the decoder, at its place in one of the beams that the decoder remembers.
 struct Step {
   whisper_token token;
-  int position, reading;
+  int position, beam;
   bool wantsScores;
 };
 
 void setWindow(whisper_context* context, int frames);
 
-// Makes room to remember this many tokens, over all readings.
+// Makes room to remember this many tokens, over all beams.
 bool reserve(whisper_context* context, int tokens);
 
 // Gives a row of scores for each step, or null if it fails.
 float* decode(whisper_context* context, const std::vector<Step>& steps, int threads);
 
-void copyReading(whisper_context* context, int from, int to);
+void copyBeam(whisper_context* context, int from, int to);
 
-constexpr int everyReading = -1;
-void forgetReading(whisper_context* context, int reading);
+constexpr int everyBeam = -1;
+void forgetBeam(whisper_context* context, int beam);
 
 }  // namespace internals

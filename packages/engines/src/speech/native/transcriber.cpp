@@ -20,47 +20,47 @@ constexpr int fewestFramesToHalve = 8 * framesPerSecond;
 constexpr int shortestWord = framesPerSecond / 10;
 constexpr float sureOfLanguage = 0.7f;
 
-bool suspectsNoise(const Impression& impression) { return impression.noSpeechProbability > 0.6; }
+bool suspectsNoise(const Detection& detection) { return detection.noSpeechProbability > 0.6; }
 
-struct Hearing {
-  Impression impression;
+struct Pass {
+  Detection detection;
   int language;
   Draft draft;
 
   bool isDoubtful() const {
     return draft.isCutShort || draft.endsInRepetition || draft.meanLogProbability < -1 ||
-           impression.noSpeechProbability > 0.4;
+           detection.noSpeechProbability > 0.4;
   }
 
   // The model invents words for noise, though it suspects the noise. Mostly that is a stock phrase, such as "Thank
   // you" or a subtitler's credit, of which it can be quite sure. A longer text must be unlikely to be thrown away.
   bool isNoise() const {
-    if (!suspectsNoise(impression)) return false;
+    if (!suspectsNoise(detection)) return false;
     if (draft.isCutShort || draft.meanLogProbability < -1) return true;
-    return draft.words.size() <= 40 && (draft.meanLogProbability < -0.4 || impression.languageProbability < 0.8);
+    return draft.words.size() <= 40 && (draft.meanLogProbability < -0.4 || detection.languageProbability < 0.8);
   }
 
   // Music it does not suspect. That sounds like no one language, and draws far fewer words than anyone would speak.
   bool isMusic(int frames) const {
     const int seconds = frames / framesPerSecond;
-    return impression.languageProbability < 0.6 && seconds >= 5 && int(draft.words.size()) < seconds;
+    return detection.languageProbability < 0.6 && seconds >= 5 && int(draft.words.size()) < seconds;
   }
 };
 
 // Encodes little more than the sound, and takes the whole 30 s only if the result is doubtful.
-Hearing hear(Model& model, Decoder& decoder, const std::vector<float>& samples, const Tokens& prompt, int language) {
+Pass readWindow(Model& model, Decoder& decoder, const std::vector<float>& samples, const Tokens& prompt, int language) {
   const int frames = int(samples.size()) / samplesPerFrame;
   const auto attempt = [&](int window) {
     model.listen(samples, window);
-    const Impression impression = decoder.firstImpression();
-    const int spoken = language == unknownLanguage ? impression.language : language;
+    const Detection detection = decoder.detect();
+    const int spoken = language == unknownLanguage ? detection.language : language;
     // Given noise and a prompt, the model would say the prompt.
-    return Hearing{impression, spoken, decoder.decode(suspectsNoise(impression) ? Tokens() : prompt, spoken, frames)};
+    return Pass{detection, spoken, decoder.decode(suspectsNoise(detection) ? Tokens() : prompt, spoken, frames)};
   };
   if (frames < fewestFramesToShorten) return attempt(fullWindow);
   const int window = std::clamp(GGML_PAD(frames + closingSilence, 16), shortestWindow, fullWindow);
-  const Hearing quick = attempt(window);
-  const bool isGuess = language == unknownLanguage && quick.impression.languageProbability < sureOfLanguage;
+  const Pass quick = attempt(window);
+  const bool isGuess = language == unknownLanguage && quick.detection.languageProbability < sureOfLanguage;
   return window < fullWindow && (isGuess || quick.isDoubtful()) ? attempt(fullWindow) : quick;
 }
 
@@ -96,26 +96,26 @@ Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
       timeline.advance(frames);
       continue;
     }
-    const Hearing heard = hear(model, decoder, recording.samples(window), prompt, language);
-    if (heard.isNoise() || heard.draft.phrases.empty()) {
+    const Pass pass = readWindow(model, decoder, recording.samples(window), prompt, language);
+    if (pass.isNoise() || pass.draft.phrases.empty()) {
       timeline.advance(frames);
       continue;
     }
     // With no finished phrase to go on from, the rest of the window would be lost.
-    if (heard.draft.isCutShort && heard.draft.phrases.back().endFrame == frames && frames >= fewestFramesToHalve) {
+    if (pass.draft.isCutShort && pass.draft.phrases.back().endFrame == frames && frames >= fewestFramesToHalve) {
       longest = frames / 2;
       continue;
     }
-    if (!heard.isMusic(frames)) {
+    if (!pass.isMusic(frames)) {
       // A guess made on a jingle or a greeting would have all that follows translated.
-      if (heard.impression.languageProbability >= sureOfLanguage) language = heard.language;
-      transcript.language = whisper_lang_str(heard.language);
-      for (const Phrase& phrase : heard.draft.phrases) {
+      if (pass.detection.languageProbability >= sureOfLanguage) language = pass.language;
+      transcript.language = whisper_lang_str(pass.language);
+      for (const Phrase& phrase : pass.draft.phrases) {
         const auto [start, end] = timeline.locate(phrase.startFrame, phrase.endFrame);
         transcript.phrases.push_back({start, end, phrase.text});
       }
     }
-    timeline.advance(framesCovered(heard.draft, timeline, frames));
+    timeline.advance(framesCovered(pass.draft, timeline, frames));
   }
   transcript.isLanguageGuess = language == unknownLanguage;
   return transcript;
