@@ -7,12 +7,16 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <optional>
 #include <thread>
 
 #include "recording.h"
 #include "transcriber.h"
 
 namespace {
+
+constexpr size_t maxFieldBytes = 8192;
+constexpr int maxThreads = 64;
 
 std::string quoted(const std::string& text) {
   std::string json = "\"";
@@ -36,9 +40,29 @@ std::string toJson(const Transcript& transcript) {
          segments + "]}";
 }
 
-bool readRequest(Request& request) {
-  for (std::string* field : {&request.path, &request.language, &request.prompt}) std::getline(std::cin, *field, '\0');
-  return std::cin.good();
+// Reads to the end of the request whatever its length, so that the next one starts in its place.
+std::optional<Request> readRequest() {
+  Request request;
+  bool isTooLong = false;
+  for (std::string* field : {&request.path, &request.language, &request.prompt}) {
+    for (char byte; std::cin.get(byte) && byte != '\0';) {
+      if (field->size() < maxFieldBytes) *field += byte;
+      else isTooLong = true;
+    }
+  }
+  if (!std::cin) return std::nullopt;
+  if (isTooLong) {
+    throw std::runtime_error("a field of the request is longer than " + std::to_string(maxFieldBytes) + " bytes");
+  }
+  return request;
+}
+
+int threadCount(const char* argument) {
+  const long count = std::strtol(argument, nullptr, 10);
+  if (count < 1 || count > maxThreads) {
+    throw std::runtime_error("THREADS must be from 1 to " + std::to_string(maxThreads));
+  }
+  return int(count);
 }
 
 // Nobody is left to read the answer once our parent has gone, however far into a recording we are.
@@ -50,9 +74,11 @@ void exitWithParent() {
 
 void serve(Model& model) {
   Decoder decoder(model);
-  for (Request request; readRequest(request);) {
+  while (true) {
     try {
-      std::cout << toJson(transcribe(model, decoder, request)) << std::endl;
+      const std::optional<Request> request = readRequest();
+      if (!request) return;
+      std::cout << toJson(transcribe(model, decoder, *request)) << std::endl;
     } catch (const std::runtime_error& error) {
       std::cout << "{\"error\":" << quoted(error.what()) << "}" << std::endl;
     }
@@ -65,7 +91,7 @@ int main(int count, char** arguments) {
   try {
     if (count != 3) throw std::runtime_error("usage: whisper-engine MODEL THREADS");
     std::thread(exitWithParent).detach();
-    Model model(arguments[1], std::max(1, std::atoi(arguments[2])));
+    Model model(arguments[1], threadCount(arguments[2]));
     serve(model);
   } catch (const std::exception& error) {
     std::cerr << error.what() << std::endl;

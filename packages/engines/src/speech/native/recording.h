@@ -11,7 +11,7 @@ constexpr int samplesPerFrame = 320;
 
 class Recording {
  public:
-  // Throws unless the file is 16 kHz mono 16-bit PCM.
+  // Throws unless the file is 16 kHz mono 16-bit PCM, and holds all that its header says.
   explicit Recording(const std::string& path);
 
   // The loudness of every frame, in decibels below full scale.
@@ -21,8 +21,9 @@ class Recording {
   std::vector<float> samples(const std::vector<int>& frames);
 
  private:
-  bool readFrame(float* samples);
+  void readFrame(float* samples);
 
   std::ifstream file;
   std::streamoff dataStart = 0;
+  int frameCount = 0;
 };
