@@ -2,12 +2,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
 import type { Reading } from "@mediabus/core/reading";
+import { stockProgram } from "@mediabus/engines/speech/setup/programs";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { expect, onTestFinished, test } from "vitest";
 import { entryFor, readerWith, readThrough } from "../support/vendor-reader.ts";
 import { startVendorServer } from "../support/vendor-server.ts";
 
 const tools = await ensureTools({ needs: ["ffmpeg", "speech"], progress() {} });
+const serverPath = await stockProgram("server").ensure(() => {});
 const german = join(import.meta.dirname, "../fixtures/speech/german.ogg");
 /** A short window and no beam keep the stock programs quick. */
 const thrifty = ["--threads", "1", "--audio-ctx", "512", "--beam-size", "1"];
@@ -31,7 +33,7 @@ async function startWhisperServer() {
     ...thrifty,
     ...address,
   ];
-  const server = spawn(tools.whisperServerPath, args, { stdio: "ignore" });
+  const server = spawn(serverPath, args, { stdio: "ignore" });
   await once(server, "spawn");
   onTestFinished(() => void server.kill("SIGKILL"));
   await expect.poll(async () => (await fetch(`${url}/health`)).ok, { timeout: 30_000 }).toBe(true);

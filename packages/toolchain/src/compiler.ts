@@ -1,10 +1,14 @@
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { cachePath } from "./cache.js";
 import { createCondaEnvironment } from "./conda.js";
 import { installOnce } from "./install-once.js";
 import type { Progress } from "./progress.js";
 import { run } from "./run.js";
+import { sideBySide } from "./toolset.ts";
 
 const isLinux = process.platform === "linux";
 const condaCompiler = { name: "gxx-13", title: "a C++ compiler", packages: ["gxx=13"] };
@@ -15,8 +19,11 @@ const systemFlags = isLinux ? ["-D_GNU_SOURCE"] : ["-D_DARWIN_C_SOURCE"];
 const linkFlags = isLinux ? ["-static-libstdc++", "-static-libgcc", "-l:libgomp.a", "-ldl", "-s"] : [];
 
 export interface Unit {
+  /** A file of ours by its absolute path, or one of a pinned library by its path in there. */
   source: string;
   flags: string[];
+  /** Names the version of the library whose files it reads. */
+  pin: string;
 }
 
 /** The machine's own C++ compiler or, on a Linux that has none, conda-forge's. */
@@ -41,27 +48,61 @@ export async function findCompiler(progress: Progress): Promise<string> {
   return join(cachePath(name), "env/bin/g++");
 }
 
-/** Compiles the units on every core, in the order given, and gives their object files in that order. */
-export async function compile(compiler: string, units: Unit[], directory: string): Promise<string[]> {
-  const jobs = units.map((unit, index) => ({
-    ...unit,
-    object: join(directory, `${index}-${basename(unit.source)}.o`),
+/** Changes with any source, header or flag of ours that goes into the program. It needs no compiler. */
+export function fingerprint(units: Unit[]): string {
+  return digest([...units.flatMap(inputsOf), ...linkFlags]);
+}
+
+/**
+ * Builds a program that needs only the C library at run time. Units are compiled on every core, in the order given,
+ * and their objects are kept, so that an edit rebuilds only what it touches. Relative paths start at `root`.
+ */
+export async function buildProgram(program: string, units: Unit[], root: string, progress: Progress): Promise<void> {
+  const compiler = await findCompiler(progress);
+  const version = await run(compiler, ["--version"]);
+  const folder = cachePath("objects");
+  await mkdir(folder, { recursive: true });
+  const jobs = units.map((unit) => ({
+    unit,
+    object: join(folder, `${basename(unit.source)}-${digest([version, ...inputsOf(unit)])}.o`),
   }));
   const queue = jobs.values();
   const work = async (): Promise<void> => {
-    for (const { source, flags, object } of queue) {
-      const language = source.endsWith(".c") ? ["-x", "c", "-std=gnu11"] : ["-std=gnu++17"];
-      const common = ["-DNDEBUG", ...systemFlags, ...threadFlags, ...cpuFlags()];
-      await run(compiler, [...language, ...common, ...flags, "-c", source, "-o", object]);
+    for (const { unit, object } of queue) {
+      if (existsSync(object)) continue;
+      const unfinished = `${object}.${randomUUID()}`;
+      await run(compiler, [...flagsOf(unit), "-c", unit.source, "-o", unfinished], { cwd: root });
+      await rename(unfinished, object);
     }
   };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-  return jobs.map(({ object }) => object);
+  await sideBySide(Array.from({ length: availableParallelism() }, work));
+  await run(compiler, [...jobs.map(({ object }) => object), "-pthread", ...linkFlags, "-o", program]);
 }
 
-/** Links a program that needs only the C library at run time. */
-export async function link(compiler: string, objects: string[], program: string): Promise<void> {
-  await run(compiler, [...objects, "-pthread", ...linkFlags, "-o", program]);
+function flagsOf({ source, flags }: Unit): string[] {
+  const language = source.endsWith(".c") ? ["-x", "c", "-std=gnu11"] : ["-std=gnu++17"];
+  return [...language, "-DNDEBUG", ...systemFlags, ...threadFlags, ...cpuFlags(), ...flags];
+}
+
+/** Where our files are plays no part, so checkouts share their objects. */
+function inputsOf(unit: Unit): string[] {
+  const texts = isAbsolute(unit.source) ? [...withHeaders(unit.source).values()] : [unit.source];
+  return [unit.pin, ...flagsOf(unit), ...texts];
+}
+
+/** The text of a file, and of all that it includes by a path from its own folder. */
+function withHeaders(path: string, texts = new Map<string, string>()): Map<string, string> {
+  const text = readFileSync(path, "utf8");
+  texts.set(path, text);
+  for (const [, name = ""] of text.matchAll(/^\s*#\s*include "(.+?)"/gm)) {
+    const header = join(dirname(path), name);
+    if (!texts.has(header) && existsSync(header)) withHeaders(header, texts);
+  }
+  return texts;
+}
+
+function digest(parts: string[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 12);
 }
 
 /**

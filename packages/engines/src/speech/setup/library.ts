@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { cp, mkdir, readdir, readFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
-import { compile, findCompiler, link, type Unit } from "@mediabus/toolchain/compiler";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Unit } from "@mediabus/toolchain/compiler";
 import { installOnce } from "@mediabus/toolchain/install-once";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import type { Progress } from "@mediabus/toolchain/progress";
@@ -14,8 +14,8 @@ const carrier = {
   folder: "package/cpp/whisper.cpp",
 };
 
-/** Raise the last number with any change to how the library is built, or to `internalsSource`. */
-export const libraryName = `whisper.cpp-1.9.1-${process.arch}-2`;
+export const libraryVersion = "1.9.1";
+export const sourceName = `whisper.cpp-${libraryVersion}-source`;
 export const engineFolder = packagePath("packages/engines/src/speech/native");
 export const internalsSource = join(engineFolder, "internals.cpp");
 
@@ -23,7 +23,7 @@ const headerFolders = ["include", "ggml/include", "ggml/src", "ggml/src/ggml-cpu
 const defines = [
   "GGML_USE_CPU",
   "GGML_USE_LLAMAFILE",
-  'WHISPER_VERSION="1.9.1"',
+  `WHISPER_VERSION="${libraryVersion}"`,
   'GGML_VERSION="0.15.1"',
   'GGML_COMMIT="unknown"',
 ];
@@ -31,7 +31,6 @@ const architecture = process.arch === "x64" ? "x86" : "arm";
 
 // We list the sources instead of running CMake. That spares users a tool, and lets the files that do no arithmetic go
 // unoptimised, which halves the build. The slowest to compile come first, so that the cores finish together.
-const server = { "examples/server/server.cpp": "-O0" };
 const library = {
   [internalsSource]: "-O3",
   "ggml/src/ggml-cpu/llamafile/sgemm.cpp": "-O3",
@@ -53,57 +52,35 @@ const library = {
   "ggml/src/ggml-backend-dl.cpp": "-O0",
   "ggml/src/ggml-threading.cpp": "-O0",
 };
-const examples = {
-  "examples/common-whisper.cpp": "-O0",
-  "examples/common.cpp": "-O0",
-  "examples/grammar-parser.cpp": "-O0",
-};
-const cli = { "examples/cli/cli.cpp": "-O0" };
+const examples = ["examples/common-whisper.cpp", "examples/common.cpp", "examples/grammar-parser.cpp"];
+const libraryFlags = ["-Iexamples", "-Isrc", ...defines.map((define) => `-D${define}`)];
 
-/** Builds whisper.cpp once: its own two programs, and the objects and headers that our engine is built on. */
-export function ensureLibrary(progress: Progress): Promise<string> {
+/** A unit that may include the library's headers. */
+export function unitOf(source: string, flags: string[]): Unit {
+  return { source, flags: [...flags, ...headerFolders.map((folder) => `-I${folder}`)], pin: carrier.sha512 };
+}
+
+export function libraryUnits(): Unit[] {
+  return Object.entries(library).map(([source, level]) => unitOf(source, [level, ...libraryFlags]));
+}
+
+/** What one of whisper.cpp's own programs has beside the library. */
+export function exampleUnits(name: "cli" | "server"): Unit[] {
+  return [`examples/${name}/${name}.cpp`, ...examples].map((source) => unitOf(source, ["-O0", ...libraryFlags]));
+}
+
+/** Gives the folder of whisper.cpp's source. It asks npm, so that the user's registry, proxy and credentials apply. */
+export function ensureSource(progress: Progress): Promise<string> {
   const install = async ({ directory, scratch }: { directory: string; scratch: string }): Promise<void> => {
-    const compiler = await findCompiler(progress);
-    const root = await fetchSource(scratch);
-    progress("  compiling, which takes about a minute");
-    const ownHeaders = ["examples", "src"].map((folder) => `-I${join(root, folder)}`);
-    const flags = [...ownHeaders, ...includeFlags(root), ...defines.map((define) => `-D${define}`)];
-    const levels = Object.entries({ ...server, ...library, ...examples, ...cli });
-    const units = levels.map(([file, level]): Unit => ({ source: resolve(root, file), flags: [level, ...flags] }));
-    const objects = await compile(compiler, units, scratch);
-    const objectsOf = (files: object): string[] => objects.filter((_, index) => `${levels[index]?.[0]}` in files);
-
-    await link(compiler, objectsOf({ ...library, ...examples, ...cli }), join(directory, "whisper-cli"));
-    await link(compiler, objectsOf({ ...library, ...examples, ...server }), join(directory, "whisper-server"));
-    await run(compiler, ["-r", "-nostdlib", ...objectsOf(library), "-o", libraryObject(directory)]);
-    for (const folder of headerFolders) await copyHeaders(join(root, folder), join(directory, folder));
-    await cp(join(root, "LICENSE"), join(directory, "LICENSE"));
+    const pack = ["pack", carrier.spec, "--ignore-scripts", "--no-json", "--no-dry-run", "--pack-destination", scratch];
+    await run("npm", pack, { cwd: scratch });
+    const archive = join(scratch, `${carrier.spec.replace("@", "-")}.tgz`);
+    const sha512 = createHash("sha512").update(await readFile(archive));
+    if (sha512.digest("base64") !== carrier.sha512) {
+      throw new Error(`Your npm registry's ${carrier.spec} is not the pinned file. Check \`npm config get registry\`.`);
+    }
+    const kept = ["LICENSE", "include", "src", "ggml", "examples"].map((name) => `${carrier.folder}/${name}`);
+    await run("tar", ["-xzf", archive, "-C", directory, "--strip-components=3", ...kept]);
   };
-  return installOnce({ name: libraryName, title: "whisper.cpp", install }, progress);
-}
-
-export function includeFlags(root: string): string[] {
-  return headerFolders.map((folder) => `-I${join(root, folder)}`);
-}
-
-export function libraryObject(directory: string): string {
-  return join(directory, "whisper.o");
-}
-
-/** Asks npm, so that the user's registry, proxy and credentials apply. */
-async function fetchSource(scratch: string): Promise<string> {
-  const pack = ["pack", carrier.spec, "--ignore-scripts", "--no-json", "--no-dry-run", "--pack-destination", scratch];
-  await run("npm", pack, { cwd: scratch });
-  const archive = join(scratch, `${carrier.spec.replace("@", "-")}.tgz`);
-  const sha512 = createHash("sha512").update(await readFile(archive));
-  if (sha512.digest("base64") !== carrier.sha512) {
-    throw new Error(`Your npm registry's ${carrier.spec} is not the pinned file. Check \`npm config get registry\`.`);
-  }
-  await run("tar", ["-xzf", archive, "-C", scratch, carrier.folder]);
-  return join(scratch, carrier.folder);
-}
-
-async function copyHeaders(from: string, to: string): Promise<void> {
-  await mkdir(to, { recursive: true });
-  for (const file of await readdir(from)) if (file.endsWith(".h")) await cp(join(from, file), join(to, file));
+  return installOnce({ name: sourceName, title: "whisper.cpp's source", install }, progress);
 }
