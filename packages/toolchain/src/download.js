@@ -1,32 +1,51 @@
 import { createHash } from "node:crypto";
-import { createWriteStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** @import { Progress } from "./progress.js" */
 
+/**
+ * @typedef {object} PinnedFile
+ * @property {string} url
+ * @property {string} sha256 In hexadecimal.
+ * @property {Progress} progress
+ * @property {number} [stallMs] How long the server may send nothing before it is asked again.
+ */
+
 const reportEveryMs = 3_000;
+/** Tries in a row that may bring nothing new. */
+const maxFruitlessTries = 7;
+/** A pause is twice the one before. The more has come, the longer we wait to keep it: up to two minutes in all. */
+const firstPauseMs = (/** @type {number} */ receivedBytes) => Math.min(2_000, 10 + receivedBytes / 50_000);
+
+class Refusal extends Error {}
 
 /**
  * Saves a pinned file, and throws unless it has the expected hash. Call it from a recipe, which discards failures.
- * @param {{ url: string, path: string, sha256: string, progress: Progress }} file `sha256` is in hexadecimal.
+ * @param {PinnedFile & { path: string }} file
  * @returns {Promise<void>}
  */
-export async function downloadFile({ url, path, sha256, progress }) {
+export async function downloadFile({ path, ...file }) {
+  await writeFile(path, streamDownload(file));
+}
+
+/**
+ * Gives a pinned file's bytes as they come, going on from where a connection broke. A wrong hash is thrown after the
+ * last chunk, so read to the end before trusting any.
+ * @param {PinnedFile} file
+ * @returns {AsyncGenerator<Uint8Array>}
+ */
+export async function* streamDownload({ url, sha256, progress, stallMs = 60_000 }) {
   const { origin, pathname } = new URL(url);
   const hash = createHash("sha256");
-  let bytes = 0;
-  const reporter = setInterval(() => progress(`  ${basename(pathname)}: ${Math.round(bytes / 1e6)} MB`), reportEveryMs);
+  const bytes = { received: 0, total: 0 };
+  const reporter = setInterval(() => progress(`  ${basename(pathname)}: ${describe(bytes)}`), reportEveryMs);
   try {
-    const { ok, status, body } = await fetch(url);
-    if (!ok || !body) throw new Error(`HTTP ${status}`);
-    await pipeline(async function* () {
-      for await (const chunk of body) {
-        hash.update(chunk);
-        bytes += chunk.length;
-        yield chunk;
-      }
-    }, createWriteStream(path));
+    for await (const chunk of resuming(url, bytes, stallMs)) {
+      hash.update(chunk);
+      yield chunk;
+    }
   } catch (error) {
     const { message, cause } = /** @type {Error} */ (error);
     const reason = (cause instanceof Error && cause.message) || message;
@@ -40,4 +59,64 @@ export async function downloadFile({ url, path, sha256, progress }) {
   if (hash.digest("hex") !== sha256) {
     throw new Error(`${origin}${pathname} is not the pinned file: its SHA-256 differs. Try again on another network.`);
   }
+}
+
+/** @typedef {{ received: number, total: number }} Bytes `total` is 0 until the server tells it. */
+
+/**
+ * @param {string} url
+ * @param {Bytes} bytes
+ * @param {number} stallMs
+ * @returns {AsyncGenerator<Uint8Array>}
+ */
+async function* resuming(url, bytes, stallMs) {
+  for (let fruitlessTries = 0; ; ) {
+    const before = bytes.received;
+    try {
+      return yield* fetchRest(url, bytes, stallMs);
+    } catch (error) {
+      fruitlessTries = bytes.received > before ? 0 : fruitlessTries + 1;
+      if (error instanceof Refusal || fruitlessTries === maxFruitlessTries) throw error;
+      if (fruitlessTries > 0) await sleep(firstPauseMs(bytes.received) * 2 ** (fruitlessTries - 1));
+    }
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {Bytes} bytes Kept up to date.
+ * @param {number} stallMs
+ * @returns {AsyncGenerator<Uint8Array>}
+ */
+async function* fetchRest(url, bytes, stallMs) {
+  const connection = new AbortController();
+  const watchdog = setTimeout(() => connection.abort(new Error("the server stopped sending")), stallMs);
+  try {
+    // A range counts the bytes as they are sent, so they must not be compressed.
+    const headers = { "accept-encoding": "identity", ...(bytes.received > 0 && { range: `bytes=${bytes.received}-` }) };
+    const response = await fetch(url, { headers, signal: connection.signal });
+    const { ok, status, body } = response;
+    if (!ok || !body) throw new (status === 429 || status >= 500 ? Error : Refusal)(`HTTP ${status}`);
+    // A server that knows no ranges starts again from the first byte.
+    let position = status === 206 ? bytes.received : 0;
+    bytes.total ||= Number(response.headers.get("content-length"));
+    for await (const chunk of body) {
+      watchdog.refresh();
+      const fresh = chunk.subarray(bytes.received - position);
+      position += chunk.length;
+      bytes.received += fresh.length;
+      if (fresh.length > 0) yield fresh;
+    }
+  } finally {
+    clearTimeout(watchdog);
+    connection.abort();
+  }
+}
+
+/**
+ * @param {Bytes} bytes
+ * @returns {string}
+ */
+function describe({ received, total }) {
+  return `${Math.round(received / 1e6)}${total ? ` of ${Math.round(total / 1e6)}` : ""} MB`;
 }

@@ -1,3 +1,4 @@
+import { createReadStream } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { readTensors } from "@mediabus/toolchain/safetensors";
@@ -38,7 +39,8 @@ async function* pieces(folder: string): AsyncGenerator<Uint8Array> {
   yield new Uint8Array(weights.buffer);
 
   yield encodeVocabulary(await readJson("vocab.json"));
-  for await (const tensor of readTensors(join(folder, "model.safetensors"))) yield encodeTensor(tensor);
+  for await (const tensor of readTensors(createReadStream(join(folder, "model.safetensors"))))
+    yield encodeTensor(tensor);
 }
 
 /** GPT-2 writes a printable byte as itself, and each of the others as the next character from U+0100 on. */
