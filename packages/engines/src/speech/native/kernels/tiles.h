@@ -1,0 +1,139 @@
+// The loops that every path shares. A path defines TARGET as its functions' attribute, and then gives `product` a type:
+//
+//   Integers, Floats   a register, as 32-bit lanes
+//   panels             how many to work on at once, so that six rows of sums fill the registers
+//   sums               what `add` takes and keeps
+//   add                multiplies each lane of the right by the left's word, and adds that to a sum
+//   widen              for `narrow` sums alone: adds each lane's two halves
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "paths.h"
+
+namespace kernels {
+namespace {
+
+enum class Sums { of16Bits, of8Bits, narrow };
+
+constexpr int tileHeight = 6;
+
+// Weights come from memory once and are then used for every row, so the next ones are asked for meanwhile.
+struct Prefetch {
+  const char* next;
+  ptrdiff_t step;
+};
+
+template <typename Vector>
+TARGET inline Vector read(const void* from) {
+  Vector values;
+  std::memcpy(&values, from, sizeof values);
+  return values;
+}
+
+template <typename Steps, int height, int panels>
+struct Tile {
+  using Integers = typename Steps::Integers;
+  using Floats = typename Steps::Floats;
+  static constexpr int lanes = sizeof(Integers) / sizeof(int32_t), width = panels * panelWidth / lanes;
+  using Registers = Integers[height][width];
+
+  TARGET __attribute__((noinline)) static void multiply(Left left, Right right, Result result, Prefetch prefetch) {
+    const int depth = right.depth;
+    Registers totals = {};
+    if constexpr (Steps::sums == Sums::narrow) {
+      for (int line = 0; line < depth; line += linesPerGroup) {
+        Registers sums;
+        start(sums, left, depth + line / linesPerGroup);
+        add(sums, left, right, line, linesPerGroup, prefetch);
+#pragma GCC unroll 24
+        for (int i = 0; i < height * width; i++)
+          totals[i / width][i % width] += Steps::widen(sums[i / width][i % width]);
+        // Keeps the totals in memory, since the sums need all the registers.
+        asm("" : "+m"(totals));
+      }
+    } else {
+      if constexpr (Steps::sums == Sums::of8Bits) start(totals, left, depth + depth / linesPerGroup);
+      add(totals, left, right, 0, depth, prefetch);
+    }
+    write(totals, left, right, result);
+  }
+
+  TARGET __attribute__((always_inline)) static void start(Registers& sums, const Left& left, int word) {
+#pragma GCC unroll 24
+    for (int i = 0; i < height * width; i++)
+      sums[i / width][i % width] = Integers{} + left.words[i / width * left.stride + word];
+  }
+
+  TARGET __attribute__((always_inline)) static void add(Registers& sums, const Left& left, const Right& right,
+                                                        int first, int count, Prefetch& prefetch) {
+    const Line* line = right.lines + first;
+    const int32_t* word = left.words + first;
+#pragma GCC unroll 2
+    for (const Line* end = line + count; line != end; line++, word++, prefetch.next += prefetch.step) {
+      __builtin_prefetch(prefetch.next, 0, 2);
+      Integers columns[width];
+#pragma GCC unroll 4
+      for (int i = 0; i < width; i++) {
+        columns[i] =
+            read<Integers>(line[i * lanes / panelWidth * ptrdiff_t(right.depth)].ofColumn + i * lanes % panelWidth);
+      }
+#pragma GCC unroll 6
+      for (int row = 0; row < height; row++) {
+        const Integers values = Integers{} + word[row * left.stride];
+#pragma GCC unroll 4
+        for (int i = 0; i < width; i++) sums[row][i] = Steps::add(sums[row][i], columns[i], values);
+      }
+    }
+  }
+
+  TARGET __attribute__((always_inline)) static void write(const Registers& totals, const Left& left, const Right& right,
+                                                          const Result& result) {
+#pragma GCC unroll 4
+    for (int i = 0; i < width; i++) {
+      const Floats scales = read<Floats>(right.scales + i * lanes);
+      const Floats biases = right.biases ? read<Floats>(right.biases + i * lanes) : Floats{};
+#pragma GCC unroll 6
+      for (int row = 0; row < height; row++) {
+        float* to = result.values + row * result.stride + i * lanes;
+        Floats values = __builtin_convertvector(totals[row][i], Floats) * (scales * left.scales[row]) + biases;
+        if (result.accumulates) values += read<Floats>(to);
+        std::memcpy(to, &values, sizeof values);
+      }
+    }
+  }
+};
+
+// Every row against a few panels, which stay in the cache.
+template <typename Steps, int panels>
+void multiplyPanels(const Left& left, const Right& right, const Result& result) {
+  static constexpr decltype(&Tile<Steps, 1, panels>::multiply) ofHeight[tileHeight] = {
+      Tile<Steps, 1, panels>::multiply, Tile<Steps, 2, panels>::multiply, Tile<Steps, 3, panels>::multiply,
+      Tile<Steps, 4, panels>::multiply, Tile<Steps, 5, panels>::multiply, Tile<Steps, 6, panels>::multiply};
+  const int tiles = (left.rows + tileHeight - 1) / tileHeight;
+  Prefetch prefetch{reinterpret_cast<const char*>(right.lines + panels * right.depth),
+                    std::min<int>(sizeof(Line), (panels * sizeof(Line) + tiles - 1) / tiles)};
+  for (int tile = 0, top = 0; tile < tiles; tile++, prefetch.next += prefetch.step * right.depth) {
+    // Even heights, since a tile of one or two rows waits on its own sums.
+    const int height = (left.rows - top + tiles - tile - 1) / (tiles - tile);
+    ofHeight[height - 1]({left.words + top * left.stride, left.stride, height, left.scales + top}, right,
+                         {result.values + top * result.stride, result.stride, result.accumulates}, prefetch);
+    top += height;
+  }
+}
+
+template <typename Steps>
+void product(const Left& left, const Right& right, const Result& result) {
+  if (left.rows == 0) return;
+  for (int panel = 0; panel < right.panels;) {
+    const int count = right.panels - panel >= Steps::panels ? Steps::panels : 1;
+    const Result part{result.values + panel * panelWidth, result.stride, result.accumulates};
+    (count == 1 ? multiplyPanels<Steps, 1> : multiplyPanels<Steps, Steps::panels>)(left, right.part(panel, count),
+                                                                                   part);
+    panel += count;
+  }
+}
+
+}  // namespace
+}  // namespace kernels
