@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 /** Tests that run whisper.cpp, the emulator or the bundles in dist/. The others need only ffmpeg. */
 const system = [
-  "test/!(infra|image|live)/**/*.test.ts",
+  "test/!(formats|image|infra|live|steps)/**/*.test.ts",
   "test/*.test.ts",
   "packages/cli/**/*.test.ts",
   "packages/**/{speech,stack,in-process}/**/*.test.ts",

@@ -98,6 +98,25 @@ describe("reuse", () => {
     expect(world.reads).toHaveLength(1);
   });
 
+  test("asks afresh when the stored reading has been deleted", async () => {
+    const world = memoryWorld({ config: { audio: { models } } });
+    const words = "word ".repeat(5000).trim();
+    await world.understand([note(words)]);
+    for (const key of world.objects.keys()) if (key.startsWith("results/")) world.objects.delete(key);
+    expect((await world.understand([note(words)])).attachments[0]).toMatchObject({ text: words, outcome: "ok" });
+    expect(world.reads).toHaveLength(2);
+  });
+
+  test.for([
+    ["has no key", { provider: "mistral" }],
+    ["takes no file of this size", { provider: "google", maxBytes: 100 }],
+  ])("works behind a first entry that %s", async ([, first]) => {
+    const world = memoryWorld({ config: { audio: { models: [first, ...models] } } });
+    await world.understand([note()]);
+    expect((await world.understand([note()])).attachments[0].cached).toBe(true);
+    expect(world.reads).toHaveLength(1);
+  });
+
   test.for([
     ["it is off", { config: { reuse: false } }, () => {}],
     ["a fallback gave the result", { config: { audio: { models } }, read: firstFails("auth") }, () => {}],

@@ -1,4 +1,4 @@
-import { settleMessage } from "@mediabus/core/message/outbox";
+import { announceMessage } from "@mediabus/core/message/outbox";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { media, memoryWorld } from "../support/memory-world.ts";
@@ -54,7 +54,7 @@ async function play(script, concurrency, whenTimeMoves = () => {}) {
     if (kind === "sweep") start(world.sweep());
     else if (kind === "outbox") {
       const row = await world.row(messageId);
-      if (row?.outbox) start(settleMessage(row, world.services));
+      if (row?.outbox) start(announceMessage(row, world.services));
     } else if (["deliver", "duplicate"].includes(kind) || waiting.length === 0) {
       const delivery = pick(world.deliveries, choice);
       if (delivery && kind === "duplicate") world.deliveries.push(delivery);

@@ -2,7 +2,7 @@ import { Failure } from "@mediabus/core/failure";
 import { runJob } from "@mediabus/core/job/run-job";
 import { ingest } from "@mediabus/core/message/ingest";
 import { memoryTables } from "@mediabus/core/message/memory-tables";
-import { settleMessage } from "@mediabus/core/message/outbox";
+import { announceMessage } from "@mediabus/core/message/outbox";
 import { sweepMessage } from "@mediabus/core/message/sweep";
 import { catalog } from "@mediabus/runtime/catalog";
 import { parseConfig } from "./config.ts";
@@ -123,7 +123,7 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
     /** Runs everything that is queued, in order, then the outbox. Gives the newest event. */
     async drain() {
       while (world.deliveries.length > 0) await world.deliver(world.deliveries.shift());
-      for (const messageId of world.messageIds) await settleMessage(await world.row(messageId), services);
+      for (const messageId of world.messageIds) await announceMessage(await world.row(messageId), services);
       return world.events.at(-1);
     },
     understand(files, fields) {

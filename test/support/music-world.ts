@@ -2,7 +2,7 @@ import { answerCall } from "@mediabus/core/api/answer";
 import { Failure } from "@mediabus/core/failure";
 import { memoryTasks } from "@mediabus/core/music/memory-tasks";
 import { taskOperations } from "@mediabus/core/music/operations";
-import { sendOwed } from "@mediabus/core/music/settle";
+import { announceTask } from "@mediabus/core/music/outbox";
 import { stepTask } from "@mediabus/core/music/step";
 import { sweepTask } from "@mediabus/core/music/sweep";
 import { TaskRow } from "@mediabus/core/music/task-row";
@@ -45,6 +45,7 @@ export function musicWorld(
     /** ComfyUI's jobs: `running`, `done` or `stopped`. */
     jobs: new Map<string, string>(),
     logs: [] as unknown[],
+    now: () => Date.now(),
     intercept: ((_call, effect) => effect()) as Intercept,
     /** A blocking vendor's answer. */
     reply: async (_model: string, _signal: AbortSignal) => music as unknown,
@@ -85,6 +86,7 @@ export function musicWorld(
     connect,
     fetchImage: async ({ uri, contentType, bytes }) => ({ path: uri, contentType, bytes }),
     leaseMs: 30_000,
+    now: () => world.now(),
     keyNames: new Set(Object.keys(musicKeys)),
     telemetry: { info: log, warn: log, count: log, attempt() {} },
     tasks: port("tasks", { ...tasks, swap: (previous, next) => tasks.swap(previous, stored(next)) }),
@@ -113,7 +115,7 @@ export function musicWorld(
   const call = (operation, args = {}, context = {}, requestId?) =>
     answerCall({ operation, arguments: args, context, requestId }, taskOperations(services));
   async function outbox(taskId) {
-    await sendOwed(await services.tasks.get(taskId), services);
+    await announceTask(await services.tasks.get(taskId), services);
   }
   async function step(name) {
     const execution = world.executions.get(name);

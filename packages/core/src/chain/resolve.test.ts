@@ -177,3 +177,41 @@ describe("keys", () => {
     expect(entryOf(kind, entry, { keys }).unusable).toEqual({ reason, message: expect.stringContaining(words) });
   });
 });
+
+describe("the speech engine", () => {
+  const spellings = [
+    { type: "engine", id: "speech" },
+    { type: "cli", command: "whisper-cli" },
+    { command: "whisper-cli" },
+  ];
+  const typesOf = (media) => chainOf("audio", media).map(({ type }) => type);
+
+  test.for(spellings)("is %j, in its place in either list, and only there", (entry) => {
+    const models = [{ ...entry, language: "de" }, { provider: "groq" }];
+    for (const media of [{ audio: { models } }, { models }]) {
+      expect(chainOf("audio", media)).toMatchObject([
+        { type: "engine", id: "speech", language: "de" },
+        { provider: "groq" },
+      ]);
+    }
+  });
+
+  test.for(["engine:speech", "cli:whisper-cli", "whisper-cli"])("goes first as the preferred %s", (preferredModel) => {
+    expect(typesOf({ audio: { models: [{ provider: "groq" }], preferredModel } })).toEqual(["engine", "provider"]);
+  });
+
+  test("is not a whisper-cli that is given arguments", () => {
+    expect(typesOf({ audio: { models: [{ command: "whisper-cli", args: ["{{MediaPath}}"] }] } })).toEqual([
+      "cli",
+      "engine",
+    ]);
+  });
+
+  test.for([
+    [{ type: "engine", id: "speach" }, 'models[0].id is not an engine. Did you mean "speech"?'],
+    [{ type: "engine" }, "models[0].id is required"],
+    [{ type: "engine", id: "speech", args: [] }, "args does not belong in an engine entry"],
+  ])("is not %j", ([entry, problem]) => {
+    expect(() => typesOf({ models: [entry] })).toThrow(problem);
+  });
+});

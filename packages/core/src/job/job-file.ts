@@ -1,6 +1,7 @@
 import { Failure } from "../failure.ts";
+import type { JobRow } from "../message/job-row.ts";
+import type { Lease } from "../storage/lease.ts";
 import type { Assignment } from "./assignment.ts";
-import type { Lease } from "./lease.ts";
 import type { Inspection, OpenMedia } from "./reader.ts";
 import type { LocalCopy, WorkerServices } from "./services.ts";
 
@@ -51,6 +52,6 @@ export function isFileFault(result: unknown): result is Failure {
 export interface JobRun {
   assignment: Assignment;
   file: JobFile;
-  lease: Lease;
+  lease: Lease<JobRow>;
   endsAt: number;
 }

@@ -1,8 +1,8 @@
-import type { Entry } from "../chain/entry.ts";
+import { type Entry, entryRefusal } from "../chain/entry.ts";
 import { stableId } from "../ids.ts";
 import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
 import { Reading } from "../reading.ts";
-import { unstash } from "../storage/results.ts";
+import { unstashIfKept } from "../storage/results.ts";
 import type { JobRun } from "./job-file.ts";
 import type { WorkerServices } from "./services.ts";
 
@@ -15,7 +15,8 @@ export async function recallReading(entry: Entry, job: JobRun, services: WorkerS
   const memoKey = run === 1 ? await memoKeyOf(entry, job, services) : undefined;
   const memo = memoKey ? await services.memos.get(memoKey) : undefined;
   if (memo?.kind !== "reuse" || memo.ttl * 1000 <= services.now()) return undefined;
-  const reading = await unstash(services.results, memo.reading, Reading);
+  const reading = await unstashIfKept(services.results, memo.reading, Reading);
+  if (!reading) return undefined;
   return {
     // A copy of its own, since the first message's expires before this one does.
     ...(await endingWith(reading, messageId, services.results)),
@@ -41,13 +42,14 @@ export async function rememberReading(entry: Entry, row: JobRow, job: JobRun, se
   });
 }
 
-/** Only a chain's first entry has one: a fallback's answer is a stopgap, and the next copy deserves a new try. */
+/** Only the first entry that can run has one: a fallback's answer is a stopgap, and the next copy deserves a new try. */
 async function memoKeyOf(
   entry: Entry,
   { assignment, file }: JobRun,
   { config }: WorkerServices,
 ): Promise<string | undefined> {
-  if (!config.media.reuse || entry !== assignment.chain[0]) return undefined;
+  const first = assignment.chain.find((listed) => !entryRefusal(listed, assignment.originalBytes));
+  if (!config.media.reuse || entry !== first) return undefined;
   const { origin, timeoutSeconds, maxBytes, ...settings } = entry;
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
   const { sha256 } = await file.copy();

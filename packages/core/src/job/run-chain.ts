@@ -1,8 +1,8 @@
 import type { Attempt } from "../attempt.ts";
 import { type Entry, entryRefusal } from "../chain/entry.ts";
 import { Failure, orFailure } from "../failure.ts";
-import { isOverdue } from "../message/advance.ts";
 import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
+import { isOverdue } from "../message/lifecycle.ts";
 import { cutText } from "../text.ts";
 import { chainVerdict, outcomeOf, type Verdict, verdictOf } from "../verdict.ts";
 import type { Assignment } from "./assignment.ts";

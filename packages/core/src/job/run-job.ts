@@ -1,11 +1,14 @@
-import { advanceMessage, closeOverdue, isOverdue } from "../message/advance.ts";
+import { advanceMessage, closeOverdue } from "../message/advance.ts";
 import type { JobRow } from "../message/job-row.ts";
+import { isOverdue } from "../message/lifecycle.ts";
 import type { MessageRow } from "../message/message-row.ts";
 import type { JobKey, MessageServices } from "../message/services.ts";
+import { Lease, LeaseLost } from "../storage/lease.ts";
+import { errorFacts } from "../telemetry.ts";
 import { crashedVerdict } from "../verdict.ts";
 import { assignmentOf } from "./assignment.ts";
+import { claimJob, type LeaseServices, secondsLeased } from "./claim.ts";
 import { JobFile } from "./job-file.ts";
-import { Lease, LeaseLost, type LeaseServices, secondsLeased } from "./lease.ts";
 import { runChain } from "./run-chain.ts";
 import type { Delivery, WorkerServices } from "./services.ts";
 
@@ -15,7 +18,15 @@ const hideMarginSeconds = 5;
 /** Takes a job as far as this delivery's time allows. Safe to repeat, and to run twice at once. */
 export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices): Promise<void> {
   return withLease(key, services, async (message, lease) => {
-    await using _renewal = lease.keepAlive(() => delivery.hide(services.leaseSeconds + hideMarginSeconds));
+    await using _renewal = lease.keepAlive(
+      (error) =>
+        services.telemetry.warn("A lease was not renewed", {
+          messageId: key.messageId,
+          jobId: key.jobId,
+          ...errorFacts(error),
+        }),
+      () => delivery.hide(services.leaseSeconds + hideMarginSeconds),
+    );
     const assignment = await assignmentOf(message, key.jobId, services);
     await using file = new JobFile(assignment, services);
     return await runChain({ assignment, file, lease, endsAt: delivery.endsAt }, services);
@@ -32,13 +43,13 @@ export function abandonJob(key: JobKey, services: MessageServices & LeaseService
 async function withLease(
   { messageId, jobId }: JobKey,
   services: MessageServices & LeaseServices,
-  work: (message: MessageRow, lease: Lease) => Promise<JobRow>,
+  work: (message: MessageRow, lease: Lease<JobRow>) => Promise<JobRow>,
 ): Promise<void> {
   const message = await services.messages.get(messageId);
   if (message?.state !== "running" || !jobId.startsWith(`${message.run}-`)) return;
   if (isOverdue(message, services)) return closeOverdue(message, services);
   try {
-    const claim = await Lease.claim(message, jobId, services);
+    const claim = await claimJob(message, jobId, services);
     const job = claim instanceof Lease ? await work(message, claim).catch((error) => letGo(claim, error)) : claim;
     if (job.state === "ended") return await advanceMessage(message, job, services);
     // The job is out of time here, or another worker has it and may yet die. Either way it must come round again.
@@ -51,7 +62,7 @@ async function withLease(
 }
 
 /** Were the lease kept, the redelivery would be deferred as a new message, and never count towards a dead letter. */
-async function letGo(lease: Lease, error: unknown): Promise<never> {
+async function letGo(lease: Lease<JobRow>, error: unknown): Promise<never> {
   await lease.save({ lease: undefined }).catch(() => {});
   throw error;
 }

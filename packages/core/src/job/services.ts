@@ -1,7 +1,7 @@
 import type { Location } from "../files.ts";
 import type { MessageServices } from "../message/services.ts";
 import type { Memos } from "../storage/memos.ts";
-import type { LeaseServices } from "./lease.ts";
+import type { LeaseServices } from "./claim.ts";
 import type { MediaReader } from "./reader.ts";
 
 /** A stored file, on this process's disk until it is disposed. */

@@ -1,6 +1,6 @@
 import { finishUnderstood } from "./finish.ts";
 import { childIdsOf, type JobRow } from "./job-row.ts";
-import { deadlineOf, updateMessage } from "./lifecycle.ts";
+import { isOverdue, updateMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
 import { releasedBy } from "./schedule.ts";
 import type { MessageServices } from "./services.ts";
@@ -23,10 +23,6 @@ export async function advanceMessage(known: MessageRow, job: JobRow, services: M
   // Also when the job was struck off before: that delivery may have died before it could send these.
   const openJobs = (after ?? before)?.openJobs ?? [];
   await services.queues.sendJobs(messageId, releasedBy(jobId, openJobs, services.config.media.concurrency));
-}
-
-export function isOverdue(row: MessageRow, { config, now }: Pick<MessageServices, "config" | "now">): boolean {
-  return now() >= deadlineOf(row, config);
 }
 
 /** Finishes a message that is past its deadline with what it has so far. */

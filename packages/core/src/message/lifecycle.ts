@@ -1,5 +1,6 @@
 import type { Config } from "../config.ts";
 import type { Input } from "../events/message-events.ts";
+import { dueFields } from "../storage/due.ts";
 import { type Draft, type Update, update } from "../storage/table.ts";
 import { isActive, type MessageRow } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
@@ -35,6 +36,10 @@ export function deadlineOf({ startedAt }: MessageDraft, config: Config): number 
   return Date.parse(startedAt) + config.media.deadlineSeconds * 1000;
 }
 
+export function isOverdue(row: MessageRow, { config, now }: Pick<MessageServices, "config" | "now">): boolean {
+  return now() >= deadlineOf(row, config);
+}
+
 /** The one way to write a message. It keeps the row on the `due` index for as long as anything is owed. */
 export function updateMessage(
   messageId: string,
@@ -44,14 +49,7 @@ export function updateMessage(
 ): Promise<Update<MessageRow>> {
   return update(services.messages, messageId, known, async (row) => {
     const draft = await change(row);
-    if (!draft) return undefined;
-    const dueAt = nextLook(draft, services);
-    return {
-      ...draft,
-      due: dueAt === undefined ? undefined : "due",
-      dueAt: dueAt === undefined ? undefined : new Date(dueAt).toISOString(),
-      outbox: draft.owed.length > 0 ? "pending" : undefined,
-    };
+    return draft && { ...draft, ...dueFields(draft, nextLook(draft, services)) };
   });
 }
 

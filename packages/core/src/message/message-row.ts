@@ -4,8 +4,9 @@ import { Context } from "../events/envelope.ts";
 import { Input } from "../events/message-events.ts";
 import { Location } from "../files.ts";
 import { Kind } from "../kind.ts";
+import { dueAttributes } from "../storage/due.ts";
 import { Stash } from "../storage/results.ts";
-import { dueAttributes, storedRow } from "../storage/table.ts";
+import { storedRow } from "../storage/table.ts";
 import { Verdict } from "../verdict.ts";
 
 export const Attachment = z.object({

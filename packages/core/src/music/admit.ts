@@ -16,7 +16,7 @@ const maxRounds = 50;
 export async function admit(
   taskId: string,
   sessionKey: string | undefined,
-  tasks: TaskStore,
+  { tasks, now }: { tasks: TaskStore; now(): number },
   prepare: () => Promise<TaskRow>,
 ): Promise<TaskRow> {
   let task: TaskRow | undefined;
@@ -25,10 +25,10 @@ export async function admit(
     if (same) return same;
     const { lock, latest } = session;
     if (latest && isActive(latest)) return latest;
-    if (lock && !latest && Date.now() - Date.parse(lock.takenAt) < commitSpreadMs) continue;
+    if (lock && !latest && now() - Date.parse(lock.takenAt) < commitSpreadMs) continue;
     task ??= await prepare();
     const creation = sessionKey
-      ? tasks.createInSession(task, lock, lockOf(sessionKey, task))
+      ? tasks.createInSession(task, lock, lockOf(sessionKey, task, now()))
       : tasks.swap(undefined, task);
     if (await creation) return task;
   }
@@ -47,7 +47,7 @@ function lockIdOf(sessionKey: string): string {
   return `session#${stableId(sessionKey)}`;
 }
 
-function lockOf(sessionKey: string, { taskId, ttl }: TaskRow): SessionRow {
-  const takenAt = new Date().toISOString();
+function lockOf(sessionKey: string, { taskId, ttl }: TaskRow, now: number): SessionRow {
+  const takenAt = new Date(now).toISOString();
   return revise<SessionRow>({ formatVersion: 1, taskId: lockIdOf(sessionKey), holder: taskId, takenAt, ttl });
 }

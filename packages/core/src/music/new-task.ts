@@ -10,10 +10,15 @@ import { errorOf, turnedToNext } from "./transitions.ts";
 const deadlineSlackMs = 15 * 60_000;
 
 /** Throws a `Failure` if no candidate could serve the request. */
-export function newTask(taskId: string, request: MusicRequest, context: MusicCallContext, setup: MusicSetup): TaskRow {
+export function newTask(
+  taskId: string,
+  request: MusicRequest,
+  context: MusicCallContext,
+  setup: MusicSetup & { now(): number },
+): TaskRow {
   const candidates = planCandidates(request, setup);
   if (candidates.every(({ skip }) => skip)) throw refusalOf(candidates, setup);
-  const now = Date.now();
+  const now = setup.now();
   const expiry = now + setup.config.retentionDays * 86_400_000;
   const workMs = candidates.reduce((sum, { settings }) => sum + (settings?.applied.timeoutMs ?? 0), 0);
   const task = revise<TaskRow>({
@@ -39,7 +44,7 @@ export function newTask(taskId: string, request: MusicRequest, context: MusicCal
     expiresAt: new Date(expiry).toISOString(),
     ttl: Math.ceil(expiry / 1000),
   });
-  return scheduled(turnedToNext(task));
+  return scheduled(turnedToNext(task, setup), now);
 }
 
 function refusalOf(candidates: Candidate[], { config }: MusicSetup): Failure {

@@ -22,7 +22,7 @@ export function taskOperations(services: ToolServices & ListServices): Record<st
     },
     async cancel_task(request) {
       const known = await requireTask(parseArguments(TaskArguments, request).taskId, tasks);
-      const task = await changeTask(tasks, known, (row) => cancelled(row, services.catalog));
+      const task = await changeTask(known, (row) => cancelled(row, services), services);
       return answer(task, task.state === "cancelled" ? "" : "The task had already ended.\n");
     },
     async list_tasks(request) {
@@ -41,7 +41,7 @@ export function taskOperations(services: ToolServices & ListServices): Record<st
       const { taskId, outcome } = parseArguments(ReportDeliveryArguments, request);
       const reportId = request.requestId ?? randomUUID();
       const known = await requireTask(taskId, tasks);
-      const task = await changeTask(tasks, known, (row) => deliveryReported(row, outcome, reportId));
+      const task = await changeTask(known, (row) => deliveryReported(row, outcome, reportId), services);
       const text = task.delivery ? `Delivery is now ${task.delivery}.` : "The task has no tracks to deliver.";
       return { text, details: viewOf(task) };
     },

@@ -54,7 +54,12 @@ describe("candidates", () => {
   ])("include a workflow that cannot run, whose need the caller hears (%#)", (comfy, reason, cause) => {
     const { config } = parseConfig(JSON.stringify({ plugins: { entries: { comfy: { config: comfy } } } }));
     const start = (...keys) =>
-      newTask("id", { prompt: "jazz", images: [] }, { metadata: {} }, { config, catalog, keyNames: new Set(keys) });
+      newTask(
+        "id",
+        { prompt: "jazz", images: [] },
+        { metadata: {} },
+        { config, catalog, now: Date.now, keyNames: new Set(keys) },
+      );
     expect(start).toThrow(expect.objectContaining({ reason, message: expect.stringMatching(cause) }));
     expect(start("MINIMAX_API_KEY")).toMatchObject({ model: minimax, attempts: [{ outcome: "skipped", reason }] });
   });

@@ -4,13 +4,17 @@ import type { Config } from "../config.ts";
 import { isActive } from "../events/music-task.ts";
 import { Failure, orFailure, type Reason } from "../failure.ts";
 import type { LocalFile } from "../files.ts";
-import { holdLease, type LeaseServices } from "./lease.ts";
+import { Lease } from "../storage/lease.ts";
+import { errorFacts, type Telemetry } from "../telemetry.ts";
 import type { Music, MusicAdapter, Order, TrackStore } from "./ports.ts";
 import { findTracks, saveTracks } from "./saved-tracks.ts";
-import { changeTask, type PinnedImage, type Sent, type TaskRow } from "./task-row.ts";
+import { changeTask, type PinnedImage, type Sent, type TaskRow, type TaskServices, taskUpdater } from "./task-row.ts";
 import { attemptFailed, awaits, type Saved, sending, succeeded } from "./transitions.ts";
 
-export interface StepServices extends LeaseServices {
+export interface StepServices extends TaskServices {
+  telemetry: Telemetry;
+  /** How long a sender may be silent before it counts as dead. */
+  leaseMs: number;
   config: Config;
   catalog: Catalog;
   tracks: TrackStore;
@@ -37,18 +41,21 @@ export async function stepTask(taskId: string, services: StepServices): Promise<
     if (task.sent) await stopJob(task, task.sent, services);
     return { next: "done" };
   }
-  return task.sent ? { next: "poll", waitSeconds: waitSeconds(task.sent, services.config) } : { next: "submit" };
+  return task.sent ? { next: "poll", waitSeconds: waitSeconds(task.sent, services) } : { next: "submit" };
 }
 
 async function submit(waiting: TaskRow, services: StepServices): Promise<TaskRow> {
   // Whatever else can go wrong comes before the record, while a retry still costs nothing.
   const id = randomUUID();
   const ready = await orFailure(prepare(waiting, id, services));
-  const startedAt = Date.now();
+  const startedAt = services.now();
   const deadline = startedAt + (waiting.applied.timeoutMs ?? 0);
   const sent = { id, startedAt, deadline, leaseUntil: startedAt + services.leaseMs };
-  const task = await changeTask(services.tasks, waiting, (row) =>
-    isActive(row) && !row.sent && row.attempts.length === waiting.attempts.length ? sending(row, sent) : undefined,
+  const task = await changeTask(
+    waiting,
+    (row) =>
+      isActive(row) && !row.sent && row.attempts.length === waiting.attempts.length ? sending(row, sent) : undefined,
+    services,
   );
   if (!awaits(task, sent)) return task;
   if (ready instanceof Failure) return conclude(task, sent, ready, services);
@@ -56,8 +63,10 @@ async function submit(waiting: TaskRow, services: StepServices): Promise<TaskRow
   const reply = await send(task, sent, ...ready, services);
   if (!("job" in reply)) return conclude(task, sent, reply, services);
   const accepted = { ...sent, job: reply.job };
-  const latest = await changeTask(services.tasks, task, (row) =>
-    row.sent?.id === id ? { ...row, sent: accepted } : undefined,
+  const latest = await changeTask(
+    task,
+    (row) => (row.sent?.id === id ? { ...row, sent: accepted } : undefined),
+    services,
   );
   if (latest.sent?.id !== id && latest.state !== "succeeded") await stopJob(task, accepted, services);
   return latest;
@@ -83,7 +92,10 @@ async function send(
   order: Order,
   services: StepServices,
 ): Promise<Saved | { job: string } | Failure> {
-  await using lease = holdLease(task, sent, services);
+  const lease = leaseOn(task, sent, services);
+  await using _renewal = lease.keepAlive((error) =>
+    services.telemetry.warn("A music lease was not renewed", { taskId: task.taskId, ...errorFacts(error) }),
+  );
   const timeoutMs = sent.deadline - sent.startedAt;
   const callMs = adapter.jobs ? Math.min(timeoutMs, jobCallMs.max) : timeoutMs;
   const timeout = AbortSignal.timeout(callMs);
@@ -94,10 +106,21 @@ async function send(
   return timeout.aborted && callMs === timeoutMs ? timedOut(sent) : reply;
 }
 
+/** Shows that a request's sender is alive. It is lost once the task waits for it no more, as after a cancel. */
+function leaseOn(task: TaskRow, sent: Sent, services: StepServices): Lease<TaskRow> {
+  return new Lease(task, sent.leaseUntil, {
+    durationMs: services.leaseMs,
+    now: services.now,
+    update: taskUpdater(services),
+    isOurs: (row) => awaits(row, sent),
+    extended: (row, leaseUntil) => ({ ...row, sent: { ...sent, leaseUntil } }),
+  });
+}
+
 /** Takes up a request that is on record. It is never sent again. */
 async function resume(task: TaskRow, sent: Sent, services: StepServices): Promise<TaskRow> {
   if (sent.job) return poll(task, sent, services);
-  const isSenderAlive = sent.leaseUntil > Date.now();
+  const isSenderAlive = sent.leaseUntil > services.now();
   if (musicVendorOf(task.model, services.catalog)?.music.isPolled)
     return isSenderAlive ? task : poll(task, sent, services);
   const saved = await findTracks(task, services.tracks);
@@ -112,7 +135,7 @@ async function poll(task: TaskRow, sent: Sent, services: StepServices): Promise<
     return conclude(task, sent, await saveTracks(task, music, services.tracks), services);
   }
   const isPending = !music || passingFaults.includes(music.reason);
-  if (isPending && Date.now() < sent.deadline) return task;
+  if (isPending && services.now() < sent.deadline) return task;
   await stopJob(task, sent, services);
   // An earlier poll may have saved the tracks and then died.
   const saved = await findTracks(task, services.tracks);
@@ -121,16 +144,20 @@ async function poll(task: TaskRow, sent: Sent, services: StepServices): Promise<
 
 async function askForMusic(task: TaskRow, sent: Sent, services: StepServices): Promise<Music | undefined> {
   const { jobs } = await services.connect(task.model);
-  const timeoutMs = Math.min(Math.max(sent.deadline - Date.now(), jobCallMs.min), jobCallMs.max);
+  const timeoutMs = Math.min(Math.max(sent.deadline - services.now(), jobCallMs.min), jobCallMs.max);
   return jobs?.poll(sent.job ?? sent.id, AbortSignal.timeout(timeoutMs));
 }
 
 /** A late outcome is dropped: the task has been cancelled, or has gone on without it. */
 async function conclude(task: TaskRow, sent: Sent, outcome: Saved | Failure, services: StepServices): Promise<TaskRow> {
-  const latest = await changeTask(services.tasks, task, (row) => {
-    if (!awaits(row, sent)) return undefined;
-    return outcome instanceof Failure ? attemptFailed(row, outcome, services.catalog) : succeeded(row, outcome);
-  });
+  const latest = await changeTask(
+    task,
+    (row) => {
+      if (!awaits(row, sent)) return undefined;
+      return outcome instanceof Failure ? attemptFailed(row, outcome, services) : succeeded(row, outcome, services);
+    },
+    services,
+  );
   const attempt = latest.attempts[task.attempts.length];
   if (attempt && attempt.reason !== "cancelled") {
     const { model, outcome, reason, durationMs } = attempt;
@@ -156,9 +183,9 @@ function timedOut({ startedAt, deadline }: Sent, lastFault?: Failure): Failure {
 }
 
 /** Waits grow with the job's age, which keeps even the longest execution's history short. */
-function waitSeconds({ startedAt, deadline }: Sent, config: Config): number {
-  const now = Date.now();
+function waitSeconds({ startedAt, deadline }: Sent, services: StepServices): number {
+  const now = services.now();
   const grownMs = Math.min((now - startedAt) / 10, maxWaitMs);
-  const waitMs = Math.min(Math.max(config.music.comfy?.pollIntervalMs ?? 0, grownMs), deadline - now);
+  const waitMs = Math.min(Math.max(services.config.music.comfy?.pollIntervalMs ?? 0, grownMs), deadline - now);
   return Math.max(Math.ceil(waitMs / 1000), 1);
 }

@@ -1,14 +1,15 @@
 import type { Catalog } from "../catalog.ts";
 import { isActive } from "../events/music-task.ts";
+import { hasCome, sweepRow } from "../storage/due.ts";
 import type { Telemetry } from "../telemetry.ts";
 import { deliveryRequested } from "./delivery.ts";
+import { announceTask, type TaskOutboxServices } from "./outbox.ts";
 import type { TrackStore } from "./ports.ts";
 import { findTracks } from "./saved-tracks.ts";
-import { type SettleServices, sendOwed } from "./settle.ts";
 import { changeTask, type TaskRow } from "./task-row.ts";
 import { awaits, interrupted, succeeded } from "./transitions.ts";
 
-export interface SweepServices extends SettleServices {
+export interface SweepServices extends TaskOutboxServices {
   catalog: Catalog;
   tracks: TrackStore;
   telemetry: Telemetry;
@@ -20,23 +21,26 @@ const endings = {
   cancelled: ["cancelled", "The task's execution was stopped."],
 } as const;
 
-/** Looks at a task that is due: ends it if nothing else will, and sends what the outbox has not. */
 export async function sweepTask(taskId: string, services: SweepServices): Promise<void> {
-  const task = await services.tasks.get(taskId);
-  if (!task || !hasCome(task.dueAt)) return;
-  if (isActive(task) && hasCome(task.deadlineAt)) {
-    services.telemetry.count("DeadlinesPassed");
-    await close(task, "deadline", services);
-  } else if (task.owed.length > 0) {
-    services.telemetry.count("OverdueEvents");
-    await sendOwed(task, services);
-  } else if (isActive(task)) {
-    await checkExecution(task, services);
-  } else {
-    await changeTask(services.tasks, task, (row) =>
-      hasCome(row.deliveryDueAt) ? deliveryRequested(row, "noReport", "noReport") : undefined,
-    );
-  }
+  await sweepRow(
+    await services.tasks.get(taskId),
+    {
+      isOverdue: (task) => isActive(task) && hasCome(task.deadlineAt, services.now()),
+      close: (task) => close(task, "deadline", services),
+      sendOwed: (task) => announceTask(task, services),
+      nudge: (task) => (isActive(task) ? checkExecution(task, services) : askForDelivery(task, services)),
+    },
+    services,
+  );
+}
+
+async function askForDelivery(task: TaskRow, services: SweepServices): Promise<void> {
+  const isUnreported = (row: TaskRow): boolean => hasCome(row.deliveryDueAt, services.now());
+  await changeTask(
+    task,
+    (row) => (isUnreported(row) ? deliveryRequested(row, "noReport", "noReport") : undefined),
+    services,
+  );
 }
 
 async function checkExecution(task: TaskRow, services: SweepServices): Promise<void> {
@@ -48,14 +52,15 @@ async function checkExecution(task: TaskRow, services: SweepServices): Promise<v
 
 async function close(task: TaskRow, reason: keyof typeof endings, services: SweepServices): Promise<void> {
   const [state, message] = endings[reason];
+  if (reason === "deadline") services.telemetry.count("DeadlinesPassed");
   const saved = await findTracks(task, services.tracks);
-  const closed = await changeTask(services.tasks, task, (row) => {
-    if (saved && task.sent && awaits(row, task.sent)) return succeeded(row, saved);
-    return isActive(row) ? interrupted(row, state, { reason, message }, services.catalog) : undefined;
-  });
+  const closed = await changeTask(
+    task,
+    (row) => {
+      if (saved && task.sent && awaits(row, task.sent)) return succeeded(row, saved, services);
+      return isActive(row) ? interrupted(row, state, { reason, message }, services) : undefined;
+    },
+    services,
+  );
   services.telemetry.warn("A music task had no execution to end it", { taskId: task.taskId, state: closed.state });
-}
-
-function hasCome(time: string | undefined): boolean {
-  return time !== undefined && Date.parse(time) <= Date.now();
 }

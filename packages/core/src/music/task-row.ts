@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { isActive, MusicTask, Settings, TaskContext } from "../events/music-task.ts";
-import { dueAttributes, storedRow, type Table, update } from "../storage/table.ts";
+import { dueAttributes, dueFields } from "../storage/due.ts";
+import { storedRow, type Table, type UpdateRow, update } from "../storage/table.ts";
 
 /** A reference image that was checked, at a place where it cannot change. */
 export const PinnedImage = z.object({
@@ -75,6 +76,12 @@ export type SessionRow = z.infer<typeof SessionRow>;
 
 export type TaskTable = Table<TaskRow, string>;
 
+/** What any change to a task takes. */
+export interface TaskServices {
+  tasks: TaskTable;
+  now(): number;
+}
+
 /** The time that the outbox has to send what is owed before the sweeper does. */
 const outboxGraceMs = 30_000;
 
@@ -83,24 +90,29 @@ export function viewOf(task: TaskRow): MusicTask {
   return MusicTask.parse({ ...task, prompt: task.request.prompt, context });
 }
 
-/** Puts a row before the outbox and the sweeper for as long as either has something to do for it. */
-export function scheduled(task: TaskRow): TaskRow {
-  const owes = task.owed.length > 0;
+/** Keeps a row on the `due` index for as long as the outbox or the sweeper has something to do for it. */
+export function scheduled(task: TaskRow, now: number): TaskRow {
   const watchedFrom = isActive(task) ? task.createdAt : task.deliveryDueAt;
-  const dueAt = owes ? new Date(Date.now() + outboxGraceMs).toISOString() : watchedFrom;
-  return { ...task, outbox: owes ? "pending" : undefined, due: dueAt ? "due" : undefined, dueAt };
+  const idleDueAt = watchedFrom === undefined ? undefined : Date.parse(watchedFrom);
+  return { ...task, ...dueFields(task, task.owed.length > 0 ? now + outboxGraceMs : idleDueAt) };
 }
 
-/** The one way that a stored task changes. Gives the task as it then is, also where `change` declined. */
+/** The one way that a stored task changes. */
+export function taskUpdater({ tasks, now }: TaskServices): UpdateRow<TaskRow> {
+  return (known, change) =>
+    update(tasks, known.taskId, known, (task) => {
+      const changed = task && change(task);
+      return changed && scheduled(changed, now());
+    });
+}
+
+/** Gives the task as it then is, also where `change` declined. */
 export async function changeTask(
-  tasks: TaskTable,
   known: TaskRow,
   change: (task: TaskRow) => TaskRow | undefined,
+  services: TaskServices,
 ): Promise<TaskRow> {
-  const { before, after } = await update(tasks, known.taskId, known, (task) => {
-    const changed = task && change(task);
-    return changed && scheduled(changed);
-  });
+  const { before, after } = await taskUpdater(services)(known, change);
   const task = after ?? before;
   if (!task) throw new Error("The task's row was deleted while it was being changed.");
   return task;

@@ -16,6 +16,7 @@ import { duplicateText, providersText, startedText, taskText } from "./texts.ts"
 export interface ToolServices extends MusicSetup {
   tasks: TaskStore;
   images: ImageSource;
+  now(): number;
   /** For a call with no session. Gives the task once it has ended, or as it is when no more time is left. */
   waitForEnd(task: TaskRow): Promise<TaskRow>;
 }
@@ -40,7 +41,7 @@ async function generate(
   if (!prompt) throw new Failure("badRequest", "A prompt is required. Describe the music to make.");
   const context = parseContext(request);
   const taskId = stableId("music", context.sessionKey, request.requestId ?? randomUUID());
-  const admitted = await admit(taskId, context.sessionKey, services.tasks, async () =>
+  const admitted = await admit(taskId, context.sessionKey, services, async () =>
     newTask(taskId, { ...hints, prompt, images: await pinImages(images, services.images) }, context, services),
   );
   const task = viewOf(context.sessionKey ? admitted : await services.waitForEnd(admitted));

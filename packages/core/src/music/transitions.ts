@@ -9,6 +9,11 @@ import type { Sent, TaskRow } from "./task-row.ts";
 
 type TaskError = NonNullable<TaskRow["error"]>;
 
+interface Services {
+  catalog: Catalog;
+  now(): number;
+}
+
 export interface Saved extends Pick<Attempt, "usage"> {
   tracks: Track[];
   lyrics?: string;
@@ -22,12 +27,12 @@ export function awaits(task: TaskRow, sent: Pick<Sent, "id">): boolean {
 }
 
 /** Passes over the candidates that cannot serve and turns to the next that can, or fails if there is none. */
-export function turnedToNext(task: TaskRow): TaskRow {
+export function turnedToNext(task: TaskRow, services: Services): TaskRow {
   const [next, ...candidates] = task.candidates;
-  if (!next) return ended(task, "failed", errorOf(task.attempts));
+  if (!next) return ended(task, "failed", services, errorOf(task.attempts));
   if (!next.skip) return { ...task, model: next.model, ...next.settings };
   const skipped: Attempt = { model: next.model, outcome: "skipped", ...next.skip, durationMs: 0 };
-  return turnedToNext({ ...task, candidates, attempts: [...task.attempts, skipped] });
+  return turnedToNext({ ...task, candidates, attempts: [...task.attempts, skipped] }, services);
 }
 
 export function sending(task: TaskRow, sent: Sent): TaskRow {
@@ -35,42 +40,53 @@ export function sending(task: TaskRow, sent: Sent): TaskRow {
   return { ...task, state: "running", sent, owed: [] };
 }
 
-export function succeeded(task: TaskRow, { tracks, lyrics, usage }: Saved): TaskRow {
+export function succeeded(task: TaskRow, { tracks, lyrics, usage }: Saved, services: Services): TaskRow {
   const seconds = task.context.deliveryTimeoutSeconds;
-  const deliveryDueAt = seconds ? new Date(Date.now() + seconds * 1000).toISOString() : undefined;
-  const done = concluded(task, { outcome: "ok", usage });
-  return ended({ ...done, tracks, lyrics, delivery: "pending", deliveryDueAt }, "succeeded");
+  const deliveryDueAt = seconds ? new Date(services.now() + seconds * 1000).toISOString() : undefined;
+  const done = concluded(task, { outcome: "ok", usage }, services);
+  return ended({ ...done, tracks, lyrics, delivery: "pending", deliveryDueAt }, "succeeded", services);
 }
 
-export function attemptFailed(task: TaskRow, { reason, message }: TaskError, catalog: Catalog): TaskRow {
+export function attemptFailed(task: TaskRow, { reason, message }: TaskError, services: Services): TaskRow {
   const isFirstTry = task.attempts.every(({ model }) => model !== task.model);
-  const triesAgain = reason === "empty" && isFirstTry && musicVendorOf(task.model, catalog)?.music.retriesEmpty;
-  const failed = concluded(task, { outcome: "failed", reason, message: shorten(message, maxMessageChars) });
-  return turnedToNext({ ...failed, candidates: task.candidates.slice(triesAgain ? 0 : 1) });
+  const triesAgain =
+    reason === "empty" && isFirstTry && musicVendorOf(task.model, services.catalog)?.music.retriesEmpty;
+  const failed = concluded(task, { outcome: "failed", reason, message: shorten(message, maxMessageChars) }, services);
+  return turnedToNext({ ...failed, candidates: task.candidates.slice(triesAgain ? 0 : 1) }, services);
 }
 
 /** Ends a task from outside its execution. A job that it may have left running is owed a step that stops it. */
-export function interrupted(task: TaskRow, state: "failed" | "cancelled", error: TaskError, catalog: Catalog): TaskRow {
-  if (!task.sent) return ended(task, state, error);
-  const row = ended(concluded(task, { outcome: "failed", ...error }), state, error);
-  if (!musicVendorOf(task.model, catalog)?.music.isPolled) return row;
+export function interrupted(
+  task: TaskRow,
+  state: "failed" | "cancelled",
+  error: TaskError,
+  services: Services,
+): TaskRow {
+  if (!task.sent) return ended(task, state, services, error);
+  const row = ended(concluded(task, { outcome: "failed", ...error }, services), state, services, error);
+  if (!musicVendorOf(task.model, services.catalog)?.music.isPolled) return row;
   return { ...row, sent: task.sent, owed: [...row.owed, { type: "execution", id: `${task.taskId}-stop-job` }] };
 }
 
 /** Nothing if the task has ended already. */
-export function cancelled(task: TaskRow, catalog: Catalog): TaskRow | undefined {
+export function cancelled(task: TaskRow, services: Services): TaskRow | undefined {
   const error = { reason: "cancelled", message: "The task was cancelled." };
-  return isActive(task) ? interrupted(task, "cancelled", error, catalog) : undefined;
+  return isActive(task) ? interrupted(task, "cancelled", error, services) : undefined;
 }
 
-function concluded(task: TaskRow, outcome: Omit<Attempt, "model" | "durationMs">): TaskRow {
-  const durationMs = task.sent ? Math.max(Date.now() - task.sent.startedAt, 0) : 0;
+function concluded(task: TaskRow, outcome: Omit<Attempt, "model" | "durationMs">, services: Services): TaskRow {
+  const durationMs = task.sent ? Math.max(services.now() - task.sent.startedAt, 0) : 0;
   return { ...task, sent: undefined, attempts: [...task.attempts, { model: task.model, ...outcome, durationMs }] };
 }
 
 /** The only way to an end, so that no task ends without owing its event. */
-function ended(task: TaskRow, state: "succeeded" | "failed" | "cancelled", error?: TaskError): TaskRow {
-  const row = { ...task, state, error, candidates: [], endedAt: new Date().toISOString() };
+function ended(
+  task: TaskRow,
+  state: "succeeded" | "failed" | "cancelled",
+  services: Services,
+  error?: TaskError,
+): TaskRow {
+  const row = { ...task, state, error, candidates: [], endedAt: new Date(services.now()).toISOString() };
   return { ...row, owed: [completionEvent(row)] };
 }
 

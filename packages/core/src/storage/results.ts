@@ -29,8 +29,20 @@ export async function stash(results: ResultStore, folder: string, value: unknown
 }
 
 export async function unstash<Value>(results: ResultStore, stashed: Stash, schema: z.ZodType<Value>): Promise<Value> {
+  const value = await unstashIfKept(results, stashed, schema);
+  if (value === undefined) throw new Error("An object that a row points to is missing from the results");
+  return value;
+}
+
+/** For another message's value, which may have been deleted since. */
+export async function unstashIfKept<Value>(
+  results: ResultStore,
+  stashed: Stash,
+  schema: z.ZodType<Value>,
+): Promise<Value | undefined> {
   if ("json" in stashed) return schema.parse(JSON.parse(stashed.json));
-  return schema.parse(StashedObject.parse(JSON.parse(await requireText(results, stashed.key))).value);
+  const text = await results.getText(stashed.key);
+  return text === undefined ? undefined : schema.parse(StashedObject.parse(JSON.parse(text)).value);
 }
 
 /** An object that a row points to. Rows expire first, so its absence is a fault. */

@@ -10,14 +10,6 @@ export const storedRow = {
   ttl: z.number(),
 };
 
-/** Set while a row owes an event, an execution or a look at its deadline. They make up the sparse `due` index. */
-export const dueAttributes = {
-  due: z.literal("due").optional(),
-  dueAt: z.string().optional(),
-  /** Set while the outbox has something to send. The stream passes on no other row. */
-  outbox: z.literal("pending").optional(),
-};
-
 export interface Revised {
   revision: string;
 }
@@ -59,3 +51,6 @@ export async function update<Row extends Revised, Key>(
     if (await table.swap(before, after)) return { before, after };
   }
 }
+
+/** `update` for one kind of row that exists, with whatever must hold after each write to it. */
+export type UpdateRow<Row> = (known: Row, change: (row: Row) => Row | undefined) => Promise<Update<Row>>;

@@ -1,5 +1,5 @@
 import { MessageRow } from "@mediabus/core/message/message-row";
-import { settleMessage } from "@mediabus/core/message/outbox";
+import { announceMessage } from "@mediabus/core/message/outbox";
 import type { DynamoDBStreamHandler } from "aws-lambda";
 import { eventBus } from "../aws/event-bus.ts";
 import { setting } from "../aws/settings.ts";
@@ -10,7 +10,7 @@ const services = { ...rowServices, bus: eventBus(setting("BUS_NAME")) };
 
 export const handler: DynamoDBStreamHandler = (event) =>
   eachNewRow(event, async (row) => {
-    if ("messageId" in row) return settleMessage(MessageRow.parse(row), services);
-    const { settleTask } = await import("../music/settle-task.ts");
-    return settleTask(row);
+    if ("messageId" in row) return announceMessage(MessageRow.parse(row), services);
+    const { announceLatest } = await import("../music/outbox.ts");
+    return announceLatest(row);
   });

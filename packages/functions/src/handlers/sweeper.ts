@@ -6,12 +6,12 @@ import { sweepEach } from "../aws/sweep-each.ts";
 import { telemetry } from "../aws/telemetry.ts";
 import { dueMessageIds } from "../messages/message-table.ts";
 import { messageServices } from "../messages/services.ts";
-import { settleServices } from "../music/settle-task.ts";
+import { taskOutboxServices } from "../music/outbox.ts";
 import { tasksTableName } from "../music/task-table.ts";
 import { trackStore } from "../music/track-store.ts";
 
-const forMessages = { ...messageServices, bus: settleServices.bus };
-const forTasks = { ...settleServices, catalog, tracks: trackStore, telemetry };
+const forMessages = { ...messageServices, bus: taskOutboxServices.bus };
+const forTasks = { ...taskOutboxServices, catalog, tracks: trackStore, telemetry };
 
 export async function handler(): Promise<void> {
   const sweeps = [

@@ -23,6 +23,7 @@ export function musicOperations(endsAt: number): Record<string, Operation> {
     keyNames: new Set(setting("KEY_NAMES")),
     tasks: taskStore,
     recentTasks,
+    now: () => Date.now(),
     images: {
       fromPath: async (path) => (await images()).fromPath(path),
       fromUrl: async (url) => (await images()).fromUrl(url),

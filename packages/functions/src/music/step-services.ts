@@ -21,6 +21,7 @@ export function stepServices(files: AsyncDisposableStack): StepServices {
     tracks: trackStore,
     leaseMs: setting("LEASE_SECONDS") * 1000,
     connect,
+    now: () => Date.now(),
     async fetchImage({ contentType, bytes, ...location }) {
       return { path: files.use(await copyToDisk(location)).path, contentType, bytes };
     },

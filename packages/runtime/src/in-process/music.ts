@@ -38,6 +38,7 @@ export async function generateMusicHere(run: MusicRun): Promise<ApiAnswer> {
       config,
       catalog,
       tasks,
+      now: Date.now,
       keyNames: keysSetIn(env),
       images: localImageSource(config, env, downloads),
       waitForEnd: async (task) => runToEnd(task, await stepServices(run, tasks), run.signal),
@@ -56,6 +57,7 @@ async function stepServices(
     tasks,
     tracks,
     leaseMs,
+    now: Date.now,
     telemetry: { info() {}, attempt() {}, count() {}, warn: (message) => warn(message) },
     connect: musicConnector({ config, keys: async () => env, env, warn }),
     fetchImage: async ({ uri, contentType, bytes }) => ({ path: fileURLToPath(uri), contentType, bytes }),
@@ -63,7 +65,7 @@ async function stepServices(
 }
 
 async function runToEnd(task: TaskRow, services: StepServices, signal?: AbortSignal): Promise<TaskRow> {
-  const cancel = (): Promise<TaskRow> => changeTask(services.tasks, task, (row) => cancelled(row, catalog));
+  const cancel = (): Promise<TaskRow> => changeTask(task, (row) => cancelled(row, services), services);
   if (signal?.aborted) return cancel();
   using _listener = signal && addAbortListener(signal, cancel);
   for (;;) {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -27,6 +28,6 @@ export async function diskResults(scratch: string, retentionDays: number): Promi
     uriOf: (key) => pathToFileURL(pathOf(key)).href,
     put: async (key, content) => writeFile(await placeFor(key), content),
     putFile: async (key, file) => copyFile(file.path, await placeFor(key)),
-    getText: (key) => readFile(pathOf(key), "utf8"),
+    getText: (key) => (existsSync(pathOf(key)) ? readFile(pathOf(key), "utf8") : Promise.resolve(undefined)),
   };
 }

@@ -1,14 +1,19 @@
-import { type SettleServices, sendOwed } from "@mediabus/core/music/settle";
+import { announceTask, type TaskOutboxServices } from "@mediabus/core/music/outbox";
 import { TaskRow } from "@mediabus/core/music/task-row";
 import { eventBus } from "../aws/event-bus.ts";
 import { setting } from "../aws/settings.ts";
 import { executions } from "./executions.ts";
 import { taskStore } from "./task-table.ts";
 
-export const settleServices: SettleServices = { tasks: taskStore, bus: eventBus(setting("BUS_NAME")), executions };
+export const taskOutboxServices: TaskOutboxServices = {
+  tasks: taskStore,
+  bus: eventBus(setting("BUS_NAME")),
+  executions,
+  now: () => Date.now(),
+};
 
 /** Goes by the row as it is now, so that a stream record that comes late or twice repeats nothing. */
-export async function settleTask(image: Record<string, unknown>): Promise<void> {
+export async function announceLatest(image: Record<string, unknown>): Promise<void> {
   const task = await taskStore.get(TaskRow.shape.taskId.parse(image.taskId));
-  if (task) await sendOwed(task, settleServices);
+  if (task) await announceTask(task, taskOutboxServices);
 }
