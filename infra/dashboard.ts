@@ -5,9 +5,7 @@ import { physicalName, region } from "./stage.ts";
 
 const functionNames = [
   "ingest",
-  "image-worker",
-  "audio-worker",
-  "video-worker",
+  ...Object.keys(jobQueues).map((kind) => `${kind}-worker`),
   "dead-letter",
   "outbox",
   "sweeper",

@@ -1,18 +1,17 @@
+import { type Kind, kinds } from "@mediabus/core/kind";
 import { inbox } from "./buckets.ts";
 import { timeoutSeconds } from "./fleet.ts";
 import { allow, policyOf, type Statement } from "./policy.ts";
-import { accountId } from "./stage.ts";
+import { accountId, logicalName } from "./stage.ts";
 
 const longestRetentionSeconds = 14 * 86_400;
 const deliveriesBeforeDeadLetter = 5;
 
 export const deadLetters = defineQueue("DeadLetters", timeoutSeconds.deadLetter);
 export const uploads = defineQueue("Uploads", timeoutSeconds.ingest, deadLetters);
-export const jobQueues = {
-  image: defineQueue("Image", timeoutSeconds.worker, deadLetters),
-  audio: defineQueue("Audio", timeoutSeconds.worker, deadLetters),
-  video: defineQueue("Video", timeoutSeconds.worker, deadLetters),
-};
+export const jobQueues = Object.fromEntries(
+  kinds.map((kind) => [kind, defineQueue(logicalName(kind), timeoutSeconds.worker, deadLetters)]),
+) as Record<Kind, sst.aws.Queue>;
 
 // SST's `bucket.notify` would let every bucket in the world send to the queue.
 const fromInbox = new aws.sqs.QueuePolicy("UploadsPolicy", {

@@ -19,9 +19,9 @@ export const settings = {
   MEDIABUS_MEMOS_TABLE: memos.name,
   MEDIABUS_TASKS_TABLE: tasks.name,
   MEDIABUS_UPLOADS_QUEUE_URL: uploads.url,
-  MEDIABUS_IMAGE_QUEUE_URL: jobQueues.image.url,
-  MEDIABUS_AUDIO_QUEUE_URL: jobQueues.audio.url,
-  MEDIABUS_VIDEO_QUEUE_URL: jobQueues.video.url,
+  ...Object.fromEntries(
+    Object.entries(jobQueues).map(([kind, { url }]) => [`MEDIABUS_${kind.toUpperCase()}_QUEUE_URL`, url]),
+  ),
   MEDIABUS_BUS_NAME: bus.name,
   MEDIABUS_STATE_MACHINE_ARN: machineArn,
   MEDIABUS_KEY_PREFIX: keyPrefix,

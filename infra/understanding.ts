@@ -1,3 +1,4 @@
+import { kinds } from "@mediabus/core/kind";
 import { inbox, readObjects, results, writeObjects } from "./buckets.ts";
 import { workerImage } from "./code.ts";
 import { fleet, timeoutSeconds, workerMemoryMb } from "./fleet.ts";
@@ -26,7 +27,7 @@ defineConsumer(
   },
 );
 
-for (const kind of ["image", "audio", "video"] as const) {
+for (const kind of kinds) {
   defineConsumer(
     `${kind}-worker`,
     { queue: jobQueues[kind], batchSize: 1, concurrency: fleet[kind] },

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { basename } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DescribeTableCommand } from "@aws-sdk/client-dynamodb";
@@ -19,6 +20,7 @@ export function queueTrigger(stack, QueueUrl, handle, handleDeadLetter) {
       messageId: MessageId,
       receiptHandle: ReceiptHandle,
       body: Body,
+      eventSourceARN: `arn:aws:sqs:us-east-1:000000000000:${basename(QueueUrl)}`,
       attributes: { ApproximateReceiveCount: "1" },
     }));
   }

@@ -23,7 +23,8 @@ async function jobFor(stack: TestStack, recording: string) {
     return Messages?.[0];
   });
   const attributes = { ApproximateReceiveCount: "1", SentTimestamp: `${Date.now()}` };
-  return { Records: [{ messageId: MessageId, receiptHandle: ReceiptHandle, body: Body, attributes }] };
+  const eventSourceARN = `arn:aws:sqs:us-east-1:000000000000:${QueueUrl.split("/").at(-1)}`;
+  return { Records: [{ messageId: MessageId, receiptHandle: ReceiptHandle, body: Body, attributes, eventSourceARN }] };
 }
 
 /** What the stack and Lambda set. The tools and the config must come from the image. */

@@ -54,7 +54,7 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
       }),
     },
     queues: guard("queues", {
-      sendJobs: (messageId, jobIds) => world.deliveries.push(...jobIds.map((jobId) => ({ messageId, jobId }))),
+      sendJobs: (messageId, jobs) => world.deliveries.push(...jobs.map(({ jobId }) => ({ messageId, jobId }))),
       sendArrival: (arrival) => world.deliveries.push(arrival),
     }),
     bus: guard("bus", { publish: (detailType, json) => world.events.push({ detailType, json, ...JSON.parse(json) }) }),

@@ -2,58 +2,50 @@ import type { Entry } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Location } from "../files.ts";
-import type { Kind } from "../kind.ts";
 import { contentOf } from "../message/finish.ts";
-import { attachmentIndexOf, capabilityOf, childJobId, firstPartOf, laneOf, parentJobId } from "../message/job-id.ts";
 import { workKey } from "../message/job-row.ts";
+import { childJobId, type Job } from "../message/jobs.ts";
 import type { MessageRow } from "../message/message-row.ts";
 import type { MessageFacts } from "./reader.ts";
 import type { WorkerServices } from "./services.ts";
 
 /** All that a job needs to know: which file to read, and with what. */
-export interface Assignment {
+export interface Assignment extends Job {
   message: MessageRow;
-  jobId: string;
-  kind: Kind;
   file: { location: Location; contentType: string; bytes: number };
   /** What `maxBytes` is judged on. For a part it is the size of the whole recording. */
   originalBytes: number;
   chain: Entry[];
   /** Where in the chain to begin. A part leaves out the entries that its recording has been through. */
   firstEntry: number;
-  isPart: boolean;
   context: Context;
   activeModel?: string;
   facts: MessageFacts;
 }
 
-export async function assignmentOf(message: MessageRow, jobId: string, services: WorkerServices): Promise<Assignment> {
-  const { messageId } = message;
+export async function assignmentOf(message: MessageRow, job: Job, services: WorkerServices): Promise<Assignment> {
+  const { jobId, kind, parentId } = job;
   const { attachments, caption, context, activeModel } = await contentOf(message, services);
-  const attachment = attachments[attachmentIndexOf(jobId)];
-  if (!attachment?.location) throw new Error(`Job ${jobId} of message ${messageId} has no attachment`);
+  const attachment = attachments[job.index];
+  if (!attachment?.location) throw new Error(`Job ${jobId} of message ${message.messageId} has no attachment`);
   const { index, uri, location, contentType = "", bytes = 0 } = attachment;
   const { sessionKey, channel, chatType } = context;
-  const kind = capabilityOf(jobId);
   const whole: Assignment = {
+    ...job,
     message,
-    jobId,
-    kind,
     file: { location, contentType, bytes },
     originalBytes: bytes,
     chain: resolveChain(services.config, kind, await services.reader.environment(), activeModel),
     firstEntry: 0,
-    isPart: false,
     context,
     activeModel,
     facts: { attachmentIndex: index, uri, caption, sessionKey, channel, chatType },
   };
-  const parentId = parentJobId(jobId);
   return parentId ? childAssignment(whole, parentId, services) : whole;
 }
 
 async function childAssignment(whole: Assignment, parentId: string, services: WorkerServices): Promise<Assignment> {
-  const { jobId, message } = whole;
+  const { jobId, afterId, message } = whole;
   const { messageId } = message;
   const parent = await services.jobs.get({ messageId, jobId: parentId });
   const child = parent?.children?.find(({ name }) => childJobId(parentId, name) === jobId);
@@ -61,21 +53,19 @@ async function childAssignment(whole: Assignment, parentId: string, services: Wo
   const { contentType, bytes, span, layout } = child;
   const file = { location: { uri: services.results.uriOf(workKey(messageId, jobId)) }, contentType, bytes };
   const { prompt = "Describe the video.", language } = services.config.media.video;
-  const videoLanguage = laneOf(jobId) === "video" ? language : undefined;
+  const videoLanguage = whole.attachmentKind === "video" ? language : undefined;
   const chain = whole.chain.map((entry) =>
     layout ? framesEntry(entry, layout, prompt) : { ...entry, language: videoLanguage ?? entry.language },
   );
   if (!span) return { ...whole, file, originalBytes: bytes, chain };
 
-  const firstPartId = firstPartOf(jobId);
-  const firstPart = firstPartId ? await services.jobs.get({ messageId, jobId: firstPartId }) : undefined;
+  const firstPart = afterId ? await services.jobs.get({ messageId, jobId: afterId }) : undefined;
   return {
     ...whole,
     file,
     originalBytes: parent.bytes ?? bytes,
     chain: chain.map((entry) => ({ ...entry, language: entry.language ?? firstPart?.language })),
     firstEntry: parent.attempts.length,
-    isPart: true,
   };
 }
 

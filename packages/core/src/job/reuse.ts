@@ -53,5 +53,5 @@ async function memoKeyOf(
   const { origin, timeoutSeconds, maxBytes, ...settings } = entry;
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
   const { sha256 } = await file.copy();
-  return `reuse-${stableId(sha256, settings, assignment.isPart, readsMessage && assignment.facts)}`;
+  return `reuse-${stableId(sha256, settings, assignment.role === "part", readsMessage && assignment.facts)}`;
 }

@@ -91,7 +91,7 @@ async function tryEntry(entry: Entry, job: JobRun, services: WorkerServices): Pr
   }
   const { text, usage, ...rest } = result;
   // A part is cut only once it is joined.
-  const reading = { text: assignment.isPart ? text : cutText(text, entry.maxChars), ...rest };
+  const reading = { text: assignment.role === "part" ? text : cutText(text, entry.maxChars), ...rest };
   return {
     attempt: { model, outcome: "ok", durationMs, usage },
     ending: await endingWith(reading, assignment.message.messageId, services.results),
@@ -100,10 +100,12 @@ async function tryEntry(entry: Entry, job: JobRun, services: WorkerServices): Pr
 }
 
 /** Parts come in a burst. Passed over with nothing to fall back on, all would be lost to a moment's outage. */
-function isPartsLastChance(entry: Entry, { isPart, chain, originalBytes }: Assignment): boolean {
-  return isPart && chain.slice(chain.indexOf(entry) + 1).every((later) => entryRefusal(later, originalBytes));
+function isPartsLastChance(entry: Entry, { role, chain, originalBytes }: Assignment): boolean {
+  return role === "part" && chain.slice(chain.indexOf(entry) + 1).every((later) => entryRefusal(later, originalBytes));
 }
 
 function mustSplit({ maxSeconds = Infinity }: Entry, { assignment, file }: JobRun): boolean {
-  return assignment.kind === "audio" && !assignment.isPart && (file.inspection?.durationSeconds ?? 0) > maxSeconds;
+  return (
+    assignment.kind === "audio" && assignment.role !== "part" && (file.inspection?.durationSeconds ?? 0) > maxSeconds
+  );
 }

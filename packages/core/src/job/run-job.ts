@@ -1,5 +1,6 @@
 import { advanceMessage, closeOverdue } from "../message/advance.ts";
 import type { JobRow } from "../message/job-row.ts";
+import { type Job, jobsOf } from "../message/jobs.ts";
 import { isOverdue } from "../message/lifecycle.ts";
 import type { MessageRow } from "../message/message-row.ts";
 import type { JobKey, MessageServices } from "../message/services.ts";
@@ -17,7 +18,7 @@ const hideMarginSeconds = 5;
 
 /** Takes a job as far as this delivery's time allows. Safe to repeat, and to run twice at once. */
 export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices): Promise<void> {
-  return withLease(key, services, async (message, lease) => {
+  return withLease(key, services, async (message, job, lease) => {
     await using _renewal = lease.keepAlive(
       (error) =>
         services.telemetry.warn("A lease was not renewed", {
@@ -27,7 +28,7 @@ export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices
         }),
       () => delivery.hide(services.leaseSeconds + hideMarginSeconds),
     );
-    const assignment = await assignmentOf(message, key.jobId, services);
+    const assignment = await assignmentOf(message, job, services);
     await using file = new JobFile(assignment, services);
     return await runChain({ assignment, file, lease, endsAt: delivery.endsAt }, services);
   });
@@ -35,7 +36,7 @@ export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices
 
 /** Ends a job that its queue has given up on. */
 export function abandonJob(key: JobKey, services: MessageServices & LeaseServices): Promise<void> {
-  return withLease(key, services, (_, lease) =>
+  return withLease(key, services, (_message, _job, lease) =>
     lease.save({ state: "ended", lease: undefined, verdict: crashedVerdict }),
   );
 }
@@ -43,21 +44,23 @@ export function abandonJob(key: JobKey, services: MessageServices & LeaseService
 async function withLease(
   { messageId, jobId }: JobKey,
   services: MessageServices & LeaseServices,
-  work: (message: MessageRow, lease: Lease<JobRow>) => Promise<JobRow>,
+  work: (message: MessageRow, job: Job, lease: Lease<JobRow>) => Promise<JobRow>,
 ): Promise<void> {
   const message = await services.messages.get(messageId);
-  if (message?.state !== "running" || !jobId.startsWith(`${message.run}-`)) return;
+  // A job of an earlier run is not among them.
+  const job = message?.state === "running" && jobsOf(message).get(jobId);
+  if (!job) return;
   if (isOverdue(message, services)) return closeOverdue(message, services);
   try {
     const claim = await claimJob(message, jobId, services);
-    const job = claim instanceof Lease ? await work(message, claim).catch((error) => letGo(claim, error)) : claim;
-    if (job.state === "ended") return await advanceMessage(message, job, services);
+    const row = claim instanceof Lease ? await work(message, job, claim).catch((error) => letGo(claim, error)) : claim;
+    if (row.state === "ended") return await advanceMessage(message, job, row, services);
     // The job is out of time here, or another worker has it and may yet die. Either way it must come round again.
-    await services.queues.sendJobs(messageId, [jobId], secondsLeased(job, services.now()));
+    await services.queues.sendJobs(messageId, [job], secondsLeased(row, services.now()));
   } catch (error) {
     if (!(error instanceof LeaseLost)) throw error;
     services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });
-    await services.queues.sendJobs(messageId, [jobId], services.leaseSeconds);
+    await services.queues.sendJobs(messageId, [job], services.leaseSeconds);
   }
 }
 

@@ -1,28 +1,41 @@
 import { finishUnderstood } from "./finish.ts";
-import { childIdsOf, type JobRow } from "./job-row.ts";
+import { childGroupsOf, type JobRow } from "./job-row.ts";
+import { groupsOf, type Job } from "./jobs.ts";
 import { isOverdue, updateMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
 import { releasedBy } from "./schedule.ts";
 import type { MessageServices } from "./services.ts";
 
 /** Strikes an ended job off its message, then queues what waited for it, or finishes the message after the last. */
-export async function advanceMessage(known: MessageRow, job: JobRow, services: MessageServices): Promise<void> {
-  const { messageId, jobId } = job;
-  const children = childIdsOf(job);
+export async function advanceMessage(
+  known: MessageRow,
+  job: Job,
+  ended: JobRow,
+  services: MessageServices,
+): Promise<void> {
+  const { messageId, jobId } = ended;
+  const groups = childGroupsOf(job, ended);
+  const children = groups.flatMap(({ jobIds }) => jobIds);
   const { before, after } = await updateMessage(
     messageId,
     known,
     async (row) => {
       if (!row?.openJobs.includes(jobId)) return undefined;
       const openJobs = [...row.openJobs.filter((id) => id !== jobId), ...children];
-      if (openJobs.length > 0) return { ...row, openJobs, jobCount: row.jobCount + children.length };
-      return finishUnderstood(row, row.jobCount === 1 ? [job] : await services.jobs.list(messageId, row.run), services);
+      if (openJobs.length > 0) {
+        return { ...row, openJobs, jobGroups: [...groupsOf(row), ...groups], jobCount: row.jobCount + children.length };
+      }
+      return finishUnderstood(
+        row,
+        row.jobCount === 1 ? [ended] : await services.jobs.list(messageId, row.run),
+        services,
+      );
     },
     services,
   );
   // Also when the job was struck off before: that delivery may have died before it could send these.
-  const openJobs = (after ?? before)?.openJobs ?? [];
-  await services.queues.sendJobs(messageId, releasedBy(jobId, openJobs, services.config.media.concurrency));
+  const released = releasedBy(job, after ?? before ?? known, services.config.media.concurrency);
+  await services.queues.sendJobs(messageId, released);
 }
 
 /** Finishes a message that is past its deadline with what it has so far. */

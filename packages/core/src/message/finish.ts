@@ -56,7 +56,16 @@ export async function finishUnderstood(
   // A retry needs the files that a manifest pinned or fetched. Without them a row stays within one write unit.
   const kept = isManifest(message.input) ? message.content : undefined;
   const { statusLine } = detail;
-  return { ...message, state: "understood", content: kept, openJobs: [], statusLine, resultKey, owed };
+  return {
+    ...message,
+    state: "understood",
+    content: kept,
+    jobGroups: undefined,
+    openJobs: [],
+    statusLine,
+    resultKey,
+    owed,
+  };
 }
 
 export async function finishRejected(

@@ -4,7 +4,7 @@ import type { Reading } from "../reading.ts";
 import { type ResultStore, Stash, stash } from "../storage/results.ts";
 import { storedRow } from "../storage/table.ts";
 import { Verdict } from "../verdict.ts";
-import { childJobId } from "./job-id.ts";
+import { childJobId, type Job, type JobGroup } from "./jobs.ts";
 import { resultsFolder } from "./message-row.ts";
 
 /** A piece of a job's file that is read by a job of its own. */
@@ -54,8 +54,23 @@ export async function endingWith(reading: Reading, messageId: string, results: R
   };
 }
 
-export function childIdsOf({ jobId, children = [] }: JobRow): string[] {
-  return children.map(({ name }) => childJobId(jobId, name));
+/** The jobs that go on in an ended one's place. */
+export function childGroupsOf({ jobId: parentId, index, attachmentKind }: Job, { children = [] }: JobRow): JobGroup[] {
+  const family = { index, attachmentKind, parentId };
+  const idOf = ({ name }: Child): string => childJobId(parentId, name);
+  const [first, ...rest] = children.filter(({ span }) => span).map(idOf);
+  if (first) {
+    const parts = { ...family, role: "part", kind: "audio" } as const;
+    return [
+      { ...parts, jobIds: [first] },
+      { ...parts, afterId: first, jobIds: rest },
+    ];
+  }
+  return children.map((child) => ({
+    ...family,
+    ...(child.layout ? { role: "frames", kind: "image" } : { role: "sound", kind: "audio" }),
+    jobIds: [idOf(child)],
+  }));
 }
 
 /** Where a child's file waits for its job. */

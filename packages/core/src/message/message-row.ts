@@ -8,6 +8,7 @@ import { dueAttributes } from "../storage/due.ts";
 import { Stash } from "../storage/results.ts";
 import { storedRow } from "../storage/table.ts";
 import { Verdict } from "../verdict.ts";
+import { JobGroup } from "./jobs.ts";
 
 export const Attachment = z.object({
   index: z.number(),
@@ -54,6 +55,8 @@ export const MessageRow = z.object({
   /** The request that began this run, so that a repeat of it begins no other. */
   retryRequestId: z.string().optional(),
   content: Stash.optional(),
+  /** What each job of a running message is. */
+  jobGroups: z.array(JobGroup).optional(),
   openJobs: z.array(z.string()),
   jobCount: z.number(),
   statusLine: z.string().optional(),

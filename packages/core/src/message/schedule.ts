@@ -1,17 +1,29 @@
 import { kinds } from "../kind.ts";
-import { firstPartOf, laneOf, parentJobId } from "./job-id.ts";
+import { type Job, jobsOf } from "./jobs.ts";
+import type { MessageRow } from "./message-row.ts";
 
-/** The open jobs that may run now: those of the first few capabilities, but no part ahead of its first. */
-export function runnableJobs(openJobs: string[], concurrency: number): string[] {
-  const waitingLanes = new Set(openJobs.map(laneOf));
-  const lanes = kinds.filter((lane) => waitingLanes.has(lane)).slice(0, concurrency);
-  const open = new Set<string | undefined>(openJobs);
-  return openJobs.filter((jobId) => lanes.includes(laneOf(jobId)) && !open.has(firstPartOf(jobId)));
+type Progress = Pick<MessageRow, "jobGroups" | "openJobs">;
+
+/** The open jobs that may run now: those of the first few kinds of attachment, but none ahead of the one it follows. */
+export function runnableJobs(message: Progress, concurrency: number): Job[] {
+  return runnableAmong(openJobsOf(message), concurrency);
 }
 
-/** The open jobs that could not run until `endedJobId` had ended. */
-export function releasedBy(endedJobId: string, openJobs: string[], concurrency: number): string[] {
-  const openBefore = [...openJobs.filter((jobId) => parentJobId(jobId) !== endedJobId), endedJobId];
-  const runnableBefore = new Set(runnableJobs(openBefore, concurrency));
-  return runnableJobs(openJobs, concurrency).filter((jobId) => !runnableBefore.has(jobId));
+/** The open jobs that could not run until `ended` had ended. */
+export function releasedBy(ended: Job, message: Progress, concurrency: number): Job[] {
+  const open = openJobsOf(message);
+  const openBefore = [...open.filter(({ parentId }) => parentId !== ended.jobId), ended];
+  const runnableBefore = new Set(runnableAmong(openBefore, concurrency));
+  return runnableAmong(open, concurrency).filter((job) => !runnableBefore.has(job));
+}
+
+function openJobsOf(message: Progress): Job[] {
+  const jobs = jobsOf(message);
+  return message.openJobs.flatMap((jobId) => jobs.get(jobId) ?? []);
+}
+
+function runnableAmong(open: Job[], concurrency: number): Job[] {
+  const running = kinds.filter((kind) => open.some((job) => job.attachmentKind === kind)).slice(0, concurrency);
+  const openIds = new Set<string | undefined>(open.map(({ jobId }) => jobId));
+  return open.filter(({ attachmentKind, afterId }) => running.includes(attachmentKind) && !openIds.has(afterId));
 }

@@ -4,9 +4,10 @@ import type { ResultStore } from "../storage/results.ts";
 import type { Table } from "../storage/table.ts";
 import type { Telemetry } from "../telemetry.ts";
 import type { JobRow } from "./job-row.ts";
+import type { Job } from "./jobs.ts";
 import type { Arrival, MessageRow } from "./message-row.ts";
 
-/** What travels on the image, audio and video queues. */
+/** What travels on each kind's queue. */
 export const JobTicket = z.object({ formatVersion: z.literal(1), messageId: z.string(), jobId: z.string() });
 export type JobTicket = z.infer<typeof JobTicket>;
 
@@ -19,7 +20,7 @@ export interface JobTable extends Table<JobRow, JobKey> {
 
 /** Delivery is at least once, in any order. */
 export interface Queues {
-  sendJobs(messageId: string, jobIds: string[], delaySeconds?: number): Promise<void>;
+  sendJobs(messageId: string, jobs: Job[], delaySeconds?: number): Promise<void>;
   sendArrival(arrival: Arrival, delaySeconds?: number): Promise<void>;
 }
 

@@ -1,7 +1,7 @@
 import { stash } from "../storage/results.ts";
 import type { Verdict } from "../verdict.ts";
 import { finishRejected, finishUnderstood } from "./finish.ts";
-import { attachmentJobId } from "./job-id.ts";
+import { attachmentJobId, type JobGroup } from "./jobs.ts";
 import { type MessageDraft, updateMessage } from "./lifecycle.ts";
 import { type MessageRow, resultsFolder } from "./message-row.ts";
 import { planContent, type UnplannedContent } from "./plan.ts";
@@ -19,13 +19,15 @@ export async function startMessage(
   services: MessageServices,
 ): Promise<void> {
   const content = planContent(unplanned, services.config);
-  const openJobs = content.attachments.flatMap(({ index, capability, verdict }) =>
-    capability && !verdict ? [attachmentJobId(message.run, capability, index)] : [],
+  const jobGroups = content.attachments.flatMap(({ index, capability: kind, verdict }): JobGroup[] =>
+    kind && !verdict ? [{ role: "attachment", kind, index, jobIds: [attachmentJobId(message.run, kind, index)] }] : [],
   );
+  const openJobs = jobGroups.flatMap(({ jobIds }) => jobIds);
   const started = {
     state: "running",
     sessionKey: content.context.sessionKey?.slice(0, shownSessionKeyChars).toWellFormed(),
     content: await stash(services.results, resultsFolder(message.messageId), content),
+    jobGroups,
     openJobs,
     jobCount: openJobs.length,
   } as const;
@@ -45,8 +47,8 @@ export async function rejectMessage(
 }
 
 /** Queues whatever may run now. A job that is already queued or running comes to no harm by it. */
-export async function resendJobs({ messageId, openJobs }: MessageRow, services: MessageServices): Promise<void> {
-  await services.queues.sendJobs(messageId, runnableJobs(openJobs, services.config.media.concurrency));
+export async function resendJobs(message: MessageRow, services: MessageServices): Promise<void> {
+  await services.queues.sendJobs(message.messageId, runnableJobs(message, services.config.media.concurrency));
 }
 
 /** Of several deliveries of one run, only the first gets to make the change. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Config } from "@mediabus/core/config";
+import type { Kind } from "@mediabus/core/kind";
 import type { Context } from "aws-lambda";
 import * as z from "zod";
 
@@ -15,9 +16,6 @@ const settings = {
   MEMOS_TABLE: name,
   TASKS_TABLE: name,
   UPLOADS_QUEUE_URL: name,
-  IMAGE_QUEUE_URL: name,
-  AUDIO_QUEUE_URL: name,
-  VIDEO_QUEUE_URL: name,
   BUS_NAME: name,
   STATE_MACHINE_ARN: name,
   STAGE: name,
@@ -32,9 +30,17 @@ const settings = {
 
 /** The variable `MEDIABUS_<key>`. Each function is given only those that it uses, so they are read one by one. */
 export function setting<Key extends keyof typeof settings>(key: Key): z.infer<(typeof settings)[Key]> {
-  const parsed = settings[key].safeParse(process.env[`MEDIABUS_${key}`]);
-  if (!parsed.success) throw new Error(`This function needs a valid MEDIABUS_${key}. Set it in infra/.`);
-  return parsed.data as z.infer<(typeof settings)[Key]>;
+  return read(`MEDIABUS_${key}`, settings[key]) as z.infer<(typeof settings)[Key]>;
+}
+
+export function jobQueueUrl(kind: Kind): string {
+  return read(`MEDIABUS_${kind.toUpperCase()}_QUEUE_URL`, name);
+}
+
+function read<Schema extends z.ZodType>(variable: string, schema: Schema): z.infer<Schema> {
+  const parsed = schema.safeParse(process.env[variable]);
+  if (!parsed.success) throw new Error(`This function needs a valid ${variable}. Set it in infra/.`);
+  return parsed.data;
 }
 
 /** The config that was checked at deploy time and packed beside the handler. */

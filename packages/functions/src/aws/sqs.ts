@@ -2,6 +2,7 @@ import { ChangeMessageVisibilityCommand, SendMessageBatchCommand, SQSClient } fr
 import { errorFacts } from "@mediabus/core/telemetry";
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import { clientOptions } from "./client-options.ts";
+import { setting } from "./settings.ts";
 import { telemetry } from "./telemetry.ts";
 
 const sqs = new SQSClient({ ...clientOptions, useQueueUrlAsEndpoint: false });
@@ -19,7 +20,10 @@ export async function sendMessages(queueUrl: string, bodies: object[], delaySeco
   }
 }
 
-export async function hideRecord(queueUrl: string, { receiptHandle }: SQSRecord, seconds: number): Promise<void> {
+export async function hideRecord({ eventSourceARN, receiptHandle }: SQSRecord, seconds: number): Promise<void> {
+  // A queue's ARN and its URL both end in its name, and our queues' URLs differ in nothing else.
+  const queueUrl = new URL(eventSourceARN.slice(eventSourceARN.lastIndexOf(":") + 1), setting("UPLOADS_QUEUE_URL"))
+    .href;
   await sqs.send(
     new ChangeMessageVisibilityCommand({
       QueueUrl: queueUrl,
@@ -30,13 +34,13 @@ export async function hideRecord(queueUrl: string, { receiptHandle }: SQSRecord,
 }
 
 /** Runs `work`. If that throws, the record comes back after 5 s, then 15 s and so on, not after the queue's long wait. */
-export async function withBackoff(queueUrl: string, record: SQSRecord, work: Promise<unknown>): Promise<void> {
+export async function withBackoff(record: SQSRecord, work: Promise<unknown>): Promise<void> {
   try {
     await work;
   } catch (error) {
     const seconds = Math.min(5 * 3 ** (Number(record.attributes.ApproximateReceiveCount) - 1), 900);
     // The first error is the one to report.
-    await hideRecord(queueUrl, record, seconds).catch(() => {});
+    await hideRecord(record, seconds).catch(() => {});
     throw error;
   }
 }

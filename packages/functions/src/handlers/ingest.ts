@@ -1,6 +1,6 @@
 import { ingest } from "@mediabus/core/message/ingest";
 import type { SQSHandler } from "aws-lambda";
-import { endOf, setting } from "../aws/settings.ts";
+import { endOf } from "../aws/settings.ts";
 import { eachRecord, withBackoff } from "../aws/sqs.ts";
 import { UploadsMessage } from "../messages/arrivals.ts";
 import { ingestServices } from "../messages/ingest-services.ts";
@@ -9,7 +9,7 @@ export const handler: SQSHandler = (event, context) => {
   const services = ingestServices(endOf(context));
   return eachRecord(event, async (record) => {
     for (const arrival of UploadsMessage.parse(JSON.parse(record.body))) {
-      await withBackoff(setting("UPLOADS_QUEUE_URL"), record, ingest(arrival, services));
+      await withBackoff(record, ingest(arrival, services));
     }
   });
 };

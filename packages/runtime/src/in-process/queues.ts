@@ -1,5 +1,4 @@
 import { kinds } from "@mediabus/core/kind";
-import { capabilityOf } from "@mediabus/core/message/job-id";
 import type { JobKey, Queues } from "@mediabus/core/message/services";
 import pLimit from "p-limit";
 
@@ -9,9 +8,9 @@ export function memoryQueues(run: (job: JobKey) => Promise<void>): Queues & { dr
   const jobs: Promise<unknown>[] = [];
   const errors: unknown[] = [];
   return {
-    async sendJobs(messageId, jobIds) {
-      for (const jobId of jobIds) {
-        const worker = workers.get(capabilityOf(jobId)) as (job: () => Promise<void>) => Promise<void>;
+    async sendJobs(messageId, sent) {
+      for (const { jobId, kind } of sent) {
+        const worker = workers.get(kind) as (job: () => Promise<void>) => Promise<void>;
         jobs.push(worker(() => run({ messageId, jobId })).catch((error) => errors.push(error)));
       }
     },
