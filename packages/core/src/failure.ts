@@ -25,9 +25,16 @@ export const reasons = [
   "crashed",
   "deadline",
   "circuitOpen",
+  "ambiguous",
+  "encrypted",
 ] as const;
 
 export type Reason = (typeof reasons)[number];
+
+/** Whether the same request may well succeed a moment later. */
+export function isPassing({ reason }: { reason?: string }): boolean {
+  return reason === "unavailable" || reason === "rateLimit" || reason === "circuitOpen";
+}
 
 /**
  * An expected way for a file, vendor or program to let us down. It becomes a reason in a result, and its message is

@@ -13,7 +13,29 @@ export const Segment = TimedText.extend({
 });
 export type Segment = z.infer<typeof Segment>;
 
-/** What an entry made of a file. The text is never blank. */
+const OcrLine = z.object({
+  text: z.string(),
+  confidence: z.number().describe("From 0 to 1."),
+  box: z.array(z.number()).describe("Left, top, width and height, in the pixels of the picture as a viewer shows it."),
+  start: z.number().optional().describe("In a video, when its screen first shows, in seconds."),
+});
+export type OcrLine = z.infer<typeof OcrLine>;
+
+export const Ocr = z.object({ engine: z.string(), text: z.string(), lines: z.array(OcrLine) });
+export type Ocr = z.infer<typeof Ocr>;
+
+export const Page = z.object({
+  page: z.number().describe("From 1. A slide and a sheet count as a page."),
+  offset: z.number().describe("Where it starts in `text`, in UTF-16 code units."),
+  source: z.enum(["text", "ocr"]),
+});
+export type Page = z.infer<typeof Page>;
+
+/** From one page to another, both included. */
+export const PageRange = z.object({ first: z.number(), last: z.number() });
+export type PageRange = z.infer<typeof PageRange>;
+
+/** What an entry made of a file. The text is blank only where there is `ocr`, which core adds to it. */
 export const Reading = z.object({
   text: z.string(),
   /** ISO 639-1, where the entry reports it. */
@@ -21,6 +43,10 @@ export const Reading = z.object({
   /** The entry was unsure, so the language must not be imposed on the rest of a recording. */
   isLanguageGuess: z.boolean().optional(),
   segments: z.array(Segment).optional(),
+  ocr: Ocr.optional(),
+  /** Of the whole document, also where only some pages were read. */
+  pageCount: z.number().optional(),
+  pages: z.array(Page).optional(),
   usage: Usage.optional(),
   /** From an engine with several models: the one that wrote most of the text. */
   model: z.string().optional(),

@@ -51,9 +51,14 @@ export async function openMedia(file: LocalFile, kind: Kind, resources: Resource
 
   return {
     inspect: () => decoding(source.inspect),
-    read: (entry, facts) =>
+    read: (entry, facts, onPause) =>
       within(entry.timeoutSeconds, "Raise timeoutSeconds if this recurs.", (workspace) =>
-        readWith(entry, facts, { ...resources, source, workspace }),
+        readWith(entry, facts, {
+          ...resources,
+          source,
+          workspace,
+          http: { send: (request) => resources.http.send({ ...request, onPause }) },
+        }),
       ).then(tidy),
     split: (seconds) => decoding(async (workspace) => splitAudio(await source.speech(workspace), seconds, workspace)),
     sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),

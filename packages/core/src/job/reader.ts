@@ -33,8 +33,11 @@ export interface MessageFacts {
 export interface OpenMedia extends AsyncDisposable {
   /** Refuses what no entry could read: `unreadable`, `tooLarge`, or `noSpeech` for silent audio. */
   inspect(): Promise<Inspection>;
-  /** Runs one entry, within its `timeoutSeconds`. `maxBytes` and `maxChars` are the caller's to apply. */
-  read(entry: Entry, facts: MessageFacts): Promise<Reading>;
+  /**
+   * Runs one entry, within its `timeoutSeconds`. `maxBytes` and `maxChars` are the caller's to apply, and so
+   * is telling other workers of a wait that a vendor asks for.
+   */
+  read(entry: Entry, facts: MessageFacts, onPause?: (ms: number) => Promise<void>): Promise<Reading>;
   /** Cuts audio at pauses into parts no longer than given, the first of them short. Silent parts are left out. */
   split(maxPartSeconds: number): Promise<AudioPart[]>;
   /** A video's telling frames as one picture, with a sentence that tells a model how to read it. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Failure } from "@mediabus/core/failure";
+import { Failure, isPassing } from "@mediabus/core/failure";
 import type { Dispatcher } from "undici";
 import { exchange } from "./exchange.ts";
 import { faultOf, type ReplyFault } from "./faults.ts";
@@ -53,6 +53,7 @@ async function tryOnce(dispatcher: Dispatcher, request: HttpRequest): Promise<Re
 
   const fault = request.judge?.(reply) ?? (reply.status < 300 ? undefined : faultOf(reply));
   if (!fault) return reply;
+  if (isPassing(fault) && (fault.retryAfterMs ?? 0) > 0) await request.onPause?.(fault.retryAfterMs ?? 0);
   return {
     failure: new HttpFailure(reply.status, { ...fault, explanation: excerpt(fault.explanation ?? "", secrets) }),
     unaccepted: fault.reason === "rateLimit" || reply.status === 503,
@@ -74,8 +75,7 @@ function setbackOf(error: NodeJS.ErrnoException, signal: AbortSignal, secrets: s
 
 async function waitToRetry(setback: Setback, { retry = "transient", signal }: HttpRequest): Promise<boolean> {
   const { failure, unaccepted, retryAfterMs = defaultRetryDelayMs } = setback;
-  const isTransient = failure.reason === "unavailable" || failure.reason === "rateLimit";
   const isAllowed = retry === "transient" || (retry === "unaccepted" && unaccepted);
-  if (!isTransient || !isAllowed || retryAfterMs > maxRetryDelayMs) return false;
+  if (!isPassing(failure) || !isAllowed || retryAfterMs > maxRetryDelayMs) return false;
   return sleep(Math.max(retryAfterMs, 0), true, { signal }).catch(() => false);
 }

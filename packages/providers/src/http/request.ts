@@ -19,4 +19,6 @@ export interface HttpRequest {
   retry?: "transient" | "unaccepted" | "never";
   /** A vendor's own way to report a fault. It sees every reply first, a 200 too. */
   judge?: (reply: Reply) => ReplyFault | undefined;
+  /** Hears at once of each wait that the vendor asks for, so that others can keep it too. */
+  onPause?: (ms: number) => Promise<void>;
 }
