@@ -4,6 +4,7 @@ import type { Kind } from "@mediabus/core/kind";
 import { namedByContent } from "@mediabus/media/formats";
 import type { Call } from "@mediabus/providers/adapter";
 import { createHttp } from "@mediabus/providers/http/client";
+import { withoutMarkup } from "@mediabus/providers/markup";
 import { findAdapter } from "@mediabus/providers/read-with-provider";
 import { tidy } from "@mediabus/runtime/tidy";
 import { fixture, localFile } from "./fixtures.ts";
@@ -29,7 +30,7 @@ export async function callAdapter(kind: Kind, model: object, call: Partial<Call>
     env: {},
     ...call,
   });
-  return orFailure(reading.then(tidy));
+  return orFailure(reading.then((answer) => tidy(withoutMarkup(answer, kind))));
 }
 
 /** One call to a stand-in that gives `reply`, or its usual good one: what was sent, and what we made of the answer. */

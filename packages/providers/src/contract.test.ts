@@ -57,6 +57,13 @@ describe.for(adapters)("%s reading %s", ([provider, kind]) => {
     expect(inspect(outcome)).not.toContain("planted");
   });
 
+  test("passes on no lone surrogate, in an answer or in an error", async () => {
+    const lone = (await goodAnswer()).replaceAll(text, `${text}\\ud83d`);
+    const answer = await read(() => ({ body: lone }));
+    const error = await read(() => vendorError(400, "No \ud83d."));
+    expect([answer.outcome.text, error.outcome.message]).toEqual([text, "HTTP 400: No \uFFFD."]);
+  });
+
   test("sends no credential to a server that needs none", async () => {
     await using vendor = await startVendorServer();
     await callAdapter(kind, { ...model, baseUrl: vendor.url }, { key: undefined });

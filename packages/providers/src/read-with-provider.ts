@@ -6,6 +6,7 @@ import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
 import { promptWith } from "./answers.ts";
 import { HttpFailure } from "./http/client.ts";
 import { excerpt, secretsOf } from "./http/scrub.ts";
+import { withoutMarkup } from "./markup.ts";
 import { vendors } from "./vendors.ts";
 
 const maxMessageChars = 400;
@@ -23,7 +24,7 @@ export async function readWithProvider(entry: ProviderEntry, context: ProviderCo
   if (file.converted === false && refusesFormat(outcome)) {
     outcome = await ask(await source.prepare({ ...adapter.accepts, convert: true }, workspace));
   }
-  if (!(outcome instanceof Failure)) return outcome;
+  if (!(outcome instanceof Failure)) return withoutMarkup(outcome, entry.kind);
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.
   const secrets = [key ?? "", ...secretsOf(entry.baseUrl, entry.headers)];
   const message = excerpt(outcome.message, secrets, maxMessageChars);

@@ -1,20 +1,30 @@
+import type { Usage } from "@mediabus/core/attempt";
 import { Failure } from "@mediabus/core/failure";
 import { languageCodeOf } from "@mediabus/core/language";
-import type { Reading } from "@mediabus/core/reading";
+import type { Reading, Segment, TimedText } from "@mediabus/core/reading";
 
-/** Gives every entry's answer the same form, and refuses a blank one. */
+/** Far past any recording that we read, and any bill for one. Beyond these a number is a server's fault. */
+const maxSeconds = 48 * 3600;
+const maxBilled = 1e9;
+
+const timesNotice = "Some of the times that the model gave were impossible, and are estimates from their neighbours.";
+
+/** Gives every entry's answer the same form, which any JSON parser and table can take, and refuses a blank one. */
 export function tidy({ text, language, segments = [], usage = {}, ...rest }: Reading): Reading {
-  const words = clean(text);
-  if (!words) throw new Failure("empty", "The answer was blank.");
+  // Pages point into the text, so its length must not change.
+  const words = rest.pages ? text.toWellFormed() : clean(text);
+  if (!words.trim() && !rest.ocr?.text.trim()) throw new Failure("empty", "The answer was blank.");
   const code = languageCodeOf(language);
-  const spoken = segments.map((segment) => ({ ...segment, text: clean(segment.text) })).filter(({ text }) => text);
-  const billed = Object.entries(usage).filter(([, amount]) => amount !== undefined);
+  const spoken = withText(segments);
+  const hasWrongTimes = spoken.some((segment) => [segment, ...(segment.words ?? [])].some(isWronglyTimed));
+  const billed = billedIn(usage);
   return {
     ...rest,
     text: words,
     ...(code && { language: code }),
-    ...(spoken.length > 0 && { segments: spoken }),
-    ...(billed.length > 0 && { usage: Object.fromEntries(billed) }),
+    ...(spoken.length > 0 && { segments: onTime(spoken).map(tidySegment) }),
+    ...(billed && { usage: billed }),
+    ...(hasWrongTimes && { notices: [...(rest.notices ?? []), timesNotice] }),
   };
 }
 
@@ -24,3 +34,39 @@ const clean = (text: string): string =>
     .toWellFormed()
     .replace(/\[BLANK_AUDIO\] ?|\uFFFD/g, "")
     .trim();
+
+const withText = <Timed extends TimedText>(list: Timed[]): Timed[] =>
+  list.map((timed) => ({ ...timed, text: clean(timed.text) })).filter(({ text }) => text);
+
+function tidySegment({ language, confidence, speaker, words = [], ...timed }: Segment): Segment {
+  const code = languageCodeOf(language);
+  const said = onTime(withText(words), timed);
+  return {
+    ...timed,
+    ...(code && { language: code }),
+    ...(confidence !== undefined && confidence >= 0 && confidence <= 1 && { confidence }),
+    ...(speaker && { speaker: speaker.toWellFormed() }),
+    ...(said.length > 0 && { words: said }),
+  };
+}
+
+const isTime = (seconds: number): boolean => seconds >= 0 && seconds <= maxSeconds;
+const isWronglyTimed = ({ start, end }: TimedText): boolean => !isTime(start) || !isTime(end) || end < start;
+const toThousandths = (amount: number): number => Math.round(amount * 1000) / 1000;
+
+/** Words are worth more than their times, so a wrong time gives way to the nearest right one, and nothing is dropped. */
+function onTime<Timed extends TimedText>(list: Timed[], within?: TimedText): Timed[] {
+  let reached = within?.start ?? 0;
+  return list.map((timed, index) => {
+    const start = isTime(timed.start) ? timed.start : reached;
+    const next = list[index + 1]?.start ?? within?.end ?? start;
+    reached = [timed.end, next].find((end) => isTime(end) && end >= start) ?? start;
+    return { ...timed, start: toThousandths(start), end: toThousandths(reached) };
+  });
+}
+
+function billedIn(usage: Usage): Usage | undefined {
+  const amounts = Object.entries(usage).filter(([, amount]) => amount >= 0 && amount <= maxBilled);
+  if (amounts.length === 0) return undefined;
+  return Object.fromEntries(amounts.map(([name, amount]) => [name, toThousandths(amount)]));
+}

@@ -29,7 +29,7 @@ function scrub(text: string, secrets: readonly string[]): string {
 
 /** Someone else's words as one short line that is safe to show. A negative length keeps the end. */
 export function excerpt(text: string, secrets: readonly string[], chars = maxExcerptChars): string {
-  const line = scrub(text, secrets)
+  const line = scrub(text.toWellFormed(), secrets)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
   if (line.length <= Math.abs(chars)) return line;

@@ -1,4 +1,3 @@
-import { Failure } from "@mediabus/core/failure";
 import type { Accepted } from "@mediabus/media/workspace";
 import * as z from "zod";
 import { type Adapter, headersOf } from "../adapter.ts";
@@ -6,6 +5,7 @@ import { cutOff, extra, refused } from "../answers.ts";
 import { dataUrlOf, jsonBody } from "../http/body.ts";
 import { judgeErrorInside } from "../http/faults.ts";
 import { parseReply } from "../http/reply.ts";
+import { onlyReasoning } from "../markup.ts";
 
 /** Within every vision API's limits that we know of. The tightest are 4 MB after base64, and 2,000 px. */
 export const commonImages: Accepted = { types: ["image/jpeg", "image/png"], maxBytes: 2_900_000, maxEdge: 2000 };
@@ -59,10 +59,6 @@ function answerOf({ message, finish_reason: finish }: z.infer<typeof Choice>): s
   if (message.refusal) throw refused(message.refusal);
   if (finish === "content_filter") throw refused(finish);
   if (finish === "length" || finish === "model_length" || finish === "error") throw cutOff(finish);
-  // Self-hosted reasoning models leave their thoughts at the head of the content.
-  const answer = (message.content ?? "").trimStart().replace(/^<think>.*?(<\/think>|$)/s, "");
-  if (!answer.trim() && (message.reasoning_content || message.reasoning || message.content?.trim())) {
-    throw new Failure("empty", "The model gave its reasoning but no answer. Choose another model.");
-  }
-  return answer;
+  if (!message.content?.trim() && (message.reasoning_content || message.reasoning)) throw onlyReasoning();
+  return message.content ?? "";
 }
