@@ -10,6 +10,7 @@ export function attachmentAccess(
 ): Pick<AttachmentServices, "classify" | "download"> {
   return {
     classify,
-    download: async (url) => (await import("./download/fetch-attachment.ts")).fetchAttachment(url, rules, env, endsAt),
+    download: async (url, owner) =>
+      (await import("./download/fetch-attachment.ts")).fetchAttachment(url, owner, rules, env, endsAt),
   };
 }

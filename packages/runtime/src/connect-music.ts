@@ -40,6 +40,6 @@ async function fetchTrack(url: string, { config, env }: ConnectorOptions): Promi
   const { download } = await import("./download/download.ts");
   await using scratch = await createScratch(env);
   const limits = { maxBytes: maxTrackReplyBytes, timeoutSeconds: downloadTimeoutSeconds };
-  const { path } = await download(url, { ...config.media.urls, ...limits, directory: scratch.path });
+  const { path } = await download(url, { ...config.media.urls, ...limits, directory: scratch.path, env });
   return await readFile(path);
 }

@@ -52,7 +52,7 @@ export async function fetchedAttachment(
   const refusals = (declared ? [declared] : kinds).map((kind) => refusalOf(config, kind, message.context));
   if (refusals[0] && refusals.every(Boolean)) return missingAttachment(mention, place, refusals[0]);
 
-  const downloaded = await orFailure(download(url));
+  const downloaded = await orFailure(download(url, message.messageId));
   if (downloaded instanceof Failure) return missingAttachment(mention, place, downloaded);
   await using file = downloaded;
   const key = `${resultsFolder(message.messageId)}/fetched/${randomUUID()}`;

@@ -11,8 +11,8 @@ export interface StoredFile extends ByteSource {
 /** What it takes to find out what a message's attachments are. */
 export interface AttachmentServices extends Pick<MessageServices, "config" | "results"> {
   classify(source: ByteSource): Promise<Classification>;
-  /** Throws a `Failure` for a URL that may not, or cannot, be fetched. */
-  download(url: string): Promise<TemporaryFile & Classification>;
+  /** Throws a `Failure` for a URL that may not, or cannot, be fetched. Only URLs of one `owner` wait for each other. */
+  download(url: string, owner: string): Promise<TemporaryFile & Classification>;
 }
 
 export interface Inbox {

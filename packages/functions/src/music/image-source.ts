@@ -18,7 +18,7 @@ export function awsImageSource(config: Config): ImageSource {
       return { ...file.location, ...(await classify(file)), bytes: file.bytes };
     },
     async fromUrl(url) {
-      await using file = await download(url);
+      await using file = await download(url, url);
       const { contentType, kind, bytes } = file;
       const results = s3ResultStore(setting("RESULTS_BUCKET"));
       const key = `work/reference-images/${randomUUID()}`;

@@ -32,7 +32,7 @@ const hangUp = (response) => response.writeHead(200, { "content-length": 99 }).w
 async function get(url, options = {}) {
   await using workspace = await scratchWorkspace();
   const usual = { maxBytes: 100_000, timeoutSeconds: 30, allowHosts: ["127.0.0.1"], directory: workspace.directory };
-  const result = await orFailure(download(url, { ...usual, ...options }));
+  const result = await orFailure(download(url, { ...usual, env: {}, ...options }));
   if (!(result instanceof Failure)) return await readFile(result.path, "utf8");
   expect(await readdir(workspace.directory)).toEqual([]);
   return result;

@@ -9,7 +9,7 @@ import { Failure, orFailure } from "@mediabus/core/failure";
 import { redactUrl } from "@mediabus/core/text";
 import type { Response } from "undici";
 import { connectionFailure, PassingFault, statusFailure } from "./faults.ts";
-import { checkUrl, isAllowedHost, publicLookup } from "./guard.ts";
+import { checkNameForProxy, checkUrl, isAllowedHost, publicLookup } from "./guard.ts";
 
 const maxRedirects = 5;
 const retryDelaysMs = [250, 1000];
@@ -23,6 +23,8 @@ interface DownloadOptions {
   /** Hosts that may be private. */
   allowHosts: readonly string[];
   directory: string;
+  /** For its proxy variables. */
+  env: NodeJS.ProcessEnv;
   signal?: AbortSignal;
 }
 
@@ -66,14 +68,16 @@ async function withRetries(url: URL, transfer: Transfer, deadline: number): Prom
 }
 
 async function follow(first: URL, transfer: Transfer): Promise<number> {
-  const { allowHosts, signal } = transfer;
-  const { Agent, fetch } = await import("./undici.ts");
+  const { allowHosts, env, signal } = transfer;
+  const { createDispatcher, EnvHttpProxyAgent, fetch } = await import("./undici.ts");
   let url = first;
   for (let redirects = 0; redirects <= maxRedirects; redirects++) {
     checkUrl(url, allowHosts);
-    // No proxy: it would resolve the name itself, out of the guard's sight.
-    const dispatcher = new Agent({ connect: isAllowedHost(url, allowHosts) ? {} : { lookup: publicLookup } });
+    const isGuarded = !isAllowedHost(url, allowHosts);
+    // Vendor calls warn of a malformed proxy variable, so each download need not.
+    const dispatcher = createDispatcher(env, () => {}, isGuarded ? { lookup: publicLookup } : undefined);
     try {
+      if (isGuarded && dispatcher instanceof EnvHttpProxyAgent) await checkNameForProxy(url.hostname, signal);
       const headers = { "user-agent": "mediabus", ...(url.origin === first.origin && basicAuth(first)) };
       const bare = url.origin + url.pathname + url.search;
       const response = await fetch(bare, { dispatcher, headers, signal, redirect: "manual" });

@@ -28,9 +28,16 @@ export function connectionFailure(error: unknown, url: URL): unknown {
   if (!(error instanceof TypeError)) return error;
   if (error.cause instanceof Failure) return error.cause;
 
+  const refusal = /^Proxy response \((\d+)\)/.exec(innermost(error).message)?.[1];
+  if (refusal) {
+    const answer = `The proxy answered HTTP ${refusal} for ${redactUrl(url.href)}.`;
+    return refusal >= "500" ? new PassingFault(answer) : new Failure("unavailable", `${answer} Check its rules.`);
+  }
   const { code = "no usable answer" } = (error.cause ?? {}) as NodeJS.ErrnoException;
   const fault = `${redactUrl(url.href)} could not be fetched (${code}).`;
   if (code === "ENOTFOUND") return new Failure("notFound", `${fault} Check the host's name.`);
   if (/CERT|TLS|SSL|SIGNATURE/.test(code)) return new Failure("unavailable", `${fault} Check the host's certificate.`);
   return new PassingFault(fault);
 }
+
+const innermost = (error: Error): Error => (error.cause instanceof Error ? innermost(error.cause) : error);

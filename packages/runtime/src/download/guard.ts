@@ -1,4 +1,5 @@
 import { lookup } from "node:dns";
+import { addAbortListener } from "node:events";
 import type { LookupFunction } from "node:net";
 import { Failure } from "@mediabus/core/failure";
 import ipaddr from "ipaddr.js";
@@ -43,6 +44,23 @@ export const publicLookup: LookupFunction = (hostname, options, done) => {
     return options.all ? done(null, addresses) : done(null, first.address, first.family);
   });
 };
+
+/** Names that no public DNS has: one label, or an ending that is kept for private networks. */
+const privateName = /^[^.]*\.?$|\.(localhost|localdomain|local|internal|intranet|lan|corp|home|arpa|svc)\.?$/;
+
+/**
+ * A proxy looks the name up itself, so the most that we can do is to look first. Some networks give only their proxy a
+ * view of the public DNS, so a name that we cannot find goes through, unless it is plainly a private one.
+ */
+export async function checkNameForProxy(hostname: string, signal: AbortSignal): Promise<void> {
+  if (hostname.startsWith("[") || ipaddr.isValid(hostname)) return;
+  signal.throwIfAborted();
+  const answer = Promise.withResolvers<Error | null>();
+  using _ = addAbortListener(signal, () => answer.reject(signal.reason));
+  publicLookup(hostname, {}, answer.resolve);
+  const error = await answer.promise;
+  if (error instanceof Failure || (error && privateName.test(hostname))) throw blocked(hostname);
+}
 
 function blocked(host: string): Failure {
   return new Failure(

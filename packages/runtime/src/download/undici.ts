@@ -1,2 +1,3 @@
 // Imported on demand. In a bundle, `import("undici")` itself has no named exports, since the package is CommonJS.
-export { Agent, fetch } from "undici";
+export { createDispatcher } from "@mediabus/providers/http/dispatcher";
+export { EnvHttpProxyAgent, fetch } from "undici";

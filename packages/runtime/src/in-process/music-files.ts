@@ -20,7 +20,7 @@ export function localImageSource(config: Config, env: NodeJS.ProcessEnv, downloa
       if (url.startsWith("file:")) return fromPath(url);
       const { download } = await import("../download/download.ts");
       const directory = downloads.use(await createScratch(env)).path;
-      return fromPath((await download(url, { ...imageUrlRules(config), directory })).path);
+      return fromPath((await download(url, { ...imageUrlRules(config), directory, env })).path);
     },
   };
 }
