@@ -1,6 +1,7 @@
 import { formatPath } from "../parsing/problems.ts";
 import type { ConfigFile } from "./file.ts";
 import { media } from "./file-media.ts";
+import { sectionAt } from "./idle-settings.ts";
 
 /** Settings by their home, and the sections of OpenClaw's in which they land when a level is left out. */
 const homes: { home: string; keys: string[]; strays: string[][] }[] = [
@@ -18,7 +19,7 @@ const homes: { home: string; keys: string[]; strays: string[][] }[] = [
 export function* misplacedWarnings(file: ConfigFile): Generator<string> {
   for (const { home, keys, strays } of homes) {
     for (const path of strays) {
-      const section = path.reduce<object>((parent, key) => Object(Reflect.get(parent, key)), file);
+      const section = sectionAt(file, path);
       for (const key of keys.filter((key) => key in section)) {
         const place = formatPath([...path, key]);
         // At the top, `models` is a section in its own right.

@@ -30,6 +30,6 @@ export function parseConfig(text: string, catalog: Catalog, readFile?: ReadFile)
   });
   const warnings = isBlank
     ? ["The config is empty, so every setting has its default."]
-    : warningsOf(file, config, catalog);
+    : warningsOf(written, file, config, catalog);
   return { config, warnings };
 }

@@ -1,7 +1,11 @@
 import { expect, test } from "vitest";
 import { parseConfig } from "../../../../test/support/config.ts";
+import { comfyMusic } from "../../../../test/support/music-vendors.ts";
 
 const media = (section) => ({ tools: { media: section } });
+const denying = (...matches) =>
+  media({ audio: { scope: { rules: matches.map((match) => ({ action: "deny", match })) } } });
+const comfy = (music) => ({ plugins: { entries: { comfy: { config: { music: { ...comfyMusic, ...music } } } } } });
 const warningsOf = (file) => parseConfig(JSON.stringify(file)).warnings;
 const [openai, groq] = [{ provider: "openai" }, { provider: "groq" }];
 const baseUrl = "https://gateway.example.com/v1";
@@ -37,6 +41,22 @@ test.each([
     { plugins: { entries: { comfy: { config: { music: { workflow: { nodes: [] }, promptNodeId: 1 } } } } } },
     "Export (API)",
   ],
+  [media({ image: { attachments: { mode: "all" } } }), "image.attachments.mode has no effect without maxAttachments"],
+  [denying({ keyPrefix: "discord:*" }), "audio.scope.rules[0].match.keyPrefix is plain text, and no pattern"],
+  [denying({ rawKeyPrefix: "^discord" }), "match.rawKeyPrefix is plain text"],
+  [denying({ channel: "*" }), "match.channel is one name"],
+  [denying({ channel: "slack, discord" }), "match.channel is one name"],
+  [denying({}, { channel: "slack" }), "rules[1] is never reached: rules[0]"],
+  [denying({ keyPrefix: "TG:" }, { rawKeyPrefix: "tg:4", chatType: "dm" }), "rules[1] is never reached: rules[0]"],
+  [media({ audio: { scope: { rules: [{ action: "allow", match: { channel: "a" } }] } } }), 'Set default: "deny"'],
+  [media({ audio: { echoFormat: "> {transcript}" } }), "echoFormat has no effect without echoTranscript"],
+  [media({ audio: { localFallback: false, localModel: "small" } }), "localModel has no effect"],
+  [media({ image: { language: "de" } }), "image.language has no effect"],
+  [media({ models: [{ command: "whisper-cli", model: "small" }] }), "tools.media.models[0].model has no effect"],
+  [{ agents: { defaults: { musicGenerationModel: "google", mediaModels: { music: "minimax" } } } }, "Keep one"],
+  [{ agents: { defaults: { musicGenerationModel: "comfy" } } }, "gives it no workflow"],
+  [comfy({ seedNodeId: undefined, seedInputName: "noise_seed" }), "seedInputName has no effect without seedNodeId"],
+  [comfy({ workflowPath: "a.json" }), "workflowPath has no effect beside workflow"],
   [{ $include: "./more.json5" }, "$include is not followed"],
 ])("%j is warned of", (file, words) => expect(warningsOf(file)).toEqual([expect.stringContaining(words)]));
 
@@ -44,6 +64,11 @@ test.each([
   media({ audio: { baseUrl, models: [openai, { ...openai, model: "whisper-1" }] } }),
   media({ audio: { baseUrl, models: [openai, { ...groq, baseUrl: "https://api.groq.com/openai/v1" }] } }),
   media({ video: { baseUrl } }),
+  media({ image: { attachments: { mode: "all", maxAttachments: 1 } } }),
+  media({ audio: { echoTranscript: false, echoFormat: "> {transcript}" } }),
+  media({ audio: { localFallback: false, localModel: "small", models: [{ type: "engine", id: "speech" }] } }),
+  denying({ keyPrefix: "tg:4" }, { keyPrefix: "tg:" }, { channel: "a", chatType: "dm" }, { channel: "a" }, {}),
+  comfy({ seedInputName: "seed" }),
   media({ audio: { providerOptions: { Gemini: {}, mine: {} }, models: [{ provider: "mine", model: "a", baseUrl }] } }),
   { models: { providers: { mine: { baseUrl, api: "openai-completions" }, anthropic: { api: "anthropic-messages" } } } },
   media({ audio: { baseUrl, enabled: false } }),

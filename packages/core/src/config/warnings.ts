@@ -9,10 +9,10 @@ import { workflowProblem } from "../music/workflow.ts";
 import { nearestName, quoteName, suggestName } from "../parsing/nearest-name.ts";
 import { formatPath } from "../parsing/problems.ts";
 import type { ConfigFile } from "./file.ts";
+import { idleWarnings, type Path } from "./idle-settings.ts";
 import { misplacedWarnings } from "./misplaced.ts";
 import { isReference } from "./normalise-media.ts";
-
-type Path = (string | number)[];
+import { scopeWarnings } from "./scope-warnings.ts";
 
 interface Section {
   provider?: string;
@@ -24,9 +24,10 @@ interface Section {
 }
 
 /** Settings that load, but will not do what their writer is likely to expect. */
-export function warningsOf(file: ConfigFile, config: Config, catalog: Catalog): string[] {
+export function warningsOf(written: unknown, file: ConfigFile, config: Config, catalog: Catalog): string[] {
   const warnings = [
     ...misplacedWarnings(file),
+    ...idleWarnings(written, config),
     ...sectionsOf(file).flatMap(([path, section]) => [
       ...unreadWarnings(path, section, catalog),
       ...optionWarnings(path, section, config, catalog),
@@ -97,7 +98,7 @@ function* dialectWarnings({ models }: ConfigFile, catalog: Catalog): Generator<s
 
 function* kindWarnings(file: ConfigFile, config: Config, kind: Kind, catalog: Catalog): Generator<string> {
   const path = `tools.media.${kind}`;
-  const { models, baseUrl, headers = {}, attachments, preferredModel } = config.media[kind];
+  const { models, baseUrl, headers = {}, scope, preferredModel } = config.media[kind];
   const providers = models.filter((model) => model.type === "provider");
   const detectable =
     models.length > 0 ? [] : catalog.vendors.filter((vendor) => vendor.models[kind]).map(({ id }) => id);
@@ -110,9 +111,7 @@ function* kindWarnings(file: ConfigFile, config: Config, kind: Kind, catalog: Ca
     if (ids.size < 2) continue;
     yield `${path}.${setting} applies to ${[...ids].join(", ")}, so one vendor's secrets can reach another. Move it to an entry, or to models.providers.<id>.`;
   }
-  if (attachments.mode === "first" && attachments.maxAttachments > 1) {
-    yield `${path}.attachments.maxAttachments has no effect without mode: "all".`;
-  }
+  yield* scopeWarnings(scope, `${path}.scope`);
   for (const [index, model] of file.tools.media[kind].models.entries()) {
     if (model.capabilities?.includes(kind) === false) {
       yield `${path}.models[${index}] is never used: its capabilities leave out ${kind}.`;
@@ -143,6 +142,8 @@ function* musicWarnings(config: Config, catalog: Catalog): Generator<string> {
   for (const model of candidateModels({ config, catalog, keyNames: new Set() })) {
     if (!musicVendorOf(model, catalog))
       yield `agents.defaults names the music model ${quoteName(model)}, which no provider has.`;
+    else if (musicVendorOf(model, catalog)?.music.runsWorkflow && !config.music.comfy)
+      yield `agents.defaults names the music model ${quoteName(model)}, but plugins.entries.comfy gives it no workflow.`;
   }
   const problem = config.music.comfy && workflowProblem(config.music.comfy);
   if (problem) yield `plugins.entries.comfy.config.music cannot run. ${problem}`;

@@ -20,7 +20,7 @@ export function refusalOf(config: Config, kind: Kind, chat: Chat): Refusal | und
   return { reason: "scope", message: `${path}.scope.${index < 0 ? "default" : `rules[${index}]`} denies this chat.` };
 }
 
-function matches({ channel, chatType, keyPrefix, rawKeyPrefix }: Match, chat: Chat): boolean {
+export function matches({ channel, chatType, keyPrefix, rawKeyPrefix }: Match, chat: Chat): boolean {
   return (
     (!channel || fold(channel) === fold(chat.channel)) &&
     (!chatType || chatTypeOf(chatType) === chatTypeOf(chat.chatType)) &&
