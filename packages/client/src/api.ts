@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { InvokeCommand, LambdaClient } from "@aws-sdk/client-lambda";
 import { type ApiAnswer, ApiRefusal } from "@mediabus/core/api/envelope";
+import { strictJson } from "@mediabus/core/text";
 import * as z from "zod";
 import { checked } from "./checked.ts";
 import type { AwsSettings } from "./coordinates.ts";
 import { MediabusError } from "./error.ts";
+import type { Names } from "./unknown-options.ts";
 
 export interface CallOptions {
   /** Calls that share one are the same request. The default is a new one, which the SDK's own retries share. */
@@ -19,13 +21,16 @@ export interface ApiCall extends CallOptions {
   context?: object;
 }
 
+export const callOptionNames: Names<CallOptions> = { requestId: 1, signal: 1 };
+export const apiCallNames: Names<ApiCall> = { operation: 1, arguments: 1, context: 1, ...callOptionNames };
+
 export type Call = <Details>(details: z.ZodType<Details>, request: ApiCall) => Promise<ApiAnswer<Details>>;
 
 /** Sets no timeout: music with no session answers only when the track is ready, which takes minutes. */
 export function apiCaller(settings: AwsSettings, apiFunction: string): Call {
   const lambda = new LambdaClient(settings);
   return async (details, { signal, requestId = randomUUID(), ...request }) => {
-    const invoke = new InvokeCommand({ FunctionName: apiFunction, Payload: JSON.stringify({ ...request, requestId }) });
+    const invoke = new InvokeCommand({ FunctionName: apiFunction, Payload: strictJson({ ...request, requestId }) });
     const { Payload, FunctionError } = await lambda.send(invoke, { abortSignal: signal });
     const payload = new TextDecoder().decode(Payload);
     if (FunctionError) {

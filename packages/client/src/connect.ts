@@ -3,15 +3,26 @@ import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { messageIdOf } from "@mediabus/core/ids";
 import * as z from "zod";
-import { type ApiCall, apiCaller } from "./api.ts";
+import { type ApiCall, apiCaller, apiCallNames } from "./api.ts";
 import { checked } from "./checked.ts";
 import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
 import { presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
-import type { Attachment, Message, MessageFields, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
+import {
+  type Attachment,
+  fieldNames,
+  type Message,
+  type MessageFields,
+  messageNames,
+  type PresignedUpload,
+  type PresignOptions,
+  presignNames,
+  type SentMessage,
+} from "./message.ts";
 import { type Messages, messageCalls } from "./message-calls.ts";
-import { type Music, musicCalls, type Tasks, taskCalls } from "./music-calls.ts";
+import { type Music, musicCalls, type Tasks, taskCalls, warnOfContextSlips } from "./music-calls.ts";
 import { readJson, readObject } from "./results.ts";
-import { type WaitOptions, waitForResult } from "./wait.ts";
+import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
+import { type WaitOptions, waitForResult, waitNames } from "./wait.ts";
 
 export type ConnectOptions = ({ stage: string } | Coordinates) & AwsSettings;
 
@@ -54,17 +65,35 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
 
   return {
     coordinates,
-    upload: (attachment, fields) => sendMessage(inbox, { ...fields, attachments: [attachment] }),
-    send: (message) => sendMessage(inbox, message),
-    waitForResult: (messageId, wait) =>
-      waitForResult({ messages, readJson: (uri) => readJson(s3, uri), stage }, messageId, wait),
-    presignUpload: (upload = {}) => presignUpload({ ...inbox, s3: signer }, upload),
-    messageIdOf: ({ key, versionId }) => messageIdOf(inbox.bucket, key, versionId),
+    upload(attachment, fields) {
+      warnOfUnknown("upload()", fields, fieldNames);
+      return sendMessage(inbox, { ...fields, attachments: [attachment] });
+    },
+    send(message) {
+      warnOfUnknown("send()", message, messageNames);
+      return sendMessage(inbox, message);
+    },
+    waitForResult(messageId, wait) {
+      warnOfUnknown("waitForResult()", wait, waitNames);
+      return waitForResult({ messages, readJson: (uri) => readJson(s3, uri), stage }, messageId, wait);
+    },
+    presignUpload(upload = {}) {
+      warnOfUnknown("presignUpload()", upload, presignNames);
+      return presignUpload({ ...inbox, s3: signer }, upload);
+    },
+    messageIdOf(upload) {
+      warnOfSlips("messageIdOf()", upload, { key: 1, versionId: 1 });
+      return messageIdOf(inbox.bucket, upload.key, upload.versionId);
+    },
     storeAttachment: (attachment) => storeAttachment(inbox, attachment),
     read: (uri) => readObject(s3, uri),
     wholeDetail: async (detail) =>
       detail.truncated ? checked(MediaUnderstood, await readJson(s3, detail.resultUri), "The result") : detail,
-    call: (request) => call(z.unknown(), request),
+    call(request) {
+      warnOfUnknown("call()", request, apiCallNames);
+      warnOfContextSlips(request.context);
+      return call(z.unknown(), request);
+    },
     messages,
     music: musicCalls(call),
     tasks: taskCalls(call),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { checked } from "./checked.ts";
 import { MediabusError } from "./error.ts";
+import { type Names, warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 
 /** Where a stack's parts are. The client itself needs only the first two. */
 export interface Coordinates {
@@ -27,6 +28,8 @@ export interface AwsSettings {
   credentials?: Credentials | (() => Promise<Credentials>);
 }
 
+const awsNames: Names<AwsSettings> = { region: 1, endpoint: 1, credentials: 1 };
+
 /** An endpoint is taken at its word, whatever the profile says of how to choose one. */
 export function sdkSettings({ region, endpoint, credentials }: AwsSettings): AwsSettings {
   const fixed = { useFipsEndpoint: false, useDualstackEndpoint: false, forcePathStyle: true, defaultsMode: "standard" };
@@ -47,6 +50,8 @@ const Coordinates = z.object({
 
 export async function findCoordinates(options: ({ stage: string } | Coordinates) & AwsSettings): Promise<Coordinates> {
   const { data: given } = Coordinates.safeParse(options);
+  // A stack's outputs are taken whole, and hold more than the client reads.
+  (given ? warnOfSlips : warnOfUnknown)("connect()", options, { stage: 1, ...awsNames, ...Coordinates.shape });
   if (given) return given;
   if ("stage" in options && options.stage) return readStage(options.stage, options);
   throw new MediabusError("badRequest", "Give connect() a stage, or both inboxBucket and apiFunction.");

@@ -7,6 +7,7 @@ import { PutObjectCommand, type S3Client } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
 import { messageIdOf } from "@mediabus/core/ids";
+import { strictJson } from "@mediabus/core/text";
 import { MediabusError } from "./error.ts";
 import type { Attachment, Content, Message, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
 import { toObjectMetadata } from "./object-metadata.ts";
@@ -36,7 +37,7 @@ export async function sendMessage(inbox: Inbox, { attachments, ...fields }: Mess
     ActiveModel: fields.activeModel,
     Metadata: fields.metadata,
   };
-  return put(inbox, "messages", new File([JSON.stringify(manifest)], "message.json", { type: "application/json" }));
+  return put(inbox, "messages", new File([strictJson(manifest)], "message.json", { type: "application/json" }));
 }
 
 export async function storeAttachment(inbox: Inbox, attachment: Attachment): Promise<string> {

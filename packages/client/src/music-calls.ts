@@ -2,13 +2,15 @@ import { randomUUID } from "node:crypto";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { isActive, MusicTask } from "@mediabus/core/events/music-task";
 import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "@mediabus/core/music/answers";
-import type {
-  ListTasksArguments,
+import {
+  camelCase,
+  type ListTasksArguments,
   MusicCallContext,
-  MusicGenerateArguments,
-  ReportDeliveryArguments,
+  type MusicGenerateArguments,
+  type ReportDeliveryArguments,
 } from "@mediabus/core/music/arguments";
-import type { Call, CallOptions } from "./api.ts";
+import { type Call, type CallOptions, callOptionNames } from "./api.ts";
+import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 
 /** @public */
 export type MusicRequest = Omit<MusicGenerateArguments, "action" | "prompt"> & { prompt: string };
@@ -38,7 +40,11 @@ export interface Tasks {
 export function musicCalls(call: Call): Music {
   const operation = "music_generate";
   return {
-    async generate(request, context, { requestId = randomUUID(), signal } = {}) {
+    async generate(request, context, options) {
+      // The stack itself refuses an unknown name in `request`.
+      warnOfUnknown("music.generate()'s context", asTheStackReads(context), MusicCallContext.shape);
+      warnOfUnknown("music.generate()", options, callOptionNames);
+      const { requestId = randomUUID(), signal } = options ?? {};
       // The function answers when its own time is up, and the same `requestId` takes up the wait.
       for (;;) {
         const answer = await call(MusicGenerated, { requestId, signal, operation, arguments: request, context });
@@ -49,6 +55,16 @@ export function musicCalls(call: Call): Music {
     list: () => call(MusicProviderList, { operation, arguments: { action: "list" } }),
     sessionHint: (sessionKey) => call(SessionHint, { operation: "session_hint", context: { sessionKey } }),
   };
+}
+
+/** For `call()`, which may be used for a stack that is newer than this package. */
+export function warnOfContextSlips(context: object | undefined): void {
+  warnOfSlips("call()'s context", asTheStackReads(context), MusicCallContext.shape);
+}
+
+function asTheStackReads(context: object | undefined): object | undefined {
+  if (typeof context !== "object" || context === null) return context;
+  return Object.fromEntries(Object.entries(context).map(([name, value]) => [camelCase(name), value]));
 }
 
 export function taskCalls(call: Call): Tasks {

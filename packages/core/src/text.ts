@@ -21,3 +21,9 @@ export function redactUrl(url: string): string {
   if (!parsed.host && parsed.protocol !== "file:") return parsed.protocol;
   return `${parsed.protocol}//${parsed.host}${parsed.pathname.replace(/\/bot\d+(:|%3A)[^/]*/gi, "")}`;
 }
+
+/** JSON that strict parsers take: half of a surrogate pair, in a key or a value, becomes U+FFFD. */
+export function strictJson(value: object): string {
+  // Whole pairs are written as they are, so only a lone half is ever escaped.
+  return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (found) => (found === "\\\\" ? found : "\uFFFD"));
+}

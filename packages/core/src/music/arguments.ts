@@ -11,6 +11,11 @@ const image = z.string().max(8000);
 const sessionKey = z.string().min(1).max(256);
 const taskId = z.string().min(1).max(200).describe("As `music_generate` gave it.");
 
+/** Models write names in snake case too. */
+export function camelCase(name: string): string {
+  return name.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+}
+
 /** The arguments of `music_generate`. */
 export const MusicGenerateArguments = z.strictObject({
   action: z

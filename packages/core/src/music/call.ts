@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { ApiRequest } from "../api/envelope.ts";
 import { Failure } from "../failure.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
-import { MusicCallContext, MusicGenerateArguments, maxReferenceImages } from "./arguments.ts";
+import { camelCase, MusicCallContext, MusicGenerateArguments, maxReferenceImages } from "./arguments.ts";
 
 const maxMetadataBytes = 16 * 1024;
 const maxMetadataDepth = 20;
@@ -41,7 +41,7 @@ function parse<Value>(schema: z.ZodType<Value>, input: unknown): Value {
 /** Models write null or "" for what they leave out, names in snake case, and choices in capitals. */
 function tidy(fields: Record<string, unknown>): Record<string, unknown> {
   const entries = Object.entries(fields).flatMap(([written, value]): [string, unknown][] => {
-    const name = written.replace(/(?<=[a-z])_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    const name = camelCase(written);
     if (typeof value !== "string") return value === null ? [] : [[name, value]];
     const text = value.replaceAll("\r\n", "\n").trim().toWellFormed();
     return text ? [[name, name === "action" || name === "format" ? text.toLowerCase() : text]] : [];
