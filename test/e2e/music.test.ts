@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
 import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { DescribeExecutionCommand, GetExecutionHistoryCommand, StopExecutionCommand } from "@aws-sdk/client-sfn";
@@ -71,6 +72,19 @@ describe("a task", () => {
     expect(event.error.message.match(/no track within 1.5 s/g)).toHaveLength(3);
     expect(vendors.payees(prompt)).toEqual(["google", "minimax", "comfy"]);
     expect(vendors.jobs.get(vendors.jobOf(prompt))).toBe("interrupted");
+  });
+
+  test("that is cancelled while ComfyUI is still taking its job has that job stopped", async () => {
+    const prompt = "late comfy:running";
+    const release = vendors.hold(prompt);
+    const { taskId } = await generate({ prompt, model: "comfy" });
+    await paid(prompt);
+    await call("cancel_task", { taskId });
+    await eventOf(taskId, "Music Task Cancelled");
+    // Long enough for the sender to have noticed the cancel.
+    await sleep(3000);
+    release();
+    await stack.waitFor("the job's end", () => vendors.jobs.get(vendors.jobOf(prompt)) === "interrupted");
   });
 
   test("that is cancelled frees its session at once, and stops only its own job", async () => {

@@ -11,7 +11,7 @@ export function musicAdapter(model: string, file: object, keys: Record<string, s
   const soon = () => AbortSignal.timeout(20_000);
   return {
     submit: async (order = {}, signal = soon()) =>
-      (await connect()).submit({ id: orderId, prompt: "jazz", images: [], ...order }, signal),
+      (await connect()).submit({ id: orderId, prompt: "jazz", images: [], ...order }, signal, signal),
     poll: async (job = orderId) => (await connect()).jobs.poll(job, soon()),
     stop: async (job = orderId) => (await connect()).jobs.stop(job, soon()),
   };

@@ -46,6 +46,7 @@ export type MusicVendors = Awaited<ReturnType<typeof startMusicVendors>>;
 /**
  * Google, MiniMax and a ComfyUI on loopback. Words in the prompt say how each behaves, so that tests can share them:
  * `google:down`, `minimax:hang`, `google:silent`, and for a job `comfy:running`, `comfy:pending` or `comfy:error`.
+ * `google:broken` and `comfy:broken` give a track that cannot be played, the second between two good ones.
  */
 export async function startMusicVendors() {
   const [mp3, flac] = await Promise.all([fixture("voice.mp3").then(readFile), fixture("voice.flac").then(readFile)]);
@@ -63,15 +64,17 @@ export async function startMusicVendors() {
   const server = await startVendorServer(async (request) => {
     const { path } = request;
     if (path.endsWith(":generateContent")) {
-      return faults[await pay("google", request)] ?? lyriaReply({ text: "[Verse] La la" }, lyriaAudio(mp3));
+      const fault = await pay("google", request);
+      const track = fault === "broken" ? Buffer.concat([mp3.subarray(0, 48), Buffer.alloc(5000)]) : mp3;
+      return faults[fault] ?? lyriaReply({ text: "[Verse] La la" }, lyriaAudio(track));
     }
     if (path.endsWith("/music_generation")) {
       return faults[await pay("minimax", request)] ?? minimaxReply(mp3.toString("hex"));
     }
     if (path !== "/prompt") return answerAsComfy(request, jobs, flac);
     const { prompt_id = randomUUID() } = request.json();
-    jobs.set(prompt_id, /comfy:(\w+)/.exec(request.body.toString())?.[1] ?? "success");
-    await pay("comfy", request);
+    // ComfyUI checks a graph before it queues it, and goes on whether or not the caller is still there.
+    jobs.set(prompt_id, (await pay("comfy", request)) ?? "success");
     return { json: { prompt_id, number: 0, node_errors: {} } };
   });
 
@@ -108,7 +111,7 @@ function answerAsComfy(request: VendorRequest, jobs: Map<string, string>, flac: 
   const { path, method } = request;
   const inState = (wanted: string) => [...jobs].filter(([, state]) => state === wanted).map(([id]) => [0, id, {}]);
   if (path === "/upload/image") return { json: { name: "renamed.png", subfolder: "", type: "input" } };
-  if (path === "/view") return { body: flac };
+  if (path === "/view") return { body: request.query.filename === "broken.flac" ? flac.subarray(0, 60) : flac };
   if (path === "/queue" && method === "GET") {
     return { json: { queue_running: inState("running"), queue_pending: inState("pending") } };
   }
@@ -140,6 +143,10 @@ const histories = {
   success: {
     status: { status_str: "success", completed: true, messages: [] },
     outputs: { 9: { audio: [{ filename: "ComfyUI_00001_.flac", subfolder: "audio", type: "output" }] } },
+  },
+  broken: {
+    status: { status_str: "success", completed: true, messages: [] },
+    outputs: { 9: { audio: ["a.flac", "broken.flac", "c.flac"].map((filename) => ({ filename, type: "output" })) } },
   },
   error: failedWith("execution_error", { node_id: "2", node_type: "KSampler", exception_message: "Out of memory\n" }),
   interrupted: failedWith("execution_interrupted", { node_id: "2" }),

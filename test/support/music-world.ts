@@ -85,6 +85,8 @@ export function musicWorld(
     catalog,
     connect,
     fetchImage: async ({ uri, contentType, bytes }) => ({ path: uri, contentType, bytes }),
+    images: { fromPath: async (uri) => ({ uri, kind: "image", contentType: "image/png", bytes: 9 }) },
+    waitForEnd: async (task) => task,
     leaseMs: 30_000,
     now: () => world.now(),
     keyNames: new Set(Object.keys(musicKeys)),

@@ -1,5 +1,6 @@
 import { Failure, reasons } from "../failure.ts";
 import { revise } from "../storage/table.ts";
+import { strictJson } from "../text.ts";
 import type { MusicCallContext } from "./arguments.ts";
 import type { MusicSetup } from "./candidates.ts";
 import { planCandidates } from "./plan.ts";
@@ -26,7 +27,7 @@ export function newTask(
     taskId,
     state: "queued",
     sessionKey: context.sessionKey,
-    context: { ...context, metadata: JSON.stringify(context.metadata) },
+    context: { ...context, metadata: strictJson(context.metadata) },
     request,
     candidates,
     model: "",

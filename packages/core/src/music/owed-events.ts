@@ -1,5 +1,6 @@
 import type { musicEvents } from "../events/music-events.ts";
 import { stableId } from "../ids.ts";
+import { strictJson } from "../text.ts";
 import { type Owed, type TaskRow, viewOf } from "./task-row.ts";
 import { wakeText } from "./texts.ts";
 
@@ -24,5 +25,5 @@ export function deliveryEvent(row: TaskRow, reason: string): Owed {
 
 function owedEvent(row: TaskRow, detailType: DetailType, fields: object): Owed {
   const eventId = stableId(row.taskId, row.createdAt, detailType, row.deliveryRequests.length);
-  return { type: "event", id: eventId, detailType, detail: JSON.stringify({ schemaVersion: 1, eventId, ...fields }) };
+  return { type: "event", id: eventId, detailType, detail: strictJson({ schemaVersion: 1, eventId, ...fields }) };
 }

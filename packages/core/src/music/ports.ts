@@ -44,8 +44,11 @@ export interface Music {
 
 /** One model of one provider. Each method throws a `Failure` for an expected fault. */
 export interface MusicAdapter {
-  /** The paid request. It gives the music, or a job to poll. */
-  submit(order: Order, signal: AbortSignal): Promise<Music | { job: string }>;
+  /**
+   * The paid request. It gives the music, or a job to poll. A job's `signal` outlasts a cancel, so that its id comes
+   * back and it can be stopped; `cancel` aborts at once, for whatever must be done before the job is sent.
+   */
+  submit(order: Order, signal: AbortSignal, cancel: AbortSignal): Promise<Music | { job: string }>;
   jobs?: {
     /** Nothing while the job is queued or running. */
     poll(job: string, signal: AbortSignal): Promise<Music | undefined>;

@@ -15,6 +15,8 @@ export interface StepServices extends TaskServices {
   telemetry: Telemetry;
   /** How long a sender may be silent before it counts as dead. */
   leaseMs: number;
+  /** How long after a cancel to wait for a server that is still taking the job. Default: as long as the call may take. */
+  cancelGraceMs?: number;
   config: Config;
   catalog: Catalog;
   tracks: TrackStore;
@@ -97,13 +99,25 @@ async function send(
     services.telemetry.warn("A music lease was not renewed", { taskId: task.taskId, ...errorFacts(error) }),
   );
   const timeoutMs = sent.deadline - sent.startedAt;
-  const callMs = adapter.jobs ? Math.min(timeoutMs, jobCallMs.max) : timeoutMs;
+  const callMs = adapter.jobs ? jobCallTime(timeoutMs) : timeoutMs;
   const timeout = AbortSignal.timeout(callMs);
-  const reply = await orFailure(adapter.submit(order, AbortSignal.any([timeout, lease.signal])));
+  // A server goes on to queue a job whose sender has hung up, and a stop that comes before that finds nothing.
+  const hangUp = adapter.jobs ? delayed(lease.signal, services.cancelGraceMs ?? callMs) : lease.signal;
+  const reply = await orFailure(adapter.submit(order, AbortSignal.any([timeout, hangUp]), lease.signal));
   if (!(reply instanceof Failure)) return "job" in reply ? reply : await saveTracks(task, reply, services.tracks);
   // The server may have taken the job, and only its answer was lost.
   if (adapter.jobs && passingFaults.includes(reply.reason)) await stopJob(task, sent, services);
-  return timeout.aborted && callMs === timeoutMs ? timedOut(sent) : reply;
+  return timeout.aborted && callMs >= timeoutMs ? timedOut(sent) : reply;
+}
+
+function jobCallTime(leftMs: number): number {
+  return Math.min(Math.max(leftMs, jobCallMs.min), jobCallMs.max);
+}
+
+function delayed(signal: AbortSignal, ms: number): AbortSignal {
+  const later = new AbortController();
+  signal.addEventListener("abort", () => setTimeout(() => later.abort(), ms).unref());
+  return later.signal;
 }
 
 /** Shows that a request's sender is alive. It is lost once the task waits for it no more, as after a cancel. */
@@ -144,8 +158,7 @@ async function poll(task: TaskRow, sent: Sent, services: StepServices): Promise<
 
 async function askForMusic(task: TaskRow, sent: Sent, services: StepServices): Promise<Music | undefined> {
   const { jobs } = await services.connect(task.model);
-  const timeoutMs = Math.min(Math.max(sent.deadline - services.now(), jobCallMs.min), jobCallMs.max);
-  return jobs?.poll(sent.job ?? sent.id, AbortSignal.timeout(timeoutMs));
+  return jobs?.poll(sent.job ?? sent.id, AbortSignal.timeout(jobCallTime(sent.deadline - services.now())));
 }
 
 /** A late outcome is dropped: the task has been cancelled, or has gone on without it. */

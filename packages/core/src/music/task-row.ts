@@ -18,6 +18,7 @@ const MusicRequest = z.object({
   lyrics: z.string().optional(),
   instrumental: z.boolean().optional(),
   images: z.array(PinnedImage),
+  imagesId: z.string().optional(),
   durationSeconds: z.number().optional(),
   format: z.string().optional(),
   filename: z.string().optional(),

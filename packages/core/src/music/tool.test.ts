@@ -1,6 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { musicWorld } from "../../../../test/support/music-world.ts";
+import { music, musicWorld } from "../../../../test/support/music-world.ts";
+import { Failure } from "../failure.ts";
+import { stableId } from "../ids.ts";
 import { MusicProviderList } from "./answers.ts";
 import { MusicGenerateArguments } from "./arguments.ts";
 import { parseCall } from "./call.ts";
@@ -101,6 +103,64 @@ describe("a session", () => {
     expect(await status()).toMatchObject({ active: false, state: "succeeded" });
     expect(await hint()).toBe("");
   });
+});
+
+describe("calls with no session that share a requestId", () => {
+  const generate = async (world, args) =>
+    (await world.call("music_generate", { prompt: "jazz", image: "a.png", ...args }, {}, "r1")).details;
+
+  it.each([
+    { prompt: "rock" },
+    { lyrics: "La" },
+    { instrumental: true },
+    { model: "comfy" },
+    { durationSeconds: 30 },
+    { filename: "b" },
+    { image: "b.png" },
+    { image: null },
+  ])("get a task each if they differ in %j, and a repeat of either gets its own again", async (change) => {
+    const world = musicWorld();
+    const both = async () => (await Promise.all([generate(world), generate(world, change)])).map((task) => task.taskId);
+    const [first, second] = await both();
+    expect(second).not.toBe(first);
+    expect(await generate(world, change)).toMatchObject({ taskId: second, prompt: change.prompt ?? "jazz" });
+    expect((await generate(world, change)).duplicate).toBeUndefined();
+    expect(await both()).toEqual([first, second]);
+    expect(world.rows.size).toBe(2);
+  });
+
+  it("are one task when they only spell the same arguments differently", async () => {
+    const world = musicWorld();
+    const { taskId } = await generate(world, { durationSeconds: 30, format: "mp3" });
+    const respelt = { format: "MP3", lyrics: null, duration_seconds: 30, image: "", images: ["a.png"] };
+    expect((await generate(world, respelt)).taskId).toBe(taskId);
+  });
+
+  it("find a task that an earlier release began, whose row does not know its images' names", async () => {
+    const world = musicWorld();
+    const { taskId } = await generate(world);
+    expect(taskId).toBe(stableId("music", undefined, "r1"));
+    delete world.rows.get(taskId).request.imagesId;
+    expect((await generate(world)).taskId).toBe(taskId);
+    expect((await generate(world, { prompt: "rock" })).taskId).not.toBe(taskId);
+  });
+});
+
+it("lets no lone surrogate into an event or an answer", async () => {
+  const world = musicWorld();
+  const half = "a\ud83d";
+  world.reply = async (model) => {
+    if (model.startsWith("google")) throw new Failure("quota", half);
+    return { ...music, lyrics: half };
+  };
+  const metadata = { [half]: [half, "😀", "\\ud83d"] };
+  const task = await world.run(await world.start({ prompt: half, lyrics: half }, { channel: half, metadata }));
+  const [event] = world.detailsOf("Music Task Succeeded");
+  for (const shown of [event, task]) {
+    const { "a\ufffd": list, ...others } = shown.context.metadata;
+    expect([list, others]).toEqual([["a\ufffd", "😀", "\\ud83d"], {}]);
+    expect(JSON.stringify(shown)).not.toMatch(/(?<!\\)\\ud83d/);
+  }
 });
 
 it("lists each provider's modes, and what it still needs", async () => {

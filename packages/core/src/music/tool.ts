@@ -10,6 +10,7 @@ import { listProviders, type MusicSetup } from "./candidates.ts";
 import { newTask } from "./new-task.ts";
 import type { TaskStore } from "./ports.ts";
 import { type ImageSource, pinImages } from "./reference-images.ts";
+import { callIdOf, imagesIdOf, isSameCall } from "./same-call.ts";
 import { type TaskRow, viewOf } from "./task-row.ts";
 import { duplicateText, providersText, startedText, taskText } from "./texts.ts";
 
@@ -40,10 +41,19 @@ async function generate(
 ): Promise<ApiAnswer<MusicGenerated>> {
   if (!prompt) throw new Failure("badRequest", "A prompt is required. Describe the music to make.");
   const context = parseContext(request);
-  const taskId = stableId("music", context.sessionKey, request.requestId ?? randomUUID());
-  const admitted = await admit(taskId, context.sessionKey, services, async () =>
-    newTask(taskId, { ...hints, prompt, images: await pinImages(images, services.images) }, context, services),
-  );
+  const asked = { ...hints, prompt, images };
+  const admitAs = (id: string): Promise<TaskRow> =>
+    admit(id, context.sessionKey, services, async () => {
+      const pinned = { ...asked, images: await pinImages(images, services.images), imagesId: imagesIdOf(asked) };
+      return newTask(id, pinned, context, services);
+    });
+  let taskId = stableId("music", context.sessionKey, request.requestId ?? randomUUID());
+  let admitted = await admitAs(taskId);
+  // Callers with no session share one space of ids, so there the arguments tell a repeat from another's call.
+  if (!context.sessionKey && !isSameCall(admitted.request, asked)) {
+    taskId = stableId(taskId, callIdOf(asked));
+    admitted = await admitAs(taskId);
+  }
   const task = viewOf(context.sessionKey ? admitted : await services.waitForEnd(admitted));
   if (task.taskId !== taskId) return { text: duplicateText(task), details: { ...task, duplicate: true } };
   return { text: context.sessionKey && isActive(task) ? startedText(task) : taskText(task), details: task };

@@ -1,5 +1,6 @@
 import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, it, vi } from "vitest";
 import { parseConfig } from "../../../../test/support/config.ts";
@@ -53,4 +54,39 @@ it.each([
   expect((await running).state).toBe("cancelled");
   expect([...vendors.jobs.values()]).toEqual(jobs);
   expect(vendors.payees(prompt)).toEqual([model]);
+});
+
+it("stops a ComfyUI job that is queued only after the cancel", async () => {
+  const prompt = "late comfy:running";
+  const release = vendors.hold(prompt);
+  const interrupt = new AbortController();
+  const running = generate({ prompt, model: "comfy" }, { signal: interrupt.signal });
+  await vi.waitUntil(() => vendors.payees(prompt).length > 0, 20_000);
+  interrupt.abort();
+  // Long enough for the sender to have noticed the cancel.
+  await sleep(800);
+  release();
+  expect((await running).state).toBe("cancelled");
+  await vi.waitUntil(() => vendors.jobs.has(vendors.jobOf(prompt)));
+  expect(vendors.jobs.get(vendors.jobOf(prompt))).toBe("interrupted");
+});
+
+it("stops a ComfyUI job that is queued only after its timeout", async () => {
+  const prompt = "slow comfy:running";
+  setTimeout(vendors.hold(prompt), 800);
+  const { attempts } = await generate({ prompt, model: "comfy", timeoutMs: 100 });
+  expect(attempts[0]).toMatchObject({ model: "comfy/workflow", reason: "timeout" });
+  await vi.waitUntil(() => vendors.jobs.has(vendors.jobOf(prompt)), 20_000);
+  expect(vendors.jobs.get(vendors.jobOf(prompt))).toBe("interrupted");
+});
+
+it("sends ComfyUI no job after a cancel during its image's upload", async () => {
+  const prompt = "never sent";
+  vendors.next({ json: { name: "a.png" }, delayMs: 1500 });
+  const interrupt = new AbortController();
+  const running = generate({ prompt, model: "comfy", image: await fixture("photo.png") }, { signal: interrupt.signal });
+  await vi.waitUntil(() => vendors.requests.at(-1)?.path === "/upload/image", 20_000);
+  interrupt.abort();
+  expect((await running).state).toBe("cancelled");
+  expect(vendors.payees(prompt)).toEqual([]);
 });

@@ -26,6 +26,8 @@ interface MusicRun {
 
 /** Renewals are what notice a cancel, and here they cost nothing. */
 const leaseMs = 600;
+/** Someone is waiting at a terminal. */
+const cancelGraceMs = 10_000;
 
 /** `music_generate` with no session, on the same steps as the state machine runs. */
 export async function generateMusicHere(run: MusicRun): Promise<ApiAnswer> {
@@ -57,6 +59,7 @@ async function stepServices(
     tasks,
     tracks,
     leaseMs,
+    cancelGraceMs,
     now: Date.now,
     telemetry: { info() {}, attempt() {}, count() {}, warn: (message) => warn(message) },
     connect: musicConnector({ config, keys: async () => env, env, warn }),

@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import type { Comfy } from "@mediabus/core/config";
-import { Failure } from "@mediabus/core/failure";
+import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Audio, MusicAdapter, Order } from "@mediabus/core/music/ports";
 import { Workflow } from "@mediabus/core/music/workflow";
 import * as z from "zod";
@@ -25,8 +25,9 @@ export function comfyUi({ http, key, config }: Connection, maxTracks: number): M
   const send: Send = (route, request) => http.send({ url: base + route, headers, ...request });
   const jobs = isCloud ? cloudJobs(send) : localJobs(send);
   return {
-    async submit(order, signal) {
-      const prompt = fillWorkflow(comfy, order.prompt, await uploadImage(order, send, signal));
+    async submit(order, signal, cancel) {
+      const image = await uploadImage(order, send, AbortSignal.any([signal, cancel]));
+      const prompt = fillWorkflow(comfy, order.prompt, image);
       // Partner nodes bill the key in `extra_data`. Only a server of one's own is known to take our id.
       const body = jsonBody({
         prompt,
@@ -95,7 +96,12 @@ async function downloadTracks(wanted: OutputFile[], send: Send, signal: AbortSig
   for (const file of wanted) {
     const maxReplyBytes = tracks.reduce((left, { bytes }) => left - bytes.length, 2 * maxTrackReplyBytes);
     const reply = await send(`/view?${new URLSearchParams(file)}`, { signal, maxReplyBytes });
-    tracks.push(await audioOf(reply.bytes));
+    const track = await orFailure(audioOf(reply.bytes));
+    if (track instanceof Failure) {
+      const place = wanted.length > 1 ? `Track ${tracks.length + 1} of ${wanted.length}: ` : "";
+      throw new Failure(track.reason, place + track.message);
+    }
+    tracks.push(track);
   }
   return tracks;
 }
