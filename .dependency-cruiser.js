@@ -27,7 +27,7 @@ const rules = [
     name: "core-is-pure",
     comment: "core knows nothing of AWS, files or the network. Biome keeps it from the globals process and fetch.",
     from: { path: "^packages/core/" },
-    to: { pathNot: ["^packages/", "(^|/)node_modules/(zod|json5|@exodus/bytes)/", "^(node:)?crypto$"] },
+    to: { pathNot: ["^packages/", "(^|/)node_modules/(zod|json5|p-limit|@exodus/bytes)/", "^(node:)?crypto$"] },
   },
   {
     name: "launcher-runs-on-bare-node",

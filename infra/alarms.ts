@@ -1,4 +1,4 @@
-import { deadLetters, jobQueues, uploads } from "./queues.ts";
+import { deadLetters, downloads, jobQueues, uploads } from "./queues.ts";
 import { logicalName, physicalName } from "./stage.ts";
 
 type Metric = Pick<aws.cloudwatch.MetricAlarmArgs, "namespace" | "metricName" | "dimensions" | "statistic">;
@@ -27,7 +27,7 @@ export const alarms = [
     advice:
       "The sweeper is failing, so deadlines are not enforced and overdue events are not sent. It catches up once it runs again. Read its logs.",
   }),
-  ...Object.entries({ uploads, ...jobQueues }).map(([name, queue]) =>
+  ...Object.entries({ uploads, downloads, ...jobQueues }).map(([name, queue]) =>
     defineAlarm(`${name}-queue-age`, oldestIn(queue), {
       // Longer than a worker's timeout, since a running job counts as waiting.
       threshold: queue === uploads ? 600 : 1200,

@@ -1,10 +1,11 @@
 import { alarms } from "./alarms.ts";
 import { machine } from "./music.ts";
-import { deadLetters, jobQueues, uploads } from "./queues.ts";
+import { deadLetters, downloads, jobQueues, uploads } from "./queues.ts";
 import { physicalName, region } from "./stage.ts";
 
 const functionNames = [
   "ingest",
+  "download",
   ...Object.keys(jobQueues).map((kind) => `${kind}-worker`),
   "dead-letter",
   "outbox",
@@ -12,7 +13,7 @@ const functionNames = [
   "api",
   "music-step",
 ];
-const queues = Object.entries({ uploads, ...jobQueues, deadLetters });
+const queues = Object.entries({ uploads, downloads, ...jobQueues, deadLetters });
 const counters = ["DeadLetters", "OverdueEvents", "DeadlinesPassed", "ProviderFailures"];
 const endings = ["ExecutionsSucceeded", "ExecutionsFailed", "ExecutionsTimedOut", "ExecutionsAborted"];
 

@@ -9,6 +9,7 @@ const deliveriesBeforeDeadLetter = 5;
 
 export const deadLetters = defineQueue("DeadLetters", timeoutSeconds.deadLetter);
 export const uploads = defineQueue("Uploads", timeoutSeconds.ingest, deadLetters);
+export const downloads = defineQueue("Downloads", timeoutSeconds.download, deadLetters);
 export const jobQueues = Object.fromEntries(
   kinds.map((kind) => [kind, defineQueue(logicalName(kind), timeoutSeconds.worker, deadLetters)]),
 ) as Record<Kind, sst.aws.Queue>;

@@ -1,7 +1,7 @@
 import { inbox, results } from "./buckets.ts";
 import { bus } from "./bus.ts";
 import { keyPrefix } from "./keys.ts";
-import { jobQueues, uploads } from "./queues.ts";
+import { downloads, jobQueues, uploads } from "./queues.ts";
 import { arnOf, physicalName } from "./stage.ts";
 import { jobs, memos, messages, tasks } from "./tables.ts";
 
@@ -19,6 +19,7 @@ export const settings = {
   MEDIABUS_MEMOS_TABLE: memos.name,
   MEDIABUS_TASKS_TABLE: tasks.name,
   MEDIABUS_UPLOADS_QUEUE_URL: uploads.url,
+  MEDIABUS_DOWNLOADS_QUEUE_URL: downloads.url,
   ...Object.fromEntries(
     Object.entries(jobQueues).map(([kind, { url }]) => [`MEDIABUS_${kind.toUpperCase()}_QUEUE_URL`, url]),
   ),

@@ -4,7 +4,7 @@ import { workerImage } from "./code.ts";
 import { fleet, timeoutSeconds, workerMemoryMb } from "./fleet.ts";
 import { defineConsumer } from "./function.ts";
 import { readKeys } from "./keys.ts";
-import { deadLetters, jobQueues, sendTo, uploads } from "./queues.ts";
+import { deadLetters, downloads, jobQueues, sendTo, uploads } from "./queues.ts";
 import { changeRows, jobs, memos, messages, query } from "./tables.ts";
 
 /** Whoever moves a message on may have to release its next job, or finish it. */
@@ -22,8 +22,18 @@ defineConsumer(
   {
     description: "Turns each upload into a message, and queues its jobs",
     timeoutSeconds: timeoutSeconds.ingest,
+    grants: [advanceMessages, readObjects(inbox, "uploads", "messages", "attachments"), sendTo(uploads, downloads)],
+  },
+);
+
+defineConsumer(
+  "download",
+  { queue: downloads, batchSize: 10, concurrency: fleet.download },
+  {
+    description: "Does ingest's work for a manifest with URLs to fetch",
+    timeoutSeconds: timeoutSeconds.download,
     scratchMb: 2048,
-    grants: [advanceMessages, readObjects(inbox, "uploads", "messages", "attachments"), sendTo(uploads)],
+    grants: [advanceMessages, readObjects(inbox, "messages", "attachments"), sendTo(uploads)],
   },
 );
 

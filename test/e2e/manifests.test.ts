@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import { afterAll, describe, expect, test } from "vitest";
 import { fixture } from "../support/fixtures.ts";
@@ -11,8 +12,13 @@ const { transcript, description } = vendorText;
 const keys = { OPENAI_API_KEY: "planted-openai-key", GROQ_API_KEY: "planted-groq-key" };
 
 const vendor = await startVendorServer();
+const slowHost = Promise.withResolvers();
 const files = await startVendorServer(async ({ path }) =>
-  path === "/gone" ? { status: 404 } : { body: await readFile(await fixture("voice.ogg")) },
+  path === "/gone"
+    ? { status: 404 }
+    : path === "/slow"
+      ? slowHost.promise
+      : { body: await readFile(await fixture("voice.ogg")) },
 );
 const stack = await startTestStack({
   keys,
@@ -119,6 +125,18 @@ describe("a URL", () => {
     expect(files.requests.filter(({ path }) => path === "/once")).toHaveLength(1);
   });
 
+  test("that hangs holds up neither an upload nor another URL", async () => {
+    const hanging = [];
+    for (const count of [1, 2]) {
+      hanging.push(send({ MediaUrls: [`${files.url}/slow`] }));
+      await stack.waitFor("the request", () => files.requests.filter(({ path }) => path === "/slow").length === count);
+    }
+    expect((await send({ MediaPaths: [await attach("voice.ogg")] })).transcript).toBe(transcript);
+    expect((await send({ MediaUrls: [`${files.url}/quick`] })).transcript).toBe(transcript);
+    slowHost.resolve({ status: 404 });
+    for (const { attachments } of await Promise.all(hanging)) expect(attachments[0].reason).toBe("notFound");
+  });
+
   test("is not fetched for a chat that is out of scope", async () => {
     const detail = await send({ MediaUrls: [`${files.url}/denied`], MediaTypes: ["audio/ogg"], ChatType: "group" });
     expect(detail.statusLine).toBe("📎 Media: audio skipped (scope)");
@@ -133,6 +151,40 @@ describe("a URL", () => {
     expect(detail.attachments.map(({ outcome }) => outcome)).toEqual(["failed", "failed", "failed", "ok"]);
     expect(detail.attachments.slice(0, 2).map(({ reason }) => reason)).toEqual(["notFound", "blockedUrl"]);
   });
+});
+
+describe("a key that several chats write to", () => {
+  const sizes = [101, 102, 103, 104, 105, 106];
+  const bytesRead = async (sending) => (await Promise.all(sending)).map(({ attachments }) => attachments[0].bytes);
+
+  test("gives each chat its own file", async () => {
+    const key = "attachments/voice.ogg";
+    for (const size of sizes) {
+      await stack.upload(key, Buffer.alloc(size));
+      await stack.upload(`messages/shared-${size}`, JSON.stringify({ MediaPaths: [key] }));
+      // The emulator's times are in milliseconds, and a tie would be ambiguous.
+      await sleep(2);
+    }
+    const events = sizes.map((size) => stack.nextEvent(({ detail }) => detail.input.key === `messages/shared-${size}`));
+    expect(await bytesRead(events.map(async (event) => (await event).detail))).toEqual(sizes);
+  });
+
+  test("gives the version that a path names", async () => {
+    const paths = [];
+    for (const size of sizes)
+      paths.push(`attachments/named?versionId=${await stack.upload("attachments/named", Buffer.alloc(size))}`);
+    expect(await bytesRead(paths.map((path) => send({ MediaPaths: [path] })))).toEqual(sizes);
+  });
+});
+
+test("half a character in a caption or in metadata is replaced in the event", async () => {
+  const detail = await send({ Body: "a\ud83d \\ud83d 😀", Metadata: { "\udc00": ["\ud800"] } });
+  expect(detail).toMatchObject({ body: "a\ufffd \\ud83d 😀", context: { metadata: { "\ufffd": ["\ufffd"] } } });
+});
+
+test("a rejected manifest says which chat it came from", async () => {
+  const { context } = await send({ SessionKey: "tg:42", MediaPahts: [], Metadata: { id: 7 } }, "Input Rejected");
+  expect(context).toEqual({ sessionKey: "tg:42", metadata: { id: 7 } });
 });
 
 test("a message with no attachments still has its event", async () => {

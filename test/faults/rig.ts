@@ -68,8 +68,8 @@ export async function startRig(configFor, respond = () => {}) {
   }
   const handlerOf = (name) => (event) => invoke(name, event);
   const queues = Object.fromEntries(
-    ["uploads", "image", "audio", "video"].map((name) => {
-      const handler = handlerOf(name === "uploads" ? "ingest" : "worker");
+    ["uploads", "downloads", "image", "audio", "video"].map((name) => {
+      const handler = handlerOf({ uploads: "ingest", downloads: "download" }[name] ?? "worker");
       return [name, queueTrigger(stack, stack.queueUrls[name], handler, handlerOf("dead-letter"))];
     }),
   );

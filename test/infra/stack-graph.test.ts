@@ -25,16 +25,18 @@ describe("the local stack", () => {
 
 describe("functions", () => {
   test("fit a new account's quotas", () => {
-    expect(functions).toHaveLength(9);
+    expect(functions).toHaveLength(10);
     expect(Math.max(...functions.map(({ memorySize }) => memorySize))).toBeLessThanOrEqual(3008);
     expect(functions.filter((lambda) => "reservedConcurrentExecutions" in lambda)).toEqual([]);
-    const fleet = queueMappings.filter(({ id }) => id !== "DeadLetterSource");
+    // What a flood of one kind can keep busy.
+    const fleet = queueMappings.filter(({ id }) => /^(Ingest|Download|AudioWorker)Source$/.test(id));
+    expect(fleet).toHaveLength(3);
     expect(fleet.reduce((sum, { scalingConfig }) => sum + scalingConfig.maximumConcurrency, 0)).toBeLessThan(10);
   });
 
   test("that are zips hold a bundle that the deployment built, and the config", () => {
     const zips = functions.filter(({ code }) => code);
-    expect(zips).toHaveLength(6);
+    expect(zips).toHaveLength(7);
     for (const { code, runtime } of zips) {
       expect(runtime).toBe("nodejs24.x");
       expect(existsSync(join(repository, code.assets["."].path, "index.mjs")), code.assets["."].path).toBe(true);

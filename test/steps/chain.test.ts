@@ -145,3 +145,17 @@ describe("reuse", () => {
     expect(world.reads).toHaveLength(2);
   });
 });
+
+test("a manifest's hundred files are opened a few at a time", async () => {
+  const world = memoryWorld({});
+  const { open } = world.services.inbox;
+  let [opening, most] = [0, 0];
+  world.services.inbox.open = async (key) => {
+    most = Math.max(most, ++opening);
+    await new Promise(setImmediate);
+    opening--;
+    return open(key);
+  };
+  expect((await world.understand(Array(100).fill(note()))).attachments).toHaveLength(100);
+  expect(most).toBe(4);
+});

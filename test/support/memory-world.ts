@@ -61,10 +61,13 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
     inbox: {
       bucket: "inbox",
       uriOf: (key) => key,
+      versionsOf: async (key) => (objects.has(key) ? [{ writtenAt: 0, etag: key }] : []),
       async open(key) {
         const bytes = objects.has(key) && Buffer.from(objects.get(key));
         const range = async (start, end) => bytes.subarray(start, end);
-        return bytes ? { location: { uri: key }, metadata: {}, bytes: bytes.length, read: range } : undefined;
+        return bytes
+          ? { location: { uri: key }, metadata: {}, writtenAt: 0, bytes: bytes.length, read: range }
+          : undefined;
       },
     },
     classify: async (source) => ({

@@ -104,6 +104,7 @@ export async function startTestStack(options: TestStackOptions = {}) {
     tools,
     queueUrls: {
       uploads: settings.MEDIABUS_UPLOADS_QUEUE_URL,
+      downloads: settings.MEDIABUS_DOWNLOADS_QUEUE_URL,
       image: settings.MEDIABUS_IMAGE_QUEUE_URL,
       audio: settings.MEDIABUS_AUDIO_QUEUE_URL,
       video: settings.MEDIABUS_VIDEO_QUEUE_URL,

@@ -2,6 +2,8 @@ import type { Config } from "@mediabus/core/config";
 import type { AttachmentServices } from "@mediabus/core/message/inbox";
 import { classify } from "@mediabus/media/classify";
 
+export { classify };
+
 /** How this machine finds out what an attachment is. A download that has not ended by `endsAt` is a timeout. */
 export function attachmentAccess(
   rules: Config["media"]["urls"],

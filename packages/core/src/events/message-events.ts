@@ -59,7 +59,12 @@ export const TranscriptEchoRequested = z.object({
 });
 export type TranscriptEchoRequested = z.infer<typeof TranscriptEchoRequested>;
 
-export const InputRejected = z.object({ ...aboutMessage, reason: z.string(), message: z.string() });
+export const InputRejected = z.object({
+  ...aboutMessage,
+  context: Context.optional().describe("As much of it as could be read."),
+  reason: z.string(),
+  message: z.string(),
+});
 export type InputRejected = z.infer<typeof InputRejected>;
 
 export const messageEvents = {

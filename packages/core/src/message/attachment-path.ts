@@ -19,3 +19,18 @@ export function attachmentKey(path: string, inboxBucket: string): string {
   }
   return key;
 }
+
+/** A path may end in `?versionId=V`, which names one version of its key. */
+export function attachmentVersion(path: string, inboxBucket: string): { key: string; versionId?: string } {
+  const [, bare = path, written] = /^(.*)\?versionId=(.*)$/is.exec(path) ?? [];
+  const key = attachmentKey(bare, inboxBucket);
+  if (written === undefined) return { key };
+  const versionId = written.replace(/%(2B|2F|3D)/gi, decodeURIComponent);
+  if (!/^[\w.+/=-]{1,1024}$/.test(versionId) || versionId === "undefined") {
+    throw new Failure(
+      "badRequest",
+      "After ?versionId= a path must have the x-amz-version-id that S3 gave for the upload.",
+    );
+  }
+  return { key, versionId };
+}

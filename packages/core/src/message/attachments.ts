@@ -22,7 +22,7 @@ function declaredKind(declaredType = ""): Kind | undefined {
 
 export async function storedAttachment(
   { index, declaredType }: Mention,
-  file: StoredFile,
+  file: Omit<StoredFile, "writtenAt" | "metadata">,
   { classify }: Pick<AttachmentServices, "classify">,
 ): Promise<Attachment> {
   const { location, bytes } = file;

@@ -1,6 +1,8 @@
+import type { Context } from "../events/envelope.ts";
 import type { InputRejected, MediaUnderstood, TranscriptEchoRequested } from "../events/message-events.ts";
 import { stableId } from "../ids.ts";
 import { unstash } from "../storage/results.ts";
+import { strictJson } from "../text.ts";
 import { type Verdict, verdictOf } from "../verdict.ts";
 import { attachmentResults } from "./attachment-results.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
@@ -68,12 +70,18 @@ export async function finishUnderstood(
   };
 }
 
+export interface Rejection {
+  why: Verdict;
+  /** Unset if the object could not be read. */
+  context?: Context;
+}
+
 export async function finishRejected(
   message: MessageDraft,
-  why: Verdict,
+  { why, context = { sessionKey: message.sessionKey, metadata: {} } }: Rejection,
   services: MessageServices,
 ): Promise<MessageDraft> {
-  const detail: InputRejected = { ...heading(message, "Input Rejected"), ...verdictOf(why) };
+  const detail: InputRejected = { ...heading(message, "Input Rejected"), context, ...verdictOf(why) };
   const key = await write(keyFor(message, detail), detail, services);
   const owed = [...message.owed, { detailType: "Input Rejected", key }];
   return { ...message, state: "rejected", statusLine: `Rejected (${why.reason})`, resultKey: key, owed };
@@ -90,7 +98,7 @@ function keyFor({ messageId, ttl }: MessageDraft, detail: object): string {
 }
 
 async function write(key: string, detail: object, { results }: MessageServices): Promise<string> {
-  await results.put(key, JSON.stringify(detail), "application/json");
+  await results.put(key, strictJson(detail), "application/json");
   return key;
 }
 

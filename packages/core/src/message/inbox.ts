@@ -6,6 +6,15 @@ export interface StoredFile extends ByteSource {
   location: Location;
   metadata: Record<string, string>;
   declaredType?: string;
+  /** In milliseconds since the epoch, rounded down to a second. */
+  writtenAt: number;
+}
+
+export interface ObjectVersion {
+  versionId: string;
+  writtenAt: number;
+  /** The same for the same content. Unset where the key was deleted. */
+  etag?: string;
 }
 
 /** What it takes to find out what a message's attachments are. */
@@ -20,8 +29,12 @@ export interface Inbox {
   uriOf(key: string): string;
   /** The newest version if none is named. Nothing if it is not there. */
   open(key: string, versionId?: string): Promise<StoredFile | undefined>;
+  /** Oldest first. */
+  versionsOf(key: string): Promise<ObjectVersion[]>;
 }
 
-export interface IngestServices extends MessageServices, AttachmentServices {
+export interface IngestServices extends MessageServices, Omit<AttachmentServices, "download"> {
   inbox: Inbox;
+  /** Only the function that the downloads queue feeds has it, so that a slow host holds up no upload. */
+  download?: AttachmentServices["download"];
 }

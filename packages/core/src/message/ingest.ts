@@ -1,20 +1,20 @@
+import type { Context } from "../events/envelope.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { messageIdOf } from "../ids.ts";
 import { unstash } from "../storage/results.ts";
 import type { Verdict } from "../verdict.ts";
 import { storedAttachment } from "./attachments.ts";
-import type { Inbox, IngestServices } from "./inbox.ts";
+import type { IngestServices, StoredFile } from "./inbox.ts";
 import { type MessageDraft, newMessage } from "./lifecycle.ts";
 import { type Arrival, Content, isManifest, type MessageRow } from "./message-row.ts";
+import { lateFileMs } from "./pin-version.ts";
 import type { UnplannedContent } from "./plan.ts";
-import { readManifest } from "./read-manifest.ts";
-import type { MessageServices } from "./services.ts";
+import { type Holdup, manifestBytes, readManifest } from "./read-manifest.ts";
+import { salvageContext } from "./salvage-context.ts";
 import { rejectMessage, resendJobs, startMessage } from "./start.ts";
 import { parseUploadMetadata } from "./upload-metadata.ts";
 
-const lateFileMs = 60_000;
-
-type ArrivalServices = MessageServices & { inbox: Pick<Inbox, "bucket" | "uriOf"> };
+type ArrivalServices = Omit<IngestServices, "classify">;
 
 /** Turns an object in the inbox into a message. Safe to repeat: a repeat sends again only what is unfinished. */
 export async function ingest(arrival: Arrival, services: IngestServices): Promise<void> {
@@ -23,17 +23,22 @@ export async function ingest(arrival: Arrival, services: IngestServices): Promis
 
   const waitingSince = arrival.waitingSince ?? new Date(services.now()).toISOString();
   const waitedMs = services.now() - Date.parse(waitingSince);
-  const content = await orFailure(readContent(message, waitedMs < lateFileMs, services));
-  if (content instanceof Failure) return rejectMessage(message, known, content, services);
-  if (content) return startMessage(message, known, content, services);
-  await services.queues.sendArrival({ ...arrival, waitingSince }, waitedMs < 5_000 ? 1 : 5);
+  const file = await services.inbox.open(arrival.key, arrival.versionId);
+  const content = await orFailure(readContent(message, file, waitedMs < lateFileMs, services));
+  if (content === "needsDownloads") return services.queues.sendDownload({ ...arrival, waitingSince });
+  if (content === "lateFile")
+    return services.queues.sendArrival({ ...arrival, waitingSince }, waitedMs < 5_000 ? 1 : 5);
+  if (!(content instanceof Failure)) return startMessage(message, known, content, services);
+  await rejectMessage(message, known, { why: content, context: await contextOf(message, file) }, services);
 }
 
 /** Ends an arrival that ingest could not deal with, unless it got as far as starting the message. */
 export async function abandonArrival(arrival: Arrival, why: Verdict, services: ArrivalServices): Promise<void> {
   const { message, known } = await findMessage(arrival, services);
   if (known && known.state !== "queued") return resendJobs(known, services);
-  await rejectMessage(message, known, why, services);
+  // Reading the object may be the very thing that keeps failing.
+  const file = await services.inbox.open(arrival.key, arrival.versionId).catch(() => undefined);
+  await rejectMessage(message, known, { why, context: await contextOf(message, file) }, services);
 }
 
 async function findMessage(
@@ -47,17 +52,23 @@ async function findMessage(
 }
 
 async function readContent(
-  { messageId, input, content }: MessageDraft,
+  message: MessageDraft,
+  file: StoredFile | undefined,
   mayWait: boolean,
   services: IngestServices,
-): Promise<UnplannedContent | undefined> {
-  const file = await services.inbox.open(input.key, input.versionId);
+): Promise<UnplannedContent | Holdup> {
   // For a while after a bucket is first versioned, S3 may deny that a new object exists.
-  if (!file && mayWait) return undefined;
+  if (!file && mayWait) return "lateFile";
   if (!file) throw new Failure("notFound", "This version of the object was deleted before it could be read.");
-  if (isManifest(input)) {
-    const earlier = content ? (await unstash(services.results, content, Content)).attachments : [];
-    return readManifest(file, { messageId, earlier, mayWait }, services);
+  if (isManifest(message.input)) {
+    const earlier = message.content ? (await unstash(services.results, message.content, Content)).attachments : [];
+    return readManifest(file, { message, earlier, mayWait }, services);
   }
   return { ...parseUploadMetadata(file.metadata), attachments: [await storedAttachment({ index: 0 }, file, services)] };
+}
+
+async function contextOf({ input }: MessageDraft, file: StoredFile | undefined): Promise<Context | undefined> {
+  if (!file) return undefined;
+  if (!isManifest(input)) return parseUploadMetadata(file.metadata).context;
+  return manifestBytes(file).then(salvageContext, () => undefined);
 }

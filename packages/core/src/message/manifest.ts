@@ -9,7 +9,7 @@ import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
 export const maxManifestBytes = 256 * 1024;
 const maxAttachments = 100;
 /** Leaves room for `Metadata` inside an event, or a subscriber's DynamoDB item, which nests 32 deep. */
-const maxDepth = 20;
+export const maxManifestDepth = 20;
 
 export interface Manifest {
   caption?: string;
@@ -61,7 +61,7 @@ function parseJson(bytes: Uint8Array): unknown {
       `The manifest is not valid JSON: ${cause}. Send one object, with no comments or trailing commas.`,
     );
   }
-  const problem = structureProblem(text, maxDepth);
+  const problem = structureProblem(text, maxManifestDepth);
   if (problem) throw new Failure(problem.tooDeep ? "tooLarge" : "badRequest", `In the manifest, ${problem.message}`);
   return value;
 }

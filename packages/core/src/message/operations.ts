@@ -8,6 +8,7 @@ import {
 } from "../api/message-operations.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import { Failure } from "../failure.ts";
+import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { newRun, updateMessage } from "./lifecycle.ts";
 import { arrivalOf, isActive, type MessageRow } from "./message-row.ts";
 import { describePlan } from "./plan.ts";
@@ -34,7 +35,7 @@ export function messageOperations(services: MessageApiServices): Record<string, 
     async list_messages(request) {
       const { limit, cursor } = parseArguments(ListMessagesArguments, request);
       const page = await services.recentMessages(limit, cursor);
-      const rows = await Promise.all(page.messageIds.map((messageId) => services.messages.get(messageId)));
+      const rows = await mapFewAtOnce(page.messageIds, (messageId) => services.messages.get(messageId));
       const messages = rows.flatMap((row) => (row ? [summaryOf(row, services)] : []));
       const details: MessageList = { messages, cursor: page.cursor };
       return { text: messages.map(lineOf).join("\n") || "There are no messages.", details };

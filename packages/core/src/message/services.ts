@@ -22,6 +22,8 @@ export interface JobTable extends Table<JobRow, JobKey> {
 export interface Queues {
   sendJobs(messageId: string, jobs: Job[], delaySeconds?: number): Promise<void>;
   sendArrival(arrival: Arrival, delaySeconds?: number): Promise<void>;
+  /** For a manifest with URLs to fetch. */
+  sendDownload(arrival: Arrival): Promise<void>;
 }
 
 /** What every step in a message's life works with. */

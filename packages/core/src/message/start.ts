@@ -1,6 +1,5 @@
 import { stash } from "../storage/results.ts";
-import type { Verdict } from "../verdict.ts";
-import { finishRejected, finishUnderstood } from "./finish.ts";
+import { finishRejected, finishUnderstood, type Rejection } from "./finish.ts";
 import { attachmentJobId, type JobGroup } from "./jobs.ts";
 import { type MessageDraft, updateMessage } from "./lifecycle.ts";
 import { type MessageRow, resultsFolder } from "./message-row.ts";
@@ -40,10 +39,10 @@ export async function startMessage(
 export async function rejectMessage(
   message: MessageDraft,
   known: MessageRow | undefined,
-  why: Verdict,
+  rejection: Rejection,
   services: MessageServices,
 ): Promise<void> {
-  await leaveQueue(message, known, services, (queued) => finishRejected(queued, why, services));
+  await leaveQueue(message, known, services, (queued) => finishRejected(queued, rejection, services));
 }
 
 /** Queues whatever may run now. A job that is already queued or running comes to no harm by it. */

@@ -13,7 +13,9 @@ export async function sweepMessage(messageId: string, services: MessageServices 
     {
       isOverdue: (row) => isActive(row) && isOverdue(row, services),
       close: (row) =>
-        row.state === "queued" ? rejectMessage(row, row, deadlineVerdict, services) : closeOverdue(row, services),
+        row.state === "queued"
+          ? rejectMessage(row, row, { why: deadlineVerdict }, services)
+          : closeOverdue(row, services),
       sendOwed: (row) => announceMessage(row, services),
       nudge: (row) => queueAgain(row, services),
     },

@@ -1,4 +1,5 @@
 import type { MusicTask } from "../events/music-task.ts";
+import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { TaskList } from "./answers.ts";
 import type { ListTasksArguments } from "./arguments.ts";
 import { type TaskTable, viewOf } from "./task-row.ts";
@@ -18,7 +19,7 @@ export async function listTasks(query: ListTasksArguments, services: ListService
   let { cursor } = query;
   do {
     const page = await services.recentTasks({ ...query, cursor });
-    const rows = await Promise.all(page.entries.map(({ taskId }) => services.tasks.get(taskId)));
+    const rows = await mapFewAtOnce(page.entries, ({ taskId }) => services.tasks.get(taskId));
     for (const [index, entry] of page.entries.entries()) {
       const row = rows[index];
       if (row && row.state === (query.state ?? row.state)) found.push({ task: viewOf(row), cursor: entry.cursor });

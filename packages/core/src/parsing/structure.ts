@@ -32,3 +32,31 @@ export function structureProblem(text: string, maxDepth: number): { tooDeep: boo
 function lineAt(text: string, index: number): number {
   return text.slice(0, index).split("\n").length;
 }
+
+/** The outermost object's fields that hold text or a number, as far as they can be made out in broken JSON. */
+export function scalarFieldsIn(text: string): [key: string, value: string][] {
+  const fields: [string, string][] = [];
+  let depth = 0;
+  let [beforeLast, last] = ["", ""];
+  for (const { 0: piece, index } of text.matchAll(token)) {
+    if (piece.startsWith("/")) continue;
+    if (piece === "{" || piece === "[") depth++;
+    else if (piece === "}" || piece === "]") depth--;
+    else if (depth === 1 && last === ":") {
+      // A number at the very end may have lost digits, and so name another chat.
+      const isWhole =
+        /^["']/.test(piece) || (/^-?\d+$/.test(piece) && index + piece.length < text.length && text[index - 1] !== '"');
+      if (isWhole) fields.push([unquote(beforeLast), unquote(piece)]);
+    }
+    [beforeLast, last] = [last, piece];
+  }
+  return fields;
+}
+
+function unquote(piece: string): string {
+  try {
+    return piece.startsWith('"') ? JSON.parse(piece) : piece.replace(/^'|'$/g, "");
+  } catch {
+    return "";
+  }
+}

@@ -16,6 +16,7 @@ const settings = {
   MEMOS_TABLE: name,
   TASKS_TABLE: name,
   UPLOADS_QUEUE_URL: name,
+  DOWNLOADS_QUEUE_URL: name,
   BUS_NAME: name,
   STATE_MACHINE_ARN: name,
   STAGE: name,

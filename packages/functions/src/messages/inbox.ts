@@ -1,6 +1,11 @@
-import { HeadObjectCommand, type HeadObjectCommandOutput } from "@aws-sdk/client-s3";
+import {
+  HeadObjectCommand,
+  type HeadObjectCommandOutput,
+  type ObjectVersion as Listed,
+  ListObjectVersionsCommand,
+} from "@aws-sdk/client-s3";
 import { Failure } from "@mediabus/core/failure";
-import type { Inbox } from "@mediabus/core/message/inbox";
+import type { Inbox, ObjectVersion } from "@mediabus/core/message/inbox";
 import { getObject, type S3Object, s3, s3Uri, statusOf } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
 
@@ -8,6 +13,7 @@ const Bucket = setting("INBOX_BUCKET");
 
 /** Enough to tell what most files are, so that one request gives metadata and kind. */
 const headBytes = 64 * 1024;
+const badRequest = 400;
 const rangeNotSatisfiable = 416;
 
 export const inbox: Inbox = {
@@ -16,12 +22,20 @@ export const inbox: Inbox = {
   async open(Key, versionId) {
     const opened = await openObject(Key, versionId);
     if (!opened) return undefined;
-    const { VersionId = versionId, ContentRange, ContentLength, ContentType, Metadata = {} } = opened.object;
+    const {
+      VersionId = versionId,
+      ContentRange,
+      ContentLength,
+      ContentType,
+      LastModified,
+      Metadata = {},
+    } = opened.object;
     const bytes = Number(ContentRange?.split("/")[1] ?? ContentLength);
     return {
       location: { uri: s3Uri(Bucket, Key), versionId: VersionId },
       metadata: Metadata,
       declaredType: ContentType,
+      writtenAt: Number(LastModified),
       bytes,
       async read(start, end) {
         const stop = Math.min(end, bytes);
@@ -32,7 +46,23 @@ export const inbox: Inbox = {
       },
     };
   },
+  versionsOf,
 };
+
+/** S3 lists a key's versions newest first, ahead of those of any longer key that starts alike. */
+async function versionsOf(key: string): Promise<ObjectVersion[]> {
+  const found: ObjectVersion[] = [];
+  for (let marker = {}; ; ) {
+    const page = await s3.send(new ListObjectVersionsCommand({ Bucket, Prefix: key, ...marker }));
+    const listed: Listed[] = [...(page.Versions ?? []), ...(page.DeleteMarkers ?? [])];
+    for (const { Key, VersionId = "null", LastModified, ETag } of listed) {
+      if (Key === key) found.push({ versionId: VersionId, writtenAt: Number(LastModified), etag: ETag });
+    }
+    if (!page.IsTruncated || page.NextKeyMarker !== key)
+      return found.reverse().sort((a, b) => a.writtenAt - b.writtenAt);
+    marker = { KeyMarker: key, VersionIdMarker: page.NextVersionIdMarker };
+  }
+}
 
 async function openObject(
   Key: string,
@@ -42,6 +72,8 @@ async function openObject(
     const object = await getObject({ Bucket, Key, VersionId, Range: `bytes=0-${headBytes - 1}` });
     return object && { object, head: await readRange(object, 0, headBytes) };
   } catch (error) {
+    // S3 refuses a version id that is not of its own making.
+    if (VersionId && statusOf(error) === badRequest) return undefined;
     // An empty object has no range.
     if (statusOf(error) !== rangeNotSatisfiable) throw error;
     return { object: await s3.send(new HeadObjectCommand({ Bucket, Key, VersionId })), head: new Uint8Array() };

@@ -10,4 +10,5 @@ export const queues: Queues = {
     }
   },
   sendArrival: (arrival, delaySeconds) => sendMessages(setting("UPLOADS_QUEUE_URL"), [arrival], delaySeconds),
+  sendDownload: (arrival) => sendMessages(setting("DOWNLOADS_QUEUE_URL"), [arrival]),
 };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Config } from "@mediabus/core/config";
 import { Failure } from "@mediabus/core/failure";
-import { attachmentKey } from "@mediabus/core/message/attachment-path";
+import { attachmentVersion } from "@mediabus/core/message/attachment-path";
 import { type ImageSource, imageUrlRules } from "@mediabus/core/music/reference-images";
 import { attachmentAccess } from "@mediabus/runtime/attachments";
 import { s3ResultStore } from "../aws/s3-result-store.ts";
@@ -13,7 +13,8 @@ export function awsImageSource(config: Config): ImageSource {
   const { classify, download } = attachmentAccess(imageUrlRules(config), process.env);
   return {
     async fromPath(path) {
-      const file = await inbox.open(attachmentKey(path, inbox.bucket));
+      const { key, versionId } = attachmentVersion(path, inbox.bucket);
+      const file = await inbox.open(key, versionId);
       if (!file) throw new Failure("notFound", "The inbox has no such file. Upload it before the call.");
       return { ...file.location, ...(await classify(file)), bytes: file.bytes };
     },

@@ -1,20 +1,28 @@
-import { kinds } from "@mediabus/core/kind";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Job } from "@mediabus/core/message/jobs";
 import type { JobKey, Queues } from "@mediabus/core/message/services";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 
 /** A queue and one worker for each kind, as in the cloud. `drained` throws what a job threw. */
 export function memoryQueues(run: (job: JobKey) => Promise<void>): Queues & { drained(): Promise<void> } {
-  const workers = new Map(kinds.map((kind) => [kind, pLimit(1)]));
+  const workers: Partial<Record<Job["kind"], LimitFunction>> = {};
   const jobs: Promise<unknown>[] = [];
   const errors: unknown[] = [];
+  const noInbox = (): Promise<never> =>
+    Promise.reject(new Error("A message in this process has no inbox to come back through"));
+
+  async function deliver(messageId: string, { jobId, kind }: Job, delaySeconds: number): Promise<void> {
+    if (delaySeconds > 0) await sleep(delaySeconds * 1000);
+    workers[kind] ??= pLimit(1);
+    await workers[kind](() => run({ messageId, jobId }));
+  }
+
   return {
-    async sendJobs(messageId, sent) {
-      for (const { jobId, kind } of sent) {
-        const worker = workers.get(kind) as (job: () => Promise<void>) => Promise<void>;
-        jobs.push(worker(() => run({ messageId, jobId })).catch((error) => errors.push(error)));
-      }
+    async sendJobs(messageId, sent, delaySeconds = 0) {
+      for (const job of sent) jobs.push(deliver(messageId, job, delaySeconds).catch((error) => errors.push(error)));
     },
-    sendArrival: () => Promise.reject(new Error("A message in this process has no inbox to come back through")),
+    sendArrival: noInbox,
+    sendDownload: noInbox,
     async drained() {
       // A job adds its followers to the list before it ends.
       for (const job of jobs) await job;

@@ -109,7 +109,7 @@ async function contentOf(
   const attachments = await Promise.all(
     paths.map(async (path, index) => {
       if (isUrl(path)) return fetchedAttachment({ index }, path, { messageId, context }, services);
-      const file = { ...(await fileSource(path)), location: { uri: pathToFileURL(path).href }, metadata: {} };
+      const file = { ...(await fileSource(path)), location: { uri: pathToFileURL(path).href } };
       return storedAttachment({ index }, file, services);
     }),
   );

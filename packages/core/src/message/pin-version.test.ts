@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { attachmentVersion } from "./attachment-path.ts";
+import { versionAt } from "./pin-version.ts";
+
+/** `a@-2` is the content `a`, written two seconds before the manifest. With no content, the key was deleted. */
+function meantAmong(written: string) {
+  const versions = written.split(" ").map((versionId) => {
+    const [etag, seconds] = versionId.split("@");
+    return { versionId, etag: etag || undefined, writtenAt: Number(seconds) * 1000 };
+  });
+  try {
+    return versionAt(0, versions)?.versionId;
+  } catch ({ reason }) {
+    return reason;
+  }
+}
+
+test.for([
+  ["a@-9 b@-1 c@1", "b@-1"],
+  ["a@1 b@2", "a@1"],
+  ["a@0 b@1", "a@0"],
+  ["a@-1 @1", "a@-1"],
+  ["a@-1 @0", "a@-1"],
+  ["a@-9 @-5 b@2 c@3", "b@2"],
+  ["a@-9 @-5", undefined],
+  ["a@0 b@0", "ambiguous"],
+  ["a@-1 b@0", "ambiguous"],
+  ["a@-60 b@0 c@5", "ambiguous"],
+  ["a@-61 b@0", "b@0"],
+  ["a@-1 a@0", "a@0"],
+])("among %s a manifest means %s", ([versions, meant]) => {
+  expect(meantAmong(versions)).toBe(meant);
+});
+
+test.for([
+  ["attachments/a?b.ogg", { key: "attachments/a?b.ogg" }],
+  ["s3://inbox/attachments/a?b.ogg?versionId=x.Y_1", { key: "attachments/a?b.ogg", versionId: "x.Y_1" }],
+  ["attachments/a?VersionId=3%2FL4%2Bk", { key: "attachments/a", versionId: "3/L4+k" }],
+])("%s is %j", ([path, named]) => {
+  expect(attachmentVersion(path, "inbox")).toEqual(named);
+});
+
+test.for(["", "undefined", "a&b=c"])("the version %j is refused", (versionId) => {
+  expect(() => attachmentVersion(`attachments/a?versionId=${versionId}`, "inbox")).toThrow("x-amz-version-id");
+});

@@ -1,0 +1,18 @@
+import type { AttachmentServices } from "@mediabus/core/message/inbox";
+import { ingest } from "@mediabus/core/message/ingest";
+import { classify } from "@mediabus/runtime/attachments";
+import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
+import { eachRecord, withBackoff } from "../aws/sqs.ts";
+import { UploadsMessage } from "./arrivals.ts";
+import { inbox } from "./inbox.ts";
+import { messageServices } from "./services.ts";
+
+/** Without `download`, a manifest that has URLs goes on to the downloads queue. */
+export function takeArrivals(event: SQSEvent, download?: AttachmentServices["download"]): Promise<SQSBatchResponse> {
+  const services = { ...messageServices, inbox, classify, download };
+  return eachRecord(event, async (record) => {
+    for (const arrival of UploadsMessage.parse(JSON.parse(record.body))) {
+      await withBackoff(record, ingest(arrival, services));
+    }
+  });
+}
