@@ -32,7 +32,8 @@ defineConsumer(
   {
     description: "Does ingest's work for a manifest with URLs to fetch",
     timeoutSeconds: timeoutSeconds.download,
-    scratchMb: 2048,
+    // Ten messages, each with eight downloads of the default size under way.
+    scratchMb: 10_240,
     grants: [advanceMessages, readObjects(inbox, "messages", "attachments"), sendTo(uploads)],
   },
 );

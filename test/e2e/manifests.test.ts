@@ -86,7 +86,7 @@ test("a message's attachments are joined into one event, whatever they are decla
   ]);
   expect(detail.attachments[5]).toMatchObject({ transcript, attempts: [{ route: "frames" }, { route: "sound" }] });
   expect(detail.statusLine).toBe(
-    "📎 Media: image ok (openai/eyes) · audio 2/3 ok (openai/ears) · video ok (openai/eyes + openai/ears)",
+    "📎 Media: image ok (openai/eyes) · image skipped (notSelected) · audio 2/3 ok (openai/ears) · video ok (openai/eyes + openai/ears)",
   );
   expect(detail.context.metadata).toEqual({ replyTo: "917", constructor: { deep: [1.5, null] } });
 

@@ -68,7 +68,7 @@ export async function startRig(configFor, respond = () => {}) {
   }
   const handlerOf = (name) => (event) => invoke(name, event);
   const queues = Object.fromEntries(
-    ["uploads", "downloads", "image", "audio", "video"].map((name) => {
+    ["uploads", "downloads", "image", "audio", "video", "document"].map((name) => {
       const handler = handlerOf({ uploads: "ingest", downloads: "download" }[name] ?? "worker");
       return [name, queueTrigger(stack, stack.queueUrls[name], handler, handlerOf("dead-letter"))];
     }),

@@ -20,10 +20,13 @@ test.for([
   ["memos", Memo, read("memos")],
   ["a job on its queue", JobTicket, [queued.ticket]],
   ["a manifest that waits for its files", Arrival, [queued.arrival]],
-  ["the deployed config", Config, [read("deployed-config")]],
   ...Object.entries(messageEvents).map(([type, schema]) => [type, schema, [events[type]]]),
 ])("%s: read whole", ([, schema, records]) => {
   expect(records.map((record) => schema.parse(record))).toEqual(records);
+});
+
+test("the deployed config: read whole, with defaults for newer settings", () => {
+  expect(Config.parse(read("deployed-config"))).toMatchObject(read("deployed-config"));
 });
 
 test("an upload keeps its id", () => {

@@ -190,7 +190,7 @@ describe("data", () => {
   test("in tables expires and can be recovered, and in queues is encrypted", () => {
     const table = { pointInTimeRecovery: { enabled: true }, ttl: { attributeName: "ttl", enabled: true } };
     expect(graph.all("Table")).toMatchObject(Array(4).fill(table));
-    expect(graph.all("Queue")).toMatchObject(Array(5).fill({ sqsManagedSseEnabled: true }));
+    expect(graph.all("Queue")).toMatchObject(Array(7).fill({ sqsManagedSseEnabled: true }));
   });
 
   test("outlives the stack, with all that protects it", () => {

@@ -25,7 +25,7 @@ describe("the local stack", () => {
 
 describe("functions", () => {
   test("fit a new account's quotas", () => {
-    expect(functions).toHaveLength(10);
+    expect(functions).toHaveLength(11);
     expect(Math.max(...functions.map(({ memorySize }) => memorySize))).toBeLessThanOrEqual(3008);
     expect(functions.filter((lambda) => "reservedConcurrentExecutions" in lambda)).toEqual([]);
     // What a flood of one kind can keep busy.
@@ -90,7 +90,7 @@ describe("work", () => {
     const policies = graph
       .all("Queue")
       .flatMap((queue) => (queue === deadLetters ? [] : JSON.parse(queue.redrivePolicy)));
-    expect(policies).toEqual(Array(4).fill({ deadLetterTargetArn: deadLetters.arn, maxReceiveCount: 5 }));
+    expect(policies).toEqual(Array(6).fill({ deadLetterTargetArn: deadLetters.arn, maxReceiveCount: 5 }));
   });
 
   test.for(["MessagesTable", "MusicTasksTable"])("owed by %s reaches the outbox, past any poison record", (id) => {

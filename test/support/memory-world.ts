@@ -9,7 +9,8 @@ import { parseConfig } from "./config.ts";
 
 /**
  * A stand-in for a media file: JSON that says what the engine is to find in it.
- * `parts` are the words of a recording's 100 s stretches; `frames` and `sound` are a video's halves.
+ * `parts` are the words of a recording's 100 s stretches; `frames` and `sound` are a video's halves;
+ * `voices` are a recording's tracks, and `ranges` a document's parts.
  */
 export const media = (kind, facts = {}) => JSON.stringify({ kind, ...facts }).padEnd(facts.bytes ?? 2000);
 
@@ -29,6 +30,12 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
       ]),
     );
   const tables = memoryTables();
+  const dueTimes = new WeakMap();
+  const dueAt = (delivery) => dueTimes.get(delivery) ?? 0;
+  function delayed(delivery, seconds) {
+    if (seconds > 0) dueTimes.set(delivery, world.clock + seconds * 1000);
+    return delivery;
+  }
   const piece = (facts) => ({ path: media("piece", facts), contentType: "audio/wav", bytes: 2000 });
 
   const services = {
@@ -54,7 +61,8 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
       }),
     },
     queues: guard("queues", {
-      sendJobs: (messageId, jobs) => world.deliveries.push(...jobs.map(({ jobId }) => ({ messageId, jobId }))),
+      sendJobs: (messageId, jobs, delaySeconds = 0) =>
+        world.deliveries.push(...jobs.map(({ jobId }) => delayed({ messageId, jobId }, delaySeconds))),
       sendArrival: (arrival) => world.deliveries.push(arrival),
     }),
     bus: guard("bus", { publish: (detailType, json) => world.events.push({ detailType, json, ...JSON.parse(json) }) }),
@@ -87,12 +95,18 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
       async open({ path }) {
         const file = JSON.parse(path);
         return {
-          inspect: async () => ({ durationSeconds: (file.parts?.length ?? 0.05) * 100, warnings: [] }),
-          read(entry) {
+          inspect: async () => ({
+            durationSeconds: (file.parts?.length ?? 0.05) * 100,
+            warnings: file.warnings ?? [],
+            voiceCount: file.voices?.length,
+          }),
+          planParts: async () => file.ranges ?? [],
+          read(entry, _facts, onPause) {
             world.reads.push({ model: entry.label, language: entry.language, prompt: entry.prompt, words: file.words });
-            return around("vendor.read", async () => read(entry, file));
+            return around("vendor.read", async () => read(entry, file, onPause));
           },
           split: async () =>
+            file.voices?.map((facts, voice) => ({ ...piece(facts), startSeconds: 0, endSeconds: 5, voice })) ??
             file.parts.map((words, at) => ({
               ...piece({ words }),
               startSeconds: at * 100,
@@ -123,9 +137,15 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
     async sweep() {
       for (const messageId of world.messageIds) await sweepMessage(messageId, services);
     },
-    /** Runs everything that is queued, in order, then the outbox. Gives the newest event. */
+    /** Runs everything that is queued, in order and each at its time, then the outbox. Gives the newest event. */
     async drain() {
-      while (world.deliveries.length > 0) await world.deliver(world.deliveries.shift());
+      while (world.deliveries.length > 0) {
+        const next = world.deliveries
+          .sort((a, b) => Math.max(dueAt(a), world.clock) - Math.max(dueAt(b), world.clock))
+          .shift();
+        world.clock = Math.max(world.clock, dueAt(next));
+        await world.deliver(next);
+      }
       for (const messageId of world.messageIds) await announceMessage(await world.row(messageId), services);
       return world.events.at(-1);
     },

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { InvokeCommand } from "@aws-sdk/client-lambda";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { engineSettingsOf } from "@mediabus/core/catalog";
+import { kinds } from "@mediabus/core/kind";
 import { clientsFor } from "@mediabus/local/stack/clients";
 import { limitConcurrency } from "@mediabus/local/stack/plan";
 import type { Plan } from "@mediabus/local/stack/provision";
@@ -108,6 +109,7 @@ export async function startTestStack(options: TestStackOptions = {}) {
       image: settings.MEDIABUS_IMAGE_QUEUE_URL,
       audio: settings.MEDIABUS_AUDIO_QUEUE_URL,
       video: settings.MEDIABUS_VIDEO_QUEUE_URL,
+      document: settings.MEDIABUS_DOCUMENT_QUEUE_URL,
       deadLetters: new URL(fullName("dead-letters"), settings.MEDIABUS_UPLOADS_QUEUE_URL).href,
     },
     tables: {
@@ -166,7 +168,7 @@ function applyOptions(plan: Plan, options: TestStackOptions) {
   for (const [name, env] of Object.entries(functionEnv)) {
     Object.assign(plan.functions.find((planned) => planned.name === fullName(name)).environment, env);
   }
-  for (const kind of ["image", "audio", "video"]) limitConcurrency(plan, `${kind}-worker`, workerConcurrency);
+  for (const kind of kinds) limitConcurrency(plan, `${kind}-worker`, workerConcurrency);
   if (visibilitySeconds)
     for (const queue of plan.queues) queue.Attributes.VisibilityTimeout = String(visibilitySeconds);
   if (!triggers) Object.assign(plan, { mappings: [], rules: [], targets: [] });

@@ -57,6 +57,8 @@ export interface Engine {
   kinds: readonly Kind[];
   /** The longest recording that it finishes within the default timeout, on a slow core. */
   maxSeconds?: number;
+  /** It tells the language of each stretch itself, so a recording's first part settles nothing for it. */
+  followsLanguageChanges?(settings: EngineSettings): boolean;
   settingsOf(config: Config): EngineSettings;
   /** Its `model` in events. */
   labelOf(settings: EngineSettings): string;

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { Kind } from "./kind.ts";
 
 // The config as it is deployed: one dialect, defaults filled, no keys. `parseConfig` has already judged the values, so
-// this schema, which every handler loads, checks only their shape.
+// this schema, which every handler loads, checks only their shape. Its defaults are for a config that an earlier
+// release deployed.
 
 export const speechModels = ["tiny", "base", "small"] as const;
 
@@ -95,13 +96,19 @@ export const Config = z.object({
   media: z.object({
     concurrency: z.number(),
     deadlineSeconds: z.number(),
+    retryForSeconds: z.number().default(90),
     reuse: z.boolean(),
     urls: z.object({ allowHosts: z.array(z.string()), maxBytes: z.number(), timeoutSeconds: z.number() }),
     /** The reply model, as `provider/model`, for a message that names none. */
     activeModel: text,
     /** `agents.defaults.imageModel`: its primary, then its fallbacks. */
     imageModels: z.array(z.string()),
-    image: z.object(section),
+    image: z.object({
+      ...section,
+      localFallback: z.boolean().default(true),
+      localCaption: z.boolean().default(true),
+      ocr: z.enum(["fallback", "always", "never"]).default("fallback"),
+    }),
     audio: z.object({
       ...section,
       echoTranscript: z.boolean(),
@@ -109,8 +116,18 @@ export const Config = z.object({
       localFallback: z.boolean(),
       localModel: z.enum(speechModels),
       subtitles: z.enum(["long", "always", "never"]),
+      words: z.boolean().default(false),
+      speakers: z.boolean().default(false),
     }),
     video: z.object({ ...section, fallback: z.boolean() }),
+    document: z.object({ ...section, localFallback: z.boolean(), maxPages: z.number() }).default({
+      enabled: false,
+      models: [],
+      attachments: { mode: "first", maxAttachments: 1, prefer: "first" },
+      scope: { default: "allow", rules: [] },
+      localFallback: false,
+      maxPages: 0,
+    }),
   }),
   /** By provider id, with aliases resolved. */
   providers: z.record(

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Attempt } from "./attempt.ts";
-import type { Reason } from "./failure.ts";
+import { isPassing, type Reason } from "./failure.ts";
 import type { Kind } from "./kind.ts";
 
 /** Why something has no text. */
@@ -37,6 +37,7 @@ export function chainVerdict(kind: Kind, attempts: Attempt[]): Verdict {
   const telling =
     attempts.find(({ reason }) => reason === "noSpeech") ??
     attempts.find(({ outcome }) => outcome === "failed") ??
+    attempts.find(isPassing) ??
     attempts[0];
   if (!telling?.reason) return noModelVerdict(kind);
   return { reason: telling.reason, message: `${telling.model}: ${telling.message}` };

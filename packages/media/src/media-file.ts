@@ -4,6 +4,7 @@ import type { Inspection } from "@mediabus/core/job/reader";
 import type { Kind } from "@mediabus/core/kind";
 import { decodeAudio, type Recording } from "./audio/decode.ts";
 import { prepareAudio } from "./audio/prepare.ts";
+import { namedByContent } from "./formats.ts";
 import { isCutShort } from "./image/cut-short.ts";
 import { inspectImage, prepareImage } from "./image/prepare.ts";
 import { inspectVideo, type Video } from "./video/inspect.ts";
@@ -19,6 +20,7 @@ export interface Prepared extends PreparedFile {
 
 /** The file that a chain reads. It is decoded once, for all of the chain's entries. */
 export interface MediaFile {
+  file: LocalFile;
   inspect(workspace: Workspace): Promise<Inspection>;
   prepare(formats: Accepted & { convert?: boolean }, workspace: Workspace): Promise<Prepared>;
   /** Throws `noSpeech` for silence, in which every engine would hear invented words. */
@@ -49,12 +51,17 @@ export function mediaFileOf(file: LocalFile, kind: Kind): MediaFile {
       inspect: (workspace) => speech(workspace).then(inspectionOf),
       prepare: async (formats, workspace) => prepareAudio(await speech(workspace), formats, workspace),
     },
+    document: {
+      // Only its parser can tell what it lacks.
+      inspect: async () => ({ warnings: [] }),
+      prepare: async () => namedByContent(file),
+    },
     video: {
       inspect: (workspace) => video(workspace).then(inspectionOf),
       prepare: async (formats, workspace) => prepareVideo(await video(workspace), formats, workspace),
     },
   };
-  return { ...byKind[kind], speech, video };
+  return { ...byKind[kind], file, speech, video };
 }
 
 /** Remembers a result but not a failure: one entry's timeout, or a killed ffmpeg, says nothing about the file. */

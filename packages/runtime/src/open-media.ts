@@ -6,6 +6,7 @@ import type { MessageFacts, OpenMedia } from "@mediabus/core/job/reader";
 import type { Kind } from "@mediabus/core/kind";
 import type { Reading } from "@mediabus/core/reading";
 import type { Tools } from "@mediabus/core/tools";
+import { deadlineVerdict } from "@mediabus/core/verdict";
 import { splitAudio } from "@mediabus/media/audio/split";
 import { mediaFileOf } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
@@ -21,7 +22,7 @@ import { tidy } from "./tidy.ts";
 const decodingSeconds = 300;
 
 /** What outlasts a file. */
-export type Resources = Pick<ProviderContext, "keys" | "env" | "http"> & { tools: Tools };
+export type Resources = Pick<ProviderContext, "keys" | "env" | "http"> & { tools: Tools; deadline?: AbortSignal };
 
 type Work<Value> = (workspace: ProviderContext["workspace"]) => Promise<Value>;
 
@@ -30,12 +31,14 @@ export async function openMedia(file: LocalFile, kind: Kind, resources: Resource
   const source = mediaFileOf(file, kind);
 
   async function within<Value>(seconds: number, advice: string, work: Work<Value>): Promise<Value> {
-    const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
+    const { deadline } = resources;
+    const signal = AbortSignal.any([AbortSignal.timeout(Math.ceil(seconds * 1000)), ...(deadline ? [deadline] : [])]);
     try {
       return await work({ tools: resources.tools, directory: scratch.path, signal });
     } catch (error) {
       // A vendor's own reason says more, as when the time ran out in the wait that it asked for.
       const isOwnReason = error instanceof Failure && error.reason !== "timeout";
+      if (deadline?.aborted && !isOwnReason) throw new Failure("deadline", deadlineVerdict.message);
       throw signal.aborted && !isOwnReason ? new Failure("timeout", `No result within ${seconds} s. ${advice}`) : error;
     }
   }
@@ -60,6 +63,10 @@ export async function openMedia(file: LocalFile, kind: Kind, resources: Resource
           http: { send: (request) => resources.http.send({ ...request, onPause }) },
         }),
       ).then(tidy),
+    planParts: (entry) =>
+      decoding(async (workspace) =>
+        entry.type === "engine" ? (engineOf(entry.id, catalog).planParts?.(entry, { source, workspace }) ?? []) : [],
+      ),
     split: (seconds) => decoding(async (workspace) => splitAudio(await source.speech(workspace), seconds, workspace)),
     sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),
     extractSound: () => decoding(async (workspace) => extractSound(await source.video(workspace), workspace)),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Input } from "../events/message-events.ts";
-import { Kind } from "../kind.ts";
+import { Capability, Kind } from "../kind.ts";
 
 export const MessageState = z.enum(["queued", "running", "understood", "rejected"]);
 export type MessageState = z.infer<typeof MessageState>;
@@ -38,7 +38,8 @@ export const PlanMessageArguments = z.strictObject({
         uri: z.string(),
         contentType: z.string(),
         bytes: z.number(),
-        capability: Kind.optional(),
+        kind: Kind.optional(),
+        capability: Capability.optional(),
       }),
     )
     .max(100),
@@ -59,7 +60,8 @@ export const MessagePlan = z.object({
       uri: z.string(),
       contentType: z.string(),
       bytes: z.number(),
-      capability: Kind.optional(),
+      kind: Kind.optional(),
+      capability: Capability.optional(),
       skip,
       chain: z.array(z.object({ model: z.string(), origin: z.string(), skip })),
     }),

@@ -1,6 +1,7 @@
 import type { Catalog, EngineSettings } from "../catalog.ts";
 import type { Reason } from "../failure.ts";
 import type { Kind } from "../kind.ts";
+import type { PageRange } from "../reading.ts";
 import type { Verdict } from "../verdict.ts";
 
 interface EntrySettings {
@@ -12,7 +13,12 @@ interface EntrySettings {
   /** Complete for image and video. For audio it is set only if the user configured one. */
   prompt?: string;
   language?: string;
+  /** Whether segments are to have `words`, and `speaker`. */
+  words?: boolean;
+  speakers?: boolean;
   maxChars?: number;
+  /** The default bounds a picture's caption alone. A limit that the user set bounds the text in the picture too. */
+  isMaxCharsDefault: boolean;
   maxBytes: number;
   /** A longer recording is split before this entry reads it. */
   maxSeconds?: number;
@@ -44,6 +50,9 @@ export interface EngineEntry extends EntrySettings {
   type: "engine";
   id: string;
   settings: EngineSettings;
+  followsLanguageChanges?: boolean;
+  /** Set where it is to read only a part of a document. */
+  pages?: PageRange;
 }
 
 /** One link of a chain, with every setting resolved. It holds no key, but `headers` may be secret. */

@@ -6,7 +6,7 @@ import { commandName, isSpeechCommand, speechCommandMaxSeconds } from "./command
 import type { ChainEnvironment, EngineEntry, Entry, ProviderEntry } from "./entry.ts";
 
 type Environment = Pick<ChainEnvironment, "catalog" | "keyNames">;
-type OwnFields<Typed> = Omit<Typed, "kind" | "origin" | "maxBytes" | "timeoutSeconds">;
+type OwnFields<Typed> = Omit<Typed, "kind" | "origin" | "maxBytes" | "timeoutSeconds" | "isMaxCharsDefault">;
 
 /** Settles each setting of an entry: its own value wins over the kind's, which wins over the default. */
 export function entryOf(model: Model, config: Config, kind: Kind, environment: Environment): Entry {
@@ -18,10 +18,11 @@ export function entryOf(model: Model, config: Config, kind: Kind, environment: E
   const settings = {
     kind,
     origin: model.origin,
-    prompt:
-      kind === "audio" ? prompt : `${prompt ?? `Describe the ${kind}.`} Respond in at most ${maxChars} characters.`,
+    prompt: promptFor(kind, prompt, maxChars),
     language: language === "auto" ? undefined : language,
+    ...(kind === "audio" && { words: config.media.audio.words, speakers: config.media.audio.speakers }),
     maxChars,
+    isMaxCharsDefault: (model.maxChars ?? section.maxChars) === undefined,
     maxBytes: model.maxBytes ?? section.maxBytes ?? defaults.maxBytes,
     maxSeconds:
       model.maxSeconds ??
@@ -32,6 +33,12 @@ export function entryOf(model: Model, config: Config, kind: Kind, environment: E
   if (model.type === "provider") return { ...settings, ...providerFields(model, config, kind, environment) };
   if (model.type === "engine") return { ...settings, ...engineFields(model, config, kind, environment.catalog) };
   return { ...settings, type: "cli", label: commandName(model.command), command: model.command, args: model.args };
+}
+
+function promptFor(kind: Kind, configured: string | undefined, maxChars: number | undefined): string | undefined {
+  if (kind === "document") return configured ?? "Give all of the document's text as Markdown, and nothing else.";
+  if (!kindFacts[kind].isDescribed) return configured;
+  return `${configured ?? `Describe the ${kind}.`} Respond in at most ${maxChars} characters.`;
 }
 
 function maxSecondsOf(model: Model, catalog: Catalog): number | undefined {
@@ -47,7 +54,14 @@ function engineFields({ id }: EngineModel, config: Config, kind: Kind, catalog: 
   const settings = engine.settingsOf(config);
   const label = engine.labelOf(settings);
   const misplaced = unsupported(`${label} reads only ${engine.kinds.join(" and ")}. Move it to that list.`);
-  return { type: "engine", id, settings, label, unusable: engine.kinds.includes(kind) ? undefined : misplaced };
+  return {
+    type: "engine",
+    id,
+    settings,
+    label,
+    followsLanguageChanges: engine.followsLanguageChanges?.(settings),
+    unusable: engine.kinds.includes(kind) ? undefined : misplaced,
+  };
 }
 
 function providerFields(

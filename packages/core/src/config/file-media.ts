@@ -39,8 +39,20 @@ const section = {
   ...settings.shape,
 };
 
-const image = ours(section);
-export type FileKind = z.infer<typeof image>;
+export type FileKind = z.infer<z.ZodObject<typeof section>>;
+
+const localFallback = (engine: string): z.ZodDefault<z.ZodBoolean> =>
+  z.boolean().default(true).describe(`End the chain with our own ${engine} engine, which needs no key.`);
+
+const image = ours({
+  ...section,
+  localFallback: localFallback("picture"),
+  localCaption: z.boolean().default(true).describe("When false, the picture engine gives only the text in a picture."),
+  ocr: z
+    .enum(["fallback", "always", "never"])
+    .default("fallback")
+    .describe("When the text in a picture is read. `fallback`: only when the picture engine runs."),
+});
 
 const audio = ours({
   ...section,
@@ -50,8 +62,10 @@ const audio = ours({
     .regex(/(?<!\{)\{transcript\}|\{transcript\}(?!\})/, "must hold {transcript}, in single braces and lower case.")
     .default('📝 "{transcript}"')
     .describe("The echo's text, with `{transcript}` filled in."),
-  localFallback: z.boolean().default(true).describe("End every audio chain with the speech engine."),
+  localFallback: localFallback("speech"),
   localModel: z.enum(speechModels).default("base").describe("The speech engine's model."),
+  words: z.boolean().default(false).describe("Give each segment its `words`, with their times."),
+  speakers: z.boolean().default(false).describe("Tell speakers apart, by the vendor or by channels and tracks."),
   subtitles: z
     .enum(["long", "always", "never"])
     .default("long")
@@ -61,6 +75,12 @@ const audio = ours({
 const video = ours({
   ...section,
   fallback: z.boolean().default(true).describe("If no video entry succeeds, read the frames and the sound instead."),
+});
+
+const document = ours({
+  ...section,
+  localFallback: localFallback("document"),
+  maxPages: count.default(500).describe("Pages past this are left unread, and the result is partial."),
 });
 
 const urls = ours({
@@ -76,10 +96,17 @@ export const media = ours({
   models: models.default([]).describe("Entries shared by the capabilities, tried in order."),
   concurrency: count.default(2).describe("How many capabilities run at once for one message."),
   deadlineSeconds: count.max(86_400).default(3600).describe("Bounds a message, queueing included."),
+  retryForSeconds: z
+    .number()
+    .min(0)
+    .max(86_400)
+    .default(90)
+    .describe("How long a job whose whole chain has failed keeps trying the entries that failed for a passing reason."),
   reuse: z.boolean().default(true).describe("Answer the same bytes under the same settings from the stored result."),
   urls: urls.prefault({}).describe("Limits on attachments and reference images that are given by URL."),
   image: image.prefault({}).describe("Describing pictures."),
   audio: audio.prefault({}).describe("Transcribing speech."),
   video: video.prefault({}).describe("Describing videos."),
+  document: document.prefault({}).describe("Reading documents."),
   asyncCompletion: notRead.optional(),
 });

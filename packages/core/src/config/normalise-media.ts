@@ -20,6 +20,7 @@ export function normaliseMedia(file: ConfigFile, catalog: Catalog): Config["medi
     image: normaliseKind("image", media.image, sharedModels, catalog),
     audio: normaliseKind("audio", media.audio, sharedModels, catalog),
     video: normaliseKind("video", media.video, sharedModels, catalog),
+    document: normaliseKind("document", media.document, sharedModels, catalog),
   };
 }
 

@@ -2,7 +2,6 @@ import { catalog } from "@mediabus/runtime/catalog";
 import { expect, test } from "vitest";
 import { parseConfig } from "../../../../test/support/config.ts";
 import { resolveChain } from "../chain/resolve.ts";
-import { kinds } from "../kind.ts";
 
 // The configs that OpenClaw's manual gives as examples.
 
@@ -13,7 +12,7 @@ function load(text) {
   const { config, warnings } = parseConfig(text);
   expect(warnings).toEqual([]);
   const environment = { catalog, keyNames: new Set(["OPENAI_API_KEY"]), clis: [] };
-  const chains = kinds.map((capability) => resolveChain(config, capability, environment));
+  const chains = ["image", "audio", "video"].map((kind) => resolveChain(config, kind, environment));
   return { config, chains, labels: chains.map((chain) => chain.map((entry) => entry.label)) };
 }
 const loadMedia = (text) => load(`{ tools: { media: { ${text} }, }, }`);

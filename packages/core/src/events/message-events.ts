@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Attempt, Outcome } from "../attempt.ts";
-import { Kind } from "../kind.ts";
-import { Segment } from "../reading.ts";
+import { Capability, Kind } from "../kind.ts";
+import { Ocr, Page, Segment } from "../reading.ts";
 import { Context, envelope } from "./envelope.ts";
 
 /** The object whose arrival made the message. */
@@ -16,8 +16,10 @@ export const AttachmentResult = z.object({
   uri: z.string(),
   contentType: z.string().optional(),
   bytes: z.number().optional(),
-  capability: Kind.optional(),
+  kind: Kind.optional(),
+  capability: Capability.optional().describe("The same as `kind`, but unset for a document."),
   outcome: Outcome,
+  partial: z.boolean().optional().describe("It is ok, but something is missing. `warnings` says what."),
   reason: z.string().optional().describe("Why the outcome is not ok. An open set."),
   message: z.string().optional().describe("The reason, in words."),
   text: z.string().optional(),
@@ -28,6 +30,9 @@ export const AttachmentResult = z.object({
   durationSeconds: z.number().optional(),
   segments: z.array(Segment).optional(),
   gaps: z.array(Gap).optional().describe("Stretches of a long recording that no entry could read."),
+  ocr: Ocr.optional().describe("The text in a picture, or on a video's screens."),
+  pageCount: z.number().optional(),
+  pages: z.array(Page).optional(),
   subtitles: z.object({ srt: z.string(), vtt: z.string() }).optional(),
   warnings: z.array(z.string()).optional(),
   attempts: z.array(Attempt),

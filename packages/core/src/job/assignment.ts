@@ -2,10 +2,13 @@ import type { Entry } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Location } from "../files.ts";
+import { kindFacts } from "../kind.ts";
 import { contentOf } from "../message/finish.ts";
 import { workKey } from "../message/job-row.ts";
 import { childJobId, type Job } from "../message/jobs.ts";
 import type { MessageRow } from "../message/message-row.ts";
+import type { PageRange } from "../reading.ts";
+import { followsLanguage, framesEntry, ocrEntry, pagesEntry } from "./child-entries.ts";
 import type { MessageFacts } from "./reader.ts";
 import type { WorkerServices } from "./services.ts";
 
@@ -18,6 +21,8 @@ export interface Assignment extends Job {
   chain: Entry[];
   /** Where in the chain to begin. A part leaves out the entries that its recording has been through. */
   firstEntry: number;
+  /** Set for a part of a document. */
+  pages?: PageRange;
   context: Context;
   activeModel?: string;
   facts: MessageFacts;
@@ -45,32 +50,40 @@ export async function assignmentOf(message: MessageRow, job: Job, services: Work
 }
 
 async function childAssignment(whole: Assignment, parentId: string, services: WorkerServices): Promise<Assignment> {
-  const { jobId, afterId, message } = whole;
-  const { messageId } = message;
+  const { jobId, afterId, role } = whole;
+  const { messageId } = whole.message;
   const parent = await services.jobs.get({ messageId, jobId: parentId });
   const child = parent?.children?.find(({ name }) => childJobId(parentId, name) === jobId);
   if (!parent || !child) throw new Error(`Job ${jobId} of message ${messageId} has no parent`);
-  const { contentType, bytes, span, layout } = child;
+  if (role === "screens") {
+    const entry = ocrEntry(services.config, await services.reader.environment());
+    const timeoutSeconds = Math.max(entry?.timeoutSeconds ?? 0, kindFacts.video.defaults.timeoutSeconds);
+    return { ...whole, chain: entry ? [{ ...entry, kind: "video", maxBytes: Infinity, timeoutSeconds }] : [] };
+  }
+
+  const { contentType, bytes, layout, pages } = child;
+  const firstEntry = parent.splitAt ?? parent.attempts.length;
+  if (pages) return { ...whole, pages, firstEntry, chain: whole.chain.map((entry) => pagesEntry(entry, pages)) };
+
   const file = { location: { uri: services.results.uriOf(workKey(messageId, jobId)) }, contentType, bytes };
   const { prompt = "Describe the video.", language } = services.config.media.video;
+  if (layout) {
+    const hasScreens = parent.children?.some(({ name }) => name === "screens") ?? false;
+    const chain = whole.chain.map((entry) => framesEntry(entry, `${layout} ${prompt}`, hasScreens));
+    return { ...whole, file, originalBytes: bytes, chain };
+  }
   const videoLanguage = whole.attachmentKind === "video" ? language : undefined;
-  const chain = whole.chain.map((entry) =>
-    layout ? framesEntry(entry, layout, prompt) : { ...entry, language: videoLanguage ?? entry.language },
-  );
-  if (!span) return { ...whole, file, originalBytes: bytes, chain };
+  const chain = whole.chain.map((entry) => ({ ...entry, language: videoLanguage ?? entry.language }));
+  if (role === "sound") return { ...whole, file, originalBytes: bytes, chain };
 
   const firstPart = afterId ? await services.jobs.get({ messageId, jobId: afterId }) : undefined;
   return {
     ...whole,
     file,
     originalBytes: parent.bytes ?? bytes,
-    chain: chain.map((entry) => ({ ...entry, language: entry.language ?? firstPart?.language })),
-    firstEntry: parent.attempts.length,
+    chain: chain.map((entry) =>
+      followsLanguage(entry) ? entry : { ...entry, language: entry.language ?? firstPart?.language },
+    ),
+    firstEntry,
   };
-}
-
-/** The image prompt may ask about photos, so frames are read with the video's. */
-function framesEntry(entry: Entry, layout: string, videoPrompt: string): Entry {
-  const limit = entry.maxChars ? ` Respond in at most ${entry.maxChars} characters.` : "";
-  return { ...entry, prompt: `${layout} ${videoPrompt}${limit}` };
 }

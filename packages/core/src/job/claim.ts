@@ -9,7 +9,7 @@ export interface LeaseServices extends Pick<MessageServices, "jobs" | "telemetry
   leaseSeconds: number;
 }
 
-/** Takes a job that is new or whose lease has run out. Otherwise gives the row that stands in the way. */
+/** Takes a job that is new, or whose lease or wait has run out. Otherwise gives the row that stands in the way. */
 export async function claimJob(
   { messageId, ttl }: MessageRow,
   jobId: string,
@@ -22,7 +22,7 @@ export async function claimJob(
   const fresh = { formatVersion: 1, ...key, ttl, state: "running", attempts: [] } satisfies Partial<JobRow>;
   const until = now() + durationMs;
   const { before, after } = await update(jobs, key, undefined, (row) => {
-    if (row?.state === "ended" || (row && secondsLeased(row, now()) > 0)) return undefined;
+    if (row?.state === "ended" || (row && secondsUntilFree(row, now()) > 0)) return undefined;
     return { ...(row ?? fresh), lease: leaseUntil(until) };
   });
   if (!after) return before as JobRow;
@@ -35,6 +35,8 @@ export async function claimJob(
   });
 }
 
-export function secondsLeased({ lease }: JobRow, now: number): number {
-  return lease ? Math.max(0, Math.ceil((Date.parse(lease.until) - now) / 1000)) : 0;
+/** How long a job is held by a worker, or waits to try again. */
+export function secondsUntilFree({ lease, retry }: JobRow, now: number): number {
+  const freeAt = Math.max(lease ? Date.parse(lease.until) : 0, retry?.notBefore ?? 0);
+  return Math.max(0, Math.ceil((freeAt - now) / 1000));
 }

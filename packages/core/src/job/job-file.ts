@@ -1,5 +1,7 @@
 import { Failure } from "../failure.ts";
+import { stableId } from "../ids.ts";
 import type { JobRow } from "../message/job-row.ts";
+import { deadlineOf } from "../message/lifecycle.ts";
 import type { Lease } from "../storage/lease.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Inspection, OpenMedia } from "./reader.ts";
@@ -20,16 +22,28 @@ export class JobFile implements AsyncDisposable {
     this.#services = services;
   }
 
+  /** Known once the file has been fetched. For a range of pages it covers the range too. */
+  get sha256(): string | undefined {
+    const { pages } = this.#assignment;
+    return this.#copy && pages ? stableId(this.#copy.sha256, pages) : this.#copy?.sha256;
+  }
+
   async copy(): Promise<LocalCopy> {
     this.#copy ??= this.#cleanUp.use(await this.#services.copyToDisk(this.#assignment.file.location));
     return this.#copy;
   }
 
   async media(): Promise<OpenMedia> {
-    const { file, kind } = this.#assignment;
+    const { file, kind, role, message } = this.#assignment;
+    const { config, reader, now } = this.#services;
     const { path } = await this.copy();
     const { contentType, bytes } = file;
-    this.#media ??= this.#cleanUp.use(await this.#services.reader.open({ path, contentType, bytes }, kind));
+    this.#media ??= this.#cleanUp.use(
+      await reader.open({ path, contentType, bytes }, role === "screens" ? "video" : kind, {
+        separateChannels: config.media.audio.speakers,
+        deadline: AbortSignal.timeout(Math.max(Math.ceil(deadlineOf(message, config) - now()), 0)),
+      }),
+    );
     return this.#media;
   }
 

@@ -1,7 +1,7 @@
 import type { ChainEnvironment, Entry } from "../chain/entry.ts";
 import type { LocalFile } from "../files.ts";
 import type { Kind } from "../kind.ts";
-import type { Reading } from "../reading.ts";
+import type { PageRange, Reading } from "../reading.ts";
 
 export interface Inspection {
   durationSeconds?: number;
@@ -40,8 +40,10 @@ export interface OpenMedia extends AsyncDisposable {
   read(entry: Entry, facts: MessageFacts, onPause?: (ms: number) => Promise<void>): Promise<Reading>;
   /** Cuts audio at pauses into parts no longer than given, the first of them short. Silent parts are left out. */
   split(maxPartSeconds: number): Promise<AudioPart[]>;
+  /** The ranges in which an entry would read a document's pages. With fewer than two, it reads it whole. */
+  planParts(entry: Entry): Promise<PageRange[]>;
   /** A video's telling frames as one picture, with a sentence that tells a model how to read it. */
-  sampleFrames(): Promise<LocalFile & { layout: string }>;
+  sampleFrames(): Promise<LocalFile & { layout: string; warnings?: string[] }>;
   /** A video's sound, if it has any. */
   extractSound(): Promise<LocalFile | undefined>;
 }
@@ -49,6 +51,8 @@ export interface OpenMedia extends AsyncDisposable {
 export interface OpenOptions {
   /** Whether channels that differ are voices too, as tracks always are. Otherwise they are mixed. */
   separateChannels?: boolean;
+  /** Aborts at the message's deadline, after which all work on the file fails as `deadline`. */
+  deadline?: AbortSignal;
 }
 
 /** Everything that touches a file's content: ffmpeg, vendors, CLIs and engines. */

@@ -1,27 +1,58 @@
+import type { Attempt } from "../attempt.ts";
 import { type Entry, entryRefusal } from "../chain/entry.ts";
+import { Failure, orFailure } from "../failure.ts";
 import { stableId } from "../ids.ts";
 import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
+import { jobIdInRun } from "../message/jobs.ts";
 import { Reading } from "../reading.ts";
-import { unstashIfKept } from "../storage/results.ts";
+import { type Stash, unstashIfKept } from "../storage/results.ts";
 import type { JobRun } from "./job-file.ts";
 import type { WorkerServices } from "./services.ts";
 
 /** The templates through which a CLI's answer may depend on the message and not only on the file. */
 const messageTemplate = /\{\{\s*(Body|SessionKey|Channel|ChatType|MediaUrl|AttachmentUrl|AttachmentIndex)\s*\}\}/;
 
+/** A job's end that cost no call. */
+interface Reused {
+  attempt: Attempt;
+  ending: Ending;
+}
+
 /** What this entry made of the same bytes before. A retry asks afresh. */
-export async function recallReading(entry: Entry, job: JobRun, services: WorkerServices): Promise<Ending | undefined> {
-  const { run, messageId } = job.assignment.message;
-  const memoKey = run === 1 ? await memoKeyOf(entry, job, services) : undefined;
+export async function recallReading(entry: Entry, job: JobRun, services: WorkerServices): Promise<Reused | undefined> {
+  const memoKey = job.assignment.message.run === 1 ? await memoKeyOf(entry, job, services) : undefined;
   const memo = memoKey ? await services.memos.get(memoKey) : undefined;
   if (memo?.kind !== "reuse" || memo.ttl * 1000 <= services.now()) return undefined;
-  const reading = await unstashIfKept(services.results, memo.reading, Reading);
-  if (!reading) return undefined;
+  return reused(memo, job, services);
+}
+
+/** What the same job read in the run before, if that run ended with something else missing. */
+export async function carryOver(job: JobRun, services: WorkerServices): Promise<Reused | undefined> {
+  const { message, jobId, parentId, file } = job.assignment;
+  const { messageId, incompleteRun } = message;
+  if (incompleteRun === undefined) return undefined;
+  const before = await services.jobs.get({ messageId, jobId: jobIdInRun(jobId, incompleteRun) });
+  const writer = before?.attempts.find(({ outcome }) => outcome === "ok");
+  if (!before?.reading || !writer || before.bytes !== file.bytes) return undefined;
+  // An attachment is pinned, but under another config it may be cut into other parts.
+  const copy = parentId && (await orFailure(job.file.copy()));
+  if (copy && (copy instanceof Failure || job.file.sha256 !== before.sha256)) return undefined;
+  return reused({ ...before, reading: before.reading, model: writer.model }, job, services);
+}
+
+async function reused(
+  stored: Pick<Ending, "durationSeconds" | "warnings"> & { reading: Stash; model: string },
+  { assignment }: JobRun,
+  { results }: WorkerServices,
+): Promise<Reused | undefined> {
+  const reading = await unstashIfKept(results, stored.reading, Reading);
+  // One that lacks something deserves a new try.
+  if (!reading || reading.warnings) return undefined;
+  const { durationSeconds, warnings } = stored;
   return {
-    // A copy of its own, since the first message's expires before this one does.
-    ...(await endingWith(reading, messageId, services.results)),
-    durationSeconds: memo.durationSeconds,
-    warnings: memo.warnings,
+    attempt: { model: reading.model ?? stored.model, outcome: "ok", durationMs: 0, cached: true },
+    // A copy of its own, since the earlier one expires first.
+    ending: { ...(await endingWith(reading, assignment.message.messageId, results)), durationSeconds, warnings },
   };
 }
 
@@ -52,6 +83,7 @@ async function memoKeyOf(
   if (!config.media.reuse || entry !== first) return undefined;
   const { origin, timeoutSeconds, maxBytes, ...settings } = entry;
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
+  const asked = { subtitles: config.media.audio.subtitles, ocr: config.media.image.ocr, of: assignment.attachmentKind };
   const { sha256 } = await file.copy();
-  return `reuse-${stableId(sha256, settings, assignment.role === "part", readsMessage && assignment.facts)}`;
+  return `reuse-${stableId(sha256, settings, asked, assignment.role, readsMessage && assignment.facts)}`;
 }

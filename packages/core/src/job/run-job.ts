@@ -8,7 +8,7 @@ import { Lease, LeaseLost } from "../storage/lease.ts";
 import { errorFacts } from "../telemetry.ts";
 import { crashedVerdict } from "../verdict.ts";
 import { assignmentOf } from "./assignment.ts";
-import { claimJob, type LeaseServices, secondsLeased } from "./claim.ts";
+import { claimJob, type LeaseServices, secondsUntilFree } from "./claim.ts";
 import { JobFile } from "./job-file.ts";
 import { runChain } from "./run-chain.ts";
 import type { Delivery, WorkerServices } from "./services.ts";
@@ -55,8 +55,8 @@ async function withLease(
     const claim = await claimJob(message, jobId, services);
     const row = claim instanceof Lease ? await work(message, job, claim).catch((error) => letGo(claim, error)) : claim;
     if (row.state === "ended") return await advanceMessage(message, job, row, services);
-    // The job is out of time here, or another worker has it and may yet die. Either way it must come round again.
-    await services.queues.sendJobs(messageId, [job], secondsLeased(row, services.now()));
+    // The job waits, is out of time here, or is with another worker, who may yet die. It must come round again.
+    await services.queues.sendJobs(messageId, [job], secondsUntilFree(row, services.now()));
   } catch (error) {
     if (!(error instanceof LeaseLost)) throw error;
     services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });

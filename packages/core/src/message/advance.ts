@@ -23,7 +23,14 @@ export async function advanceMessage(
       if (!row?.openJobs.includes(jobId)) return undefined;
       const openJobs = [...row.openJobs.filter((id) => id !== jobId), ...children];
       if (openJobs.length > 0) {
-        return { ...row, openJobs, jobGroups: [...groupsOf(row), ...groups], jobCount: row.jobCount + children.length };
+        const partReadAt = job.role === "part" && ended.reading ? services.now() : row.partReadAt;
+        return {
+          ...row,
+          openJobs,
+          partReadAt,
+          jobGroups: [...groupsOf(row), ...groups],
+          jobCount: row.jobCount + children.length,
+        };
       }
       return finishUnderstood(
         row,

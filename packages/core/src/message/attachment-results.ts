@@ -1,17 +1,20 @@
 import type { AttachmentResult } from "../events/message-events.ts";
 import { stableId } from "../ids.ts";
+import { capabilityOf, type Kind } from "../kind.ts";
+import type { Segment } from "../reading.ts";
+import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { outcomeOf } from "../verdict.ts";
 import type { Finding } from "./finding.ts";
 import { findingOf } from "./job-findings.ts";
 import type { JobRow } from "./job-row.ts";
 import { attachmentJobId } from "./jobs.ts";
 import type { MessageDraft } from "./lifecycle.ts";
-import { type Attachment, type Content, resultsFolder } from "./message-row.ts";
+import { type Content, resultsFolder } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
-import { toSrt, toWebVtt } from "./subtitles.ts";
+import { toSrt, toWebVtt, wantsSubtitles } from "./subtitles.ts";
 
-/** Two more writes would make a voice note half as dear again, and few have any use for its subtitles. */
-const longSeconds = 30;
+const oneVoice =
+  "Speakers could not be told apart: the model names none, and no track or channel has a voice of its own.";
 
 /** Every attachment of a message as its event lists it, with subtitle files written where they are wanted. */
 export function attachmentResults(
@@ -21,29 +24,44 @@ export function attachmentResults(
   services: MessageServices,
 ): Promise<AttachmentResult[]> {
   const rows = new Map(jobs.map((job) => [job.jobId, job]));
-  return Promise.all(
-    content.attachments.map(async (attachment) => {
-      const { index, uri, contentType, bytes, capability } = attachment;
-      const { verdict, attempts, ...found }: Finding =
-        capability && !attachment.verdict
-          ? await findingOf(attachmentJobId(message.run, capability, index), rows, services)
-          : { verdict: attachment.verdict, attempts: [] };
-      const subtitles = await writeSubtitles(message.messageId, attachment, found, services);
-      const outcome = verdict ? outcomeOf(verdict) : "ok";
-      return { index, uri, contentType, bytes, capability, outcome, ...verdict, ...found, subtitles, attempts };
-    }),
-  );
+  const { audio } = services.config.media;
+  return mapFewAtOnce(content.attachments, async (attachment) => {
+    const { index, uri, contentType, bytes, capability: kind } = attachment;
+    const {
+      verdict,
+      attempts,
+      warnings = [],
+      notices = [],
+      segments,
+      ...found
+    }: Finding = kind && !attachment.verdict
+      ? await findingOf(attachmentJobId(message.run, kind, index), rows, services)
+      : { verdict: attachment.verdict, attempts: [] };
+    const hasSpeech = Boolean(kind === "audio" ? found.text : found.transcript);
+    const lacksSpeakers = audio.speakers && hasSpeech && !segments?.some(({ speaker }) => speaker);
+    const remarks = [...warnings, ...notices, ...(lacksSpeakers ? [oneVoice] : [])];
+    return {
+      ...{ index, uri, contentType, bytes, kind, capability: capabilityOf(kind) },
+      outcome: verdict ? outcomeOf(verdict) : "ok",
+      partial: (!verdict && warnings.length > 0) || undefined,
+      ...verdict,
+      ...found,
+      segments: audio.words ? segments : segments?.map(({ words, ...segment }) => segment),
+      warnings: remarks.length > 0 ? remarks : undefined,
+      subtitles: await writeSubtitles(message.messageId, kind, segments, found.durationSeconds, services),
+      attempts,
+    };
+  });
 }
 
 async function writeSubtitles(
   messageId: string,
-  { capability }: Attachment,
-  { segments, durationSeconds = 0 }: Pick<Finding, "segments" | "durationSeconds">,
+  kind: Kind | undefined,
+  segments: Segment[] | undefined,
+  durationSeconds: number | undefined,
   { config, results }: MessageServices,
 ): Promise<AttachmentResult["subtitles"]> {
-  const when = config.media.audio.subtitles;
-  const isLong = capability === "video" || durationSeconds > longSeconds;
-  if (!segments?.length || when === "never" || (when === "long" && !isLong)) return undefined;
+  if (!segments?.length || !wantsSubtitles(config, kind, durationSeconds)) return undefined;
   const stem = `${resultsFolder(messageId)}/${stableId(segments)}`;
   await results.put(`${stem}.srt`, toSrt(segments), "application/x-subrip; charset=utf-8");
   await results.put(`${stem}.vtt`, toWebVtt(segments), "text/vtt; charset=utf-8");

@@ -17,7 +17,10 @@ export interface Mention {
 
 /** The sender's word counts only where there is no content to go by. */
 function declaredKind(declaredType = ""): Kind | undefined {
-  return Kind.safeParse(declaredType.split("/")[0]?.trim().toLowerCase()).data;
+  const type = declaredType.trim().toLowerCase();
+  return /^(text\/|application\/(pdf|rtf|json|vnd\.(openxml|oasis)))/.test(type)
+    ? "document"
+    : Kind.safeParse(type.split("/")[0]).data;
 }
 
 export async function storedAttachment(

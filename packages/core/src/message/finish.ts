@@ -1,15 +1,16 @@
 import type { Context } from "../events/envelope.ts";
 import type { InputRejected, MediaUnderstood, TranscriptEchoRequested } from "../events/message-events.ts";
+import { isPassing } from "../failure.ts";
 import { stableId } from "../ids.ts";
 import { unstash } from "../storage/results.ts";
 import { strictJson } from "../text.ts";
 import { type Verdict, verdictOf } from "../verdict.ts";
 import { attachmentResults } from "./attachment-results.ts";
+import { messageText } from "./body.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
 import type { JobRow } from "./job-row.ts";
 import type { MessageDraft } from "./lifecycle.ts";
 import { Content, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
-import { messageText } from "./message-text.ts";
 import type { MessageServices } from "./services.ts";
 
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
@@ -57,16 +58,23 @@ export async function finishUnderstood(
   owed.push({ detailType: "Media Understood", key });
   // A retry needs the files that a manifest pinned or fetched. Without them a row stays within one write unit.
   const kept = isManifest(message.input) ? message.content : undefined;
-  const { statusLine } = detail;
+  const isIncomplete = attachments.some(
+    ({ partial, outcome, reason }) => partial || outcome === "failed" || isPassing({ reason }),
+  );
+  const ending = {
+    statusLine: detail.statusLine,
+    resultKey,
+    owed,
+    incompleteRun: isIncomplete ? message.run : undefined,
+  };
   return {
     ...message,
     state: "understood",
     content: kept,
     jobGroups: undefined,
     openJobs: [],
-    statusLine,
-    resultKey,
-    owed,
+    partReadAt: undefined,
+    ...ending,
   };
 }
 

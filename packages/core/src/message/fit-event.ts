@@ -2,6 +2,7 @@ import type { Context } from "../events/envelope.ts";
 import type { AttachmentResult, MediaUnderstood, TranscriptEchoRequested } from "../events/message-events.ts";
 import { utf8Length } from "../storage/results.ts";
 import { cutText } from "../text.ts";
+import { cutBody } from "./body.ts";
 
 /** EventBridge takes more, but targets such as SNS and Step Functions stop at 256 KiB, envelope included. */
 export const maxEventBytes = 250_000;
@@ -13,7 +14,7 @@ export function fitUnderstood(detail: MediaUnderstood): MediaUnderstood {
   return fit(detail, (maxChars) => ({
     ...detail,
     context: cutContext(detail.context, maxChars),
-    body: cutText(detail.body, maxChars),
+    body: cutBody(detail.body, maxChars),
     commandBody: cut(detail.commandBody, maxChars),
     transcript: cut(detail.transcript, maxChars),
     attachments: detail.attachments.map((attachment) => cutAttachment(attachment, maxChars)),
@@ -58,8 +59,14 @@ function cutAttachment(attachment: AttachmentResult, maxChars: number): Attachme
     text: cut(text, maxChars),
     transcript: cut(transcript, maxChars),
     segments: undefined,
+    ocr: undefined,
+    pages: undefined,
   };
   if (maxChars >= leastUsefulChars) return shorter;
-  const bare = { attempts: [], gaps: undefined, warnings: undefined };
+  const bare = {
+    attempts: [],
+    gaps: undefined,
+    warnings: attachment.warnings?.slice(0, 1).map((text) => cutText(text, leastUsefulChars)),
+  };
   return { ...shorter, ...bare, uri: cutText(uri, leastUsefulChars), message: cut(message, maxChars) };
 }

@@ -1,10 +1,11 @@
 import { Reading } from "../reading.ts";
 import { unstash } from "../storage/results.ts";
 import { deadlineVerdict } from "../verdict.ts";
-import type { Finding } from "./finding.ts";
-import type { JobRow } from "./job-row.ts";
+import { type Finding, remarksOf } from "./finding.ts";
+import type { Child, JobRow } from "./job-row.ts";
 import { childJobId } from "./jobs.ts";
 import { joinHalves } from "./join-halves.ts";
+import { joinPages } from "./join-pages.ts";
 import { joinParts } from "./join-parts.ts";
 import type { MessageServices } from "./services.ts";
 
@@ -12,19 +13,27 @@ import type { MessageServices } from "./services.ts";
 export async function findingOf(
   jobId: string,
   rows: ReadonlyMap<string, JobRow>,
-  services: Pick<MessageServices, "results">,
+  services: Pick<MessageServices, "results" | "config">,
 ): Promise<Finding> {
   const job = rows.get(jobId);
   if (job?.state !== "ended") return { verdict: deadlineVerdict, attempts: job?.attempts ?? [] };
   const { attempts, durationSeconds, verdict, children = [], maxChars } = job;
-  const own: Finding = { durationSeconds, warnings: job.warnings?.length ? job.warnings : undefined, attempts };
+  const own: Finding = { durationSeconds, ...remarksOf(job), attempts };
   if (job.reading) {
-    const { text, language, segments } = await unstash(services.results, job.reading, Reading);
-    return { text, language, model: attempts.at(-1)?.model, cached: attempts.at(-1)?.cached, segments, ...own };
+    const { isLanguageGuess, usage, model, ...reading } = await unstash(services.results, job.reading, Reading);
+    const writer = attempts.find(({ outcome }) => outcome === "ok");
+    return { ...reading, model: model ?? writer?.model, cached: writer?.cached, ...own, ...remarksOf(own, reading) };
   }
-  const found = new Map<string, Finding>();
-  for (const { name } of children) found.set(name, await findingOf(childJobId(jobId, name), rows, services));
-  const parts = children.flatMap(({ name, span }) => (span ? [{ ...span, ...(found.get(name) as Finding) }] : []));
-  if (parts.length > 0) return joinParts(own, parts, maxChars);
-  return joinHalves({ verdict, ...own }, found.get("frames"), found.get("sound"), maxChars);
+  const found: (Finding & { child: Child })[] = [];
+  for (const child of children)
+    found.push({ child, ...(await findingOf(childJobId(jobId, child.name), rows, services)) });
+  const parts = found.flatMap(({ child: { span, voice }, ...part }) => (span ? [{ ...part, ...span, voice }] : []));
+  if (parts.length > 0) return joinParts(own, parts, maxChars, services.config.media.audio.speakers);
+  const ranges = found.flatMap(({ child: { pages }, ...part }) => (pages ? [{ ...part, ...pages }] : []));
+  if (ranges.length > 0) return joinPages(own, ranges, maxChars);
+  return joinHalves(
+    { verdict, ...own },
+    Object.fromEntries(found.map(({ child, ...half }) => [child.name, half])),
+    maxChars,
+  );
 }

@@ -3,7 +3,7 @@ import { Kind } from "../kind.ts";
 
 /** Jobs that have the same role. A message's row lists them so, since a long recording has hundreds of parts. */
 export const JobGroup = z.object({
-  role: z.enum(["attachment", "frames", "sound", "part"]),
+  role: z.enum(["attachment", "frames", "sound", "screens", "part"]),
   /** The chain, and so the queue, that runs them. */
   kind: Kind,
   /** The attachment that they work for. */
@@ -17,7 +17,7 @@ export const JobGroup = z.object({
 });
 export type JobGroup = z.infer<typeof JobGroup>;
 
-/** One file for one chain to read: an attachment, a video's frames or sound, or a part of a recording. */
+/** One file for one chain to read: an attachment, a video's frames, sound or screens, or a part of a recording or a document. */
 export type Job = Omit<JobGroup, "jobIds"> & { jobId: string; attachmentKind: Kind };
 
 /** Ids are only names, made for people who read logs. The jobs of one run share a prefix, by which they are listed. */
@@ -27,6 +27,11 @@ export function attachmentJobId(run: number, kind: Kind, index: number): string 
 
 export function childJobId(parentId: string, name: string): string {
   return `${parentId}.${name}`;
+}
+
+/** The id that the same job had, or would have had, in another run. */
+export function jobIdInRun(jobId: string, run: number): string {
+  return jobId.replace(/^\d+/, String(run));
 }
 
 /** Every job that a run has had so far, by id. */

@@ -1,42 +1,48 @@
 import type { Attempt } from "../attempt.ts";
 import { cutText } from "../text.ts";
-import { outcomeOf, type Verdict } from "../verdict.ts";
-import type { Finding } from "./finding.ts";
+import { outcomeOf } from "../verdict.ts";
+import { type Finding, remarksOf, unreadWarning, withinMaxChars } from "./finding.ts";
 
-/** A video from what its frames show and what its sound says. Either is enough for a result. */
-export function joinHalves(
-  video: Finding,
-  frames: Finding | undefined,
-  sound: Finding | undefined,
-  maxChars = Infinity,
-): Finding {
-  const attempts = [...video.attempts, ...routed(frames, "frames"), ...routed(sound, "sound")];
-  const read = [frames, sound].filter((half) => half?.text);
+/** Nothing is lost for these: there was nothing to read. */
+const nothingThere: Record<string, string> = { sound: "noSpeech", screens: "empty" };
+
+type Halves = Partial<Record<"frames" | "sound" | "screens", Finding>>;
+
+/** A video from what its frames show, its sound says and its screens spell out. Any of them is enough for a result. */
+export function joinHalves(video: Finding, halves: Halves, maxChars = Infinity): Finding {
+  const { frames, sound, screens } = halves;
+  const attempts = [
+    ...video.attempts,
+    ...routed(frames, "frames"),
+    ...routed(sound, "sound"),
+    ...routed(screens, "frames"),
+  ];
+  const read = [frames, sound, screens].filter((half) => half?.text);
   if (read.length === 0) {
     const verdicts = [video.verdict, frames?.verdict, sound?.verdict];
     const failure = verdicts.find((verdict) => verdict && outcomeOf(verdict) === "failed");
     return { ...video, verdict: failure ?? video.verdict, attempts };
   }
-  const unread = Object.entries({ frames, sound }).flatMap(([name, half]) =>
-    half?.verdict && half.verdict.reason !== "noSpeech" ? [unreadWarning(name, half.verdict)] : [],
+  const warnings = Object.entries(halves).flatMap(([name, { verdict }]) =>
+    verdict && verdict.reason !== nothingThere[name] ? unreadWarning(`Its ${name}`, verdict) : [],
   );
-  const warnings = [...(video.warnings ?? []), ...unread];
+  const described = describe(frames?.text, sound?.text, maxChars);
   return {
-    text: describe(frames?.text, sound?.text, maxChars),
+    text: [described.text, screens?.text].filter(Boolean).join("\n\n"),
     transcript: sound?.text,
     language: sound?.language,
-    model: read.map((half) => half?.model).join(" + "),
+    model: read
+      .filter((half) => half !== screens || half?.model !== frames?.model)
+      .map((half) => half?.model)
+      .join(" + "),
     cached: read.every((half) => half?.cached) || undefined,
     durationSeconds: video.durationSeconds,
     segments: sound?.segments,
     gaps: sound?.gaps,
-    warnings: warnings.length > 0 ? warnings : undefined,
+    ocr: screens?.ocr ?? frames?.ocr,
+    ...remarksOf(video, { warnings }, ...read, described),
     attempts,
   };
-}
-
-export function unreadWarning(half: string, { reason, message }: Verdict): string {
-  return `Its ${half} went unread (${reason}). ${message}`;
 }
 
 function routed(half: Finding | undefined, route: "frames" | "sound"): Attempt[] {
@@ -44,8 +50,8 @@ function routed(half: Finding | undefined, route: "frames" | "sound"): Attempt[]
 }
 
 /** Where both cannot be whole, each gets at least half of `maxChars`. The whole speech is in `transcript`. */
-function describe(seen: string | undefined, heard: string | undefined, maxChars: number): string {
+function describe(seen = "", heard: string | undefined, maxChars: number): ReturnType<typeof withinMaxChars> {
   const speech = heard ? `\nSpeech: ${heard}` : "";
-  const picture = seen ? cutText(seen, Math.max(Math.ceil(maxChars / 2), maxChars - speech.length)) : "";
-  return cutText(`${picture}${speech}`.trim(), maxChars);
+  const picture = cutText(seen, Math.max(Math.ceil(maxChars / 2), maxChars - speech.length));
+  return { ...withinMaxChars(seen + speech, maxChars, true), text: cutText(picture + speech, maxChars) };
 }

@@ -1,53 +1,78 @@
-import type { Segment } from "../reading.ts";
-import { cutText } from "../text.ts";
-import type { Finding } from "./finding.ts";
+import type { Segment, TimedText } from "../reading.ts";
+import { attemptsOfParts, type Finding, remarksOf, withinMaxChars } from "./finding.ts";
+import { joinSpeech, withSpeakers } from "./speakers.ts";
 
-type Part = Finding & { start: number; end: number };
+type Part = Finding & { start: number; end: number; voice?: number };
 
-const languagesWithoutSpaces = ["zh", "yue", "ja", "th", "lo", "km", "my"];
+const drifting =
+  "Speakers were told apart in each part of the recording by itself, so a number may not mean the same person throughout.";
 
-/** One recording from its parts, in order. A part that could not be read is marked as a gap, and the rest is kept. */
-export function joinParts(recording: Finding, parts: Part[], maxChars: number | undefined): Finding {
-  const attempts = [
-    ...recording.attempts,
-    ...parts.flatMap((part, index) => part.attempts.map((attempt) => ({ ...attempt, part: index + 1 }))),
-  ];
+/** One recording from its parts. A part that could not be read is marked as a gap, and the rest is kept. */
+export function joinParts(
+  recording: Finding,
+  parts: Part[],
+  maxChars: number | undefined,
+  tellsSpeakers: boolean,
+): Finding {
+  const attempts = attemptsOfParts(recording, parts);
   const read = parts.filter(({ text }) => text);
   const lost = parts.filter(({ verdict }) => verdict && verdict.reason !== "noSpeech");
   if (!read[0]) return { verdict: (lost[0] ?? parts[0])?.verdict, ...recording, attempts };
 
-  const language = mainLanguage(read);
-  const text = parts
-    .flatMap((part) => part.text ?? (lost.includes(part) ? `[gap ${clock(part.start)}-${clock(part.end)}]` : []))
-    .join(languagesWithoutSpaces.includes(language ?? "") ? "" : " ");
-  const gaps = lost.map(({ start, end, verdict }) => ({ start, end, reason: verdict?.reason ?? "" }));
+  const gaps = lost.map(({ start, end, verdict }) => ({ start, end, reason: verdict?.reason ?? "" })).sort(byStart);
+  const marks = gaps.map(({ start, end }) => ({ start, end, text: `[gap ${clock(start)}-${clock(end)}]` }));
+  const placed = read.flatMap((part) => placedSegments(part, tellsSpeakers)).sort(byStart);
+  const segments = withSpeakers(placed);
+  const hasVoices = read.some(({ voice }) => voice !== read[0]?.voice);
+  const hasSpeakers = segments.some(({ speaker }) => speaker);
+  // Voices overlap, so their texts are merged by segment. Otherwise each part's own text is the truer one.
+  const pieces =
+    hasVoices || hasSpeakers
+      ? segments
+      : read.map(({ start, end, language, text = "" }) => ({ start, end, language, text }));
+  const language = mostWritten(read, "language");
+  const cut = withinMaxChars(joinSpeech([...pieces, ...marks].sort(byStart), language), maxChars, false);
+  const isDrifting = read.filter((part) => part.segments?.some(({ speaker }) => speaker)).length > 1 && !hasVoices;
   return {
-    text: cutText(text, maxChars),
+    text: cut.text,
     language,
-    model: read[0].model,
+    model: mostWritten(read, "model"),
     cached: read.every(({ cached }) => cached) || undefined,
-    segments: read.some(({ segments }) => segments) ? read.flatMap(placedSegments) : undefined,
+    durationSeconds: recording.durationSeconds,
+    segments: hasSpeakers || read.some((part) => part.segments) ? segments : undefined,
     gaps: gaps.length > 0 ? gaps : undefined,
-    ...recording,
+    ...remarksOf(recording, ...read, { warnings: gapWarnings(lost), notices: isDrifting ? [drifting] : [] }, cut),
     attempts,
   };
 }
 
-/** Parts differ only where the first could not settle the language. */
-function mainLanguage(read: Part[]): string | undefined {
-  const languages = read.flatMap(({ language }) => language ?? []);
-  const share = (language: string): number =>
-    read.reduce((sum, part) => sum + (part.language === language ? (part.text?.length ?? 0) : 0), 0);
-  return [...new Set(languages)].sort((a, b) => share(b) - share(a))[0];
+const byStart = (a: { start: number }, b: { start: number }): number => a.start - b.start;
+
+function gapWarnings(lost: Part[]): string[] {
+  return [...Map.groupBy(lost, ({ verdict }) => verdict?.reason)].map(([reason, parts]) => {
+    const seconds = Math.round(parts.reduce((sum, { start, end }) => sum + end - start, 0));
+    return `${seconds} s of the recording went unread (${reason}): see gaps. A retry reads only those. ${parts[0]?.verdict?.message}`;
+  });
 }
 
-/** A part from an engine that gives no times is one segment, so that subtitles lose no words. */
-function placedSegments({ start, end, text = "", segments }: Part): Segment[] {
+function mostWritten(read: Part[], field: "language" | "model"): string | undefined {
+  const share = (value: string): number =>
+    read.reduce((sum, part) => sum + (part[field] === value ? (part.text?.length ?? 0) : 0), 0);
+  return [...new Set(read.flatMap((part) => part[field] ?? []))].sort((a, b) => share(b) - share(a))[0];
+}
+
+/** A part from an entry that gives no times is one segment, so that subtitles lose no words. */
+function placedSegments({ start, end, text = "", segments, voice }: Part, tellsSpeakers: boolean): Segment[] {
   const place = (seconds: number): number => Math.round(Math.min(start + seconds, end) * 1000) / 1000;
-  return (segments ?? [{ start: 0, end: end - start, text }]).map((segment) => ({
-    start: place(segment.start),
-    end: place(segment.end),
-    text: segment.text,
+  const placed = <Timed extends TimedText>(timed: Timed): Timed => ({
+    ...timed,
+    start: place(timed.start),
+    end: place(timed.end),
+  });
+  return (segments ?? [{ start: 0, end: end - start, text }]).map(({ words, speaker, ...segment }: Segment) => ({
+    ...placed(segment),
+    ...(words && { words: words.map(placed) }),
+    ...(tellsSpeakers && (voice !== undefined || speaker) && { speaker: `${voice} ${speaker ?? "1"}` }),
   }));
 }
 

@@ -59,6 +59,10 @@ export const MessageRow = z.object({
   jobGroups: z.array(JobGroup).optional(),
   openJobs: z.array(z.string()),
   jobCount: z.number(),
+  /** When a part was last read. Others that have failed keep trying for as long as that moves on. */
+  partReadAt: z.number().optional(),
+  /** The run that last ended with something missing. The next one keeps what it did read. */
+  incompleteRun: z.number().optional(),
   statusLine: z.string().optional(),
   resultKey: z.string().optional(),
   owed: z.array(OwedEvent),

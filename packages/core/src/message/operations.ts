@@ -45,7 +45,12 @@ export function messageOperations(services: MessageApiServices): Record<string, 
       const content = {
         activeModel,
         context: { ...context, metadata: {} },
-        attachments: attachments.map((attachment, index) => ({ ...attachment, index, origin: "path" as const })),
+        attachments: attachments.map(({ kind, ...file }, index) => ({
+          ...file,
+          capability: kind ?? file.capability,
+          index,
+          origin: "path" as const,
+        })),
       };
       return { text: "Nothing was sent.", details: describePlan(content, services.config, services.environment) };
     },

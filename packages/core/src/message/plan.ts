@@ -2,6 +2,7 @@ import type { MessagePlan } from "../api/message-operations.ts";
 import { type ChainEnvironment, entryRefusal } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
 import type { Config } from "../config.ts";
+import { capabilityOf } from "../kind.ts";
 import { noModelVerdict, type Verdict } from "../verdict.ts";
 import type { Attachment, Content } from "./message-row.ts";
 import { selectAttachments } from "./selection.ts";
@@ -14,8 +15,8 @@ export type UnplannedContent = Omit<Content, "selected">;
 
 /** Chooses the attachments to read, and gives each of the others its reason. */
 export function planContent(content: UnplannedContent, config: Config): Content {
-  const candidates = content.attachments.flatMap(({ index, capability, origin }) =>
-    capability ? [{ index, kind: capability, origin }] : [],
+  const candidates = content.attachments.flatMap(({ index, capability: kind, origin }) =>
+    kind ? [{ index, kind, origin }] : [],
   );
   const { selected, skipped } = selectAttachments(config, content.context, candidates);
   const attachments = content.attachments.map((attachment) => ({
@@ -25,13 +26,13 @@ export function planContent(content: UnplannedContent, config: Config): Content 
   return { ...content, attachments, selected };
 }
 
-function fileRefusal({ bytes = 0, capability, contentType }: Attachment): Verdict | undefined {
+function fileRefusal({ bytes = 0, capability: kind, contentType }: Attachment): Verdict | undefined {
   if (bytes === 0) return { reason: "tooSmall", message: "The file is empty." };
   if (contentType === "application/x-tgsticker") {
     return { reason: "unsupported", message: "A vector sticker cannot be read. Send its thumbnail instead." };
   }
-  if (!capability) return { reason: "unsupported", message: "The file's content is no picture, sound or video." };
-  if (capability === "audio" && bytes < minAudioBytes) {
+  if (!kind) return { reason: "unsupported", message: "The file's content is no picture, sound, video or document." };
+  if (kind === "audio" && bytes < minAudioBytes) {
     return {
       reason: "tooSmall",
       message: `Audio of ${bytes} bytes is empty or damaged; the least is ${minAudioBytes}.`,
@@ -45,18 +46,18 @@ function fileRefusal({ bytes = 0, capability, contentType }: Attachment): Verdic
 export function describePlan(content: UnplannedContent, config: Config, environment: ChainEnvironment): MessagePlan {
   const { attachments, activeModel } = planContent(content, config);
   return {
-    attachments: attachments.map(({ index, uri, contentType = "unknown", bytes = 0, capability, verdict }) => {
-      const entries = capability && !verdict ? resolveChain(config, capability, environment, activeModel) : [];
+    attachments: attachments.map(({ index, uri, contentType = "unknown", bytes = 0, capability: kind, verdict }) => {
+      const entries = kind && !verdict ? resolveChain(config, kind, environment, activeModel) : [];
       const chain = entries.map((entry) => ({
         model: entry.label,
         origin: entry.origin,
         skip: entryRefusal(entry, bytes),
       }));
-      if (capability === "video" && !verdict && config.media.video.fallback) {
+      if (kind === "video" && !verdict && config.media.video.fallback) {
         chain.push({ model: "frames and sound", origin: "tools.media.video.fallback", skip: undefined });
       }
-      const skip = verdict ?? (capability && chain.length === 0 ? noModelVerdict(capability) : undefined);
-      return { index, uri, contentType, bytes, capability, skip, chain };
+      const skip = verdict ?? (kind && chain.length === 0 ? noModelVerdict(kind) : undefined);
+      return { index, uri, contentType, bytes, kind, capability: capabilityOf(kind), skip, chain };
     }),
   };
 }

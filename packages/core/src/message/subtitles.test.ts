@@ -26,3 +26,22 @@ test("speech never becomes markup or a timing", () => {
   expect(line).not.toMatch(/<b>|\{\\|-->/);
   expect(line.replaceAll("\u2060", "")).toBe(spoken[0].text);
 });
+
+test("cues break by their words' times: at two full lines, at a pause and after seven seconds", () => {
+  const cuesOf = (text, timeOf) => {
+    const words = text
+      .split(" ")
+      .map((word, at) => ({ text: word.replace(/\W/g, ""), start: timeOf(at), end: timeOf(at) + 0.2 }));
+    return toSrt([{ start: 0, end: 99, text, words }])
+      .trim()
+      .split("\n\n")
+      .map((cue) => cue.split("\n").slice(1));
+  };
+  const line = "abcde ".repeat(7).trim();
+  expect(cuesOf(`${line} ${line} "end."`, (at) => at / 4)).toEqual([
+    ["00:00:00,000 --> 00:00:03,450", line, line],
+    ["00:00:03,500 --> 00:00:03,700", '"end."'],
+  ]);
+  expect(cuesOf("One, two.", (at) => at * 2).map(([, text]) => text)).toEqual(["One,", "two."]);
+  expect(cuesOf("a b c d e f g h i", (at) => at).map(([, text]) => text)).toEqual(["a b c d e f g", "h i"]);
+});

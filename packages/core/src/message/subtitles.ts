@@ -1,9 +1,20 @@
+import type { Config } from "../config.ts";
+import type { Kind } from "../kind.ts";
 import type { Segment } from "../reading.ts";
+import { cuesOf } from "./cues.ts";
+
+/** Two more writes would make a voice note half as dear again, and few have any use for its subtitles. */
+const longSeconds = 30;
+
+export function wantsSubtitles({ media }: Config, kind: Kind | undefined, durationSeconds = 0): boolean {
+  const when = media.audio.subtitles;
+  return when === "always" || (when === "long" && (kind === "video" || durationSeconds > longSeconds));
+}
 
 export function toSrt(segments: readonly Segment[]): string {
   // SRT has no escapes. A word joiner, which is invisible, keeps players from seeing a tag, an override or a timing.
   const asText = (text: string): string => text.replace(/[<{]|--(?=>)/g, "$&\u2060");
-  return cuesOf(segments, ",", asText)
+  return written(segments, ",", asText)
     .map((cue, index) => `${index + 1}\n${cue}\n`)
     .join("");
 }
@@ -11,15 +22,13 @@ export function toSrt(segments: readonly Segment[]): string {
 export function toWebVtt(segments: readonly Segment[]): string {
   const asText = (text: string): string =>
     text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-  return ["WEBVTT\n", ...cuesOf(segments, ".", asText)].join("\n");
+  return ["WEBVTT\n", ...written(segments, ".", asText)].join("\n");
 }
 
-function cuesOf(segments: readonly Segment[], decimalMark: string, asText: (text: string) => string): string[] {
-  return segments.flatMap(({ start, end, text }) => {
-    // A blank line would end the cue.
-    const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+function written(segments: readonly Segment[], decimalMark: string, asText: (text: string) => string): string[] {
+  return segments.flatMap(cuesOf).map(({ start, end, lines }) => {
     const timing = `${timestamp(start, decimalMark)} --> ${timestamp(Math.max(start, end), decimalMark)}`;
-    return line ? [`${timing}\n${asText(line)}\n`] : [];
+    return `${timing}\n${lines.map(asText).join("\n")}\n`;
   });
 }
 

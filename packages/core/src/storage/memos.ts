@@ -12,8 +12,14 @@ const ReuseMemo = z.object({
   warnings: z.array(z.string()),
 });
 
-/** How often in a row a vendor has been out of reach. */
-const OutageMemo = z.object({ ...memo, kind: z.literal("outage"), failures: z.number(), lastFailedAt: z.string() });
+/** How often in a row a vendor has been out of reach, and until when it has asked to be left alone. */
+const OutageMemo = z.object({
+  ...memo,
+  kind: z.literal("outage"),
+  failures: z.number(),
+  lastFailedAt: z.string(),
+  pausedUntil: z.number().optional(),
+});
 
 export const Memo = z.discriminatedUnion("kind", [ReuseMemo, OutageMemo]);
 export type Memo = z.infer<typeof Memo>;

@@ -9,5 +9,7 @@ const wrapUpMs = 20_000;
 
 export const handler: SQSHandler = (event, context) => {
   const endsAt = endOf(context) - wrapUpMs;
-  return takeArrivals(event, (url) => fetchAttachment(url, messageServices.config.media.urls, process.env, endsAt));
+  return takeArrivals(event, (url, owner) =>
+    fetchAttachment(url, owner, messageServices.config.media.urls, process.env, endsAt),
+  );
 };

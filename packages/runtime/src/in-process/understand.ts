@@ -54,6 +54,7 @@ export async function understandFiles(
 ): Promise<MediaUnderstood> {
   const { tools, env, warn, onProgress } = message;
   const messageId = stableId(randomUUID());
+  const startedAt = Date.now();
   await using scratch = await createScratch(env);
   const files = await attachmentServices(message, scratch.path);
   const queues = memoryQueues(async (job) => {
@@ -77,11 +78,13 @@ export async function understandFiles(
   const content = await contentOf(message, messageId, files);
   const uri = content.attachments[0]?.uri ?? "";
   const input = { uri, key: basename(uri.startsWith("file:") ? fileURLToPath(uri) : uri) };
-  await startMessage(newMessage(messageId, input, services), undefined, content, services);
+  await startMessage(newMessage(messageId, input, { ...services, now: () => startedAt }), undefined, content, services);
   await queues.drained();
   const resultKey = (await services.messages.get(messageId))?.resultKey;
   if (!resultKey) throw new Error("The message's jobs have all ended, yet it has no result");
-  return MediaUnderstood.parse(JSON.parse(await requireText(services.results, resultKey)));
+  const result = MediaUnderstood.parse(JSON.parse(await requireText(services.results, resultKey)));
+  // The caller has the whole of it, and no copy is kept.
+  return { ...result, resultUri: "" };
 }
 
 export async function planFiles(message: LocalMessage): Promise<MessagePlan> {
@@ -96,7 +99,7 @@ async function attachmentServices({ config, env }: LocalMessage, scratch: string
   return {
     config,
     results: await diskResults(scratch, config.retentionDays),
-    ...attachmentAccess(config.media.urls, env),
+    ...attachmentAccess(config.media.urls, env, Date.now() + config.media.deadlineSeconds * 1000),
   };
 }
 

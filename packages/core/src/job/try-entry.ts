@@ -1,0 +1,70 @@
+import type { Attempt } from "../attempt.ts";
+import { type Entry, entryRefusal } from "../chain/entry.ts";
+import { Failure, orFailure } from "../failure.ts";
+import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
+import { outcomeOf, type Verdict, verdictOf } from "../verdict.ts";
+import { splitIfNeeded } from "./children.ts";
+import { finishReading } from "./finish-reading.ts";
+import { isFileFault, type JobRun } from "./job-file.ts";
+import { watchOutage } from "./outages.ts";
+import { defiesOutage } from "./retry.ts";
+import { recallReading, rememberReading } from "./reuse.ts";
+import type { WorkerServices } from "./services.ts";
+
+/** What came of one entry. With no ending, the chain goes on. */
+export interface Step {
+  attempt?: Attempt;
+  ending?: Ending;
+  /** Notes to take once the step is stored, so that they never stand between a vendor's reply and our write. */
+  afterwards?: (job: JobRow) => Promise<unknown>;
+}
+
+export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServices): Promise<Step> {
+  const { assignment, file, lease } = job;
+  const model = entry.label;
+  const passOver = (why: Verdict, durationMs = 0): Attempt => ({
+    model,
+    outcome: outcomeOf(why),
+    ...verdictOf(why),
+    durationMs,
+  });
+
+  const refusal = entryRefusal(entry, assignment.originalBytes);
+  if (refusal) return { attempt: passOver(refusal) };
+  const watch = await watchOutage(entry, services);
+  const isCalledAnyway =
+    defiesOutage(assignment, lease.row, model, services) || isPartsLastChance(entry, job, services);
+  const heldBack = watch.pause ?? (isCalledAnyway ? undefined : watch.outage);
+  // A job that only waits need not fetch its file again.
+  if (heldBack && lease.row.retry) return { attempt: passOver(heldBack) };
+  const recalled = await orFailure(recallReading(entry, job, services));
+  if (recalled instanceof Failure) return { ending: { verdict: verdictOf(recalled) } };
+  if (recalled) return recalled;
+  if (heldBack) return { attempt: passOver(heldBack) };
+
+  const inspection = await orFailure(file.inspect());
+  if (isFileFault(inspection)) return { ending: { verdict: verdictOf(inspection) } };
+  if (inspection instanceof Failure) return { attempt: passOver(inspection) };
+  const parts = await orFailure(splitIfNeeded(entry, job, services));
+  if (parts) return parts instanceof Failure ? { attempt: passOver(parts) } : { ending: parts };
+
+  await lease.confirm();
+  const startedAt = services.now();
+  const result = await orFailure((await file.media()).read(entry, assignment.facts, watch.onPause));
+  const durationMs = services.now() - startedAt;
+  if (result instanceof Failure)
+    return { attempt: passOver(result, durationMs), afterwards: () => watch.record(result) };
+  const { usage, ...reading } = await finishReading(result, entry, job, services);
+  return {
+    attempt: { model: reading.model ?? model, outcome: "ok", durationMs, usage },
+    ending: await endingWith(reading, assignment.message.messageId, services.results),
+    afterwards: (row) => Promise.all([watch.record(), rememberReading(entry, row, job, services)]),
+  };
+}
+
+/** Parts come in a burst. With one pass and nothing to fall back on, all would be lost to a moment's outage. */
+function isPartsLastChance(entry: Entry, { assignment }: JobRun, { config }: WorkerServices): boolean {
+  const { role, chain, originalBytes } = assignment;
+  const isLast = chain.slice(chain.indexOf(entry) + 1).every((later) => entryRefusal(later, originalBytes));
+  return role === "part" && isLast && config.media.retryForSeconds === 0;
+}

@@ -1,0 +1,88 @@
+import { describe, expect, test } from "vitest";
+import { media, memoryWorld } from "../support/memory-world.ts";
+
+const read = (_, { words, reading }) => ({ text: words, ...reading });
+const resultOf = async (file, config = {}, reader = read) =>
+  (await memoryWorld({ config, read: reader }).understand([file])).attachments[0];
+const cutShort = ["The recording is cut short."];
+
+test.for([
+  ["a damaged end", media("audio", { words: "Hi.", warnings: cutShort })],
+  ["a video's damaged sound", media("video", { frames: "A dog.", sound: { words: "Hi.", warnings: cutShort } })],
+  ["an entry's own warning", media("audio", { words: "Hi.", reading: { warnings: cutShort } })],
+  ["a warning about one voice", media("audio", { voices: [{ words: "A." }, { words: "B.", warnings: cutShort }] })],
+])("%s makes a result partial", async ([, file]) => {
+  expect(await resultOf(file, { video: { maxBytes: 1 } })).toMatchObject({
+    outcome: "ok",
+    partial: true,
+    warnings: cutShort,
+  });
+});
+
+test.for([
+  ["description", media("image", { words: "A dog runs far." }), undefined],
+  ["description", media("video", { frames: "A dog.", sound: { words: "Run far." } }), undefined],
+  ["text", media("audio", { words: "See you at noon." }), true],
+  ["text", media("audio", { parts: ["See you", "at noon."] }), true],
+])("a %s that is cut at maxChars says so (%#)", async ([what, file, partial]) => {
+  const config = {
+    image: { maxChars: 9 },
+    audio: { maxChars: 9, maxSeconds: 150 },
+    video: { maxChars: 9, maxBytes: 1 },
+  };
+  const result = await resultOf(file, config);
+  expect(result.warnings).toEqual([expect.stringMatching(`^The ${what} was cut at 9 of its \\d+ characters`)]);
+  expect(result.partial).toBe(partial);
+});
+
+describe("a recording with several voices", () => {
+  const saying = (...said) => ({
+    words: said.map(([, text]) => text).join(" "),
+    reading: { segments: said.map(([start, text]) => ({ start, end: start + 1, text })) },
+  });
+  const call = media("audio", { voices: [saying([1, "Hi."], [2, "Fine?"]), saying([0, "Hello?"], [3, "Yes."])] });
+
+  test("is merged by time", async () => {
+    const { text, segments } = await resultOf(call);
+    expect(text).toBe("Hello? Hi. Fine? Yes.");
+    expect(segments.map(({ speaker }) => speaker)).toEqual(Array(4).fill(undefined));
+  });
+
+  test("has speakers, in order of first speech, if they are asked for", async () => {
+    const { text, segments, warnings } = await resultOf(call, { audio: { speakers: true } });
+    expect(text).toBe("Speaker 1: Hello?\nSpeaker 2: Hi. Fine?\nSpeaker 1: Yes.");
+    expect([segments.map(({ speaker }) => speaker).join(), warnings]).toEqual(["1,2,2,1", undefined]);
+  });
+});
+
+describe("speakers", () => {
+  const audio = { speakers: true };
+  const segments = [
+    ["B", "Hi."],
+    ["A", "Yo."],
+  ].map(([speaker, text], start) => ({ start, end: start + 1, text, speaker }));
+  const diarized = () => ({ text: "Hi. Yo.", segments });
+
+  test("from a vendor are numbered, and left out unless asked for", async () => {
+    expect((await resultOf(media("audio"), { audio }, diarized)).text).toBe("Speaker 1: Hi.\nSpeaker 2: Yo.");
+    expect((await resultOf(media("audio"), {}, diarized)).segments[0]).toEqual({ start: 0, end: 1, text: "Hi." });
+  });
+
+  test.for([
+    [media("audio", { words: "Hi." }), read, /could not be told apart/],
+    [media("audio", { parts: Array(7).fill("") }), diarized, /may not mean the same person/],
+  ])("that cannot be trusted get a warning, and no more (%#)", async ([file, reader, warning]) => {
+    const result = await resultOf(file, { audio }, reader);
+    expect([result.warnings, result.partial]).toEqual([[expect.stringMatching(warning)], undefined]);
+  });
+});
+
+test("words are given only if asked for, and on the recording's clock", async () => {
+  const word = { start: 1, end: 2, text: "Hi." };
+  const timed = () => ({ text: "Hi.", segments: [{ ...word, words: [word] }] });
+  const recording = media("audio", { parts: Array(7).fill("") });
+  expect((await resultOf(recording, {}, timed)).segments[1]).toEqual({ ...word, start: 101, end: 102 });
+  expect((await resultOf(recording, { audio: { words: true } }, timed)).segments[1].words).toEqual([
+    { ...word, start: 101, end: 102 },
+  ]);
+});
