@@ -20,8 +20,9 @@ test("with no output the caption is the body, unchanged", () => {
   });
   expect(textOf(undefined, [not(undefined, "skipped", "unsupported")], [])).toEqual({
     body: "",
-    statusLine: "📎 Media: none",
+    statusLine: "📎 Media: file skipped (unsupported)",
   });
+  expect(textOf(undefined, [], []).statusLine).toBe("📎 Media: none");
 });
 
 test("a lone transcript is also the command", () => {
