@@ -1,0 +1,61 @@
+import type { Pixels } from "@mediabus/media/image/pixels";
+import type { Workspace } from "@mediabus/media/workspace";
+import { type Likelihoods, regionsIn } from "./blobs.ts";
+import { cutOut } from "./cut-out.ts";
+import { runDetector } from "./networks.ts";
+import { type Region, regionOf, scaled } from "./region.ts";
+
+/** The first look sees a picture's shorter side in this many pixels. */
+const firstEdge = 640;
+/** Lines lower than this, as the detector sees them, begin to run together or be missed. */
+const leastLineHeight = 12;
+const maxScale = 2;
+const maxPixels = 32e6;
+/** The detector's memory grows with what it sees at once. */
+const tileEdge = 1280;
+const overlap = 64;
+const sideStep = 32;
+
+/** Finds the lines of text. A quick look at a small copy does for most pictures, and small print gets a closer one. */
+export async function detectLines(pixels: Pixels, workspace: Workspace): Promise<Region[]> {
+  const closest = Math.min(maxScale, Math.sqrt(maxPixels / (pixels.width * pixels.height)));
+  let scale = Math.min(firstEdge / Math.min(pixels.width, pixels.height), 1, closest);
+  for (;;) {
+    const regions = regionsIn(await likelihoodsAt(scale, pixels, workspace));
+    const small = regions.filter(({ height }) => height < leastLineHeight).length;
+    const mayHideText = regions.length === 0 ? scale < 0.4 : small > regions.length / 5;
+    if (!mayHideText || scale * 1.3 > closest) return regions.map((region) => scaled(region, 1 / scale));
+    scale = Math.min(2 * scale, closest);
+  }
+}
+
+/** Tiles overlap, and only their middles are kept, so a line that crosses a seam stays one line. */
+async function likelihoodsAt(scale: number, pixels: Pixels, workspace: Workspace): Promise<Likelihoods> {
+  const sideOf = (length: number): number => Math.ceil((length * scale) / sideStep) * sideStep;
+  const [width, height] = [sideOf(pixels.width), sideOf(pixels.height)];
+  const data = new Uint8Array(width * height);
+  for (const rows of spans(height)) {
+    for (const columns of spans(width)) {
+      const tile = regionOf({ left: columns.start, right: columns.end, top: rows.start, bottom: rows.end });
+      const seen = await runDetector(cutOut(pixels, scaled(tile, 1 / scale), tile.width, tile.height), workspace);
+      for (let row = rows.keptFrom; row < rows.end; row++) {
+        const from = (row - rows.start) * tile.width;
+        data.set(
+          seen.subarray(from + columns.keptFrom - columns.start, from + tile.width),
+          row * width + columns.keptFrom,
+        );
+      }
+    }
+  }
+  return { width, height, data };
+}
+
+function spans(length: number): { start: number; keptFrom: number; end: number }[] {
+  const count = Math.ceil(length / tileEdge);
+  const step = Math.ceil(length / count / sideStep) * sideStep;
+  return Array.from({ length: Math.ceil(length / step) }, (_, index) => ({
+    start: Math.max(index * step - overlap, 0),
+    keptFrom: index * step,
+    end: Math.min((index + 1) * step + overlap, length),
+  }));
+}

@@ -1,0 +1,77 @@
+import { highest, sum } from "./statistics.ts";
+
+/** A rectangle about its centre. Its width runs along the text, at `angle` radians clockwise from left-to-right. */
+export interface Region {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  angle: number;
+}
+
+export interface Text {
+  text: string;
+  /** From 0 to 1. */
+  confidence: number;
+  /** It looks like writing in a script that its reader lacks. */
+  seemsForeign?: boolean;
+}
+
+/** Words that stand together on one baseline. A table's row is several lines. */
+export interface Line extends Text {
+  region: Region;
+}
+
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+export function regionOf({ left, top, right, bottom }: Box): Region {
+  return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top, angle: 0 };
+}
+
+export function whole({ width, height }: { width: number; height: number }): Region {
+  return regionOf({ left: 0, top: 0, right: width, bottom: height });
+}
+
+/** The upright box around a region. */
+export function boundsOf({ x, y, width, height, angle }: Region): Box {
+  const [cos, sin] = [Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle))];
+  const [across, down] = [(width * cos + height * sin) / 2, (width * sin + height * cos) / 2];
+  return { left: x - across, top: y - down, right: x + across, bottom: y + down };
+}
+
+/** The region once the whole plane is turned about its origin. */
+export function turned(region: Region, by: number): Region {
+  const { x, y, angle } = region;
+  const [cos, sin] = [Math.cos(by), Math.sin(by)];
+  return { ...region, x: x * cos - y * sin, y: x * sin + y * cos, angle: angle + by };
+}
+
+export function scaled({ x, y, width, height, angle }: Region, by: number): Region {
+  return { x: x * by, y: y * by, width: width * by, height: height * by, angle };
+}
+
+export function upsideDown(region: Region): Region {
+  return { ...region, angle: region.angle + Math.PI };
+}
+
+/** Where a region lies in a picture, given where it lies in the part `cut` of that picture. */
+export function placedIn(cut: Region, region: Region): Region {
+  const offset = turned({ ...region, x: region.x - cut.width / 2, y: region.y - cut.height / 2 }, cut.angle);
+  return { ...offset, x: cut.x + offset.x, y: cut.y + offset.y };
+}
+
+/** The direction that most of the text runs in. Long lines count for more. */
+export function mainAngle(regions: readonly Region[]): number {
+  const support = ({ angle }: Region): number =>
+    sum(regions.map((other) => other.width * Math.exp(-40 * Math.abs(Math.sin((other.angle - angle) / 2)))));
+  return highest(longest(regions, 30), support)?.angle ?? 0;
+}
+
+export function longest(regions: readonly Region[], count: number): Region[] {
+  return regions.toSorted((a, b) => b.width / b.height - a.width / a.height).slice(0, count);
+}

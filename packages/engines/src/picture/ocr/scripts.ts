@@ -1,0 +1,100 @@
+import type { Pixels } from "@mediabus/media/image/pixels";
+import type { Workspace } from "@mediabus/media/workspace";
+import { cutOut } from "./cut-out.ts";
+import { darkOnLight, type Grey, toGrey } from "./grey.ts";
+import { type Script, scripts } from "./languages.ts";
+import { type Line, longest, type Region, upsideDown } from "./region.ts";
+import { highest, sum } from "./statistics.ts";
+import { confidenceOf, runTesseract, type Word } from "./tesseract.ts";
+
+const sampleSize = 3;
+const maxScripts = 4;
+const lineHeight = 56;
+const maxLineWidth = 8000;
+const sureWordFrom = 0.75;
+/** Such a word could as well be badly printed Latin. */
+const looksLatin = /^[АВЕКМНОРСТУХаеорсухΑΒΕΖΗΙΚΜΝΟΡΤΥΧο\P{L}]+$/u;
+const leastLetters = 4;
+const leastConfidence = 0.55;
+/** A line that its first reader was this sure of is not read again. */
+const settledFrom = 0.985;
+
+/** Has Tesseract read the lines that are in scripts which the first reader lacks. It finds out which from a sample. */
+export async function readOtherScripts(lines: Line[], pixels: Pixels, workspace: Workspace): Promise<Line[]> {
+  let result = lines;
+  let untried = scripts;
+  while (scripts.length - untried.length < maxScripts) {
+    const strange = result.filter(({ seemsForeign }) => seemsForeign).map(({ region }) => region);
+    const sample = longest(strange, sampleSize);
+    const isWayUpKnown = result.some(({ text, confidence }) => confidence > 0.9 && /\p{L}{4}/u.test(text));
+    const upright = await findScript(sample, untried, pixels, workspace);
+    const found =
+      upright ?? (isWayUpKnown ? undefined : await findScript(sample.map(upsideDown), untried, pixels, workspace));
+    if (!found) break;
+    untried = untried.filter((script) => script !== found);
+    const open = result.filter(({ seemsForeign, confidence }) => seemsForeign || confidence < settledFrom);
+    const regions = open.map(({ region }) => (upright ? region : upsideDown(region)));
+    const readings = await readIn(found, regions, pixels, workspace);
+    const better = new Map(open.map((line, index) => [line, readings[index]]));
+    result = result.map((line) => {
+      const reading = better.get(line);
+      return reading && (line.seemsForeign || reading.confidence > line.confidence - 0.1) ? reading : line;
+    });
+  }
+  return result;
+}
+
+async function findScript(
+  sample: Region[],
+  candidates: readonly Script[],
+  pixels: Pixels,
+  workspace: Workspace,
+): Promise<Script | undefined> {
+  if (sample.length === 0) return undefined;
+  const languages = [...candidates.map(({ languages }) => languages[0]), "eng"].join("+");
+  const pictures = sample.map((region) => lineOf(pixels, region));
+  const readings = await runTesseract(pictures, { languages, mode: "line" }, workspace);
+  const lettersIn = (script: Script): number => sum(readings.map(({ words }) => sureLetters(words, script)));
+  return highest(
+    candidates.filter((script) => lettersIn(script) >= leastLetters),
+    lettersIn,
+  );
+}
+
+/** Each region in whichever of the script's languages reads it best, or nothing if it is not in that script. */
+async function readIn(
+  script: Script,
+  regions: Region[],
+  pixels: Pixels,
+  workspace: Workspace,
+): Promise<(Line | undefined)[]> {
+  const pictures = regions.map((region) => lineOf(pixels, region));
+  const byLanguage = await Promise.all(
+    script.languages.map((language) =>
+      runTesseract(pictures, { languages: `${language}+eng`, mode: "line" }, workspace),
+    ),
+  );
+  return regions.map((region, index) => {
+    const lines = byLanguage
+      .flatMap((readings) => readings[index] ?? [])
+      .filter(({ words }) => sureLetters(words, script) >= 2)
+      .map(({ text, words }) => ({ region, text, confidence: confidenceOf(words) }));
+    return highest(
+      lines.filter(({ confidence }) => confidence >= leastConfidence),
+      ({ confidence }) => confidence,
+    );
+  });
+}
+
+function sureLetters(words: Word[], { letters }: Script): number {
+  if (confidenceOf(words) < leastConfidence) return 0;
+  const sure = words.filter(({ text, confidence }) => confidence >= sureWordFrom && !looksLatin.test(text));
+  return sum(sure.map(({ text }) => text.match(letters)?.length ?? 0));
+}
+
+function lineOf(pixels: Pixels, region: Region): Grey {
+  // Accents and tails reach past a line's region.
+  const roomy = { ...region, width: region.width + region.height / 2, height: region.height * 1.2 };
+  const width = Math.min(Math.ceil((lineHeight * roomy.width) / roomy.height), maxLineWidth);
+  return darkOnLight(toGrey(cutOut(pixels, roomy, width, lineHeight)));
+}
