@@ -23,7 +23,7 @@ function attachmentView(attachment: AttachmentResult): View {
       outcome("gap"),
       `${formatSeconds(start)} to ${formatSeconds(end)}: ${reason}`,
     ]),
-    ...warnings.map((warning) => [outcome("warning"), warning]),
+    ...warnings.map((warning) => [outcome(attachment.partial ? "partial" : "warning"), warning]),
   ];
   return ["", attachmentHeading(attachment), ...table([...rows, ...notes], "  ")];
 }
