@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { examplesIn } from "../support/cli.ts";
 import { connectMcp } from "../support/mcp.ts";
@@ -41,6 +42,15 @@ test("understand_media gives the body, and says why it skipped a file", async ()
   expect(isError).toBe(false);
   expect(text).toMatch(/^\[Audio\]\nTranscript:\nSee you at noon\..*Attachment 2 skipped\. notSelected/s);
   expect(details.transcript).toBe("See you at noon.");
+});
+
+test("understand_media says what a partial result lacks", async () => {
+  const note = readFileSync(join(user.cwd, "note.oga"));
+  writeFileSync(join(user.cwd, "cut.oga"), note.subarray(0, Math.floor(note.length * 0.8)));
+
+  const { text } = await mcp.call("understand_media", { paths: ["cut.oga"] });
+
+  expect(text).toMatch(/audio partial .*Attachment 1: .*cut short/s);
 });
 
 test("music_generate saves the track", async () => {

@@ -40,7 +40,7 @@ const output = new Option("--output <folder>", "where to save tracks");
 /** Only flags are defined here. Each command's code loads when it runs, so that none pays for another's imports. */
 export function defineProgram(): Program {
   const program = new Command("mediabus")
-    .description("ProviderContext voice notes, photos and videos into text, and prompts into music.")
+    .description("Turn voice notes, photos, videos and documents into text, and prompts into music.")
     .option("--config <file>", "the config file (default: mediabus.config.json5, if there is one)")
     .option("--json", "print one JSON value on standard output")
     .version(manifest.version, "--version")
@@ -164,7 +164,7 @@ function defineMessages(program: Program, invocation: () => Invocation): void {
     .action(async (id, flags) => (await import("./commands/messages.ts")).showMessage(id, flags, invocation()));
   group
     .command("retry <messageId>")
-    .description("run a message again, with no reuse of stored results")
+    .description("run a message again; of an incomplete result, only what is missing")
     .option("--wait", "wait for the result, and print it")
     .addOption(stage)
     .action(async (id, flags) => (await import("./commands/messages.ts")).retryMessage(id, flags, invocation()));

@@ -10,7 +10,7 @@ export interface Messages {
   /** Newest first. Pass a page's `cursor` back for the next. */
   list(page?: { limit?: number; cursor?: string }): Promise<MessageList>;
   get(messageId: string): Promise<MessageSummary>;
-  /** Starts the next run of a message that has ended, with no reuse of stored results. */
+  /** Starts the next run of a message that has ended. Of an incomplete result, only what is missing is read again. */
   retry(messageId: string): Promise<MessageSummary>;
   /** What the stack would do with such a message, and why. Nothing is sent or spent. */
   plan(message: PlanMessageArguments): Promise<MessagePlan>;

@@ -1,5 +1,5 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
-import type { MediaUnderstood } from "@mediabus/core/events/message-events";
+import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { isActive } from "@mediabus/core/events/music-task";
 import { MusicGenerated } from "@mediabus/core/music/answers";
 import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
@@ -41,7 +41,8 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
   server.registerTool(
     "understand_media",
     {
-      description: "Transcribe voice notes and recordings, and describe photos and videos. Says why if it skips one.",
+      description:
+        "Turn voice notes, recordings, photos, videos and documents into text. Says what is missing, and why.",
       inputSchema: UnderstandArguments,
       annotations: { readOnlyHint: true },
     },
@@ -90,10 +91,15 @@ async function understandMedia(
     const { understandHere } = await import("./understand.ts");
     details = await understandHere({ ...fields, paths }, await loadConfig(invocation), invocation.terminal);
   }
-  const skips = details.attachments
-    .filter(({ outcome }) => outcome !== "ok")
-    .map((attachment) => `Attachment ${attachment.index + 1} ${attachment.outcome}. ${because(attachment)}`);
-  return { text: [details.body, details.statusLine, ...skips].filter(Boolean).join("\n\n"), details };
+  const remarks = details.attachments.map(remarkOn);
+  return { text: [details.body, details.statusLine, ...remarks].filter(Boolean).join("\n\n"), details };
+}
+
+/** An agent may read only the text, so that must say what the body lacks. */
+function remarkOn(attachment: AttachmentResult): string | undefined {
+  const { index, outcome, warnings } = attachment;
+  if (outcome !== "ok") return `Attachment ${index + 1} ${outcome}. ${because(attachment)}`;
+  return warnings && `Attachment ${index + 1}: ${warnings.join(" ")}`;
 }
 
 type ToolRequest = RequestHandlerExtra<ServerRequest, ServerNotification>;
