@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { constants, gunzipSync } from "node:zlib";
 import type { ByteSource, Classification } from "@mediabus/core/files";
 import { fileTypeFromBuffer } from "file-type";
-import { typeByFrames } from "./audio/frames.ts";
+import { id3Bytes, typeByFrames } from "./audio/frames.ts";
 import { isWideWav } from "./audio/wav.ts";
 import { formats } from "./formats.ts";
 
@@ -56,11 +56,17 @@ async function readHead(source: ByteSource, start: number): Promise<Buffer> {
 }
 
 async function signatureOf(head: Buffer): Promise<string> {
+  if (isSilk(head)) return "audio/silk";
   const type = (await fileTypeFromBuffer(head).catch(() => undefined))?.mime;
   if (type) return aliases[type] ?? type;
   // file-type wants to see a TIFF's directory, which is often at its end.
   if (["II*\0", "MM\0*"].includes(head.toString("latin1", 0, 4))) return "image/tiff";
   return isWideWav(head) ? "audio/wav" : (typeByFrames(head) ?? "application/octet-stream");
+}
+
+/** WeChat and QQ put one byte before the signature. */
+function isSilk(head: Buffer): boolean {
+  return [0, 1].includes(head.subarray(0, 10).indexOf("#!SILK_V3"));
 }
 
 function isText(head: Buffer): boolean {
@@ -69,7 +75,7 @@ function isText(head: Buffer): boolean {
 
 /** An ID3 tag can hold megabytes of cover art, and leads AAC and FLAC as well as MP3. */
 async function sniffBehindTag(source: ByteSource, head: Buffer): Promise<string> {
-  const tagBytes = 10 + head.subarray(6, 10).reduce((size, byte) => size * 128 + byte, 0);
+  const tagBytes = id3Bytes(head);
   const sound = tagBytes < headBytes / 2 ? head.subarray(tagBytes) : await readHead(source, tagBytes);
   const type = await signatureOf(sound);
   return formats[type]?.kind === "audio" ? type : "audio/mpeg";

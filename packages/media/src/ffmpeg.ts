@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import { formatOf } from "./formats.ts";
-import { maxImagePixels, tooManyPixels } from "./limits.ts";
+import { maxImagePixels, maxSeconds, tooManyPixels } from "./limits.ts";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./run-program.ts";
 import { scratchPath, type Workspace } from "./workspace.ts";
 
@@ -14,17 +14,24 @@ const maxMemoryBytes = 2_400_000_000;
 export interface Source extends Pick<LocalFile, "path" | "contentType"> {
   /** Set where the type alone does not settle it. */
   demuxer?: string;
+  /** Set where only these bytes of the file are meant. `end` is exclusive. */
+  range?: { start: number; end: number };
 }
 
-interface Command extends Pick<ProgramOptions, "onOutput"> {
+interface Command extends Pick<ProgramOptions, "onOutput" | "onLog"> {
   source: Source;
+  /** Input 1, for a command that joins two files. */
+  second?: Source;
   /** Options that apply to the source, and so go before it. */
   inputOptions?: readonly string[];
   args: readonly string[];
 }
 
 export async function ffmpeg(command: Command, workspace: Workspace): Promise<ProgramResult> {
-  return run("ffmpeg", { ...command, inputOptions: ["-nostdin", "-y", ...(command.inputOptions ?? [])] }, workspace);
+  // By default ffmpeg closes up a pause of over ten seconds in a stream, and disbelieves a very long one elsewhere.
+  const keepPauses = ["-dts_delta_threshold", `${maxSeconds}`, "-dts_error_threshold", "1e9"];
+  const inputOptions = ["-nostdin", "-y", ...keepPauses, ...(command.inputOptions ?? [])];
+  return run("ffmpeg", { ...command, inputOptions }, workspace);
 }
 
 export async function ffprobe(command: Command, workspace: Workspace): Promise<ProgramResult> {
@@ -46,20 +53,29 @@ export async function convert(command: Command, contentType: string, workspace: 
 }
 
 async function run(name: "ffmpeg" | "ffprobe", command: Command, workspace: Workspace): Promise<ProgramResult> {
-  const { source, inputOptions = [], args, onOutput } = command;
-  // Naming the demuxer keeps ffmpeg from taking the file for a playlist, or its name for a pattern.
-  const demuxer = source.demuxer ?? formatOf(source.contentType).demuxer;
-  const confined = ["-protocol_whitelist", "file", "-format_whitelist", demuxer, "-f", demuxer];
+  const { source, second, inputOptions = [], args, onOutput, onLog } = command;
   const result = await runProgram(
     workspace.tools[`${name}Path`],
-    ["-v", "level+error", ...confined, ...inputOptions, "-i", `file:${resolve(source.path)}`, ...args],
-    { env: {}, signal: workspace.signal, maxMemoryBytes, onOutput },
+    ["-v", "level+error", ...inputOptions, ...input(source), ...(second ? input(second) : []), ...args],
+    { env: {}, signal: workspace.signal, maxMemoryBytes, onOutput, onLog },
   );
-  const stderr = result.stderr
-    .replaceAll(`file:${resolve(source.path)}`, "the file")
-    .replaceAll(`${resolve(workspace.directory)}/`, "");
+  const stderr = result.stderr.replaceAll(urlOf(source), "the file").replaceAll(`${resolve(workspace.directory)}/`, "");
   if (!result.ok) throw failureOf(name, { ...result, stderr });
   return { ...result, stderr };
+}
+
+/** Naming the demuxer keeps ffmpeg from taking the file for a playlist, or its name for a pattern. */
+function input(source: Source): string[] {
+  const demuxer = source.demuxer ?? formatOf(source.contentType).demuxer;
+  const protocols = source.range ? "file,subfile" : "file";
+  const confined = ["-protocol_whitelist", protocols, "-format_whitelist", demuxer, "-f", demuxer];
+  // These describe a track only where it starts, which may be long after the others.
+  const patient = ["mpegts", "mpeg", "flv"].includes(demuxer) ? ["-analyzeduration", "3600M", "-probesize", "20M"] : [];
+  return [...confined, ...patient, "-i", urlOf(source)];
+}
+
+function urlOf({ path, range }: Source): string {
+  return `${range ? `subfile,,start,${range.start},end,${range.end},,:` : ""}file:${resolve(path)}`;
 }
 
 function failureOf(name: string, { exceeded, exitCode, signal, ending, stderr }: ProgramResult): Failure {

@@ -1,6 +1,7 @@
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Kind } from "@mediabus/core/kind";
+import { maxSeconds } from "./limits.ts";
 import type { PreparedFile } from "./workspace.ts";
 
 interface Format {
@@ -46,6 +47,8 @@ export const formats: Readonly<Record<string, Format>> = {
   "audio/x-ms-wma": audio("wma", "asf"),
   "audio/wavpack": audio("wv"),
   "audio/ape": audio("ape"),
+  // ffmpeg has no such demuxer. audio/silk.ts reads it.
+  "audio/silk": audio("silk"),
 
   "video/mp4": video("mp4", "mov"),
   "video/quicktime": video("mov"),
@@ -64,6 +67,15 @@ export function formatOf(contentType: string): Format {
   const found = formats[contentType];
   if (!found) throw new Failure("unsupported", `${contentType} cannot be read. Send a common picture, sound or video.`);
   return found;
+}
+
+/**
+ * The timestamp that a player shows as 0:00, given a file's first. MP4 and Matroska count from zero, however late they
+ * start, unless they were cut from a broadcast that had run for hours. Other formats count from their start.
+ */
+export function clockOrigin(contentType: string, firstSeconds: number): number {
+  const countsFromZero = ["mov", "matroska"].includes(formatOf(contentType).demuxer);
+  return countsFromZero && firstSeconds < maxSeconds ? 0 : firstSeconds;
 }
 
 export function namedByContent(file: LocalFile): PreparedFile {

@@ -1,9 +1,10 @@
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
-import type { Inspection } from "@mediabus/core/job/reader";
+import type { Inspection, OpenOptions } from "@mediabus/core/job/reader";
 import type { Kind } from "@mediabus/core/kind";
-import { decodeAudio, type Recording } from "./audio/decode.ts";
+import { decodeAudio, mixVoices, type Recording } from "./audio/decode.ts";
 import { prepareAudio } from "./audio/prepare.ts";
+import { isMostlyGap } from "./audio/sound.ts";
 import { namedByContent } from "./formats.ts";
 import { isCutShort } from "./image/cut-short.ts";
 import { inspectImage, prepareImage } from "./image/prepare.ts";
@@ -25,30 +26,41 @@ export interface MediaFile {
   prepare(formats: Accepted & { convert?: boolean }, workspace: Workspace): Promise<Prepared>;
   /** Throws `noSpeech` for silence, in which every engine would hear invented words. */
   speech(workspace: Workspace): Promise<Recording>;
+  /** Like `speech`, with several voices kept apart and not mixed. */
+  voices(workspace: Workspace): Promise<Recording>;
   video(workspace: Workspace): Promise<Video>;
 }
 
-export function mediaFileOf(file: LocalFile, kind: Kind): MediaFile {
+export function mediaFileOf(file: LocalFile, kind: Kind, options: OpenOptions = {}): MediaFile {
   const picture = untilSuccess((workspace) => inspectImage(file, workspace));
   const video = untilSuccess((workspace) => inspectVideo(file, workspace));
-  const recording = untilSuccess((workspace) => decodeAudio(file, workspace));
-  const speech = async (workspace: Workspace): Promise<Recording> => {
+  const recording = untilSuccess((workspace) => decodeAudio(file, workspace, options));
+  const voices = async (workspace: Workspace): Promise<Recording> => {
     const decoded = await recording(workspace);
     if (!decoded.hasSpeech) throw new Failure("noSpeech", "The recording is silent. Check the microphone.");
     return decoded;
   };
+  const speech = untilSuccess(async (workspace) => mixVoices(await voices(workspace), workspace));
   const inspectionOf = ({ durationSeconds, warnings }: Inspection): Inspection => ({ durationSeconds, warnings });
 
   const byKind: Record<Kind, Pick<MediaFile, "inspect" | "prepare">> = {
     image: {
       inspect: async (workspace) => {
-        const { source } = await picture(workspace);
-        return { warnings: (await isCutShort(source)) ? ["The picture is cut short: part of it is missing."] : [] };
+        const { source, warnings } = await picture(workspace);
+        const cut = (await isCutShort(source)) ? ["The picture is cut short: part of it is missing."] : [];
+        return { warnings: [...cut, ...warnings] };
       },
       prepare: async (formats, workspace) => prepareImage(await picture(workspace), formats, workspace),
     },
     audio: {
-      inspect: (workspace) => speech(workspace).then(inspectionOf),
+      inspect: async (workspace) => {
+        const decoded = await voices(workspace);
+        return {
+          ...inspectionOf(decoded),
+          ...(decoded.voices.length > 1 && { voiceCount: decoded.voices.length }),
+          ...(isMostlyGap(decoded) && { isMostlyGap: true }),
+        };
+      },
       prepare: async (formats, workspace) => prepareAudio(await speech(workspace), formats, workspace),
     },
     document: {
@@ -61,7 +73,7 @@ export function mediaFileOf(file: LocalFile, kind: Kind): MediaFile {
       prepare: async (formats, workspace) => prepareVideo(await video(workspace), formats, workspace),
     },
   };
-  return { ...byKind[kind], file, speech, video };
+  return { ...byKind[kind], file, speech, voices, video };
 }
 
 /** Remembers a result but not a failure: one entry's timeout, or a killed ffmpeg, says nothing about the file. */

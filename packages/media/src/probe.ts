@@ -2,38 +2,48 @@ import * as z from "zod";
 import { ffprobe, type Source } from "./ffmpeg.ts";
 import type { Workspace } from "./workspace.ts";
 
-const Disposition = z.object({ default: z.number(), attached_pic: z.number().optional() });
+const flag = z.number().optional();
+const Disposition = z.object({ default: z.number(), attached_pic: flag, dub: flag, comment: flag });
 
 const Stream = z.object({
   index: z.number(),
+  /** In a HEIF, that of the item. */
+  id: z.coerce.number().optional(),
   codec_type: z.string().optional(),
   codec_name: z.string().default("unknown"),
   width: z.number().default(0),
   height: z.number().default(0),
+  sample_rate: z.coerce.number().default(0),
+  channels: z.number().default(0),
+  nb_frames: z.coerce.number().default(0),
   pix_fmt: z.string().default(""),
   color_transfer: z.string().optional(),
   disposition: Disposition,
+  // Matroska's writers differ on the case of a tag's name.
+  tags: z.object({ language: z.string(), alpha_mode: z.string(), ALPHA_MODE: z.string() }).partial().default({}),
 });
 export type Stream = z.infer<typeof Stream>;
 
 /** A picture that is stored as tiles, as phones store HEIC. */
 const Grid = z.object({
   index: z.number(),
+  id: z.coerce.number().optional(),
   disposition: Disposition,
   components: z.array(z.object({ width: z.number().default(0), height: z.number().default(0) })).default([]),
 });
 
 const Report = z.object({
-  format: z.object({ duration: z.coerce.number().optional() }),
+  format: z.object({ duration: z.coerce.number().optional(), start_time: z.coerce.number().default(0) }),
   streams: z.array(Stream),
   stream_groups: z.array(Grid).default([]),
 });
 
 const entries = [
-  "format=duration",
-  "stream=index,codec_type,codec_name,width,height,pix_fmt,color_transfer",
-  "stream_disposition=default,attached_pic",
-  "stream_group=index",
+  "format=duration,start_time",
+  "stream=index,id,codec_type,codec_name,width,height,sample_rate,channels,nb_frames,pix_fmt,color_transfer",
+  "stream_disposition=default,attached_pic,dub,comment",
+  "stream_tags=language,alpha_mode",
+  "stream_group=index,id",
   "stream_group_disposition=default",
   "stream_group_component=width,height",
 ].join(":");
@@ -53,6 +63,13 @@ export async function probe(
     workspace,
   );
   return { ...Report.parse(JSON.parse(stdout.toString())), complaints: stderr };
+}
+
+/** An iPhone's spatial track, which ffmpeg cannot decode, repeats the stereo one beside it. */
+export function soundTracksOf(streams: readonly Stream[]): Stream[] {
+  const tracks = streams.filter(({ codec_type }) => codec_type === "audio");
+  const usual = tracks.filter(({ codec_name }) => codec_name !== "apple_apac");
+  return usual.length > 0 ? usual : tracks;
 }
 
 const Landing = z.object({

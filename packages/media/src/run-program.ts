@@ -15,6 +15,8 @@ export interface ProgramOptions {
   maxMemoryBytes?: number;
   /** Takes standard output as it comes, uncapped, in place of `stdout`. To throw from it ends the program. */
   onOutput?: (chunk: Buffer) => void;
+  /** Sees each line of standard error, which is then uncapped. To throw from it ends the program. */
+  onLog?: (line: string) => void;
 }
 
 export interface ProgramResult {
@@ -37,7 +39,7 @@ export interface ProgramResult {
 export async function runProgram(
   command: string,
   args: readonly string[],
-  { env, cwd, signal, maxOutputBytes = 8 * 1024 * 1024, maxMemoryBytes, onOutput }: ProgramOptions,
+  { env, cwd, signal, maxOutputBytes = 8 * 1024 * 1024, maxMemoryBytes, onOutput, onLog }: ProgramOptions,
 ): Promise<ProgramResult> {
   signal?.throwIfAborted();
   const child = await start(command, args, { env, cwd }).catch((error: NodeJS.ErrnoException) => error);
@@ -65,18 +67,25 @@ export async function runProgram(
     if (outputBytes > maxOutputBytes) stop("output");
   };
 
-  child.stdout.on("data", (chunk: Buffer) => {
-    try {
-      if (onOutput) return onOutput(chunk);
-      stdout.push(chunk);
-      count(chunk);
-    } catch (error) {
-      refusal.abort(error);
-    }
-  });
-  child.stderr.on("data", (chunk: Buffer) => {
-    stderr = Buffer.concat([stderr, chunk]).subarray(-keptErrorBytes);
+  const listen = (stream: Readable, take: (chunk: Buffer) => void): void => {
+    stream.on("data", (chunk: Buffer) => {
+      try {
+        take(chunk);
+      } catch (error) {
+        refusal.abort(error);
+      }
+    });
+  };
+
+  listen(child.stdout, (chunk) => {
+    if (onOutput) return onOutput(chunk);
+    stdout.push(chunk);
     count(chunk);
+  });
+  const log = onLog ? byLine(onLog) : count;
+  listen(child.stderr, (chunk) => {
+    stderr = Buffer.concat([stderr, chunk]).subarray(-keptErrorBytes);
+    log(chunk);
   });
   // What it left running in the background would hold the pipes open.
   child.once("exit", () => killGroup(pid));
@@ -101,6 +110,16 @@ export async function runProgram(
     exceeded,
     stdout: Buffer.concat(stdout),
     stderr: stderr.toString(),
+  };
+}
+
+/** Turns a taker of lines into a taker of chunks. An overlong line loses its end. */
+export function byLine(take: (line: string) => void): (chunk: Buffer) => void {
+  let unfinished = "";
+  return (chunk) => {
+    const lines = (unfinished + chunk.toString("latin1")).split("\n");
+    unfinished = (lines.pop() ?? "").slice(0, keptErrorBytes);
+    for (const line of lines) take(line);
   };
 }
 

@@ -3,6 +3,8 @@ import {
   ADTS,
   BufferSource,
   CustomSource,
+  type EncodedPacket,
+  EncodedPacketSink,
   FLAC,
   Input,
   Logging,
@@ -54,11 +56,37 @@ export async function hasOnlySound(source: ByteSource, head: Uint8Array): Promis
   return tracks.some((track) => track.isAudioTrack()) && !tracks.some((track) => track.isVideoTrack());
 }
 
-/** Zero where the packets cannot be read. */
+/** Less than this is not a track, whatever its header says. */
+const leastSeconds = 0.1;
+const checkedPackets = 64;
+
+/** Zero where the packets cannot be read. An index alone proves nothing, so the first of them are fetched. */
 export async function secondsOfSound(bytes: Uint8Array): Promise<number> {
   using input = new Input({
     formats: [MP4, QTFF, WEBM, MATROSKA, WAVE, OGG, FLAC, MP3, ADTS],
     source: new BufferSource(bytes),
   });
-  return await input.computeDuration().catch(() => 0);
+  try {
+    const track = await input.getPrimaryAudioTrack();
+    if (!track) return 0;
+    const sink = new EncodedPacketSink(track);
+    const packets: EncodedPacket[] = [];
+    let packet = await sink.getFirstPacket();
+    for (; packet?.data.length && packets.length < checkedPackets; packet = await sink.getNextPacket(packet)) {
+      packets.push(packet);
+    }
+    // The last may be cut off, so it does not count.
+    if (packets.slice(0, -1).reduce((seconds, { duration }) => seconds + duration, 0) < leastSeconds) return 0;
+    if ((await track.getCodec()) === "aac" && packets.filter(endsLikeAac).length < packets.length * 0.75) return 0;
+    return await input.computeDuration();
+  } catch {
+    return 0;
+  }
+}
+
+/** MP4 frames its packets from the index alone, so junk passes for them. Real AAC ends in three set bits and padding. */
+function endsLikeAac({ data }: EncodedPacket): boolean {
+  const last = data.findLastIndex(Boolean);
+  const bits = ((data[last - 1] ?? 0) << 8) | (data[last] ?? 0);
+  return /1110*$/.test(bits.toString(2));
 }

@@ -19,6 +19,6 @@ export function createMediaReader({ tools, keys, keyNames, env, warn }: ReaderOp
       keyNames: keyNames ? new Set(keyNames) : keysSetIn(await keys()),
       clis: await detectClis(env, tools),
     }),
-    open: (file, kind, options) => openMedia(file, kind, { ...resources, deadline: options?.deadline }),
+    open: (file, kind, options) => openMedia(file, kind, resources, options),
   };
 }

@@ -2,7 +2,7 @@ import { engineOf } from "@mediabus/core/catalog";
 import type { Entry } from "@mediabus/core/chain/entry";
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
-import type { MessageFacts, OpenMedia } from "@mediabus/core/job/reader";
+import type { MessageFacts, OpenMedia, OpenOptions } from "@mediabus/core/job/reader";
 import type { Kind } from "@mediabus/core/kind";
 import type { Reading } from "@mediabus/core/reading";
 import type { Tools } from "@mediabus/core/tools";
@@ -22,16 +22,21 @@ import { tidy } from "./tidy.ts";
 const decodingSeconds = 300;
 
 /** What outlasts a file. */
-export type Resources = Pick<ProviderContext, "keys" | "env" | "http"> & { tools: Tools; deadline?: AbortSignal };
+export type Resources = Pick<ProviderContext, "keys" | "env" | "http"> & { tools: Tools };
 
 type Work<Value> = (workspace: ProviderContext["workspace"]) => Promise<Value>;
 
-export async function openMedia(file: LocalFile, kind: Kind, resources: Resources): Promise<OpenMedia> {
+export async function openMedia(
+  file: LocalFile,
+  kind: Kind,
+  resources: Resources,
+  options: OpenOptions = {},
+): Promise<OpenMedia> {
   const scratch = await createScratch(resources.env);
-  const source = mediaFileOf(file, kind);
+  const source = mediaFileOf(file, kind, options);
 
   async function within<Value>(seconds: number, advice: string, work: Work<Value>): Promise<Value> {
-    const { deadline } = resources;
+    const { deadline } = options;
     const signal = AbortSignal.any([AbortSignal.timeout(Math.ceil(seconds * 1000)), ...(deadline ? [deadline] : [])]);
     try {
       return await work({ tools: resources.tools, directory: scratch.path, signal });
@@ -67,7 +72,7 @@ export async function openMedia(file: LocalFile, kind: Kind, resources: Resource
       decoding(async (workspace) =>
         entry.type === "engine" ? (engineOf(entry.id, catalog).planParts?.(entry, { source, workspace }) ?? []) : [],
       ),
-    split: (seconds) => decoding(async (workspace) => splitAudio(await source.speech(workspace), seconds, workspace)),
+    split: (seconds) => decoding(async (workspace) => splitAudio(await source.voices(workspace), seconds, workspace)),
     sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),
     extractSound: () => decoding(async (workspace) => extractSound(await source.video(workspace), workspace)),
     [Symbol.asyncDispose]: scratch[Symbol.asyncDispose],

@@ -20,8 +20,8 @@ const maxJobsPerMessage = 2000;
 /** Ends a job in parts if its file is too much for this entry to read at once. */
 export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerServices): Promise<Ending | undefined> {
   const { role, kind, chain, message, file } = job.assignment;
-  const { durationSeconds = 0, voiceCount = 1 } = job.file.inspection ?? {};
-  const isLong = kind === "audio" && durationSeconds > (entry.maxSeconds ?? Infinity);
+  const { durationSeconds = 0, voiceCount = 1, isMostlyGap } = job.file.inspection ?? {};
+  const isLong = kind === "audio" && (isMostlyGap || durationSeconds > (entry.maxSeconds ?? Infinity));
   if (role === "part" || !(kind === "document" || isLong || (kind === "audio" && voiceCount > 1))) return undefined;
 
   const media = await job.file.media();

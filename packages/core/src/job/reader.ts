@@ -9,6 +9,8 @@ export interface Inspection {
   warnings: string[];
   /** Set where tracks or channels each hold speech of their own. Such a recording is read only in parts. */
   voiceCount?: number;
+  /** Set for a recording that is mostly a gap. It too is read only in parts, which leave the gap out. */
+  isMostlyGap?: boolean;
 }
 
 /** A stretch of a recording, as a file of its own. Its times are on the clock that a player shows. */

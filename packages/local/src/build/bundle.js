@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { basename, dirname, extname, join, relative } from "node:path";
 import { build } from "esbuild";
 import { packagePath } from "../../../toolchain/src/package-path.js";
@@ -46,6 +47,9 @@ export async function bundle({ kind, entry, file, folder }) {
   const bundled = Object.values(metafile.outputs).flatMap((chunk) => Object.keys(chunk.inputs));
   /** @type {Built["files"]} */
   const files = new Map(outputFiles.map(({ path, contents }) => [relative(packagePath(), path), contents]));
+  // The SILK decoder looks for its WebAssembly beside the chunk that it lands in.
+  const silk = bundled.find((input) => input.includes("node_modules/silk-wasm/"));
+  if (silk) files.set(join(folder, "silk.wasm"), await readFile(packagePath(dirname(silk), "silk.wasm")));
   files.set(join(folder, "LICENSES.txt"), licenceNotices(bundled));
   return { files, inputs: inputs.filter((input) => !/node_modules|:/.test(input)) };
 }

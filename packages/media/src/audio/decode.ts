@@ -1,50 +1,81 @@
 import { createReadStream } from "node:fs";
-import { open } from "node:fs/promises";
-import { orFailure } from "@mediabus/core/failure";
+import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
-import { ffmpeg, unreadable } from "../ffmpeg.ts";
+import type { OpenOptions } from "@mediabus/core/job/reader";
+import { unreadable } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { maxSeconds, tooLong } from "../limits.ts";
-import { seekTo } from "../probe.ts";
-import { scratchPath, type Workspace } from "../workspace.ts";
-import { isCutShort } from "./cut-short.ts";
-import { findSpeech, levelsOf } from "./loudness.ts";
-import { MonoWriter } from "./mono-writer.ts";
+import { piecesOf } from "../pieces/pieces.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Decoded, decodePiece } from "./decode-piece.ts";
+import { levelsOf } from "./loudness.ts";
+import { type Layer, overlay } from "./overlay.ts";
+import { discard, holdsSpeech, type Sound, sampleCountOf, secondsOf } from "./sound.ts";
 import { bytesPerSecond, sampleRate, samplesOf, wavHeader, wavHeaderBytes } from "./wav.ts";
 
-const maxDataBytes = maxSeconds * bytesPerSecond;
-/** Only a recording that turns out longer than this is worth a second process, to look for sound past the limit. */
-const lookAheadBytes = 600 * bytesPerSecond;
+/** Each takes a process, and this many take about a minute. */
+const maxPieces = 1000;
 
-interface Decoded {
-  /** 16 kHz mono, 16 bits a sample, after a header of 44 bytes. */
-  wav: LocalFile;
-  /** The loudness of each frame. */
-  levels: Float32Array;
-  /** The source's, as ffmpeg names it. */
-  codec?: string;
-  /** Whether a vendor's own mix to mono would silence the source. */
-  cancelsInMono: boolean;
-  warnings: string[];
-}
-
-export interface Recording extends Decoded {
+/** Its `wav` and `levels` are those of the first voice, until `mixVoices` has made them those of all. */
+export interface Recording extends Sound {
   source: LocalFile;
+  /** The tracks or channels that each hold speech of their own. Most recordings have one. */
+  voices: Sound[];
   /** Of the sound that is really there, whatever the header says. */
   durationSeconds: number;
   hasSpeech: boolean;
+  /** The source's, as ffmpeg names it. */
+  codec?: string;
+  /** Whether any decoder would get all of the sound from the source, at the right times. */
+  isPlain: boolean;
+  /** Whether a vendor's own mix to mono would silence the source. */
+  cancelsInMono: boolean;
+  /** Cover art or timed metadata. */
+  hasOtherStreams: boolean;
+  warnings: string[];
 }
 
-/** Decodes and measures a recording in one pass. Throws `unreadable`, or `tooLarge` for one that is too long. */
-export async function decodeAudio(source: LocalFile, workspace: Workspace): Promise<Recording> {
-  const decoded = (await isDecoded(source)) ? await measure(source) : await decode(source, workspace);
-  const durationSeconds = (decoded.wav.bytes - wavHeaderBytes) / bytesPerSecond;
-  return { ...decoded, source, durationSeconds, hasSpeech: findSpeech(decoded.levels) !== -1 };
+/** Decodes and measures a recording. Throws `unreadable`, or `tooLarge` for one that is too long. */
+export async function decodeAudio(
+  source: LocalFile,
+  workspace: Workspace,
+  options: OpenOptions = {},
+): Promise<Recording> {
+  const { pieces, unreadPieces } = (await isDecoded(source))
+    ? { pieces: [await measure(source)], unreadPieces: false }
+    : await decodePieces(source, options, workspace);
+  const [first] = pieces as [Decoded];
+  const voices = pieces.length === 1 ? first.voices : await join(pieces, workspace);
+  const durationSeconds = Math.max(...voices.map(secondsOf));
+  if (durationSeconds === 0) throw unreadable(first.complaints ?? "");
+
+  const warnings = warningsOf(pieces, durationSeconds);
+  if (unreadPieces) warnings.push("The recording is several files joined together, and not all of them could be read.");
+  return {
+    ...(voices[0] as Sound),
+    source,
+    voices,
+    durationSeconds,
+    hasSpeech: voices.some(holdsSpeech),
+    codec: first.codec,
+    isPlain: pieces.length === 1 && first.isPlain && warnings.length === 0,
+    cancelsInMono: pieces.some(({ cancelsInMono }) => cancelsInMono),
+    hasOtherStreams: first.hasOtherStreams ?? false,
+    warnings,
+  };
+}
+
+/** For a reader that gets one file, where it cannot be given each voice apart. */
+export async function mixVoices(recording: Recording, workspace: Workspace): Promise<Recording> {
+  if (recording.voices.length === 1) return recording;
+  const layers = recording.voices.map((sound) => ({ sound }));
+  const mixed = await overlay(layers, workspace);
+  return { ...recording, ...mixed, voices: [mixed] };
 }
 
 async function isDecoded({ path, bytes }: LocalFile): Promise<boolean> {
   const dataBytes = bytes - wavHeaderBytes;
-  if (dataBytes <= 0 || dataBytes > maxDataBytes) return false;
+  if (dataBytes <= 0 || dataBytes % 2 || dataBytes > maxSeconds * bytesPerSecond) return false;
   return wavHeader(dataBytes).equals(await readRange(path, 0, wavHeaderBytes));
 }
 
@@ -53,67 +84,62 @@ async function measure(wav: LocalFile): Promise<Decoded> {
   for await (const chunk of createReadStream(wav.path, { start: wavHeaderBytes, highWaterMark: 8 * bytesPerSecond })) {
     levels.push(...levelsOf(samplesOf(chunk)));
   }
-  return { wav, levels: Float32Array.from(levels), codec: "pcm_s16le", cancelsInMono: false, warnings: [] };
+  return { voices: [{ wav, levels: Float32Array.from(levels) }], codec: "pcm_s16le", isPlain: true };
 }
 
-async function decode(source: LocalFile, workspace: Workspace): Promise<Decoded> {
-  const path = scratchPath(workspace, "wav");
-  await using file = await open(path, "w");
-  const writer = new MonoWriter(file.fd);
-  const log = await pour(source, writer, workspace);
-  writer.end();
-  if (writer.dataBytes === 0) throw unreadable(log);
-
-  const seconds = writer.dataBytes / bytesPerSecond;
-  const warning = `The recording is cut short or damaged: only ${seconds.toFixed(1)} s of it could be read.`;
-  return {
-    wav: { path, contentType: "audio/wav", bytes: wavHeaderBytes + writer.dataBytes },
-    levels: Float32Array.from(writer.levels),
-    codec: /-> #0:0 \((\w+)/.exec(log)?.[1],
-    cancelsInMono: writer.cancels,
-    warnings: (await isCutShort(source, seconds, log)) ? [warning] : [],
-  };
-}
-
-/** Runs the decoder into the writer and gives its log, unless the recording proves too long first. */
-async function pour(source: LocalFile, writer: MonoWriter, workspace: Workspace): Promise<string> {
-  const stop = new AbortController();
-  const signal = AbortSignal.any(workspace.signal ? [workspace.signal, stop.signal] : [stop.signal]);
-  const stoppable = { ...workspace, signal };
-  let lookAhead: Promise<unknown> | undefined;
-
-  function onOutput(chunk: Buffer): void {
-    writer.write(chunk);
-    if (writer.dataBytes > maxDataBytes) throw tooLong();
-    if (writer.dataBytes > lookAheadBytes) lookAhead ??= refuseIfTooLong(source, stoppable).catch((e) => stop.abort(e));
+async function decodePieces(
+  source: LocalFile,
+  { separateChannels = false }: OpenOptions,
+  workspace: Workspace,
+): Promise<{ pieces: Decoded[]; unreadPieces: boolean }> {
+  const pieces: Decoded[] = [];
+  const refusals: Failure[] = [];
+  let sampleCount = 0;
+  let count = 0;
+  for await (const piece of piecesOf(source)) {
+    if (++count > maxPieces) break;
+    const decoded = await orFailure(decodePiece(piece, { separateChannels, isFirst: count === 1 }, workspace));
+    if (decoded instanceof Failure) {
+      if (decoded.reason !== "unreadable") throw decoded;
+      refusals.push(decoded);
+      continue;
+    }
+    pieces.push(decoded);
+    sampleCount += lengthOf(decoded);
+    if (sampleCount > maxSeconds * sampleRate) throw tooLong();
   }
-
-  const inputOptions = ["-v", "level+info", "-hide_banner", "-nostats"];
-  const filter = `aformat=sample_fmts=s16:sample_rates=${sampleRate}:channel_layouts=mono|stereo`;
-  const args = [
-    "-map",
-    "0:a:0",
-    "-af",
-    filter,
-    "-map_metadata",
-    "-1",
-    "-bitexact",
-    "-f",
-    "wav",
-    "-flush_packets",
-    "0",
-    "-",
-  ];
-  try {
-    return (await ffmpeg({ source, inputOptions, args, onOutput }, stoppable)).stderr;
-  } finally {
-    stop.abort();
-    await lookAhead;
-  }
+  if (pieces.length === 0) throw refusals[0];
+  return { pieces, unreadPieces: pieces.length < count };
 }
 
-/** Seeks past the limit and sees where that lands. Unlike the header's word, it holds where the length is wrong. */
-async function refuseIfTooLong(source: LocalFile, workspace: Workspace): Promise<void> {
-  const seconds = await orFailure(seekTo(source, maxSeconds + 60, workspace));
-  if (typeof seconds === "number" && seconds > maxSeconds) throw tooLong();
+const lengthOf = ({ voices }: Decoded): number => Math.max(...voices.map(sampleCountOf));
+
+/** Each piece's first voice follows the last piece's first, and so on. */
+async function join(pieces: readonly Decoded[], workspace: Workspace): Promise<Sound[]> {
+  const layersByVoice: Layer[][] = [];
+  let startSample = 0;
+  for (const piece of pieces) {
+    for (const [voice, sound] of piece.voices.entries()) {
+      layersByVoice[voice] = [...(layersByVoice[voice] ?? []), { sound, startSample }];
+    }
+    startSample += lengthOf(piece);
+  }
+  const voices: Sound[] = [];
+  for (const layers of layersByVoice) {
+    voices.push(await overlay(layers, workspace));
+    await discard(layers.map(({ sound }) => sound));
+  }
+  return voices;
+}
+
+function warningsOf(pieces: readonly Decoded[], seconds: number): string[] {
+  const warnings: string[] = [];
+  if (pieces.some(({ isCutShort }) => isCutShort)) {
+    warnings.push(`The recording is cut short or damaged: only ${seconds.toFixed(1)} s of it could be read.`);
+  } else if (pieces.some(({ isDamaged }) => isDamaged)) {
+    warnings.push("The recording is damaged: some of its sound could not be decoded.");
+  }
+  const unreadTracks = pieces.reduce((total, piece) => total + (piece.unreadTracks ?? 0), 0);
+  if (unreadTracks > 0) warnings.push(`${unreadTracks} of the recording's sound tracks could not be read.`);
+  return warnings;
 }

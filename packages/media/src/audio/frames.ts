@@ -6,7 +6,7 @@ const mpeg2Kbps = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160]
 const mpeg1Rates = [44_100, 48_000, 32_000];
 
 /** The size of the frame whose header is at that place, or 0. */
-type FrameBytes = (head: Buffer, at: number) => number;
+export type FrameBytes = (head: Buffer, at: number) => number;
 
 const mp3FrameBytes: FrameBytes = (head, at) => {
   const header = head.readUInt32BE(at);
@@ -21,6 +21,18 @@ const mp3FrameBytes: FrameBytes = (head, at) => {
 const aacFrameBytes: FrameBytes = (head, at) =>
   (head.readUInt16BE(at) & 0xfff6) === 0xfff0 ? (head.readUInt32BE(at + 2) >>> 5) & 0x1fff : 0;
 
+export const frameBytesByType: Readonly<Record<string, FrameBytes>> = {
+  "audio/mpeg": mp3FrameBytes,
+  "audio/aac": aacFrameBytes,
+};
+
+/** The size of the ID3v2 tag that the bytes start with, or 0. */
+export function id3Bytes(head: Buffer): number {
+  if (head.length < 10 || head.toString("latin1", 0, 3) !== "ID3") return 0;
+  const footerBytes = head.readUInt8(5) & 0x10 ? 10 : 0;
+  return 10 + head.subarray(6, 10).reduce((size, byte) => size * 128 + byte, 0) + footerBytes;
+}
+
 /** Finds MP3 or AAC that starts with padding or inside a frame, as a capture of a stream or a split file does. */
 export function typeByFrames(head: Buffer): string | undefined {
   for (let at = head.indexOf(0xff); at !== -1; at = head.indexOf(0xff, at + 1)) {
@@ -30,7 +42,7 @@ export function typeByFrames(head: Buffer): string | undefined {
   return undefined;
 }
 
-function startsRow(head: Buffer, start: number, frameBytes: FrameBytes): boolean {
+export function startsRow(head: Buffer, start: number, frameBytes: FrameBytes): boolean {
   for (let count = 0, at = start; count < framesInRow; count++) {
     const bytes = at + 6 <= head.length ? frameBytes(head, at) : 0;
     if (bytes === 0) return false;

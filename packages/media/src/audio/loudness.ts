@@ -2,7 +2,7 @@ import { sampleRate } from "./wav.ts";
 
 /** Loudness is measured in frames of 20 ms, in decibels below full scale. */
 export const framesPerSecond = 50;
-const frameSamples = sampleRate / framesPerSecond;
+export const frameSamples = sampleRate / framesPerSecond;
 
 /** Anything this loud is heard out, however steady: it may be speech under noise or music. */
 const plainlyAudibleDb = -42;
@@ -11,6 +11,9 @@ const inaudibleDb = -80;
 const riseDb = 8;
 /** The shortest word is longer than this, and a click is shorter. */
 const minSpeechFrames = 5;
+
+/** The level of digital silence. */
+export const silentDb = -110;
 
 /** The level of each whole frame. The mean is taken out, so that a microphone's DC offset is not sound. */
 export function levelsOf(samples: Int16Array): number[] {
@@ -24,20 +27,25 @@ export function levelsOf(samples: Int16Array): number[] {
       squares += sample * sample;
     }
     const variance = squares / frameSamples - (sum / frameSamples) ** 2;
-    levels.push(10 * Math.log10(Math.max(variance, 0.01) / 2 ** 30));
+    levels.push(variance > 0.01 ? 10 * Math.log10(variance / 2 ** 30) : silentDb);
   }
   return levels;
 }
 
 /** The frame at which speech first starts, or -1. It errs towards speech, since a miss loses the user's words. */
 export function findSpeech(levels: Float32Array): number {
-  const threshold = Math.min(Math.max(backgroundOf(levels) + riseDb, inaudibleDb), plainlyAudibleDb);
+  const threshold = speechThreshold(levels);
   let run = 0;
   const end = levels.findIndex((level) => {
     run = level > threshold ? run + 1 : 0;
     return run === minSpeechFrames;
   });
   return end === -1 ? -1 : end + 1 - minSpeechFrames;
+}
+
+/** A frame that is louder than this may be speech. */
+export function speechThreshold(levels: Float32Array): number {
+  return Math.min(Math.max(backgroundOf(levels) + riseDb, inaudibleDb), plainlyAudibleDb);
 }
 
 /** The level of the quieter moments, past the digital silence with which recorders and codecs begin and end. */

@@ -34,6 +34,13 @@ export function spansBetweenPauses(levels: Float32Array, maxPartSeconds: number)
   return spans;
 }
 
+/** Like `spansBetweenPauses`, for one of several voices. These are cut however short they are, so one that fits is not. */
+export function spansOfVoice(levels: Float32Array, maxPartSeconds: number): Span[] {
+  const spans = spansBetweenPauses(levels, maxPartSeconds);
+  const whole = { start: spans[0]?.start ?? 0, end: spans.at(-1)?.end ?? Number.POSITIVE_INFINITY };
+  return whole.end - whole.start <= Math.min(maxPartSeconds, longestPartSeconds) * framesPerSecond ? [whole] : spans;
+}
+
 /** The middle of the quietest stretch near the end of the allowed length; of equals, the last. */
 function seamAfter(levels: Float32Array, start: number, maxFrames: number): number {
   if (levels.length - start <= maxFrames) return levels.length;

@@ -3,6 +3,7 @@ import type { LocalFile } from "@mediabus/core/files";
 import { convert } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { namedByContent } from "../formats.ts";
+import { mayHoldLocation } from "../location.ts";
 import type { Accepted, PreparedFile, Workspace } from "../workspace.ts";
 import { containersFor, copySound } from "./copy.ts";
 import type { Recording } from "./decode.ts";
@@ -35,19 +36,23 @@ export async function prepareAudio(
 }
 
 async function keepEncoding(
-  { source, codec, cancelsInMono, warnings }: Recording,
+  { source, codec, isPlain, hasOtherStreams }: Recording,
   { types, maxBytes }: Accepted,
   workspace: Workspace,
 ): Promise<LocalFile | undefined> {
-  if (source.bytes > maxBytes || cancelsInMono || warnings.length > 0 || (await isFragmented(source))) return undefined;
+  if (source.bytes > maxBytes || !isPlain || (await isFragmented(source))) return undefined;
 
   const containers = containersFor(codec).filter((type) => types.includes(type));
-  // A vendor that takes WAV need not take its 64-bit form.
-  if (containers.includes(source.contentType) && !isWideWav(await readRange(source.path, 0, 12))) return source;
+  if (containers.includes(source.contentType) && !hasOtherStreams && (await isFitAsItIs(source))) return source;
   if (!containers[0]) return undefined;
 
   const copy = await orFailure(convert({ source, args: copySound }, containers[0], workspace));
   return copy instanceof Failure || copy.bytes > maxBytes ? undefined : copy;
+}
+
+async function isFitAsItIs({ path }: LocalFile): Promise<boolean> {
+  // A vendor that takes WAV need not take its 64-bit form.
+  return !isWideWav(await readRange(path, 0, 12)) && !(await mayHoldLocation(path));
 }
 
 /** Safari records fragmented MP4, which OpenAI accepts and then transcribes wrongly. */

@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import type { LocalFile } from "@mediabus/core/files";
+import { readTiff } from "./tiff.ts";
 
 /** The check holds the file in memory. */
 const maxCheckedBytes = 128 * 1024 * 1024;
@@ -19,6 +20,7 @@ const wholeChecks: Readonly<Record<string, (bytes: Buffer) => boolean>> = {
 
 /** Whether a picture whose header is sound ends early. ffmpeg fills in what is missing, and exits with 0. */
 export async function isCutShort({ path, contentType }: Pick<LocalFile, "path" | "contentType">): Promise<boolean> {
+  if (contentType === "image/tiff") return (await readTiff(path)).isCutShort;
   const isWhole = wholeChecks[contentType];
   if (!isWhole || (await stat(path)).size > maxCheckedBytes) return false;
   return !isWhole(await readFile(path));

@@ -4,9 +4,20 @@ export function fitWithin(edge: number): string {
   return `scale=w='max(1,round(iw*sar*${factor}))':h='max(1,round(ih*${factor}))',setsar=1`;
 }
 
+export function hasAlpha(pixelFormat: string): boolean {
+  return /^(ya|yuva|gbrap|pal8)|rgba|bgra|argb|abgr/.test(pixelFormat);
+}
+
+/** The start of a graph: a stream, joined with the stream that holds its transparency if there is one. */
+export function withAlphaPlane(stream: string, alpha: string | undefined): string {
+  if (!alpha) return `[${stream}]null`;
+  const plane = `[${alpha}]format=gray[anySize];[anySize][size]scale=rw:rh[plane]`;
+  return `[${stream}]split[colour][size];${plane};[colour][plane]alphamerge`;
+}
+
 /** Puts grey behind what is transparent: dark and light drawings both show on it. */
 export function flatten(pixelFormat: string): string {
-  if (!/^(ya|yuva|gbrap|pal8)|rgba|bgra|argb|abgr/.test(pixelFormat)) return "null";
+  if (!hasAlpha(pixelFormat)) return "null";
   const backdrop = "lutrgb=r=176:g=176:b=176:a=255";
   return `format=rgba,split[picture][copy];[copy]${backdrop}[backdrop];[backdrop][picture]overlay=format=rgb`;
 }

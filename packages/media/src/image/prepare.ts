@@ -6,7 +6,7 @@ import { sampleFrames } from "../video/frames.ts";
 import { inspectVideo } from "../video/inspect.ts";
 import type { Accepted, PreparedFile, Workspace } from "../workspace.ts";
 import { isCutShort } from "./cut-short.ts";
-import { fitWithin, flatten, jpegQuality, toJpeg } from "./filters.ts";
+import { fitWithin, flatten, jpegQuality, toJpeg, withAlphaPlane } from "./filters.ts";
 import { foldIntoColumns, isElongated } from "./fold.ts";
 import { inspectImage, type Picture } from "./inspect.ts";
 
@@ -63,7 +63,7 @@ async function arrange(picture: Picture, workspace: Workspace): Promise<Arrangem
 
 async function render(picture: Picture, filter: string, contentType: string, workspace: Workspace): Promise<LocalFile> {
   const finish = contentType === "image/jpeg" ? toJpeg : "format=bgr24";
-  const graph = `[${picture.stream}]${filter},${flatten(picture.pixelFormat)},${finish}`;
+  const graph = `${withAlphaPlane(picture.stream, picture.alpha)},${filter},${flatten(picture.pixelFormat)},${finish}`;
   // Each decoding thread would hold a copy of the picture.
   const command = {
     source: picture.source,

@@ -4,8 +4,9 @@ import type { LocalFile } from "@mediabus/core/files";
 import { convert, unreadable } from "../ffmpeg.ts";
 import { fitWithin, jpegQuality } from "../image/filters.ts";
 import { scratchPath, type Workspace } from "../workspace.ts";
-import { type Frame, gatherCandidates } from "./candidates.ts";
+import { gatherCandidates } from "./candidates.ts";
 import { chooseFrames } from "./choose.ts";
+import type { Frame } from "./decode-frames.ts";
 import type { Video } from "./inspect.ts";
 
 const maxFrames = 9;
@@ -13,9 +14,13 @@ const sheetEdge = 2048;
 const gutterPixels = 8;
 
 /** A few telling frames as one picture, which any image model can read in one request. */
-export async function sampleFrames(video: Video, workspace: Workspace): Promise<LocalFile & { layout: string }> {
+export async function sampleFrames(
+  video: Video,
+  workspace: Workspace,
+): Promise<LocalFile & { layout: string; warnings?: string[] }> {
   if (!video.picture) throw new Failure("unsupported", "The video has sound but no picture.");
-  const frames = chooseFrames(await gatherCandidates({ ...video, picture: video.picture }, workspace), maxFrames);
+  const { candidates, isIncomplete } = await gatherCandidates({ ...video, picture: video.picture }, workspace);
+  const frames = chooseFrames(candidates, maxFrames);
   if (frames.length === 0) throw unreadable("");
 
   const source = { path: scratchPath(workspace, "mjpeg"), contentType: "image/jpeg" };
@@ -25,7 +30,10 @@ export async function sampleFrames(video: Video, workspace: Workspace): Promise<
   const grid = `tile=${columns}x${Math.ceil(frames.length / columns)}:padding=${gutterPixels}`;
   const filter = `${fitWithin(Math.floor(sheetEdge / columns) - gutterPixels)},${grid}`;
   const sheet = await convert({ source, args: ["-vf", filter, ...jpegQuality] }, "image/jpeg", workspace);
-  return { ...sheet, layout: layoutOf(video, frames) };
+  // Damage that the inspection found has been told already.
+  const isNews = isIncomplete && !video.isDamaged;
+  const warnings = ["Some of the video's frames could not be decoded."];
+  return { ...sheet, layout: layoutOf(video, frames), ...(isNews && { warnings }) };
 }
 
 function layoutOf({ source, durationSeconds }: Video, frames: readonly Frame[]): string {

@@ -1,66 +1,74 @@
-import { ffmpeg, type Source, unreadable } from "../ffmpeg.ts";
-import { maxFramePixels, maxSeconds, tooLong, tooManyPixels } from "../limits.ts";
-import { probe, type Stream } from "../probe.ts";
+import { type Source, unreadable } from "../ffmpeg.ts";
+import { clockOrigin } from "../formats.ts";
+import { maxFramePixels, maxSeconds, tooManyPixels } from "../limits.ts";
+import { type Piece, piecesOf } from "../pieces/pieces.ts";
+import { probe, soundTracksOf } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
+import { failsToDecode } from "./damage.ts";
+import { findHolds, type Hold } from "./holds.ts";
+import { scan } from "./scan.ts";
+import { chooseStreams, type Streams } from "./streams.ts";
 
-export interface Video {
-  source: Source;
-  /** Unset where the container turns out to hold only sound. */
-  picture?: Stream;
-  sound?: Stream;
+export interface Video extends Streams {
+  /** On the player's clock. */
   durationSeconds: number;
+  /** Where on that clock the first packet lies. ffmpeg counts from there, and so do the times below. */
+  startSeconds: number;
   /** How long the frames really go on. The sound may outlast them. */
   pictureSeconds: number;
   frameCount: number;
+  holds: Hold[];
+  /** Whether any decoder would get all of the sound, at the right times: one track that never pauses. */
+  hasPlainSound: boolean;
+  /** Subtitles, cover art or timed metadata, any of which may say where it was filmed. */
+  hasOtherStreams: boolean;
+  isDamaged: boolean;
   warnings: string[];
 }
 
-/** Measures a video or an animation without decoding it. Throws `unreadable` or `tooLarge`. */
-export async function inspectVideo(source: Source, workspace: Workspace): Promise<Video> {
-  const { format, streams, complaints } = await probe(source, maxFramePixels, workspace);
-  const picture = streams.find(({ codec_type, disposition }) => codec_type === "video" && !disposition.attached_pic);
-  const sound = streams.find(({ codec_type }) => codec_type === "audio");
-  const main = picture ?? sound;
+/** Measures a video or an animation. Throws `unreadable` or `tooLarge`. */
+export async function inspectVideo(file: Source, workspace: Workspace): Promise<Video> {
+  const isAnimation = file.contentType.startsWith("image/");
+  const pieces: Piece[] = [];
+  for await (const piece of isAnimation ? [{ source: file }] : piecesOf(file)) if (pieces.push(piece) > 1) break;
+  const [piece] = pieces as [Piece];
+
+  const { format, streams, complaints } = await probe(piece.source, maxFramePixels, workspace);
+  const chosen = chooseStreams(piece.source, streams);
+  const { picture, sounds } = chosen;
+  const main = picture ?? sounds[0];
   if (!main || picture?.width === 0) throw unreadable(complaints, maxFramePixels);
   if (main.width * main.height > maxFramePixels) throw tooManyPixels(main.width, main.height, maxFramePixels);
 
-  const { seconds, frameCount, log } = await scan(source, main, workspace);
-  if (seconds > maxSeconds) throw tooLong();
-  if (picture && frameCount === 0) throw unreadable(log);
+  const startSeconds = Math.max(format.start_time - clockOrigin(file.contentType, format.start_time), 0);
+  const scanned = await scan(chosen, startSeconds, workspace);
+  const { log, frameTimes, pictureSeconds } = scanned;
+  if (picture && frameTimes.length === 0) throw unreadable(scanned.complaints);
 
+  const seconds = startSeconds + Math.max(pictureSeconds, scanned.soundSeconds);
+  const isCutShort = piece.isCutShort || log.isCutShort;
+  const isTorn = piece.isDamaged || log.isDamaged || (log.hasBrokenPacket && !log.hasJoin);
+  const isDamaged = isCutShort || isTorn || (!isAnimation && (await failsToDecode(chosen, scanned, workspace)));
   const statedSeconds = format.duration ?? 0;
-  const isCutShort = statedSeconds > seconds + 1 && /partial file|ended prematurely/.test(log);
-  return {
-    source,
-    picture,
-    sound,
-    durationSeconds: isCutShort ? seconds : Math.max(seconds, statedSeconds),
-    pictureSeconds: seconds,
-    frameCount,
-    warnings: isCutShort ? [`The video is cut short: only ${seconds.toFixed(1)} s of it could be read.`] : [],
-  };
-}
-
-/** Walks the packets, since a browser's recording states no length and a truncated file states too much. */
-async function scan(
-  source: Source,
-  { index }: Stream,
-  workspace: Workspace,
-): Promise<{ seconds: number; frameCount: number; log: string }> {
-  const args = [
-    "-map",
-    `0:${index}`,
-    "-c",
-    "copy",
-    "-t",
-    `${maxSeconds + 60}`,
-    "-progress",
-    "pipe:1",
-    "-f",
-    "null",
-    "-",
+  const isBelieved = !isCutShort && !log.hasJoin && statedSeconds <= maxSeconds;
+  const unreadTracks = soundTracksOf(streams).length - sounds.length;
+  const warnings = [
+    isCutShort && `The video is cut short: only ${seconds.toFixed(1)} s of it could be read.`,
+    isDamaged && !isCutShort && "The video is damaged: some of it could not be decoded.",
+    pieces.length > 1 &&
+      `The file is several videos joined together: only the first ${seconds.toFixed(1)} s were read.`,
+    unreadTracks > 0 && `${unreadTracks} of the video's sound tracks could not be read.`,
   ];
-  const { stdout, stderr } = await ffmpeg({ source, args }, workspace);
-  const last = (name: string): number => Number(stdout.toString().split(`${name}=`).at(-1)?.match(/^\d+/)?.[0] ?? 0);
-  return { seconds: last("out_time_us") / 1e6, frameCount: last("frame"), log: stderr };
+  return {
+    ...chosen,
+    durationSeconds: isBelieved ? Math.max(seconds, statedSeconds) : seconds,
+    startSeconds,
+    pictureSeconds,
+    frameCount: frameTimes.length,
+    holds: findHolds(scanned, seconds - startSeconds),
+    hasPlainSound: sounds.length <= 1 && !scanned.soundHasGaps && !sounds.some(({ channels }) => channels > 2),
+    hasOtherStreams: streams.length > sounds.length + 1,
+    isDamaged,
+    warnings: warnings.filter((warning) => typeof warning === "string"),
+  };
 }

@@ -1,15 +1,43 @@
 import type { LocalFile } from "@mediabus/core/files";
-import { containersFor, copySound } from "../audio/copy.ts";
+import { containersFor } from "../audio/copy.ts";
+import { frameSamples } from "../audio/loudness.ts";
 import { sampleRate } from "../audio/wav.ts";
 import { convert } from "../ffmpeg.ts";
+import type { Stream } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Video } from "./inspect.ts";
+import { keepClock, mapsOf } from "./streams.ts";
 
-const toFlac = ["-map", "0:a:0", "-af", `aformat=s16:${sampleRate}:mono|stereo`];
+/** A broadcast's sound may change its format midway, which Matroska cannot say. */
+const broadcasts = ["video/mp2t", "video/mpeg"];
 
-/** A video's sound as a file of its own: copied if it is compact and vendors know its codec, else as FLAC. */
-export async function extractSound({ source, sound }: Video, workspace: Workspace): Promise<LocalFile | undefined> {
-  if (!sound) return undefined;
-  const [container] = sound.codec_name.startsWith("pcm") ? [] : containersFor(sound.codec_name);
-  return convert({ source, args: container ? copySound : toFlac }, container ?? "audio/flac", workspace);
+/** A video's sound tracks as a file of their own. Matroska holds any number, with their languages, offsets and gaps. */
+export async function extractSound(video: Video, workspace: Workspace): Promise<LocalFile | undefined> {
+  const { source, sounds, startSeconds } = video;
+  if (sounds.length === 0) return undefined;
+  const mayCopy = !broadcasts.includes(source.contentType);
+  const args = [
+    ...keepClock(video),
+    ...mapsOf(sounds),
+    ...sounds.flatMap((sound, track) => [...encodingOf(sound, track, mayCopy), ...languageOf(sound, track)]),
+    ...["-output_ts_offset", startSeconds.toFixed(3)],
+  ];
+  return convert({ source, args }, "audio/matroska", workspace);
+}
+
+/** Copied if it is compact and vendors know its codec, else FLAC, in frames short enough to keep a gap in its place. */
+function encodingOf({ codec_name }: Stream, track: number, mayCopy: boolean): string[] {
+  if (mayCopy && !codec_name.startsWith("pcm") && containersFor(codec_name).length > 0) return [`-c:${track}`, "copy"];
+  return [
+    `-c:${track}`,
+    "flac",
+    `-filter:${track}`,
+    `aformat=s16:${sampleRate}`,
+    `-frame_size:${track}`,
+    `${2 * frameSamples}`,
+  ];
+}
+
+function languageOf({ tags: { language = "" } }: Stream, track: number): string[] {
+  return /^[a-z-]{2,12}$/i.test(language) ? [`-metadata:s:${track}`, `language=${language}`] : [];
 }

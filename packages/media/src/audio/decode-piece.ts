@@ -1,0 +1,122 @@
+import { Failure, orFailure } from "@mediabus/core/failure";
+import { clockOrigin, formatOf } from "../formats.ts";
+import { maxFramePixels } from "../limits.ts";
+import type { Piece } from "../pieces/pieces.ts";
+import { probe, type Stream, soundTracksOf } from "../probe.ts";
+import type { Workspace } from "../workspace.ts";
+import { separateVoices } from "./crosstalk.ts";
+import { decodeTrack, SeveralTracks, type Track, type TrackOptions } from "./decode-track.ts";
+import { holdsAllOf, isDubOf } from "./likeness.ts";
+import { discard, holdsSpeech, type Sound } from "./sound.ts";
+
+const maxTracks = 32;
+
+/** What one of the files in a file holds. */
+export interface Decoded {
+  /** At least one, which may be silent or empty. */
+  voices: Sound[];
+  codec?: string;
+  /** Whether any decoder would get all of the sound from it, at the right times. */
+  isPlain: boolean;
+  cancelsInMono?: boolean;
+  hasOtherStreams?: boolean;
+  isCutShort?: boolean;
+  isDamaged?: boolean;
+  unreadTracks?: number;
+  complaints?: string;
+}
+
+interface PieceOptions {
+  separateChannels: boolean;
+  /** A later piece follows the last at once, wherever its own timestamps start. */
+  isFirst: boolean;
+}
+
+export async function decodePiece(piece: Piece, options: PieceOptions, workspace: Workspace): Promise<Decoded> {
+  const { contentType } = piece.source;
+  if (contentType === "audio/silk") return (await import("./silk.ts")).decodeSilk(piece.source, workspace);
+
+  const originOf = (first: number): number => (options.isFirst ? clockOrigin(contentType, first) : first);
+  const trackOptions = { originOf, separateChannels: options.separateChannels };
+  const track = await decodeTrack(piece, trackOptions, workspace).catch((error) => {
+    if (!(error instanceof SeveralTracks)) throw error;
+  });
+  if (!track) return decodeTracks(piece, trackOptions, workspace);
+
+  const { log, hasGaps, cancels, endSeconds, complaints } = track;
+  const outlastsHeader = piece.overruns || log.hasJoin || endSeconds > (log.statedSeconds ?? endSeconds) + 0.5;
+  return {
+    ...faultsOf(piece, [track]),
+    voices: await voicesOf(track, workspace),
+    codec: log.codec,
+    isPlain: !(hasGaps || cancels || outlastsHeader || log.hasSurround),
+    cancelsInMono: cancels,
+    hasOtherStreams: log.hasOtherStreams,
+    complaints,
+  };
+}
+
+/** Keeps each track that has speech of its own. Among dubs and copies that is the default one, so it goes first. */
+async function decodeTracks(piece: Piece, options: TrackOptions, workspace: Workspace): Promise<Decoded> {
+  const { streams, format } = await probe(piece.source, maxFramePixels, workspace);
+  const rank = ({ disposition }: Stream): number => (disposition.dub ?? 0) - 2 * disposition.default;
+  const listed = soundTracksOf(streams).sort((a, b) => rank(a) - rank(b));
+  const originOf = (): number => options.originOf(format.start_time);
+
+  const decoded: Track[] = [];
+  let kept: (Track & { stream: Stream })[] = [];
+  let refusal = new Failure("unreadable", "None of the file's sound tracks can be decoded. Send another format.");
+  for (const stream of listed.slice(0, maxTracks)) {
+    const track = await orFailure(decodeTrack(piece, { ...options, originOf, index: stream.index }, workspace));
+    if (track instanceof Failure) {
+      if (track.reason !== "unreadable") throw track;
+      refusal = track;
+      continue;
+    }
+    decoded.push(track);
+    kept = await withTrack(kept, { ...track, stream });
+    // The first stays, to stand for a file that is silent throughout.
+    if (decoded.length > 1 && kept.at(-1)?.stream !== stream) await discard([track.mixed, ...track.channels]);
+  }
+  if (!decoded[0]) throw refusal;
+
+  const voices: Sound[] = [];
+  for (const track of kept) voices.push(...(await voicesOf(track, workspace)));
+  return {
+    ...faultsOf(piece, decoded),
+    ...(decoded.length < listed.length && { isCutShort: false, unreadTracks: listed.length - decoded.length }),
+    voices: voices.length > 0 ? ((await separateVoices(voices, workspace)) ?? voices) : [decoded[0].mixed],
+    isPlain: false,
+  };
+}
+
+async function withTrack<Kept extends Track & { stream: Stream }>(kept: Kept[], track: Kept): Promise<Kept[]> {
+  if (!holdsSpeech(track.mixed)) return kept;
+  const others: Kept[] = [];
+  for (const other of kept) {
+    if (isDubOf(track, other) || (await holdsAllOf(other.mixed, track.mixed))) return kept;
+    if (!(await holdsAllOf(track.mixed, other.mixed))) others.push(other);
+  }
+  return [...others, track];
+}
+
+async function voicesOf({ mixed, channels }: Track, workspace: Workspace): Promise<Sound[]> {
+  const voices = await separateVoices(channels.filter(holdsSpeech), workspace);
+  await discard(channels.filter((channel) => !voices?.includes(channel)));
+  return voices ?? [mixed];
+}
+
+/** The file's structure has the last word where it has one, since ffmpeg takes some lengths from the bytes at hand. */
+function faultsOf(piece: Piece, tracks: readonly Track[]): Pick<Decoded, "isCutShort" | "isDamaged"> {
+  const { demuxer } = formatOf(piece.source.contentType);
+  const statedSeconds = tracks[0]?.log.statedSeconds ?? 0;
+  const slackSeconds = 0.5 + (["flac", "mp3"].includes(demuxer) ? 0 : statedSeconds * 0.02);
+  const endsEarly = tracks.every(({ endSeconds }) => endSeconds < statedSeconds - slackSeconds);
+  const isTorn = ({ log, hasGaps }: Track): boolean =>
+    // FLAC numbers its frames without a pause, so a gap is frames that were lost.
+    log.isDamaged || (hasGaps && demuxer === "flac");
+  return {
+    isCutShort: piece.isCutShort ?? (endsEarly || tracks.some(({ log }) => log.isCutShort || log.hasBrokenPacket)),
+    isDamaged: piece.isDamaged || (demuxer !== "wav" && tracks.some(isTorn)),
+  };
+}

@@ -1,0 +1,114 @@
+import { maxSeconds, tooLong } from "../limits.ts";
+import type { Workspace } from "../workspace.ts";
+import { type Sound, SoundWriter } from "./sound.ts";
+import type { TimedSamples } from "./timed-samples.ts";
+import { sampleRate } from "./wav.ts";
+
+/** Timestamps jitter by less than this, and nobody would notice it in a subtitle. */
+const leastGapSeconds = 0.1;
+const maxSeparateChannels = 8;
+
+/** Lays a track's samples out on the player's clock, a second at a time, and mixes its channels to mono. */
+export class TrackWriter implements Disposable {
+  /** How far it has come on that clock. */
+  seconds = 0;
+  /** Whether the sound starts late or pauses, which a decoder that ignores timestamps would close up. */
+  hasGaps = false;
+  /** Whether a plain mix of the channels, as a vendor would make, would have silenced some of the sound. */
+  cancels = false;
+  readonly #workspace: Workspace;
+  readonly #keepsChannels: boolean;
+  readonly #mixed: SoundWriter;
+  #channels: SoundWriter[] = [];
+  #channelCount = 0;
+  #second = new Int16Array(0);
+  #filled = 0;
+
+  constructor(workspace: Workspace, keepsChannels: boolean) {
+    this.#workspace = workspace;
+    this.#keepsChannels = keepsChannels;
+    this.#mixed = new SoundWriter(workspace);
+  }
+
+  /** Samples whose time has passed are appended all the same: to drop them would lose words. */
+  write({ seconds, channelCount, samples }: TimedSamples): void {
+    if (this.#channelCount === 0) this.#start(channelCount);
+    if (Math.max(seconds, this.seconds) > maxSeconds) throw tooLong();
+    if (seconds - this.seconds > leastGapSeconds) this.#pause(Math.round((seconds - this.seconds) * sampleRate));
+    this.#append(samples);
+  }
+
+  finish(): { mixed: Sound; channels: Sound[] } {
+    if (this.#filled > 0) this.#flush();
+    return { mixed: this.#mixed.finish(), channels: this.#channels.map((channel) => channel.finish()) };
+  }
+
+  [Symbol.dispose](): void {
+    for (const writer of [this.#mixed, ...this.#channels]) writer[Symbol.dispose]();
+  }
+
+  #start(channelCount: number): void {
+    this.#channelCount = channelCount;
+    this.#second = new Int16Array(sampleRate * channelCount);
+    if (!this.#keepsChannels || channelCount === 1 || channelCount > maxSeparateChannels) return;
+    this.#channels = Array.from({ length: channelCount }, () => new SoundWriter(this.#workspace));
+  }
+
+  #pause(sampleCount: number): void {
+    this.hasGaps = true;
+    const toNextSecond = Math.min(sampleCount, sampleRate - this.#filled / this.#channelCount);
+    const wholeSeconds = Math.floor((sampleCount - toNextSecond) / sampleRate);
+    this.#append(new Int16Array(toNextSecond * this.#channelCount));
+    for (const writer of [this.#mixed, ...this.#channels]) writer.skip(wholeSeconds);
+    this.seconds += wholeSeconds;
+    this.#append(new Int16Array(((sampleCount - toNextSecond) % sampleRate) * this.#channelCount));
+  }
+
+  #append(samples: Int16Array): void {
+    this.seconds += samples.length / this.#second.length;
+    for (let done = 0; done < samples.length; ) {
+      const fitting = samples.subarray(done, done + this.#second.length - this.#filled);
+      this.#second.set(fitting, this.#filled);
+      this.#filled += fitting.length;
+      done += fitting.length;
+      if (this.#filled === this.#second.length) this.#flush();
+    }
+  }
+
+  #flush(): void {
+    const samples = this.#second.subarray(0, this.#filled);
+    const count = this.#channelCount;
+    this.#filled = 0;
+    this.#mixed.write(count === 1 ? samples : count === 2 ? this.#mixStereo(samples) : average(samples, count));
+    for (const [channel, writer] of this.#channels.entries()) {
+      writer.write(new Int16Array(samples.length / count).map((_, at) => samples[at * count + channel] as number));
+    }
+  }
+
+  /** A miswired microphone records one channel upside down. Their difference is then the sound, and their sum none. */
+  #mixStereo(stereo: Int16Array): Int16Array {
+    const sum = new Int16Array(stereo.length >> 1);
+    const difference = new Int16Array(sum.length);
+    let sumEnergy = 0;
+    let differenceEnergy = 0;
+    for (let index = 0; index < sum.length; index++) {
+      const left = stereo[2 * index] as number;
+      const right = stereo[2 * index + 1] as number;
+      sum[index] = (left + right) >> 1;
+      difference[index] = (left - right) >> 1;
+      sumEnergy += (left + right) ** 2;
+      differenceEnergy += (left - right) ** 2;
+    }
+    const cancels = differenceEnergy > 10 * sumEnergy;
+    this.cancels ||= cancels;
+    return cancels ? difference : sum;
+  }
+}
+
+function average(samples: Int16Array, channelCount: number): Int16Array {
+  return new Int16Array(samples.length / channelCount).map((_, at) => {
+    let sum = 0;
+    for (let channel = 0; channel < channelCount; channel++) sum += samples[at * channelCount + channel] as number;
+    return sum / channelCount;
+  });
+}
