@@ -34,7 +34,10 @@ export const outputs = {
   dashboard: dashboard.dashboardName,
   uploaderPolicy: policyOf([
     ...readResults,
-    allow(["s3:PutObject", "s3:AbortMultipartUpload"], objectsIn(inbox, ["uploads", "attachments", "messages"])),
+    allow(
+      ["s3:PutObject", "s3:AbortMultipartUpload"],
+      objectsIn(inbox, ["uploads", "attachments", "messages", "urls"]),
+    ),
     allow(["lambda:InvokeFunction"], [api.arn]),
   ]),
   subscriberPolicy: policyOf([

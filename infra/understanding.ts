@@ -1,9 +1,10 @@
 import { kinds } from "@mediabus/core/kind";
-import { inbox, readObjects, results, writeObjects } from "./buckets.ts";
+import { inbox, objectsIn, readObjects, results, writeObjects } from "./buckets.ts";
 import { workerImage } from "./code.ts";
 import { fleet, timeoutSeconds, workerMemoryMb } from "./fleet.ts";
 import { defineConsumer } from "./function.ts";
 import { readKeys } from "./keys.ts";
+import { allow } from "./policy.ts";
 import { deadLetters, downloads, jobQueues, sendTo, uploads } from "./queues.ts";
 import { changeRows, jobs, memos, messages, query } from "./tables.ts";
 
@@ -34,7 +35,12 @@ defineConsumer(
     timeoutSeconds: timeoutSeconds.download,
     // Ten messages, each with eight downloads of the default size under way.
     scratchMb: 10_240,
-    grants: [advanceMessages, readObjects(inbox, "messages", "attachments"), sendTo(uploads)],
+    grants: [
+      advanceMessages,
+      readObjects(inbox, "messages", "attachments", "urls"),
+      allow(["s3:DeleteObjectVersion"], objectsIn(inbox, ["urls"])),
+      sendTo(uploads),
+    ],
   },
 );
 

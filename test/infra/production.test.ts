@@ -39,13 +39,15 @@ describe("permissions", () => {
     expect(graph.all("Role").filter(({ managedPolicyArns }) => managedPolicyArns)).toEqual([]);
   });
 
-  test("let no function change an original or delete an object, and only two publish events", () => {
+  test("let no function change an original or delete anything but a fetched URL, and only two publish events", () => {
     const thoseWhoMay = (action, resource) =>
       graph
         .all("Function")
         .flatMap(({ id }) => (allows(grantsIn(statementsOfRole(id)), { action, resource }) ? id : []));
     expect(thoseWhoMay("s3:PutObject", `${graph.get("InboxBucket").arn}/uploads/a`)).toEqual([]);
-    expect(statements.flatMap(({ Action }) => Action).filter((action) => action.startsWith("s3:Delete"))).toEqual([]);
+    expect(statements.filter(({ Action }) => Action.some((action) => action.startsWith("s3:Delete")))).toMatchObject([
+      { Action: ["s3:DeleteObjectVersion"], Resource: [`${graph.get("InboxBucket").arn}/urls/*`] },
+    ]);
     expect(thoseWhoMay("events:PutEvents", graph.get("EventsBus").arn)).toEqual(["Outbox", "Sweeper"]);
   });
 

@@ -17,6 +17,7 @@ const operations = {
   cancel_task: [music.TaskArguments, MusicTask],
   get_message: [message.MessageArguments, message.MessageSummary],
   get_task: [music.TaskArguments, MusicTask],
+  list_features: [noArguments, message.StackFeatures],
   list_messages: [message.ListMessagesArguments, message.MessageList],
   list_tasks: [music.ListTasksArguments, answers.TaskList],
   music_generate: [

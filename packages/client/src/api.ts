@@ -6,7 +6,6 @@ import * as z from "zod";
 import { checked } from "./checked.ts";
 import type { AwsSettings } from "./coordinates.ts";
 import { MediabusError } from "./error.ts";
-import type { Names } from "./unknown-options.ts";
 
 export interface CallOptions {
   /** Calls that share one are the same request. The default is a new one, which the SDK's own retries share. */
@@ -20,9 +19,6 @@ export interface ApiCall extends CallOptions {
   arguments?: object;
   context?: object;
 }
-
-export const callOptionNames: Names<CallOptions> = { requestId: 1, signal: 1 };
-export const apiCallNames: Names<ApiCall> = { operation: 1, arguments: 1, context: 1, ...callOptionNames };
 
 export type Call = <Details>(details: z.ZodType<Details>, request: ApiCall) => Promise<ApiAnswer<Details>>;
 

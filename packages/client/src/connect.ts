@@ -2,27 +2,20 @@ import { S3Client } from "@aws-sdk/client-s3";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { messageIdOf } from "@mediabus/core/ids";
+import { MusicCallContext } from "@mediabus/core/music/arguments";
 import * as z from "zod";
-import { type ApiCall, apiCaller, apiCallNames } from "./api.ts";
+import { type ApiCall, apiCaller } from "./api.ts";
 import { checked } from "./checked.ts";
 import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
 import { presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
-import {
-  type Attachment,
-  fieldNames,
-  type Message,
-  type MessageFields,
-  messageNames,
-  type PresignedUpload,
-  type PresignOptions,
-  presignNames,
-  type SentMessage,
-} from "./message.ts";
+import type { Attachment, Message, MessageFields, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
 import { type Messages, messageCalls } from "./message-calls.ts";
-import { type Music, musicCalls, type Tasks, taskCalls, warnOfContextSlips } from "./music-calls.ts";
+import { type Music, musicCalls, type Tasks, taskCalls } from "./music-calls.ts";
+import { apiCallNames, fieldNames, messageNames, presignNames, waitNames } from "./option-names.ts";
+import { urlNamer } from "./private-urls.ts";
 import { readJson, readObject } from "./results.ts";
-import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
-import { type WaitOptions, waitForResult, waitNames } from "./wait.ts";
+import { asTheStackReads, warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
+import { type WaitOptions, waitForResult } from "./wait.ts";
 
 export type ConnectOptions = ({ stage: string } | Coordinates) & AwsSettings;
 
@@ -56,10 +49,10 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
   const coordinates = await findCoordinates(options);
   const settings = sdkSettings({ ...options, region: coordinates.region ?? options.region });
   const s3 = new S3Client(settings);
-  const inbox = { s3, bucket: coordinates.inboxBucket };
   // By default the SDK would sign the checksum of an empty body into the URL.
   const signer = new S3Client({ ...settings, requestChecksumCalculation: "WHEN_REQUIRED" });
   const call = apiCaller(settings, coordinates.apiFunction);
+  const inbox = { s3, bucket: coordinates.inboxBucket, nameUrl: urlNamer(s3, coordinates.inboxBucket, call) };
   const messages = messageCalls(call);
   const stage = "stage" in options ? options.stage : undefined;
 
@@ -91,7 +84,8 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
       detail.truncated ? checked(MediaUnderstood, await readJson(s3, detail.resultUri), "The result") : detail,
     call(request) {
       warnOfUnknown("call()", request, apiCallNames);
-      warnOfContextSlips(request.context);
+      // The stack may be newer than this package, and know more names.
+      warnOfSlips("call()'s context", asTheStackReads(request.context), MusicCallContext.shape);
       return call(z.unknown(), request);
     },
     messages,

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { checked } from "./checked.ts";
 import { MediabusError } from "./error.ts";
-import { type Names, warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
+import type { Names } from "./option-names.ts";
+import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 
 /** Where a stack's parts are. The client itself needs only the first two. */
 export interface Coordinates {

@@ -11,10 +11,12 @@ import { strictJson } from "@mediabus/core/text";
 import { MediabusError } from "./error.ts";
 import type { Attachment, Content, Message, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
 import { toObjectMetadata } from "./object-metadata.ts";
+import type { NamedUrl } from "./private-urls.ts";
 
 interface Inbox {
   s3: S3Client;
   bucket: string;
+  nameUrl(url: URL): Promise<NamedUrl>;
 }
 
 export async function sendMessage(inbox: Inbox, { attachments, ...fields }: Message): Promise<SentMessage> {
@@ -27,10 +29,13 @@ export async function sendMessage(inbox: Inbox, { attachments, ...fields }: Mess
   const paths: (string | null)[] = [];
   for (const source of sources)
     paths.push(source instanceof URL ? null : (await put(inbox, "attachments", source)).key);
+  const urls: (NamedUrl | null)[] = [];
+  for (const source of sources) urls.push(source instanceof URL ? await inbox.nameUrl(source) : null);
   const manifest = {
     Body: fields.caption,
     MediaPaths: paths,
-    MediaUrls: sources.map((source) => (source instanceof URL ? source.href : null)),
+    MediaUrls: urls.map((named) => named?.url ?? null),
+    PrivateUrls: urls.some((named) => named?.key) ? urls.map((named) => named?.key ?? null) : undefined,
     SessionKey: fields.sessionKey,
     Channel: fields.channel,
     ChatType: fields.chatType,

@@ -1,5 +1,4 @@
 import type { Readable } from "node:stream";
-import type { Names } from "./unknown-options.ts";
 
 /** What goes with a message's attachments. All but `activeModel` come back in its events. */
 export interface MessageFields {
@@ -43,8 +42,3 @@ export interface PresignedUpload {
   headers: Record<string, string>;
   key: string;
 }
-
-const contextNames = { caption: 1, sessionKey: 1, channel: 1, chatType: 1, metadata: 1 };
-export const fieldNames: Names<MessageFields> = { ...contextNames, activeModel: 1 };
-export const messageNames: Names<Message> = { attachments: 1, ...fieldNames };
-export const presignNames: Names<PresignOptions> = { ...contextNames, filename: 1, bytes: 1, expiresInSeconds: 1 };

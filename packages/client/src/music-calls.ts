@@ -3,14 +3,14 @@ import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { isActive, MusicTask } from "@mediabus/core/events/music-task";
 import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "@mediabus/core/music/answers";
 import {
-  camelCase,
   type ListTasksArguments,
   MusicCallContext,
   type MusicGenerateArguments,
   type ReportDeliveryArguments,
 } from "@mediabus/core/music/arguments";
-import { type Call, type CallOptions, callOptionNames } from "./api.ts";
-import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
+import type { Call, CallOptions } from "./api.ts";
+import { callOptionNames } from "./option-names.ts";
+import { asTheStackReads, warnOfUnknown } from "./unknown-options.ts";
 
 /** @public */
 export type MusicRequest = Omit<MusicGenerateArguments, "action" | "prompt"> & { prompt: string };
@@ -55,16 +55,6 @@ export function musicCalls(call: Call): Music {
     list: () => call(MusicProviderList, { operation, arguments: { action: "list" } }),
     sessionHint: (sessionKey) => call(SessionHint, { operation: "session_hint", context: { sessionKey } }),
   };
-}
-
-/** For `call()`, which may be used for a stack that is newer than this package. */
-export function warnOfContextSlips(context: object | undefined): void {
-  warnOfSlips("call()'s context", asTheStackReads(context), MusicCallContext.shape);
-}
-
-function asTheStackReads(context: object | undefined): object | undefined {
-  if (typeof context !== "object" || context === null) return context;
-  return Object.fromEntries(Object.entries(context).map(([name, value]) => [camelCase(name), value]));
 }
 
 export function taskCalls(call: Call): Tasks {

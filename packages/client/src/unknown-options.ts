@@ -1,11 +1,8 @@
+import { camelCase } from "@mediabus/core/music/arguments";
 import { nearestName, quoteName, suggestName } from "@mediabus/core/parsing/nearest-name";
+import { warnOnce } from "./warn.ts";
 
-/** Every option of a type, as a value. The compiler keeps it complete. */
-export type Names<Options> = Record<keyof Options, unknown>;
-
-/** Bounds the memory of a program that makes up names as it goes. */
-const maxWarnings = 100;
-const warned = new Set<string>();
+const warn = (message: string): void => warnOnce("MEDIABUS_UNKNOWN_OPTION", message);
 
 /** Warns of each option that `call` does not know. It never throws, since released programs must keep running. */
 export function warnOfUnknown(call: string, given: unknown, names: object): void {
@@ -26,8 +23,8 @@ export function warnOfSlips(call: string, given: object | undefined, names: obje
   warnOfUnknown(call, Object.fromEntries(slips), names);
 }
 
-function warn(message: string): void {
-  if (warned.has(message) || warned.size >= maxWarnings) return;
-  warned.add(message);
-  process.emitWarning(message, { type: "MediabusWarning", code: "MEDIABUS_UNKNOWN_OPTION" });
+/** The stack takes a music call's context in snake case too. */
+export function asTheStackReads(context: object | undefined): object | undefined {
+  if (typeof context !== "object" || context === null) return context;
+  return Object.fromEntries(Object.entries(context).map(([name, value]) => [camelCase(name), value]));
 }

@@ -5,7 +5,6 @@ import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-ev
 import { checked } from "./checked.ts";
 import { MediabusError } from "./error.ts";
 import type { Messages } from "./message-calls.ts";
-import type { Names } from "./unknown-options.ts";
 
 export interface WaitOptions {
   /** Called whenever the count of jobs changes: attachments, and the parts of long ones. */
@@ -15,8 +14,6 @@ export interface WaitOptions {
   /** Stops the waiting, and not the work. */
   signal?: AbortSignal;
 }
-
-export const waitNames: Names<WaitOptions> = { onProgress: 1, timeoutSeconds: 1, signal: 1 };
 
 interface Stack {
   messages: Messages;

@@ -30,6 +30,10 @@ export const ListMessagesArguments = z.strictObject({
 export const MessageList = z.object({ messages: z.array(MessageSummary), cursor: z.string().optional() });
 export type MessageList = z.infer<typeof MessageList>;
 
+/** The `details` of `list_features`: what a client may rely on that the first release lacks. An open set. */
+export const StackFeatures = z.object({ features: z.array(z.string()) });
+export type StackFeatures = z.infer<typeof StackFeatures>;
+
 /** A message described and not sent, for `plan_message`. */
 export const PlanMessageArguments = z.strictObject({
   attachments: z

@@ -31,6 +31,8 @@ export interface Inbox {
   open(key: string, versionId?: string): Promise<StoredFile | undefined>;
   /** Oldest first. */
   versionsOf(key: string): Promise<ObjectVersion[]>;
+  /** Deletes every version. */
+  erase(key: string): Promise<void>;
 }
 
 export interface IngestServices extends MessageServices, Omit<AttachmentServices, "download"> {

@@ -6,10 +6,12 @@ import type { Verdict } from "../verdict.ts";
 import { storedAttachment } from "./attachments.ts";
 import type { IngestServices, StoredFile } from "./inbox.ts";
 import { type MessageDraft, newMessage } from "./lifecycle.ts";
+import { manifestBytes } from "./manifest.ts";
 import { type Arrival, Content, isManifest, type MessageRow } from "./message-row.ts";
 import { lateFileMs } from "./pin-version.ts";
 import type { UnplannedContent } from "./plan.ts";
-import { type Holdup, manifestBytes, readManifest } from "./read-manifest.ts";
+import { eraseFetchedUrls } from "./private-urls.ts";
+import { type Holdup, readManifest } from "./read-manifest.ts";
 import { salvageContext } from "./salvage-context.ts";
 import { rejectMessage, resendJobs, startMessage } from "./start.ts";
 import { parseUploadMetadata } from "./upload-metadata.ts";
@@ -19,6 +21,19 @@ type ArrivalServices = Omit<IngestServices, "classify">;
 /** Turns an object in the inbox into a message. Safe to repeat: a repeat sends again only what is unfinished. */
 export async function ingest(arrival: Arrival, services: IngestServices): Promise<void> {
   const { message, known } = await findMessage(arrival, services);
+  await takeArrival(arrival, message, known, services);
+  // On a repeat too, since the first delivery may have died just here.
+  const file =
+    services.download && isManifest(message.input) && (await services.inbox.open(arrival.key, arrival.versionId));
+  if (file) await eraseFetchedUrls(message.messageId, file, services);
+}
+
+async function takeArrival(
+  arrival: Arrival,
+  message: MessageDraft,
+  known: MessageRow | undefined,
+  services: IngestServices,
+): Promise<void> {
   if (known && known.state !== "queued") return resendJobs(known, services);
 
   const waitingSince = arrival.waitingSince ?? new Date(services.now()).toISOString();

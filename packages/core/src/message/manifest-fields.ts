@@ -35,6 +35,14 @@ export const ManifestFields = z.object({
   MediaPaths: list,
   MediaUrls: list,
   MediaTypes: list,
+  PrivateUrls: z
+    .array(
+      z
+        .string()
+        .regex(/^urls\/[\w-]{1,200}$/, "must be a key such as urls/<UUID>.")
+        .nullable(),
+    )
+    .optional(),
   SessionKey: label,
   Channel: label,
   ChatType: label,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Context } from "../events/envelope.ts";
 import { Failure } from "../failure.ts";
+import type { ByteSource } from "../files.ts";
 import { decodeText } from "../parsing/decode-text.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { structureProblem } from "../parsing/structure.ts";
@@ -15,7 +16,12 @@ export interface Manifest {
   caption?: string;
   context: Context;
   activeModel?: string;
-  attachments: { path?: string; url?: string; declaredType?: string }[];
+  attachments: { path?: string; url?: string; privateUrl?: string; declaredType?: string }[];
+}
+
+/** One byte more than the limit is enough for the parser to refuse it. */
+export function manifestBytes(file: ByteSource): Promise<Uint8Array> {
+  return file.read(0, Math.min(file.bytes, maxManifestBytes + 1));
 }
 
 /** Reads an object under `messages/`, or throws a `Failure` that names the cause. */
@@ -84,7 +90,12 @@ function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {
     fields.MediaType,
   );
   const length = Math.max(paths.length, urls.length);
-  return Array.from({ length }, (_, index) => ({ path: paths[index], url: urls[index], declaredType: types[index] }));
+  return Array.from({ length }, (_, index) => ({
+    path: paths[index],
+    url: urls[index],
+    privateUrl: fields.PrivateUrls?.[index] ?? undefined,
+    declaredType: types[index],
+  }));
 }
 
 /** Serialisers write an unset list as an empty one, which must not hide another spelling that is filled. */

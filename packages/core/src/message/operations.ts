@@ -5,6 +5,7 @@ import {
   type MessageList,
   type MessageSummary,
   PlanMessageArguments,
+  type StackFeatures,
 } from "../api/message-operations.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import { Failure } from "../failure.ts";
@@ -39,6 +40,10 @@ export function messageOperations(services: MessageApiServices): Record<string, 
       const messages = rows.flatMap((row) => (row ? [summaryOf(row, services)] : []));
       const details: MessageList = { messages, cursor: page.cursor };
       return { text: messages.map(lineOf).join("\n") || "There are no messages.", details };
+    },
+    async list_features() {
+      const details: StackFeatures = { features: ["privateUrls"] };
+      return { text: details.features.join(", "), details };
     },
     async plan_message(request) {
       const { attachments, activeModel, ...context } = parseArguments(PlanMessageArguments, request);

@@ -5,10 +5,11 @@ import { attachmentVersion } from "./attachment-path.ts";
 import { fetchedAttachment, type Mention, missingAttachment, storedAttachment } from "./attachments.ts";
 import type { Inbox, IngestServices, StoredFile } from "./inbox.ts";
 import type { MessageDraft } from "./lifecycle.ts";
-import { maxManifestBytes, parseManifest } from "./manifest.ts";
+import { manifestBytes, parseManifest } from "./manifest.ts";
 import type { Attachment } from "./message-row.ts";
 import { type ManifestTime, openAsOf } from "./pin-version.ts";
 import type { UnplannedContent } from "./plan.ts";
+import { readPrivateUrl } from "./private-urls.ts";
 
 interface ManifestOptions {
   message: MessageDraft;
@@ -23,11 +24,6 @@ export type Holdup = "lateFile" | "needsDownloads";
 
 const absent = { reason: "notFound", message: "The file was not in the inbox within a minute of its manifest." };
 const unnamed = { reason: "notFound", message: "The manifest gives neither a path nor a URL at this index." };
-
-/** One byte more than the limit is enough for the parser to refuse it. */
-export function manifestBytes(file: StoredFile): Promise<Uint8Array> {
-  return file.read(0, Math.min(file.bytes, maxManifestBytes + 1));
-}
 
 /** Throws a `Failure` for a broken manifest. */
 export async function readManifest(
@@ -57,7 +53,12 @@ export async function readManifest(
   const attachments = await Promise.all(
     mentions.map((mention) => {
       const url = urls[mention.index];
-      if (url && download) return fetchedAttachment(mention, url, about, { ...services, download });
+      if (url && download) {
+        const { privateUrl } = mention;
+        const downloadWhole: typeof download = async (named, owner) =>
+          download(privateUrl ? await readPrivateUrl(privateUrl, services.inbox) : named, owner);
+        return fetchedAttachment(mention, url, about, { ...services, download: downloadWhole });
+      }
       return stored[mention.index] ?? missingAttachment(mention, { origin: "path", uri: "" }, unnamed);
     }),
   );

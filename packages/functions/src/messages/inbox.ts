@@ -1,4 +1,5 @@
 import {
+  DeleteObjectCommand,
   HeadObjectCommand,
   type HeadObjectCommandOutput,
   type ObjectVersion as Listed,
@@ -47,6 +48,11 @@ export const inbox: Inbox = {
     };
   },
   versionsOf,
+  async erase(Key) {
+    for (const { versionId: VersionId } of await versionsOf(Key)) {
+      await s3.send(new DeleteObjectCommand({ Bucket, Key, VersionId }));
+    }
+  },
 };
 
 /** S3 lists a key's versions newest first, ahead of those of any longer key that starts alike. */

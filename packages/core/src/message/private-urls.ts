@@ -1,0 +1,31 @@
+import { Failure, orFailure } from "../failure.ts";
+import { mapFewAtOnce } from "../storage/few-at-once.ts";
+import { unstash } from "../storage/results.ts";
+import type { Inbox, IngestServices, StoredFile } from "./inbox.ts";
+import { manifestBytes, parseManifest } from "./manifest.ts";
+import { Content } from "./message-row.ts";
+
+// A manifest is kept for as long as its message. So a URL that holds a token may travel in an object of its own, which
+// is needed only until the file has been fetched.
+
+export async function readPrivateUrl(key: string, inbox: Inbox): Promise<string> {
+  const file = await inbox.open(key);
+  if (!file)
+    throw new Failure("notFound", `${key}, which should hold the whole URL, is not in the inbox. Send it again.`);
+  return new TextDecoder().decode(await manifestBytes(file)).trim();
+}
+
+/** Goes by what the message has stored, so it is safe at any time. A URL that gave no file is kept for a retry. */
+export async function eraseFetchedUrls(
+  messageId: string,
+  manifestFile: StoredFile,
+  { inbox, messages, results }: IngestServices,
+): Promise<void> {
+  const manifest = await orFailure(manifestBytes(manifestFile).then(parseManifest));
+  const keys = manifest instanceof Failure ? [] : manifest.attachments.map(({ privateUrl }) => privateUrl);
+  const stored = keys.some(Boolean) ? (await messages.get(messageId))?.content : undefined;
+  if (!stored) return;
+  const { attachments } = await unstash(results, stored, Content);
+  const spent = attachments.flatMap(({ index, location }) => (location && keys[index]) || []);
+  await mapFewAtOnce(spent, (key) => inbox.erase(key));
+}
