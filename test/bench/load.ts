@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
 // 200 and then 2,000 mixed uploads, while the vendor fails a fifth of its calls, goes down and limits its rate, and
 // workers are killed. It needs Linux's /proc.
+import { hash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { speech } from "../faults/messages.ts";
@@ -121,6 +121,7 @@ async function load(uploads) {
   );
   const wanting = results.filter(({ isWhole }) => !isWhole);
   const silent = wanting.filter(({ outcome, partial }) => outcome === "ok" && !partial).length;
+  for (const { message, warnings } of wanting) console.log(`Not whole, of ${uploads}: ${message ?? warnings}\n`);
   if (lost || differing || silent) process.exitCode = 1;
   return {
     Uploads: uploads,
