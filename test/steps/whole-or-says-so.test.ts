@@ -1,3 +1,4 @@
+import { Failure } from "@mediabus/core/failure";
 import { describe, expect, test } from "vitest";
 import { media, memoryWorld } from "../support/memory-world.ts";
 
@@ -17,6 +18,17 @@ test.for([
     partial: true,
     warnings: cutShort,
   });
+});
+
+test.for([
+  ["a video's sound", media("video", { frames: "A dog.", sound: { warnings: cutShort } })],
+  ["a voice", media("audio", { voices: [{ words: "A." }, { warnings: cutShort }] })],
+])("damage to %s makes a result partial, also where the rest of it holds no speech", async ([, file]) => {
+  const reader = (_, { words }) => {
+    if (!words) throw new Failure("noSpeech", "No speech was heard.");
+    return { text: words };
+  };
+  expect(await resultOf(file, { video: { maxBytes: 1 } }, reader)).toMatchObject({ partial: true, warnings: cutShort });
 });
 
 test.for([

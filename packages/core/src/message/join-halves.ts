@@ -40,7 +40,7 @@ export function joinHalves(video: Finding, halves: Halves, maxChars = Infinity):
     segments: sound?.segments,
     gaps: sound?.gaps,
     ocr: screens?.ocr ?? frames?.ocr,
-    ...remarksOf(video, { warnings }, ...read, described),
+    ...remarksOf(video, { warnings }, frames, sound, screens, described),
     attempts,
   };
 }

@@ -27,7 +27,7 @@ export function joinPages(document: Finding, parts: (Finding & PageRange)[], max
     cached: read.every(({ cached }) => cached) || undefined,
     pageCount: read[0].pageCount,
     pages: pages.filter(({ offset }) => offset <= cut.text.length),
-    ...remarksOf(document, ...read, { warnings }, cut),
+    ...remarksOf(document, ...parts, { warnings }, cut),
     attempts,
   };
 }

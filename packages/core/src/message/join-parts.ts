@@ -41,7 +41,7 @@ export function joinParts(
     durationSeconds: recording.durationSeconds,
     segments: hasSpeakers || read.some((part) => part.segments) ? segments : undefined,
     gaps: gaps.length > 0 ? gaps : undefined,
-    ...remarksOf(recording, ...read, { warnings: gapWarnings(lost), notices: isDrifting ? [drifting] : [] }, cut),
+    ...remarksOf(recording, ...parts, { warnings: gapWarnings(lost), notices: isDrifting ? [drifting] : [] }, cut),
     attempts,
   };
 }
