@@ -144,10 +144,14 @@ describe("a retry of a result with something missing", () => {
     });
     const first = await world.understand(files);
     isMended = true;
-    world.reads.length = 0;
     change(world);
-    await messageOperations(world.services).retry_message({ arguments: { messageId: first.messageId } });
-    return { first, second: await world.drain(), reads: world.reads.map(({ words }) => words) };
+    return { first, ...(await retry(world, first.messageId)) };
+  }
+
+  async function retry(world, messageId) {
+    world.reads.length = 0;
+    await messageOperations(world.services).retry_message({ arguments: { messageId } });
+    return { second: await world.drain(), reads: world.reads.map(({ words }) => words) };
   }
 
   test("pays only for the gap", async () => {
@@ -160,6 +164,31 @@ describe("a retry of a result with something missing", () => {
     });
     expect(second).toMatchObject({ transcript: "One. Two. Three.", statusLine: "📎 Media: audio ok (groq/only)" });
     expect(reads).toEqual(["Two."]);
+  });
+
+  test("keeps a part whose list of warnings is empty", async () => {
+    let isMended = false;
+    const world = worldWith((_, { file }) => {
+      if (file.words === "Two." && !isMended) throw new Failure("quota", "HTTP 402");
+      return { text: file.words, warnings: [] };
+    });
+    const { messageId } = await world.understand([media("audio", { parts: ["One.", "Two."] })]);
+    isMended = true;
+    expect((await retry(world, messageId)).reads).toEqual(["Two."]);
+  });
+
+  test("keeps what was read before a retry that got nowhere", async () => {
+    let isMended = false;
+    const world = worldWith(async (_, { file, onPause }) => {
+      if (file.words !== "Two." || isMended) return;
+      await onPause(600_000);
+      throw new Failure("rateLimit", "HTTP 429");
+    });
+    const { messageId } = await world.understand([media("audio", { parts: ["One.", "Two."] })]);
+    expect((await retry(world, messageId)).reads).toEqual([]);
+    world.clock += 600_000;
+    isMended = true;
+    expect(await retry(world, messageId)).toMatchObject({ second: { transcript: "One. Two." }, reads: ["Two."] });
   });
 
   test("pays only for the attachment that failed", async () => {

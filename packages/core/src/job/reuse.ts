@@ -26,12 +26,15 @@ export async function recallReading(entry: Entry, job: JobRun, services: WorkerS
   return reused(memo, job, services);
 }
 
-/** What the same job read in the run before, if that run ended with something else missing. */
+/** What the same job last read, in the runs just before this one that ended with something else missing. */
 export async function carryOver(job: JobRun, services: WorkerServices): Promise<Reused | undefined> {
   const { message, jobId, parentId, file } = job.assignment;
-  const { messageId, incompleteRun } = message;
-  if (incompleteRun === undefined) return undefined;
-  const before = await services.jobs.get({ messageId, jobId: jobIdInRun(jobId, incompleteRun) });
+  const { messageId, incompleteSince = Infinity } = message;
+  let before: JobRow | undefined;
+  // A run may have ended before it came to this job.
+  for (let run = message.run - 1; run >= incompleteSince && !before?.reading; run--) {
+    before = await services.jobs.get({ messageId, jobId: jobIdInRun(jobId, run) });
+  }
   const writer = before?.attempts.find(({ outcome }) => outcome === "ok");
   if (!before?.reading || !writer || before.bytes !== file.bytes) return undefined;
   // An attachment is pinned, but under another config it may be cut into other parts.
@@ -47,7 +50,7 @@ async function reused(
 ): Promise<Reused | undefined> {
   const reading = await unstashIfKept(results, stored.reading, Reading);
   // One that lacks something deserves a new try.
-  if (!reading || reading.warnings) return undefined;
+  if (!reading || reading.warnings?.length) return undefined;
   const { durationSeconds, warnings } = stored;
   return {
     attempt: { model: reading.model ?? stored.model, outcome: "ok", durationMs: 0, cached: true },

@@ -65,7 +65,7 @@ export async function finishUnderstood(
     statusLine: detail.statusLine,
     resultKey,
     owed,
-    incompleteRun: isIncomplete ? message.run : undefined,
+    incompleteSince: isIncomplete ? (message.incompleteSince ?? message.run) : undefined,
   };
   return {
     ...message,

@@ -61,8 +61,8 @@ export const MessageRow = z.object({
   jobCount: z.number(),
   /** When a part was last read. Others that have failed keep trying for as long as that moves on. */
   partReadAt: z.number().optional(),
-  /** The run that last ended with something missing. The next one keeps what it did read. */
-  incompleteRun: z.number().optional(),
+  /** Every run from this one on has ended with something missing. The next keeps what they did read. */
+  incompleteSince: z.number().optional(),
   statusLine: z.string().optional(),
   resultKey: z.string().optional(),
   owed: z.array(OwedEvent),
