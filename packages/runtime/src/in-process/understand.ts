@@ -18,7 +18,6 @@ import { newMessage } from "@mediabus/core/message/lifecycle";
 import { memoryTables } from "@mediabus/core/message/memory-tables";
 import { describePlan, type UnplannedContent } from "@mediabus/core/message/plan";
 import { startMessage } from "@mediabus/core/message/start";
-import type { Memo } from "@mediabus/core/storage/memos";
 import { requireText } from "@mediabus/core/storage/results";
 import type { Tools } from "@mediabus/core/tools";
 import { fileSource } from "@mediabus/media/file-source";
@@ -29,6 +28,7 @@ import { isUrl } from "../inputs.ts";
 import { createMediaReader } from "../media-reader.ts";
 import { createScratch } from "../scratch.ts";
 import { toolPaths } from "../tools.ts";
+import { processMemos } from "./memos.ts";
 import { memoryQueues } from "./queues.ts";
 import { diskResults } from "./results.ts";
 
@@ -44,9 +44,6 @@ interface LocalMessage {
   env: NodeJS.ProcessEnv;
   warn(message: string): void;
 }
-
-/** Reused results and outages are remembered for as long as the process lives, which for the MCP server is long. */
-const memos = new Map<string, Memo>();
 
 /** Runs one message through the same steps as the cloud does, with its tables and queues in memory. */
 export async function understandFiles(
@@ -66,7 +63,7 @@ export async function understandFiles(
     ...files,
     ...memoryTables(),
     queues,
-    memos: { get: async (key) => memos.get(key), put: async (memo) => void memos.set(memo.memoKey, memo) },
+    memos: processMemos(files.results),
     reader: createMediaReader({ tools, keys: async () => env, env, warn }),
     copyToDisk: fileInPlace,
     telemetry: { info() {}, warn: (text) => warn(text), attempt() {}, count() {} },
