@@ -1,10 +1,13 @@
 import { execFileSync } from "node:child_process";
 import type { KeyUse } from "@mediabus/core/chain/key-names";
 import type { ParsedConfig } from "@mediabus/core/config/parse";
+import type { Kind } from "@mediabus/core/kind";
 
 interface Deployment extends ParsedConfig {
   /** The key variables that each use could read. */
   keyNames: Record<KeyUse, string[]>;
+  /** Each `provider/model` that the config chooses for each kind's worker. */
+  chosenModels: Record<Kind, string[]>;
 }
 
 const onPinnedNode = ["packages/local/src/launcher/develop.js", "node"];
@@ -15,4 +18,4 @@ const printed = execFileSync(process.execPath, [...onPinnedNode, ...reader], { e
 const deployment: Deployment = JSON.parse(printed);
 for (const warning of deployment.warnings) console.warn(warning);
 
-export const { config, keyNames } = deployment;
+export const { config, keyNames, chosenModels } = deployment;

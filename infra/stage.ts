@@ -1,6 +1,6 @@
 export const region = aws.getRegionOutput().region;
 export const accountId = aws.getCallerIdentityOutput().accountId;
-const partition = aws.getPartitionOutput().partition;
+export const partition = aws.getPartitionOutput().partition;
 
 /** Whether buckets and tables outlive `sst remove`. */
 export const keepsData = $app.removal !== "remove";

@@ -1,4 +1,5 @@
 import { kinds } from "@mediabus/core/kind";
+import { invokeBedrock } from "./bedrock.ts";
 import { inbox, objectsIn, readObjects, results, writeObjects } from "./buckets.ts";
 import { workerImage } from "./code.ts";
 import { fleet, timeoutSeconds, workerMemoryMb } from "./fleet.ts";
@@ -61,6 +62,7 @@ for (const kind of kinds) {
         writeObjects(results, "work"),
         readObjects(inbox, "uploads", "attachments"),
         readKeys(kind),
+        invokeBedrock(kind),
       ],
     },
   );

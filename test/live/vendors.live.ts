@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import type { Entry } from "@mediabus/core/chain/entry";
+import type { Entry, ProviderEntry } from "@mediabus/core/chain/entry";
 import type { Kind } from "@mediabus/core/kind";
 import { vendors } from "@mediabus/providers/vendors";
 import { expect, type TestContext, test } from "vitest";
 import { fixture, generate, marked, synthetic } from "../support/fixtures.ts";
+import { sampleOf } from "../support/vendor-call.ts";
 import { entryFor, readThrough } from "../support/vendor-reader.ts";
 
 // Each test makes a real, billed call with the vendor's default model. It is skipped unless that vendor's key is set.
@@ -16,6 +17,7 @@ const samples = {
   image: { file: () => fixture("photo.png"), words: redAndBlue },
   audio: { file: async () => join(import.meta.dirname, "../fixtures/speech/german.ogg"), words: /guten morgen/i },
   video: { file: () => generate("marked.mp4", still), words: redAndBlue },
+  document: { file: () => sampleOf("document"), words: /Invoice 4711/ },
 };
 
 async function expectWords(entry: Entry, file: () => Promise<string>, words: RegExp, skip: TestContext["skip"]) {
@@ -29,7 +31,35 @@ const defaults = vendors.flatMap(({ id, models }) => Object.keys(models).map((ki
 
 test.for(defaults)("%s reads %s", { timeout: 150_000 }, async ([provider, kind], { skip }) => {
   const { file, words } = samples[kind];
-  await expectWords(entryFor(kind, { provider }, env), file, words, skip);
+  const entry = entryFor(kind, { provider }, env) as ProviderEntry;
+  // Credentials that a machine merely has are no consent to be billed.
+  skip(!entry.keyName && !env.MEDIABUS_LIVE_AWS, "Set MEDIABUS_LIVE_AWS=1 to use your AWS credentials.");
+  await expectWords(entry, file, words, skip);
+});
+
+test.for([
+  ["openai", "whisper-1", "words"],
+  ["openai", "gpt-4o-transcribe-diarize", "speaker"],
+  ["groq", undefined, "words"],
+  ["deepgram", undefined, "words"],
+  ["deepgram", undefined, "speaker"],
+  ["mistral", "voxtral-mini-2602", "words"],
+  ["mistral", undefined, "speaker"],
+  ["elevenlabs", undefined, "words"],
+  ["elevenlabs", undefined, "speaker"],
+] as const)("%s (%s) gives a segment its %s", { timeout: 150_000 }, async ([provider, model, field], { skip }) => {
+  const entry = entryFor("audio", { provider, model, [field === "words" ? "words" : "speakers"]: true }, env);
+  skip(entry.unusable !== undefined, entry.unusable?.message);
+  expect(await readThrough(entry, await samples.audio.file(), { keys: env, env })).toHaveProperty([
+    "segments",
+    0,
+    field,
+  ]);
+});
+
+test("openai reads an image through the Responses API", { timeout: 300_000 }, async ({ skip }) => {
+  const entry = entryFor("image", { provider: "openai", model: "gpt-5.5-pro", timeoutSeconds: 240 }, env);
+  await expectWords(entry, samples.image.file, redAndBlue, skip);
 });
 
 test("google reads a video through the Files API", { timeout: 300_000 }, async ({ skip }) => {

@@ -33,9 +33,12 @@ export const readerWith = ({ keys = {}, env = {}, tools }: ReaderSetup = {}) =>
     warn() {},
   });
 
-/** The entry that a user gets by writing `model` in the config. */
-export function entryFor(kind: Kind, model: object, keys: Keys = {}) {
-  const { config } = parseConfig(JSON.stringify({ tools: { media: { [kind]: { models: [model] } } } }));
+/** The entry that a user gets by writing this in the config. `words` and `speakers` go to its section. */
+export function entryFor(kind: Kind, written: object, keys: Keys = {}) {
+  const { words, speakers, ...model } = written as Record<string, unknown>;
+  const { config } = parseConfig(
+    JSON.stringify({ tools: { media: { [kind]: { models: [model], words, speakers } } } }),
+  );
   return resolveChain(config, kind, { catalog, keyNames: new Set(Object.keys(keys)), clis: [] })[0] as Entry;
 }
 

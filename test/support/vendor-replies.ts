@@ -52,6 +52,32 @@ export const vendorReplies = {
       },
     },
   }),
+  elevenlabs: (text: string) => ({
+    json: {
+      text,
+      language_code: "eng",
+      language_probability: 0.99,
+      words: [{ text, type: "word", start: 0.2, end: 2.8, logprob: -0.1 }],
+      audio_duration_secs: 3,
+    },
+  }),
+  bedrock: (text: string) => ({
+    json: {
+      output: { message: { role: "assistant", content: [{ text }] } },
+      stopReason: "end_turn",
+      usage: { inputTokens: 120, outputTokens: 8, totalTokens: 128 },
+    },
+  }),
+  openAiResponse: (text: string) => ({
+    json: {
+      status: "completed",
+      output: [
+        { type: "reasoning", content: [{ type: "reasoning_text", text: "Hm." }] },
+        { type: "message", content: [{ type: "output_text", text }] },
+      ],
+      usage: { input_tokens: 120, output_tokens: 8 },
+    },
+  }),
   minimax: (content: string) => ({ json: { content, base_resp: { status_code: 0, status_msg: "success" } } }),
 };
 
@@ -69,6 +95,9 @@ export function answerAsVendor(request: VendorRequest): VendorReply {
   if (path.endsWith("/chat/completions")) return vendorReplies.openAiChat(description);
   if (path.endsWith("/audio/transcriptions")) return vendorReplies.openAiTranscription(transcript);
   if (path.endsWith("/messages")) return vendorReplies.anthropic(description);
+  if (path.endsWith("/responses")) return vendorReplies.openAiResponse(description);
+  if (path.endsWith("/converse")) return vendorReplies.bedrock(description);
+  if (path.endsWith("/speech-to-text")) return vendorReplies.elevenlabs(transcript);
   if (path.endsWith("/listen")) return vendorReplies.deepgram(transcript);
   if (path.endsWith("/coding_plan/vlm")) return vendorReplies.minimax(description);
   if (path.endsWith(":generateContent")) {

@@ -7,6 +7,8 @@ export interface Catalog {
   /** In the order of auto-detection. */
   vendors: readonly Vendor[];
   engines: readonly Engine[];
+  /** For providers that are not among the vendors: key variables beside `<ID>_API_KEY`. */
+  otherKeyNames?: Readonly<Record<string, readonly string[]>>;
 }
 
 /** Someone else's service that we know. Config files and events give its id as `provider`. */
@@ -15,6 +17,10 @@ export interface Vendor {
   aliases?: readonly string[];
   /** The variables that may hold its key. The first that is set is used. */
   keyNames: readonly [string, ...string[]];
+  /** Without a key it uses the credentials that the machine has. */
+  isKeyOptional?: true;
+  /** Auto-detection leaves it out, since its credentials are often there for something else. */
+  isOptIn?: true;
   /** Its own programs, which are given that key. */
   commands?: readonly string[];
   baseUrl: string;
@@ -22,13 +28,22 @@ export interface Vendor {
   models: Partial<Record<Kind, string>>;
   /** What an entry of the shared list serves when it names no `capabilities`. */
   inferred: readonly Kind[];
-  /** Its chat models take no images, so its default image model stands in for a reply model. */
-  hasBlindChatModels?: true;
+  /** The chat models that take images, where not all do. Its default image model, if any, stands in for the others. */
+  visionModels?: RegExp;
   /** The longest recording that goes out in one request: within the vendor's limit, and the default timeout. */
   maxSeconds?: number;
   /** Model families that take less than that. */
   maxSecondsByModelPrefix?: Readonly<Record<string, number>>;
+  retirements?: readonly Retirement[];
   music?: MusicFacts;
+}
+
+/** An end that a vendor has announced. */
+interface Retirement {
+  models: readonly string[];
+  /** As `2027-02-26`. */
+  endsOn: string;
+  successor: string;
 }
 
 export interface MusicFacts {
@@ -79,6 +94,13 @@ export function providerIdOf(name: string, catalog: Catalog): string {
 export function splitModelReference(reference: string, catalog: Catalog): { provider: string; model?: string } {
   const [provider = "", ...rest] = reference.split("/");
   return { provider: providerIdOf(provider, catalog), model: rest.join("/").trim() || undefined };
+}
+
+/** The model that reads an entry's file: the one named, unless it cannot see and the vendor has one that can. */
+export function modelThatReads(named: string | undefined, kind: Kind, vendor: Vendor | undefined): string | undefined {
+  const usual = vendor?.models[kind];
+  const isBlind = kind === "image" && vendor?.visionModels?.test(named ?? "") === false;
+  return isBlind ? (usual ?? named) : (named ?? usual);
 }
 
 /** A server that is not the vendor's needs no key. */

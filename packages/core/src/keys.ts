@@ -14,7 +14,8 @@ export function keyVariablesOf(
   catalog: Catalog,
   { profile, preferredProfile }: Pick<ProviderModel, "profile" | "preferredProfile"> = {},
 ): string[] {
-  const plain = vendorOf(provider, catalog)?.keyNames ?? [`${variablePart(provider)}_API_KEY`];
+  const others = Object.entries(catalog.otherKeyNames ?? {}).flatMap(([id, names]) => (id === provider ? names : []));
+  const plain = vendorOf(provider, catalog)?.keyNames ?? [`${variablePart(provider)}_API_KEY`, ...others];
   const ofProfile = (name: string): string[] => {
     // OpenClaw's profile ids read `openai:work`.
     const suffix = variablePart(name.slice(name.indexOf(":") + 1));

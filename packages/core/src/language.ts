@@ -1,8 +1,15 @@
+/** Withdrawn codes, and the names that Whisper's servers give where Unicode has another. */
+const otherSpellings: Record<string, string> = {
+  ...{ iw: "he", in: "id", ji: "yi", jw: "jv" },
+  ...{ bengali: "bn", cantonese: "yue", hawaiian: "haw", myanmar: "my", nynorsk: "nn", tagalog: "tl" },
+};
+
 let codesByName: Map<string, string> | undefined;
 
 /** The ISO 639-1 code behind `de`, `de-DE`, `deu` or `German`. Nothing for `auto`, or for what is no language. */
 export function languageCodeOf(language: string | undefined): string | undefined {
   const [word = ""] = (language ?? "").trim().toLowerCase().split(/[-_]/);
+  if (Object.hasOwn(otherSpellings, word)) return otherSpellings[word];
   if (/^[a-z]{2}$/.test(word)) return word;
   if (/^[a-z]{3}$/.test(word)) return new Intl.Locale(word).language;
   if (!word) return undefined;
@@ -17,12 +24,19 @@ function listLanguages(): Map<string, string> {
   return new Map(codes.map((code) => [names.of(code)?.toLowerCase() ?? code, new Intl.Locale(code).language]));
 }
 
-/** Where Whisper's code for a language is not the usual one. */
-const whisperCodes: Record<string, string> = { jv: "jw", nb: "no", fil: "tl", iw: "he", in: "id", yue: "zh" };
+/** Speech services know Bokmål as Norwegian, and Filipino as Tagalog. */
+const vendorCodes: Record<string, string> = { nb: "no", fil: "tl" };
+const whisperCodes: Record<string, string> = { jv: "jw", yue: "zh" };
+
+/** The code to send for `language`, or nothing if it names none. */
+export function vendorLanguage(language: string | undefined): string | undefined {
+  const code = languageCodeOf(language);
+  return code && (vendorCodes[code] ?? code);
+}
 
 /** Gives the empty text, which asks for detection, if `language` names none. */
 export function whisperLanguage(language: string | undefined): string {
-  const code = languageCodeOf(language) ?? "";
+  const code = vendorLanguage(language) ?? "";
   return whisperCodes[code] ?? code;
 }
 

@@ -8,7 +8,10 @@ import type { Http } from "./http/client.ts";
 
 /** One file to read, with the settings of the entry that reads it. */
 export interface Call
-  extends Pick<ProviderEntry, "provider" | "model" | "prompt" | "language" | "headers" | "options"> {
+  extends Pick<
+    ProviderEntry,
+    "provider" | "model" | "prompt" | "language" | "headers" | "options" | "words" | "speakers"
+  > {
   /** Empty for a provider whose address pi-ai knows. */
   baseUrl: string;
   key?: string;
@@ -20,6 +23,8 @@ export interface Call
 
 export interface Adapter {
   accepts: Accepted;
+  /** It is sent a video whole, and looks only at the pictures. */
+  ignoresSound?: true;
   /** Throws a `Failure` for a refusal or a cut-off answer. Trimming, and refusing a blank one, are done for it. */
   read(call: Call): Promise<Reading>;
 }

@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { askStandIn } from "../../../test/support/vendor-call.ts";
+import { vendorReplies } from "../../../test/support/vendor-replies.ts";
 
 const chat = (message: object, finish = "stop") => ({ choices: [{ message, finish_reason: finish }] });
 const claude = (stop: string) => ({ content: [{ type: "text", text: "Half" }], stop_reason: stop });
 const gemini = (finishReason: string) => ({ candidates: [{ content: { parts: [{ text: "Half" }] }, finishReason }] });
+const converse = (stopReason: string) => ({ output: { message: { content: [{ text: "Half" }] } }, stopReason });
 const minimax = (code: number) => ({ content: "Half", base_resp: { status_code: code, status_msg: "no" } });
 
 describe("a 200 that is no success", () => {
@@ -23,6 +25,11 @@ describe("a 200 that is no success", () => {
     ["google", gemini("SAFETY"), "contentPolicy", "SAFETY"],
     ["google", gemini("A_NEW_REASON"), "contentPolicy", "A_NEW_REASON"],
     ["google", gemini("MAX_TOKENS"), "empty", "cut off"],
+    ["google", gemini("OTHER"), "empty", "OTHER"],
+    ["google", gemini("MALFORMED_RESPONSE"), "unavailable", "MALFORMED_RESPONSE"],
+    ["google", gemini("LANGUAGE"), "unsupported", "LANGUAGE"],
+    ["amazon-bedrock", converse("guardrail_intervened"), "contentPolicy", "guardrail_intervened"],
+    ["amazon-bedrock", converse("max_tokens"), "empty", "cut off"],
     ["minimax", minimax(1008), "quota", "1008"],
     ["minimax", minimax(1026), "contentPolicy", "1026"],
     ["minimax", minimax(2049), "auth", "region"],
@@ -30,6 +37,33 @@ describe("a 200 that is no success", () => {
     const { outcome } = await askStandIn("image", { provider }, { json });
     expect(outcome).toMatchObject({ reason, message: expect.stringContaining(words) });
   });
+});
+
+test.for([
+  [{ status: "incomplete", incomplete_details: { reason: "max_output_tokens" } }, "empty"],
+  [{ status: "incomplete", incomplete_details: { reason: "content_filter" } }, "contentPolicy"],
+  [{ status: "failed", error: { code: "server_error", message: "Sorry" } }, "unavailable"],
+  [{ output: [{ type: "message", content: [{ type: "refusal", refusal: "No." }] }] }, "contentPolicy"],
+])("a response with %j is %s", async ([fields, reason]) => {
+  const json = { ...vendorReplies.openAiResponse("Half").json, ...fields };
+  expect((await askStandIn("image", { provider: "openai", model: "gpt-5.5-pro" }, { json })).outcome).toMatchObject({
+    reason,
+  });
+});
+
+test("ElevenLabs's spent balance, which it sends as 401, is quota", async () => {
+  const json = { detail: { status: "quota_exceeded", message: "You have 0 credits." } };
+  const { outcome } = await askStandIn("audio", { provider: "elevenlabs" }, { status: 401, json });
+  expect(outcome).toMatchObject({ reason: "quota", message: "HTTP 401: You have 0 credits." });
+});
+
+test.for([
+  [[{ text: "Yes." }, { text: "No" }, { text: "." }], "Yes. No."],
+  [[{ audioTranscription: { text: "see you" } }, { audioTranscription: { text: "at noon" } }], "see you at noon"],
+  [[{ text: "你好。" }, { text: "再见" }], "你好。再见"],
+])("Gemini's parts %j are %j", async ([parts, text]) => {
+  const json = { candidates: [{ content: { parts } }] };
+  expect((await askStandIn("audio", { provider: "google" }, { json })).outcome).toEqual({ text });
 });
 
 test.for(["0,", "["])("a reply of a million `%s` is refused before it is parsed", async (piece) => {
@@ -48,6 +82,14 @@ describe("thoughts stay out of the answer", () => {
     ["openai", chat({ content: "\n<think>Hm.\n</think>\nA cat." })],
     ["openai", chat({ content: parts })],
     ["anthropic", { content: parts }],
+    [
+      "amazon-bedrock",
+      {
+        output: {
+          message: { content: [{ reasoningContent: { reasoningText: { text: "Hm." } } }, { text: "A cat." }] },
+        },
+      },
+    ],
     ["google", { candidates: [{ content: { parts: geminiParts } }] }],
   ] as const)("from %s: %j", async ([provider, json]) => {
     expect((await askStandIn("image", { provider }, { json })).outcome).toEqual({ text: "A cat." });

@@ -1,4 +1,5 @@
 import { inspect } from "node:util";
+import { vendorOf } from "@mediabus/core/catalog";
 import { Failure } from "@mediabus/core/failure";
 import { keyVariablesOf } from "@mediabus/core/keys";
 import type { Kind } from "@mediabus/core/kind";
@@ -6,8 +7,9 @@ import { Reading } from "@mediabus/core/reading";
 import { catalog } from "@mediabus/runtime/catalog";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { localFile } from "../../../test/support/fixtures.ts";
 import { askStandIn, callAdapter, sampleOf } from "../../../test/support/vendor-call.ts";
-import { entryFor, readThrough } from "../../../test/support/vendor-reader.ts";
+import { entryFor, messageFacts, readerWith, readThrough } from "../../../test/support/vendor-reader.ts";
 import { answerAsVendor, vendorError, vendorText } from "../../../test/support/vendor-replies.ts";
 import { type Responder, startVendorServer } from "../../../test/support/vendor-server.ts";
 import { replyOf } from "./http/reply.ts";
@@ -18,11 +20,13 @@ const adapters = [
   ...vendors.flatMap(({ id, models }) => Object.keys(models).map((kind) => [id, kind])),
   ...["groq", "mistral", "self-hosted"].map((id) => [id, "image"]),
   ["self-hosted", "audio"],
-] as [string, Kind][];
+  ["openai", "image", "some-model-pro"],
+  ["minimax", "image", "MiniMax-M3"],
+] as [string, Kind, string?][];
 
-describe.for(adapters)("%s reading %s", ([provider, kind]) => {
+describe.for(adapters)("%s reading %s", ([provider, kind, modelId = "some-model"]) => {
   const text = kind === "audio" ? vendorText.transcript : vendorText.description;
-  const model = { provider, model: "some-model" };
+  const model = { provider, model: modelId };
   const keys = { [`${keyVariablesOf(provider, catalog)[0]}`]: "planted-key\n" };
 
   async function read(respond: Responder, settings: object = {}) {
@@ -49,6 +53,16 @@ describe.for(adapters)("%s reading %s", ([provider, kind]) => {
     expect(path + JSON.stringify(query) + body).not.toContain("planted");
   });
 
+  test("tells of a wait that the vendor asks for", async () => {
+    await using vendor = await startVendorServer(() => ({ status: 429, headers: { "retry-after": "40" } }));
+    const entry = entryFor(kind, { ...model, baseUrl: vendor.url }, keys);
+    await using media = await readerWith({ keys }).open(await localFile(await sampleOf(kind)), kind);
+    const pauses = [];
+    const reading = media.read(entry, messageFacts, async (ms) => void pauses.push(ms));
+    await expect(reading).rejects.toMatchObject({ reason: "rateLimit" });
+    expect(pauses).toEqual([40_000]);
+  });
+
   test("repeats no secret that the vendor quotes", async () => {
     const { outcome } = await read(({ headers }) =>
       vendorError(401, JSON.stringify(Object.entries(headers).reverse())),
@@ -64,11 +78,14 @@ describe.for(adapters)("%s reading %s", ([provider, kind]) => {
     expect([answer.outcome.text, error.outcome.message]).toEqual([text, "HTTP 400: No \uFFFD."]);
   });
 
-  test("sends no credential to a server that needs none", async () => {
-    await using vendor = await startVendorServer();
-    await callAdapter(kind, { ...model, baseUrl: vendor.url }, { key: undefined });
-    expect(Object.keys(vendor.requests[0].headers).join()).not.toMatch(/authorization|key/);
-  });
+  test.skipIf(vendorOf(provider, catalog)?.isKeyOptional)(
+    "sends no credential to a server that needs none",
+    async () => {
+      await using vendor = await startVendorServer();
+      await callAdapter(kind, { ...model, baseUrl: vendor.url }, { key: undefined });
+      expect(Object.keys(vendor.requests[0].headers).join()).not.toMatch(/authorization|key/);
+    },
+  );
 
   test("takes a blank answer for no success", async () => {
     const { outcome } = await askStandIn(kind, model, { body: (await goodAnswer()).replaceAll(text, " ") });

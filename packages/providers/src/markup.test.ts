@@ -71,3 +71,10 @@ test("a vendor's answer and a program's both lose their reasoning", async () => 
   const command = program("llama", "echo 'Hm.</think>A cat.'");
   expect(await runCli(command, ["{{MediaPath}}"], { kind: "image" })).toEqual({ text: "A cat." });
 });
+
+test("a document loses only a block of reasoning at its start", () => {
+  const read = (text) => withoutMarkup({ text }, "document").text;
+  const quoting = ["  Hm.\n</think>\nHello<|im_end|>", "<answer>42</answer>", "<think>\nA tag"];
+  expect(quoting.map(read)).toEqual(quoting);
+  expect(read("<think>Hm.</think># Title")).toBe("# Title");
+});

@@ -20,6 +20,7 @@ const speechHeader = /(?:language (\w{1,20}))?<asr_text>/g;
 
 /** Takes a model's reasoning and control tokens out of its answer. A tag that the answer only speaks of stays. */
 export function withoutMarkup(reading: Reading, kind: Kind): Reading {
+  if (kind === "document") return { ...reading, text: withoutLeadingThoughts(reading.text) };
   const answer = withoutThoughts(reading.text.trim());
   if (kind !== "audio") return { ...reading, text: unwrapped(answer) };
   const named = /^language (\w+)<asr_text>|^<\|([a-z]{2,3})\|>/.exec(answer);
@@ -37,6 +38,13 @@ const spokenWords = (text: string): string =>
     .replace(speechHeader, "\0")
     .replace(controlToken, "\0")
     .replace(/ ?\0[\0 ]*/g, " ");
+
+/** A document may quote anything, so only a whole block at its very start is taken for the model's own. */
+function withoutLeadingThoughts(text: string): string {
+  const trimmed = text.trim();
+  const hasBlock = thoughtTags.some(([open, close]) => trimmed.startsWith(open) && trimmed.includes(close));
+  return hasBlock ? withoutThoughts(trimmed) : text;
+}
 
 function withoutThoughts(text: string): string {
   const ends = thoughtTags.flatMap(([open, close]) => endOfThoughts(text, open, close) ?? []);

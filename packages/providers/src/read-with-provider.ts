@@ -1,12 +1,13 @@
 import type { ProviderEntry } from "@mediabus/core/chain/entry";
 import { Failure, orFailure } from "@mediabus/core/failure";
+import type { LocalFile } from "@mediabus/core/files";
 import type { Reading } from "@mediabus/core/reading";
 import type { Prepared } from "@mediabus/media/media-file";
 import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
 import { promptWith } from "./answers.ts";
+import { asAsked } from "./as-asked.ts";
 import { HttpFailure } from "./http/client.ts";
 import { excerpt, secretsOf } from "./http/scrub.ts";
-import { withoutMarkup } from "./markup.ts";
 import { vendors } from "./vendors.ts";
 
 const maxMessageChars = 400;
@@ -19,12 +20,19 @@ export async function readWithProvider(entry: ProviderEntry, context: ProviderCo
     return orFailure(adapter.read({ ...settings, key, file, http, env, signal: workspace.signal }));
   };
 
-  const file = await source.prepare(adapter.accepts, workspace);
+  const file =
+    entry.kind === "document" ? asItIs(source.file, adapter, entry) : await source.prepare(adapter.accepts, workspace);
   let outcome = await ask(file);
   if (file.converted === false && refusesFormat(outcome)) {
     outcome = await ask(await source.prepare({ ...adapter.accepts, convert: true }, workspace));
   }
-  if (!(outcome instanceof Failure)) return withoutMarkup(outcome, entry.kind);
+  if (!(outcome instanceof Failure)) {
+    const isUnheard = adapter.ignoresSound && (await source.video(workspace)).sounds.length > 0;
+    return asAsked(
+      isUnheard ? { ...outcome, warnings: [`${entry.label} did not hear the video's sound.`] } : outcome,
+      entry,
+    );
+  }
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.
   const secrets = [key ?? "", ...secretsOf(entry.baseUrl, entry.headers)];
   const message = excerpt(outcome.message, secrets, maxMessageChars);
@@ -54,6 +62,14 @@ async function keyOf({ keyName }: ProviderEntry, { keys }: ProviderContext): Pro
   const key = (await keys())[keyName]?.trim();
   if (!key) throw new Failure("noKey", `Set ${keyName}.`);
   return key;
+}
+
+/** Other kinds are converted or shrunk to fit. A document cannot be. */
+function asItIs(file: LocalFile, { accepts }: Adapter, { provider }: ProviderEntry): Prepared {
+  const { contentType, bytes } = file;
+  if (!accepts.types.includes(contentType)) throw new Failure("unsupported", `${provider} takes no ${contentType}.`);
+  if (bytes > accepts.maxBytes) throw new Failure("tooLarge", `${provider} takes at most ${accepts.maxBytes} bytes.`);
+  return { ...file, filename: "document" };
 }
 
 /** No vendor has a code for it, so this goes by their wording. */

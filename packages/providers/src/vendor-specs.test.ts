@@ -1,4 +1,3 @@
-import { kinds } from "@mediabus/core/kind";
 import { beforeEach, expect, test } from "vitest";
 import { needShared } from "../../../test/support/shared.ts";
 import { askStandIn } from "../../../test/support/vendor-call.ts";
@@ -8,13 +7,17 @@ import { geminiFaults, openApi } from "../../../test/support/vendor-specs.ts";
 beforeEach(({ skip }) => needShared({ skip }));
 
 const hints = { language: "de-DE", prompt: "Köln" };
+const details = { words: true, speakers: true };
 
 /** The form as the object that a schema describes. */
 async function formSentTo(model: object) {
   const form = await (await askStandIn("audio", model)).request.form();
   const isList = (name: string) => name.endsWith("[]") || name === "timestamp_granularities";
   return Object.fromEntries(
-    [...form].map(([name, value]) => [name.replace("[]", ""), isList(name) ? [value] : `${value}`]),
+    [...form].map(([name, value]) => [
+      name.replace("[]", ""),
+      isList(name) ? form.getAll(name) : value === "true" || `${value}`,
+    ]),
   );
 }
 
@@ -28,23 +31,33 @@ test("OpenAI's description allows our chat request and the stand-in's answer", a
   expect(faults("CreateChatCompletionRequest", wrong)).toHaveLength(2);
 });
 
+test("OpenAI's description allows our request for a response", async () => {
+  const { request } = await askStandIn("image", { provider: "openai", model: "gpt-5.5-pro" });
+  expect(openApi("openai.openapi.json").faults("CreateResponse", request.json())).toEqual([]);
+});
+
 test("OpenAI's description allows our form for each family of models", async () => {
   const { faults } = openApi("openai.openapi.json");
   for (const model of ["gpt-transcribe", "gpt-4o-mini-transcribe", "gpt-4o-transcribe-diarize", "whisper-1"]) {
-    expect(faults("CreateTranscriptionRequest", await formSentTo({ provider: "openai", model, ...hints }))).toEqual([]);
+    expect(
+      faults("CreateTranscriptionRequest", await formSentTo({ provider: "openai", model, ...hints, ...details })),
+    ).toEqual([]);
   }
 });
 
-test.for([hints, {}])("Mistral's description allows our form with %j", async (settings) => {
-  const { faults } = openApi("mistral.openapi.json");
-  const form = await formSentTo({ provider: "mistral", ...settings });
-  expect(faults("AudioTranscriptionRequest", form)).toEqual([]);
-  expect(faults("AudioTranscriptionRequest", { ...form, ...hints })).toHaveLength(2);
-});
+test.for([hints, details, { words: true, model: "voxtral-mini-2602" }, {}])(
+  "Mistral's description allows our form with %j",
+  async (settings) => {
+    const { faults } = openApi("mistral.openapi.json");
+    const form = await formSentTo({ provider: "mistral", ...settings });
+    expect(faults("AudioTranscriptionRequest", form)).toEqual([]);
+    expect(faults("AudioTranscriptionRequest", { ...form, ...hints })).toHaveLength(2);
+  },
+);
 
 test("Deepgram's description has our parameters, and allows the stand-in's answer", async () => {
   const { spec, faults } = openApi("deepgram.openapi.yaml");
-  for (const settings of [hints, {}]) {
+  for (const settings of [hints, details, {}]) {
     const { request } = await askStandIn("audio", { provider: "deepgram", ...settings });
     const known = spec.paths[request.path].post.parameters.map(({ name }) => name);
     expect(known).toEqual(expect.arrayContaining(Object.keys(request.query)));
@@ -52,11 +65,15 @@ test("Deepgram's description has our parameters, and allows the stand-in's answe
   }
 });
 
-test.for(kinds)("Gemini's messages fit our %s request and the stand-in's answer", async (kind) => {
-  const { request } = await askStandIn(kind, { provider: "google" });
-  expect(geminiFaults("GenerateContentRequest", request.json())).toEqual([]);
-  expect(geminiFaults("GenerateContentResponse", answerAsVendor(request).json as object)).toEqual([]);
-  expect(geminiFaults("GenerateContentRequest", { contents: [{ parts: [{ image: "" }] }] })).toEqual([
-    "contents.parts.image",
-  ]);
-});
+test.for(["image", "audio", "video"])(
+  "Gemini's messages fit our %s request and the stand-in's answer",
+  async (kind) => {
+    const { request } = await askStandIn(kind, { provider: "google" });
+    // The descriptors are older than `store`.
+    expect(geminiFaults("GenerateContentRequest", request.json())).toEqual(["store"]);
+    expect(geminiFaults("GenerateContentResponse", answerAsVendor(request).json as object)).toEqual([]);
+    expect(geminiFaults("GenerateContentRequest", { contents: [{ parts: [{ image: "" }] }] })).toEqual([
+      "contents.parts.image",
+    ]);
+  },
+);

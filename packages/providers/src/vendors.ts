@@ -1,7 +1,9 @@
 import type { ListedVendor } from "./vendor.ts";
+import { amazonBedrock } from "./vendors/amazon-bedrock/index.ts";
 import { anthropic } from "./vendors/anthropic/index.ts";
 import { comfy } from "./vendors/comfy/index.ts";
 import { deepgram } from "./vendors/deepgram/index.ts";
+import { elevenlabs } from "./vendors/elevenlabs/index.ts";
 import { google } from "./vendors/google/index.ts";
 import { groq } from "./vendors/groq/index.ts";
 import { minimax, minimaxPortal } from "./vendors/minimax/index.ts";
@@ -18,5 +20,7 @@ export const vendors: readonly ListedVendor[] = [
   minimax,
   minimaxPortal,
   mistral,
+  elevenlabs,
+  amazonBedrock,
   comfy,
 ];

@@ -43,3 +43,10 @@ test.each([
 ])("names the cause of refusal %#", (content, words) => expect(loadConfigFile(save(content))).rejects.toThrow(words));
 
 test("a named file must exist", () => expect(loadConfigFile(join(scratchFolder(), "no"))).rejects.toThrow("ENOENT"));
+
+test("warns of a model that has ended", async () => {
+  const { warnings } = await loadConfigFile(
+    save('{ agents: { defaults: { imageModel: "google/gemini-3-pro-preview" } } }'),
+  );
+  expect(warnings).toEqual([expect.stringContaining("ended on 2026-03-09")]);
+});

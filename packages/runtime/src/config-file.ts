@@ -4,6 +4,7 @@ import { dirname, resolve } from "node:path";
 import { ConfigError } from "@mediabus/core/config/config-error";
 import { maxConfigBytes } from "@mediabus/core/config/json5";
 import { type ParsedConfig, parseConfig } from "@mediabus/core/config/parse";
+import { retirementWarnings } from "@mediabus/core/config/retirements";
 import { decodeText } from "@mediabus/core/parsing/decode-text";
 import { catalog } from "./catalog.ts";
 
@@ -15,10 +16,10 @@ export async function loadConfigFile(named?: string): Promise<ParsedConfig & { p
   if (found === undefined) return parseConfig("{}", catalog);
   const path = resolveFrom(".", found);
   try {
-    return {
-      ...parseConfig(readText(path), catalog, (workflow) => readText(resolveFrom(dirname(path), workflow))),
-      path,
-    };
+    const { config, warnings } = parseConfig(readText(path), catalog, (workflow) =>
+      readText(resolveFrom(dirname(path), workflow)),
+    );
+    return { config, warnings: [...warnings, ...retirementWarnings(config, catalog, new Date())], path };
   } catch (error) {
     throw error instanceof ConfigError ? new ConfigError(error.problems, path) : error;
   }

@@ -26,7 +26,7 @@ export function detectModels(
       .filter((cli) => cli.kinds.includes(kind))
       .map(({ command, args }): Model => ({ type: "cli", command, args, origin: "found on this machine" })),
     ...catalog.vendors
-      .filter(({ id, models }) => kind in models && keyOf(id))
+      .filter(({ id, models, isOptIn }) => kind in models && !isOptIn && keyOf(id))
       .map(({ id }): Model => ({ type: "provider", provider: id, origin: `${keyOf(id)} is set` })),
   ];
 }
@@ -42,15 +42,24 @@ export function namedModels(config: Config, kind: Kind, catalog: Catalog): Provi
   ];
 }
 
+/** The vendors' models that the config itself chooses for a kind, in its lists or outside them. */
+export function chosenModels(config: Config, kind: Kind, catalog: Catalog): ProviderModel[] {
+  const { enabled, models } = config.media[kind];
+  if (!enabled) return [];
+  return models.length > 0 ? models.filter((model) => model.type === "provider") : namedModels(config, kind, catalog);
+}
+
 /** The reply model, if its provider can serve the kind. */
 export function replyModels(activeModel: string | undefined, kind: Kind, catalog: Catalog): ProviderModel[] {
   if (!activeModel) return [];
   const entry = modelAt(activeModel, "the active reply model", catalog);
   const vendor = vendorOf(entry.provider, catalog);
-  if (!vendor) return kind === "image" && entry.model ? [entry] : [];
+  // Any provider may serve a chat model that sees.
+  if (!vendor || vendor.isOptIn) return kind === "image" && entry.model ? [entry] : [];
+  if (kind === "image" && vendor.visionModels?.test(entry.model ?? "")) return [entry];
   if (!(kind in vendor.models)) return [];
   // A chat model does not transcribe, so there the provider's default stands in.
-  return [kind === "audio" || vendor.hasBlindChatModels ? { ...entry, model: undefined } : entry];
+  return [kind === "audio" ? { ...entry, model: undefined } : entry];
 }
 
 function modelAt(reference: string, origin: string, catalog: Catalog): ProviderModel {

@@ -1,9 +1,9 @@
-import { type Catalog, musicVendorsIn } from "../catalog.ts";
+import { type Catalog, modelThatReads, musicVendorsIn, vendorOf } from "../catalog.ts";
 import type { Config, Model } from "../config.ts";
 import { keyVariablesOf } from "../keys.ts";
 import { type Kind, kinds } from "../kind.ts";
 import { commandName } from "./commands.ts";
-import { namedModels, replyModels } from "./detect.ts";
+import { chosenModels, namedModels, replyModels } from "./detect.ts";
 
 export const keyUses = [...kinds, "music"] as const;
 export type KeyUse = (typeof keyUses)[number];
@@ -17,14 +17,31 @@ export function keyNamesFor(config: Config, use: KeyUse, catalog: Catalog): stri
     models.length > 0
       ? models.flatMap((model) => variablesOf(model, catalog))
       : detectableVariables(config, use, catalog);
-  const halves = use === "video" && config.media.video.fallback ? (["image", "audio"] as const) : [];
-  return [...new Set([...names, ...halves.flatMap((half) => keyNamesFor(config, half, catalog))])];
+  return [...new Set([...names, ...halvesOf(config, use).flatMap((half) => keyNamesFor(config, half, catalog))])];
+}
+
+/** Each `provider/model` that the config chooses for a kind's worker, so that a role is granted those and no others. */
+export function chosenModelsFor(config: Config, kind: Kind, catalog: Catalog): string[] {
+  const labels = [kind, ...halvesOf(config, kind)].flatMap((read) =>
+    chosenModels(config, read, catalog).flatMap(({ provider, model }) => {
+      const vendor = vendorOf(provider, catalog);
+      return vendor?.models[read] ? `${provider}/${modelThatReads(model, read, vendor)}` : [];
+    }),
+  );
+  return [...new Set(labels)];
+}
+
+/** The chains that a video's worker also runs, on its frames and its sound. */
+function halvesOf({ media: { video } }: Config, kind: Kind): Kind[] {
+  return kind === "video" && video.enabled && video.fallback ? ["image", "audio"] : [];
 }
 
 function detectableVariables(config: Config, kind: Kind, catalog: Catalog): string[] {
   const named = [...namedModels(config, kind, catalog), ...replyModels(config.media.activeModel, kind, catalog)];
   const providers = [
-    ...catalog.vendors.filter(({ models }) => kind in models).map(({ id }) => id),
+    ...catalog.vendors
+      .filter(({ models, visionModels, isOptIn }) => !isOptIn && (kind in models || (kind === "image" && visionModels)))
+      .map(({ id }) => id),
     // A message's reply model may belong to any provider that the config knows of.
     ...Object.keys(config.providers).filter((id) => replyModels(`${id}/any`, kind, catalog).length > 0),
     ...named.map(({ provider }) => provider),

@@ -38,6 +38,13 @@ describe("auto-detection", () => {
     ["image", "anthropic/claude-opus-5-5", "anthropic/claude-opus-5-5"],
     ["image", "minimax/MiniMax-M2.5", "minimax/MiniMax-VL-01"],
     ["image", "openrouter/qwen/qwen-vl", "openrouter/qwen/qwen-vl"],
+    ["image", "minimax/MiniMax-M3", "minimax/MiniMax-M3"],
+    ["image", "mistral/mistral-medium-latest", "mistral/mistral-medium-latest"],
+    ["image", "mistral/codestral-latest", "gemini"],
+    ["image", "groq/qwen/qwen3.8-27b", "groq/qwen/qwen3.8-27b"],
+    ["image", "groq/openai/gpt-oss-120b", "gemini"],
+    ["image", "amazon-bedrock/us.amazon.nova-pro-v1:0", "amazon-bedrock/us.amazon.nova-pro-v1:0"],
+    ["video", "amazon-bedrock/us.amazon.nova-pro-v1:0", "gemini"],
     ["image", "xai/grok-5", "gemini"],
     ["audio", "groq/llama-4", "groq/whisper-large-v3-turbo"],
     ["audio", "anthropic/claude-opus-5-5", "whisper"],
@@ -46,6 +53,12 @@ describe("auto-detection", () => {
     const labels = labelsOf(kind, {}, { clis, activeModel, keys: [...allKeys, "OPENROUTER_API_KEY"] });
     expect(labels[0]).toBe(first);
     expect(new Set(labels).size).toBe(labels.length);
+  });
+
+  test.each(["image", "audio", "video", "document"])("finds no opt-in vendor for %s, by its key or without", (kind) => {
+    const bare = labelsOf(kind, {}, { keys: [] });
+    expect(labelsOf(kind, {}, { keys: ["ELEVENLABS_API_KEY", "AWS_BEARER_TOKEN_BEDROCK"] })).toEqual(bare);
+    expect(labelsOf(kind, {}, { keys: [], activeModel: "amazon-bedrock/us.amazon.nova-pro-v1:0" })).toEqual(bare);
   });
 
   test("puts imageModel ahead of the reply model, which a message may replace", () => {

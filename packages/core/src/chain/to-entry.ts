@@ -1,4 +1,4 @@
-import { type Catalog, engineOf, isOwnServer, type Vendor, vendorOf } from "../catalog.ts";
+import { type Catalog, engineOf, isOwnServer, modelThatReads, type Vendor, vendorOf } from "../catalog.ts";
 import type { Config, EngineModel, Model, ProviderModel } from "../config.ts";
 import { keyVariablesOf } from "../keys.ts";
 import { type Kind, kindFacts } from "../kind.ts";
@@ -73,11 +73,11 @@ function providerFields(
   const { provider } = model;
   const section = config.media[kind];
   const vendor = vendorOf(provider, catalog);
-  const modelId = model.model ?? vendor?.models[kind];
+  const modelId = modelThatReads(model.model, kind, vendor);
   const baseUrl = model.baseUrl ?? section.baseUrl ?? config.providers[provider]?.baseUrl ?? vendor?.baseUrl;
   const variables = keyVariablesOf(provider, catalog, model);
   const keyName = variables.find((variable) => keyNames.has(variable));
-  const needsKey = model.profile !== undefined || !isOwnServer(baseUrl, vendor);
+  const needsKey = model.profile !== undefined || !(vendor?.isKeyOptional || isOwnServer(baseUrl, vendor));
   const unusable = (): Entry["unusable"] => {
     if (!canServe(vendor, kind, baseUrl)) {
       const remedy = !vendor && kind === "audio" ? "Give it the baseUrl of an OpenAI-compatible server" : "Use another";

@@ -101,7 +101,9 @@ function* kindWarnings(file: ConfigFile, config: Config, kind: Kind, catalog: Ca
   const { models, baseUrl, headers = {}, scope, preferredModel } = config.media[kind];
   const providers = models.filter((model) => model.type === "provider");
   const detectable =
-    models.length > 0 ? [] : catalog.vendors.filter((vendor) => vendor.models[kind]).map(({ id }) => id);
+    models.length > 0
+      ? []
+      : catalog.vendors.filter((vendor) => vendor.models[kind] && !vendor.isOptIn).map(({ id }) => id);
   const inheritors = {
     baseUrl: baseUrl ? providers.filter((model) => !model.baseUrl) : undefined,
     headers: Object.keys(headers).length > 0 ? providers : undefined,

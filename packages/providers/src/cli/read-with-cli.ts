@@ -13,8 +13,8 @@ import { runProgram } from "@mediabus/media/run-program";
 import type { Accepted } from "@mediabus/media/workspace";
 import type { ProviderContext } from "../adapter.ts";
 import { promptWith, transcriptionPrompt } from "../answers.ts";
+import { asAsked } from "../as-asked.ts";
 import { excerpt } from "../http/scrub.ts";
-import { withoutMarkup } from "../markup.ts";
 import { answerOf, maxOutputBytes } from "./answer.ts";
 import { expandHome, fillTemplates } from "./arguments.ts";
 import { dialectOf } from "./dialects.ts";
@@ -46,7 +46,7 @@ export async function readWithCli(entry: CliEntry, facts: MessageFacts, context:
   const result = await runProgram(command, args, { env, cwd, signal: context.workspace.signal, maxOutputBytes });
   const expected = dialect.answerFiles?.(args, stem, env).map((path) => resolve(cwd, path)) ?? [];
   const answer = await orFailure(answerOf({ ...entry, dialect, result, expected, outputBase: outputBaseOf(media) }));
-  if (!(answer instanceof Failure)) return withoutMarkup(answer, entry.kind);
+  if (!(answer instanceof Failure)) return asAsked(answer, entry);
 
   const secrets = secretsIn(env);
   const complaint = excerpt(stripVTControlCharacters(result.stderr), secrets, -stderrChars);

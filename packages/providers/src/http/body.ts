@@ -40,15 +40,16 @@ export function jsonBody(value: unknown): Body {
   return bodyOf("application/json", pieces);
 }
 
-export type FormField = string | number | boolean | (LocalFile & { name: string }) | undefined;
+export type FormField = string | number | boolean | string[] | (LocalFile & { name: string }) | undefined;
 
-/** Unset fields are left out. */
+/** Unset fields are left out, and a list is its field repeated. */
 export function multipartBody(fields: Record<string, FormField>): Body {
   const boundary = `mediabus-${randomUUID()}`;
   const pieces = Object.entries(fields).flatMap(([name, value]): Piece[] => {
     if (value === undefined) return [];
     const head = `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`;
-    if (typeof value !== "object") return [`${head}\r\n\r\n${value}\r\n`];
+    if (typeof value !== "object" || Array.isArray(value))
+      return [value].flat().map((item) => `${head}\r\n\r\n${item}\r\n`);
     return [
       `${head}; filename=${quoted(value.name)}\r\nContent-Type: ${value.contentType}\r\n\r\n`,
       { file: value },

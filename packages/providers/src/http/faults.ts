@@ -16,13 +16,17 @@ const reasonByStatus: Record<number, Reason> = {
   408: "unavailable",
   409: "unavailable",
   413: "tooLarge",
+  424: "unavailable",
   429: "rateLimit",
   498: "unavailable",
 };
 
 /** Vendors send these under statuses that mean something else: a spent balance as 400 or 429, a bad key as 400. */
 const reasonByWording: [RegExp, Reason][] = [
-  [/insufficient_quota|credit.balance|spend_limit|usage limits|blocked_api_access|billing_error|PerDay/, "quota"],
+  [
+    /insufficient_quota|"quota_exceeded"|credit.balance|spend_limit|usage limits|blocked_api_access|billing_error|PerDay/,
+    "quota",
+  ],
   [/API_KEY_INVALID/, "auth"],
   [/content_policy_violation/, "contentPolicy"],
   [/image_too_large|image_dimensions_too_large/, "tooLarge"],
@@ -33,7 +37,8 @@ const Explanation = z.union([
   z.object({ error: z.union([z.string(), message]) }).transform((body) => body.error),
   message,
   z.object({ err_msg: z.string() }).transform((body) => body.err_msg),
-  z.object({ detail: z.string() }).transform((body) => body.detail),
+  z.object({ Message: z.string() }).transform((body) => body.Message),
+  z.object({ detail: z.union([z.string(), message]) }).transform((body) => body.detail),
 ]);
 
 /** The fault in a reply whose status is no success. */

@@ -31,7 +31,11 @@ const Completion = z.object({
 });
 
 /** Describes a picture through `/chat/completions`. `fields` are those that only this vendor takes. */
-export function openAiChat(accepts = commonImages, fields: Record<string, unknown> = {}): Adapter {
+export function openAiChat(
+  accepts = commonImages,
+  fields: Record<string, unknown> = {},
+  judge = judgeErrorInside,
+): Adapter {
   return {
     accepts,
     async read(call) {
@@ -44,7 +48,7 @@ export function openAiChat(accepts = commonImages, fields: Record<string, unknow
         headers: headersOf(call),
         body: jsonBody({ ...fields, ...call.options, model: call.model, messages: [{ role: "user", content }] }),
         signal: call.signal,
-        judge: judgeErrorInside,
+        judge,
       });
       const { choices, usage } = parseReply(Completion, reply);
       return {

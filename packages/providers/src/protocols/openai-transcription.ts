@@ -1,4 +1,5 @@
-import { languageCodeOf } from "@mediabus/core/language";
+import { vendorLanguage } from "@mediabus/core/language";
+import { TimedText } from "@mediabus/core/reading";
 import type { Accepted } from "@mediabus/media/workspace";
 import * as z from "zod";
 import { type Adapter, type Call, headersOf } from "../adapter.ts";
@@ -6,6 +7,7 @@ import { extra, WhisperJson } from "../answers.ts";
 import { type FormField, multipartBody } from "../http/body.ts";
 import { judgeErrorInside } from "../http/faults.ts";
 import { parseReply } from "../http/reply.ts";
+import { withWords } from "../segments.ts";
 
 const whisperApiAudio: Accepted = {
   types: ["audio/ogg", "audio/mpeg", "audio/mp4", "audio/wav", "audio/flac", "audio/webm"],
@@ -15,8 +17,17 @@ const whisperApiAudio: Accepted = {
 
 const count = extra(z.number());
 
+const Segment = TimedText.extend({ speaker: extra(z.string()), speaker_id: extra(z.string()) }).transform(
+  ({ speaker_id, speaker = speaker_id, ...timed }) => ({ ...timed, speaker }),
+);
+const Word = z
+  .object({ start: z.number(), end: z.number(), word: z.string() })
+  .transform(({ word, ...times }) => ({ ...times, text: word }));
+
 /** The dialects of OpenAI, Groq and Mistral together. */
 const Transcription = WhisperJson.extend({
+  segments: extra(z.array(Segment)),
+  words: extra(z.array(Word)),
   languages: extra(z.array(z.object({ code: z.string() }))),
   duration: count,
   usage: extra(
@@ -33,12 +44,16 @@ const Transcription = WhisperJson.extend({
 
 type Fields = Record<string, FormField>;
 
-/** Only Whisper models have `verbose_json`, which adds the language and the segments. */
-export const whisperApiFields = ({ model, language, prompt }: Call): Fields => ({
-  response_format: /whisper/i.test(model) ? "verbose_json" : "json",
-  language: languageCodeOf(language),
-  prompt,
-});
+/** Only Whisper models have `verbose_json`, which adds the language, the segments and, if asked, the words. */
+export function whisperApiFields({ model, language, prompt, words, options }: Call): Fields {
+  const format = options.response_format ?? (/whisper/i.test(model) ? "verbose_json" : "json");
+  return {
+    response_format: format,
+    "timestamp_granularities[]": words && format === "verbose_json" ? ["segment", "word"] : undefined,
+    language: vendorLanguage(language),
+    prompt,
+  };
+}
 
 /** Transcribes through `/audio/transcriptions`. */
 export function openAiTranscription(fieldsOf = whisperApiFields, accepts = whisperApiAudio): Adapter {
@@ -53,11 +68,19 @@ export function openAiTranscription(fieldsOf = whisperApiFields, accepts = whisp
         signal: call.signal,
         judge: judgeErrorInside,
       });
-      const { text, language, languages, segments, duration, usage } = parseReply(Transcription, reply);
+      const {
+        text,
+        language,
+        languages,
+        segments = [],
+        words = [],
+        duration,
+        usage,
+      } = parseReply(Transcription, reply);
       return {
         text,
         language: language ?? languages?.[0]?.code,
-        segments,
+        segments: withWords(segments, words),
         usage: {
           inputTokens: usage?.input_tokens ?? usage?.prompt_tokens,
           outputTokens: usage?.output_tokens ?? usage?.completion_tokens,

@@ -1,8 +1,12 @@
 import { readFileSync } from "node:fs";
 import { inspect } from "node:util";
-import { getBuiltinModels } from "@earendil-works/pi-ai/providers/all";
+import { findEnvKeys } from "@earendil-works/pi-ai/compat";
+import { getBuiltinModels, getBuiltinProviders } from "@earendil-works/pi-ai/providers/all";
+import { vendorOf } from "@mediabus/core/catalog";
+import { catalog } from "@mediabus/runtime/catalog";
 import { describe, expect, test } from "vitest";
 import { callAdapter, directHttp, sampleOf } from "../../../../test/support/vendor-call.ts";
+import { entryFor } from "../../../../test/support/vendor-reader.ts";
 import { vendorError } from "../../../../test/support/vendor-replies.ts";
 import { startVendorServer, type VendorReply } from "../../../../test/support/vendor-server.ts";
 import type { HttpRequest } from "../http/request.ts";
@@ -100,4 +104,25 @@ test.for([
   [modelOf("openrouter", "openai-completions", false), "unsupported"],
 ])("%s is %s without a call", async ([model, reason]) => {
   expect(await describeWith("openrouter", model)).toMatchObject({ outcome: { reason }, requests: [] });
+});
+
+test.for(Object.entries(catalog.otherKeyNames))(
+  "%s takes its key from %s, as in the registry",
+  ([provider, [name]]) => {
+    const keys = { [name]: "a" };
+    expect(findEnvKeys(provider, keys)).toContain(name);
+    expect(entryFor("image", { provider, model: "a" }, keys)).toMatchObject({ keyName: name, unusable: undefined });
+  },
+);
+
+test("no provider that is left to the registry needs the AWS SDK, which would go around our policy", () => {
+  const onBedrock = getBuiltinProviders().filter((provider) => modelOf(provider, "bedrock-converse-stream"));
+  expect(onBedrock.map((provider) => vendorOf(provider, catalog)?.id)).toEqual(["amazon-bedrock"]);
+});
+
+test.for(["groq", "mistral", "minimax"])("we agree with the registry on which of %s's models see", (provider) => {
+  const { visionModels } = vendorOf(provider, catalog);
+  expect(
+    getBuiltinModels(provider).filter(({ id, input }) => visionModels.test(id) !== input.includes("image")),
+  ).toEqual([]);
 });

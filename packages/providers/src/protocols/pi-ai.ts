@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
-import { registerLazyBedrockProvider } from "@earendil-works/pi-ai/lazy-bedrock-provider";
 import { builtinModels } from "@earendil-works/pi-ai/providers/all";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Reading } from "@mediabus/core/reading";
@@ -15,7 +14,6 @@ export const piAi: Adapter = { accepts: commonImages, read };
 
 async function read(call: Call): Promise<Reading> {
   const { provider, file } = call;
-  registerLazyBedrockProvider();
   const models = builtinModels({ authContext: { env: async (name) => call.env[name], fileExists: async () => false } });
   const model = models.getModel(provider, call.model);
   if (!model) {
@@ -42,8 +40,7 @@ async function read(call: Call): Promise<Reading> {
       maxRetries: 0,
       transport: "sse",
       cacheRetention: "none",
-      // Bedrock is reached through the AWS SDK, which takes no fetch.
-      fetch: model.api === "bedrock-converse-stream" ? undefined : fetchUnderPolicy(call, failures),
+      fetch: fetchUnderPolicy(call, failures),
     },
   );
   if (failures[0]) throw failures[0];

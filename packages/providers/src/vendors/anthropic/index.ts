@@ -6,5 +6,8 @@ export const anthropic: ListedVendor = {
   baseUrl: "https://api.anthropic.com",
   models: { image: "claude-sonnet-5-5" },
   inferred: ["image"],
+  retirements: [
+    { models: ["claude-opus-4-5", "claude-opus-4-5-20251101"], endsOn: "2027-01-22", successor: "claude-opus-5-5" },
+  ],
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
 };

@@ -1,5 +1,5 @@
-import { languageCodeOf } from "@mediabus/core/language";
-import type { Reading } from "@mediabus/core/reading";
+import { vendorLanguage } from "@mediabus/core/language";
+import type { Reading, Segment } from "@mediabus/core/reading";
 import * as z from "zod";
 import { type Adapters, type Call, headersOf } from "../../adapter.ts";
 import { extra } from "../../answers.ts";
@@ -15,14 +15,23 @@ const variants = /^(multi|en-(US|GB|AU|IN|NZ)|pt-(BR|PT)|zh-(CN|TW|HK|Han[st])|f
 
 const Channel = z.object({
   detected_language: extra(z.string()),
-  alternatives: z.array(z.object({ transcript: z.string() })),
+  alternatives: z.array(z.object({ transcript: z.string(), languages: extra(z.array(z.string())) })),
+});
+
+const times = { start: z.number(), end: z.number() };
+const Word = z.object({ ...times, word: z.string(), punctuated_word: extra(z.string()), language: extra(z.string()) });
+const Utterance = z.object({
+  ...times,
+  transcript: z.string(),
+  speaker: extra(z.number()),
+  words: extra(z.array(Word)),
 });
 
 const Transcription = z.object({
   metadata: extra(z.object({ duration: z.number() })),
   results: z.object({
     channels: z.array(Channel),
-    utterances: extra(z.array(z.object({ start: z.number(), end: z.number(), transcript: z.string() }))),
+    utterances: extra(z.array(Utterance)),
   }),
 });
 
@@ -34,17 +43,33 @@ async function read(call: Call): Promise<Reading> {
     signal: call.signal,
   });
   const { metadata, results } = parseReply(Transcription, reply);
+  const [channel] = results.channels;
+  const mostSpoken = channel?.alternatives[0]?.languages?.[0];
   return {
-    text: results.channels.map((channel) => channel.alternatives[0]?.transcript).join("\n"),
-    language: results.channels[0]?.detected_language,
-    segments: results.utterances?.map(({ start, end, transcript }) => ({ start, end, text: transcript })),
+    text: results.channels.map(({ alternatives }) => alternatives[0]?.transcript).join("\n"),
+    language: channel?.detected_language ?? mostSpoken,
+    // The rest of the recording may be in another, which it would lose if it were told this one.
+    ...(mostSpoken && { isLanguageGuess: true }),
+    segments: results.utterances?.map(segmentOf),
     usage: { audioSeconds: metadata?.duration },
   };
 }
 
-function queryOf({ model, language, options }: Call): URLSearchParams {
+function segmentOf({ start, end, transcript, speaker, words = [] }: z.infer<typeof Utterance>): Segment {
+  const byLanguage = [...Map.groupBy(words, ({ language }) => language)];
+  return {
+    start,
+    end,
+    text: transcript,
+    language: byLanguage.sort(([, a], [, b]) => b.length - a.length)[0]?.[0],
+    speaker: speaker?.toString(),
+    words: words.map((word) => ({ start: word.start, end: word.end, text: word.punctuated_word ?? word.word })),
+  };
+}
+
+function queryOf({ model, language, speakers, options }: Call): URLSearchParams {
   const query = new URLSearchParams({ model, smart_format: "true", utterances: "true" });
-  const spoken = variants.exec(language ?? "")?.[0] ?? languageCodeOf(language);
+  const spoken = variants.exec(language ?? "")?.[0] ?? vendorLanguage(language)?.replace(/^yue$/, "zh-HK");
   if (spoken) query.set("language", spoken);
   for (const [name, value] of Object.entries(options)) {
     query.set(
@@ -52,8 +77,12 @@ function queryOf({ model, language, options }: Call): URLSearchParams {
       String(value),
     );
   }
-  // Left to itself, it takes everything for English.
-  if (!query.has("language") && !query.has("detect_language")) query.set("detect_language", "true");
+  if (speakers && !query.has("diarize") && !query.has("diarize_model")) query.set("diarize_model", "latest");
+  // Left to itself, it takes everything for English. Detection picks one of 35 languages; Nova-3's `multi` mixes 55.
+  if (!query.has("language") && !query.has("detect_language")) {
+    if (/^nova-3(-general)?$/.test(model)) query.set("language", "multi");
+    else query.set("detect_language", "true");
+  }
   // This would send the transcript elsewhere, and us only a receipt.
   query.delete("callback");
   return query;

@@ -1,11 +1,13 @@
 import type { Reading } from "@mediabus/core/reading";
 import * as z from "zod";
 import { type Adapters, type Call, headersOf } from "../../adapter.ts";
-import { cutOff, extra, refused, transcriptionPrompt } from "../../answers.ts";
+import { extra, refused, transcriptionPrompt } from "../../answers.ts";
 import { Base64File, jsonBody } from "../../http/body.ts";
 import { parseReply, type Reply } from "../../http/reply.ts";
+import { joinPieces } from "../../segments.ts";
 import { generateContentUrl } from "./api.ts";
 import { withStoredFile } from "./files.ts";
+import { finishFault } from "./finish-reasons.ts";
 
 /** A request holds 20 MB, counted after base64. */
 const maxInlineBytes = 14_000_000;
@@ -37,10 +39,13 @@ async function read(call: Call): Promise<Reading> {
   const { file, http, signal } = call;
   const headers = headersOf(call, "x-goog-api-key", "");
   const mimeType = spellings[file.contentType] ?? file.contentType;
+  // Left to itself, it keeps the request in the project's logs.
+  const { store = false, ...generationConfig } = call.options;
   const ask = async (media: object): Promise<Reading> => {
     const body = jsonBody({
       contents: [{ role: "user", parts: [media, { text: call.prompt }] }],
-      ...(Object.keys(call.options).length > 0 && { generationConfig: call.options }),
+      store,
+      ...(Object.keys(generationConfig).length > 0 && { generationConfig }),
     });
     return readingOf(await http.send({ url: generateContentUrl(call.baseUrl, call.model), headers, body, signal }));
   };
@@ -65,13 +70,13 @@ const Answer = z.object({
 
 function readingOf(reply: Reply): Reading {
   const { candidates, promptFeedback, usageMetadata: usage } = parseReply(Answer, reply);
-  const { content, finishReason = "STOP" } = candidates[0] ?? {};
+  const { content, finishReason } = candidates[0] ?? {};
   if (promptFeedback) throw refused(promptFeedback.blockReason);
-  if (finishReason === "MAX_TOKENS" || finishReason === "CONTINUATION") throw cutOff(finishReason);
-  if (finishReason !== "STOP") throw refused(finishReason);
+  const fault = finishFault(finishReason);
+  if (fault) throw fault;
   const parts = content?.parts.filter((part) => !part.thought) ?? [];
   return {
-    text: parts.map((part) => part.text ?? part.audioTranscription?.text).join(""),
+    text: joinPieces(parts.map((part) => part.text || part.audioTranscription?.text || "")),
     usage: usage && {
       inputTokens: usage.promptTokenCount,
       // Thinking is billed as output.

@@ -46,7 +46,8 @@ test("Gemini's messages fit the requests", async ({ skip }) => {
   needShared({ skip });
   const { requests } = await sendLargeVideo();
   expect(geminiFaults("CreateFileRequest", requests[0].json())).toEqual([]);
-  expect(geminiFaults("GenerateContentRequest", requests[2].json())).toEqual([]);
+  // The descriptors are older than `store`.
+  expect(geminiFaults("GenerateContentRequest", requests[2].json())).toEqual(["store"]);
 });
 
 test("the file is deleted when Gemini cannot process it", async () => {

@@ -19,6 +19,7 @@ export const google: ListedVendor = {
   models: { image: "gemini-3.8-flash", audio: "gemini-3.8-flash", video: "gemini-3.8-flash" },
   inferred: ["image", "audio", "video"],
   maxSeconds: 600,
+  retirements: [{ models: ["gemini-3-pro-preview"], endsOn: "2026-03-09", successor: "gemini-3.1-pro-preview" }],
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
   music: {
     models: ["lyria-3-clip-preview", "lyria-3-pro-preview", "lyria-3.5"],

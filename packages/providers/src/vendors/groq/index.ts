@@ -6,6 +6,7 @@ export const groq: ListedVendor = {
   baseUrl: "https://api.groq.com/openai/v1",
   models: { audio: "whisper-large-v3-turbo" },
   inferred: ["audio"],
+  visionModels: /llama-4|qwen3\.[5-9]|vision|-vl\b/i,
   maxSeconds: 1800,
   loadAdapters: async () => (await import("../../protocols/openai-compatible.ts")).openAiCompatible,
 };

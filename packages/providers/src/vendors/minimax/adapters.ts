@@ -3,15 +3,26 @@ import * as z from "zod";
 import { type Adapters, type Call, headersOf } from "../../adapter.ts";
 import { dataUrlOf, jsonBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
-import { commonImages } from "../../protocols/openai-chat.ts";
+import { commonImages, openAiChat } from "../../protocols/openai-chat.ts";
 import { judgeMinimax, minimaxOrigin } from "./api.ts";
+import { minimax } from "./index.ts";
 
-export const adapters: Adapters = { image: { accepts: commonImages, read } };
+const chat = openAiChat(commonImages, {}, judgeMinimax);
+
+export const adapters: Adapters = {
+  image: {
+    accepts: commonImages,
+    read: (call) =>
+      call.model === minimax.models.image
+        ? readWithVlm(call)
+        : chat.read({ ...call, baseUrl: `${minimaxOrigin(call.baseUrl)}/v1` }),
+  },
+};
 
 const Description = z.object({ content: z.string().nullish() });
 
 /** The route has one model, and no field to name it. */
-async function read(call: Call): Promise<Reading> {
+async function readWithVlm(call: Call): Promise<Reading> {
   const reply = await call.http.send({
     url: `${minimaxOrigin(call.baseUrl)}/v1/coding_plan/vlm`,
     headers: headersOf(call),

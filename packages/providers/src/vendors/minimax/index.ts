@@ -8,7 +8,7 @@ export const minimax: ListedVendor = {
   baseUrl: "https://api.minimax.io",
   models: { image: "MiniMax-VL-01" },
   inferred: ["image"],
-  hasBlindChatModels: true,
+  visionModels: /^MiniMax-M([3-9]|\d\d)/i,
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
   music: {
     models: ["music-2.6", "music-3.0"],

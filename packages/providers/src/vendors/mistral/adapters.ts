@@ -1,16 +1,36 @@
-import { languageCodeOf } from "@mediabus/core/language";
-import type { Adapters } from "../../adapter.ts";
+import { vendorLanguage } from "@mediabus/core/language";
+import type { Adapters, Call } from "../../adapter.ts";
+import type { FormField } from "../../http/body.ts";
 import { openAiChat } from "../../protocols/openai-chat.ts";
 import { openAiTranscription } from "../../protocols/openai-transcription.ts";
+import { segmentsOf } from "../../segments.ts";
+
+const voxtral = openAiTranscription(fieldsOf, {
+  types: ["audio/ogg", "audio/mpeg", "audio/wav", "audio/flac", "audio/webm"],
+  maxBytes: 500_000_000,
+});
 
 export const adapters: Adapters = {
   image: openAiChat(),
-  audio: openAiTranscription(
-    // Voxtral has no prompt, and takes a language or a request for timestamps but not both.
-    (call) => {
-      const language = languageCodeOf(call.language);
-      return language?.length === 2 ? { language } : { timestamp_granularities: "segment" };
+  audio: {
+    ...voxtral,
+    async read(call) {
+      const reading = await voxtral.read(call);
+      // Asked for words, it gives each as a segment.
+      return asksForWords(call) ? { ...reading, segments: segmentsOf(reading.segments ?? []) } : reading;
     },
-    { types: ["audio/ogg", "audio/mpeg", "audio/wav", "audio/flac", "audio/webm"], maxBytes: 500_000_000 },
-  ),
+  },
 };
+
+/** Only Voxtral 2 times words: Voxtral 3 refuses the request. Speakers need segments, so they come first. */
+function asksForWords({ words, speakers, model }: Call): boolean {
+  return !!words && !speakers && /^voxtral-mini-(latest|2602)$/.test(model);
+}
+
+/** Voxtral has no prompt, and takes a language or a request for timestamps but not both. */
+function fieldsOf(call: Call): Record<string, FormField> {
+  if (call.speakers) return { diarize: true, timestamp_granularities: "segment" };
+  if (asksForWords(call)) return { timestamp_granularities: "word" };
+  const language = vendorLanguage(call.language);
+  return language?.length === 2 ? { language } : { timestamp_granularities: "segment" };
+}

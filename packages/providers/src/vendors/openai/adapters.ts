@@ -1,16 +1,32 @@
+import type { Reading } from "@mediabus/core/reading";
 import type { Adapters, Call } from "../../adapter.ts";
 import type { FormField } from "../../http/body.ts";
+import { HttpFailure } from "../../http/client.ts";
 import { openAiChat } from "../../protocols/openai-chat.ts";
+import { readWithResponses } from "../../protocols/openai-responses.ts";
 import { openAiTranscription, whisperApiFields } from "../../protocols/openai-transcription.ts";
 
-export const adapters: Adapters = {
-  image: openAiChat(
-    { types: ["image/jpeg", "image/png"], maxBytes: 15_000_000, maxEdge: 2048 },
-    // Hidden reasoning counts against it, so a cap that fitted only the answer could leave none.
-    { max_completion_tokens: 4096 },
-  ),
-  audio: openAiTranscription(fieldsOf),
-};
+const chat = openAiChat(
+  { types: ["image/jpeg", "image/png"], maxBytes: 15_000_000, maxEdge: 2048 },
+  // Hidden reasoning counts against it, so a cap that fitted only the answer could leave none.
+  { max_completion_tokens: 4096 },
+);
+
+export const adapters: Adapters = { image: { ...chat, read: describe }, audio: openAiTranscription(fieldsOf) };
+
+const responsesOnly = /-(pro|codex|deep-research|cyber|rosalind|daybreak|law|healthcare)\b|^computer-use/;
+
+/** Chat comes first, since gateways copy it. A model that is new to us says itself where it answers, at no cost. */
+async function describe(call: Call): Promise<Reading> {
+  if (responsesOnly.test(call.model)) return readWithResponses(call);
+  return chat.read(call).catch((error) => {
+    const isRefusedRoute = error instanceof HttpFailure && error.reason === "badRequest";
+    if (isRefusedRoute && /v1\/responses|Responses API|not a chat model/i.test(error.message)) {
+      return readWithResponses(call);
+    }
+    throw error;
+  });
+}
 
 function fieldsOf(call: Call): Record<string, FormField> {
   const { language, ...fields } = whisperApiFields(call);

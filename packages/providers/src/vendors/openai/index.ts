@@ -9,5 +9,15 @@ export const openai: ListedVendor = {
   maxSeconds: 600,
   // These accept 1,400 s, but stop writing after 2,000 tokens, which quick speech fills in little over five minutes.
   maxSecondsByModelPrefix: { "gpt-4o": 300 },
+  retirements: [
+    {
+      models: ["whisper-1", "gpt-4o-transcribe", "gpt-4o-mini-transcribe", "gpt-4o-transcribe-diarize"],
+      endsOn: "2027-02-26",
+      successor: "gpt-transcribe",
+    },
+    { models: ["gpt-5", "gpt-5-2025-08-07"], endsOn: "2026-12-11", successor: "gpt-6.1-sol" },
+    { models: ["gpt-5-mini", "gpt-5-mini-2025-08-07"], endsOn: "2026-12-11", successor: "gpt-6.1-terra" },
+    { models: ["gpt-4o", "gpt-4o-mini", "gpt-4.1", "gpt-4.1-mini"], endsOn: "2027-01-14", successor: "gpt-6-luna" },
+  ],
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
 };
