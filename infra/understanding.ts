@@ -59,7 +59,8 @@ for (const kind of kinds) {
       grants: [
         advanceMessages,
         changeRows(jobs, memos),
-        writeObjects(results, "work"),
+        // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
+        kind === "document" ? [] : writeObjects(results, "work"),
         readObjects(inbox, "uploads", "attachments"),
         readKeys(kind),
         invokeBedrock(kind),

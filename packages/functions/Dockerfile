@@ -38,6 +38,7 @@ COPY --from=engines /out /usr/local
 ENV PATH=/opt/node/bin:/opt/ffmpeg/bin:$PATH \
     HOME=/tmp \
     LAMBDA_TASK_ROOT=/var/task \
+    MEDIABUS_DOCUMENT_PARSER_PATH=/opt/document-parser/index.mjs \
     MEDIABUS_FFMPEG_PATH=/opt/ffmpeg/bin/ffmpeg \
     MEDIABUS_FFPROBE_PATH=/opt/ffmpeg/bin/ffprobe
 
@@ -46,6 +47,7 @@ ENV PATH=/opt/node/bin:/opt/ffmpeg/bin:$PATH \
 WORKDIR /var/task
 # Lambda runs the image as a user of its own, who must be able to read these whatever the builder's umask.
 COPY --chmod=755 dist/handlers/worker ./
+COPY --chmod=755 dist/document-parser /opt/document-parser
 COPY --chmod=644 dist/config.json ./
 USER 65534:65534
 # The runtime client ignores its argument and reads _HANDLER. A small young heap keeps a busy worker from growing.

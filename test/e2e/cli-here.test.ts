@@ -71,7 +71,9 @@ describe("understand", () => {
     const cache = scratchFolder();
     const place = { ...user, env: { MEDIABUS_CACHE_DIR: cache } };
 
-    const { code, stdout } = await runCli(["understand", "mediabus.config.json5"], place);
+    writeFileSync(join(user.cwd, "junk.bin"), "\x01\x02\x03".repeat(800));
+
+    const { code, stdout } = await runCli(["understand", "junk.bin"], place);
 
     expect(code).toBe(0);
     expect(stdout).toMatch(/skipped +(unsupported|tooSmall)/);

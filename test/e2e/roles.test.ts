@@ -48,7 +48,7 @@ test("stopping fails if a handler went beyond its role, or logged a key", async 
     keys: { ANTHROPIC_API_KEY: "mediabus" },
   });
   await stack.invoke("api", { operation: "get_task", arguments: { taskId: "0".repeat(32) } }).catch(() => {});
-  await stack.upload("uploads/note.txt", "not media");
+  await stack.upload("uploads/junk", "\x01\x02\x03");
   await stack.nextEvent();
   await expect(stack.stop()).rejects.toThrow(
     /role of api does not allow dynamodb:GetItem on \S+table\/mediabus-local-memos.*ANTHROPIC_API_KEY appears/s,

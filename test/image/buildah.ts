@@ -26,7 +26,7 @@ export async function buildImage(config: Config) {
   await ensureBase();
   await using folder = await mkdtempDisposable(join(tmpdir(), "mediabus-image-"));
   const context = folder.path;
-  for (const part of ["packages", "dist/handlers/worker"]) {
+  for (const part of ["packages", "dist/handlers/worker", "dist/document-parser"]) {
     cpSync(packagePath(part), join(context, part), { recursive: true });
   }
   writeFileSync(join(context, "dist/config.json"), JSON.stringify(config));

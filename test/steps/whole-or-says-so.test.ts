@@ -98,3 +98,29 @@ test("words are given only if asked for, and on the recording's clock", async ()
     { ...word, start: 101, end: 102 },
   ]);
 });
+
+describe("a document", () => {
+  const long = media("document", { ranges: [1, 3, 5].map((first) => ({ first, last: first + 1 })) });
+  const byRange = ({ pages: { first, last } }) => {
+    if (first === 3) throw new Failure("timeout", "No result.");
+    const pages = [
+      { page: first, offset: 0, source: "ocr" },
+      { page: last, offset: 4, source: "text" },
+    ];
+    return { text: `p${first}\n\np${last}`, pageCount: 6, pages };
+  };
+  const config = { document: { models: [{ type: "engine", id: "document" }] } };
+
+  test("in parts is joined, with its pages' offsets and a mark for what went unread", async () => {
+    const result = await resultOf(long, config, byRange);
+    expect(result).toMatchObject({
+      kind: "document",
+      text: "p1\n\np2\n\n[pages 3-4 unread]\n\np5\n\np6",
+      pageCount: 6,
+      partial: true,
+    });
+    expect(result.capability).toBeUndefined();
+    expect(result.pages.map(({ offset }) => result.text.slice(offset, offset + 2))).toEqual(["p1", "p2", "p5", "p6"]);
+    expect(result.warnings).toEqual([expect.stringMatching(/^Pages 3 to 4 went unread \(timeout\)/)]);
+  });
+});

@@ -22,5 +22,9 @@ test.for([
 });
 
 test("a URL could be anything, so it needs every tool", async () => {
-  expect(await toolsForInputs(parseConfig("{}").config, ["https://example.com/a.jpg"])).toEqual(["ffmpeg", "speech"]);
+  expect(await toolsForInputs(parseConfig("{}").config, ["https://example.com/a.jpg"])).toEqual([
+    "ffmpeg",
+    "speech",
+    "document",
+  ]);
 });

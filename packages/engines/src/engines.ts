@@ -1,4 +1,5 @@
+import { document } from "./document/index.ts";
 import type { ListedEngine } from "./engine.ts";
 import { speech } from "./speech/index.ts";
 
-export const engines: readonly ListedEngine[] = [speech];
+export const engines: readonly ListedEngine[] = [speech, document];

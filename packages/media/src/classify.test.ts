@@ -124,11 +124,7 @@ test("a store's outage is not taken for a damaged file", async () => {
 
 test.for([
   ["nothing", "", "application/octet-stream"],
-  ["text", "Dear all, see you at noon.", "application/octet-stream"],
-  ["text that starts like a bitmap", "BMW for sale, café included", "text/plain"],
-  ["text that starts like a tag", "ID3 tags explained", "text/plain"],
-  ["a playlist", "#EXTM3U\n#EXTINF:3,\nvoice.ogg\n", "application/octet-stream"],
-  ["a PDF", "%PDF-1.7\n", "application/pdf"],
+  ["binary junk", "Dear all,\x01\x02\x03 see you at noon.", "application/octet-stream"],
   ["an archive", gzipSync("some notes"), "application/gzip"],
   ["a vector sticker", gzipSync('{"tgs":1,"v":"5.5.2","fr":60,"layers":[]}'), "application/x-tgsticker"],
 ])("%s has no kind", async ([, content, contentType]) => {

@@ -4,6 +4,8 @@ import type { ByteSource, Classification } from "@mediabus/core/files";
 import { fileTypeFromBuffer } from "file-type";
 import { id3Bytes, typeByFrames } from "./audio/frames.ts";
 import { isWideWav } from "./audio/wav.ts";
+import { sniffDocument } from "./document/sniff.ts";
+import { documentExtensionOf } from "./document/types.ts";
 import { formats } from "./formats.ts";
 
 const headBytes = 64 * 1024;
@@ -31,7 +33,7 @@ const asfVideoStream = Buffer.from("c0ef19bc4d5bcf11a8fd00805f5c442b", "hex");
 /** Says what a file is from its bytes alone, in as few reads as its format allows. */
 export async function classify(source: ByteSource): Promise<Classification> {
   const contentType = await sniff(source);
-  const kind = formats[contentType]?.kind;
+  const kind = documentExtensionOf(contentType) ? "document" : formats[contentType]?.kind;
   return kind ? { contentType, kind } : { contentType };
 }
 
@@ -39,9 +41,11 @@ async function sniff(source: ByteSource): Promise<string> {
   const head = await readHead(source, 0);
   if (head.toString("latin1", 0, 3) === "ID3" && !isText(head)) return sniffBehindTag(source, head);
 
+  // Some signatures are only letters: "BMW" starts like a bitmap. No media file is text throughout, so text goes first.
+  const document = await sniffDocument(source, head);
+  if (document) return document;
+
   const type = await signatureOf(head);
-  // Some signatures are only letters: "BMW" starts like a bitmap. No media file is text throughout.
-  if (formats[type] && isText(head)) return "text/plain";
   if (type === "application/gzip" && isLottie(head)) return "application/x-tgsticker";
   if (type.endsWith("asf")) return head.includes(asfVideoStream) ? "video/x-ms-wmv" : "audio/x-ms-wma";
   if (!mayBeSoundOnly.has(type)) return type;

@@ -1,6 +1,7 @@
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Kind } from "@mediabus/core/kind";
+import { documentExtensionOf } from "./document/types.ts";
 import { maxSeconds } from "./limits.ts";
 import type { PreparedFile } from "./workspace.ts";
 
@@ -15,7 +16,7 @@ const format =
   (extension: string, demuxer = extension): Format => ({ kind, extension, demuxer });
 const [image, audio, video] = [format("image"), format("audio"), format("video")];
 
-/** All that we read. It is ffmpeg's allow-list too, so it must name no demuxer that opens other files. */
+/** All that we read but documents. It is ffmpeg's allow-list too, so it must name no demuxer that opens other files. */
 export const formats: Readonly<Record<string, Format>> = {
   "image/jpeg": image("jpg", "jpeg_pipe"),
   "image/png": image("png", "png_pipe"),
@@ -65,7 +66,8 @@ export const formats: Readonly<Record<string, Format>> = {
 
 export function formatOf(contentType: string): Format {
   const found = formats[contentType];
-  if (!found) throw new Failure("unsupported", `${contentType} cannot be read. Send a common picture, sound or video.`);
+  if (!found)
+    throw new Failure("unsupported", `${contentType} cannot be read. Send a common picture, sound, video or document.`);
   return found;
 }
 
@@ -79,6 +81,8 @@ export function clockOrigin(contentType: string, firstSeconds: number): number {
 }
 
 export function namedByContent(file: LocalFile): PreparedFile {
+  const ofDocument = documentExtensionOf(file.contentType);
+  if (ofDocument) return { ...file, filename: `document.${ofDocument}` };
   const { kind, extension } = formatOf(file.contentType);
   return { ...file, filename: `${kind}.${extension}` };
 }

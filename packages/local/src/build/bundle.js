@@ -24,6 +24,8 @@ export async function bundle({ kind, entry, file, folder }) {
     outdir: dirname(file),
     outExtension: { ".js": extname(file) },
     chunkNames: join(relative(dirname(file), folder), "[name]-[hash]"),
+    loader: { ".wasm": "file" },
+    assetNames: join(relative(dirname(file), folder), "[name]-[hash]"),
     bundle: true,
     splitting: true,
     format: "esm",

@@ -17,6 +17,18 @@ const handlersFolder = "packages/functions/src/handlers";
 const clientEntry = "packages/client/src/index.ts";
 
 /**
+ * A program that the document engine starts. It is built with the handlers, since the worker cannot do without it.
+ * @type {Output}
+ */
+const documentParser = {
+  name: "document-parser",
+  kind: "handlers",
+  entry: "packages/engines/src/document/parser/main.ts",
+  file: "dist/document-parser/index.mjs",
+  folder: "dist/document-parser",
+};
+
+/**
  * @param {readonly string[]} [wanted] Kinds, or names such as `handlers/worker`. All outputs if there are none.
  * @returns {Output[]}
  */
@@ -27,6 +39,7 @@ export function listOutputs(wanted = []) {
     { name: "client", kind: "client", entry: clientEntry, file: "dist/client.js", folder: "dist/client" },
     { name: "types", kind: "types", entry: clientEntry, file: "dist/client.d.ts", folder: "dist/types" },
     ...handlerOutputs(),
+    ...(existsSync(packagePath(documentParser.entry)) ? [documentParser] : []),
   ];
   return outputs.filter(({ name, kind }) => wanted.length === 0 || wanted.includes(name) || wanted.includes(kind));
 }

@@ -40,6 +40,7 @@ export function shareCores(plan: Plan, cores: number): void {
     if (planned.name.endsWith("-worker")) planned.memorySize = largestLambda.memoryMb;
   const transcriptions = Math.floor(cores / largestLambda.cores);
   limitConcurrency(plan, "video-worker", 1);
+  limitConcurrency(plan, "document-worker", Math.max(1, transcriptions));
   limitConcurrency(plan, "audio-worker", Math.max(1, transcriptions - 1));
 }
 

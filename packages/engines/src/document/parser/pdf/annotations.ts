@@ -1,0 +1,48 @@
+import type { Output } from "../output.ts";
+import type { Pdf } from "./pdfium.ts";
+
+const annotationTypes = { link: 2, popup: 16, attachment: 17, widget: 20 };
+const fieldTypes = { button: 1, checkBox: 2, radioButton: 3 };
+const isHidden = 2;
+
+/** Filled fields and comments lie over a page and are no part of its text. They follow it, as a list. */
+export function writeAnnotations(pdf: Pdf, page: number, output: Output): void {
+  const { api } = pdf;
+  const items = new Set<string>();
+  for (let index = 0, count = api.FPDFPage_GetAnnotCount(page); index < count; index++) {
+    const annotation = api.FPDFPage_GetAnnot(page, index);
+    if (!(api.FPDFAnnot_GetFlags(annotation) & isHidden)) items.add(describe(pdf, annotation, output));
+    api.FPDFPage_CloseAnnot(annotation);
+  }
+  for (const item of items) {
+    output.item(0);
+    output.text(item);
+    output.endParagraph({ isLast: true });
+  }
+}
+
+function describe(pdf: Pdf, annotation: number, output: Output): string {
+  const type = pdf.api.FPDFAnnot_GetSubtype(annotation);
+  if (type === annotationTypes.widget) return describeField(pdf, annotation);
+  if (type === annotationTypes.link || type === annotationTypes.popup) return "";
+  if (type === annotationTypes.attachment) output.say("warning", attachedFiles);
+  const comment = pdf.string((...room) => pdf.api.FPDFAnnot_GetStringValue(annotation, "Contents", ...room)).trim();
+  return comment && `Comment: ${comment}`;
+}
+
+export const attachedFiles = "The PDF has files attached, which were not read.";
+
+function describeField(pdf: Pdf, widget: number): string {
+  const { api, form } = pdf;
+  const get = (call: typeof api.FPDFAnnot_GetFormFieldName): string =>
+    pdf.string((...room) => call(form, widget, ...room)).trim();
+  const type = api.FPDFAnnot_GetFormFieldType(form, widget);
+  // A widget that the form's own list lacks still has its name and value.
+  const own = (key: string): string => pdf.string((...room) => api.FPDFAnnot_GetStringValue(widget, key, ...room));
+  const name = get(api.FPDFAnnot_GetFormFieldAlternateName) || get(api.FPDFAnnot_GetFormFieldName) || own("T");
+  if (type === fieldTypes.checkBox) return `[${api.FPDFAnnot_IsChecked(form, widget) ? "x" : " "}] ${name}`;
+  if (type === fieldTypes.button || (type === fieldTypes.radioButton && !api.FPDFAnnot_IsChecked(form, widget)))
+    return "";
+  const value = get(api.FPDFAnnot_GetFormFieldValue) || own("V");
+  return value && `${name}: ${value}`;
+}

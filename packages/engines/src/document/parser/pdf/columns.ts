@@ -1,0 +1,93 @@
+import { isMostlyRightToLeft, type Span, textOf } from "./span.ts";
+
+const minLines = 3;
+const maxDepth = 4;
+
+/**
+ * Cuts a page into regions, in the order of reading, each with one column of text. The cells of a table also stand in
+ * columns, but are read across, so a gutter counts only with signs that the text runs down it.
+ */
+export function regionsOf(spans: Span[], depth = 0): Span[][] {
+  if (depth === maxDepth || spans.length < 2 * minLines) return [spans];
+  const downwards = spans.toSorted((a, b) => a.baseline - b.baseline);
+  for (const gutter of guttersOf(spans)) {
+    const regions = cutAt(gutter, downwards);
+    if (regions.length > 1) return regions.flatMap((region) => regionsOf(region, depth + 1));
+  }
+  return [spans];
+}
+
+/** Places just before those at which several spans start, the most used first. */
+function guttersOf(spans: Span[]): number[] {
+  const margin = spans.reduce((least, { left }) => Math.min(least, left), Number.POSITIVE_INFINITY);
+  const starts = Map.groupBy(
+    spans.filter(({ left, size }) => left > margin + 4 * size),
+    ({ left }) => Math.round(left / 2),
+  );
+  // The lines of a script that runs the other way start at their right ends.
+  const ends = Map.groupBy(
+    spans.filter(({ pieces }) => pieces[0]?.isRightToLeft),
+    ({ right }) => Math.round(right / 2),
+  );
+  const places = [
+    ...[...starts].map(([at, all]) => [2 * at - 3, all.length]),
+    ...[...ends].map(([at, all]) => [2 * at + 3, all.length]),
+  ];
+  return (places as [number, number][])
+    .filter(([, count]) => count >= minLines)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 6)
+    .map(([place]) => place);
+}
+
+/** What crosses the gutter, such as a title, parts the page into bands. Each band is in columns or is not. */
+function cutAt(gutter: number, downwards: Span[]): Span[][] {
+  const regions: Span[][] = [[]];
+  let band: Span[] = [];
+  const endBand = (): void => {
+    const sides = [band.filter(({ left }) => left < gutter), band.filter(({ left }) => left >= gutter)] as const;
+    if (!areColumns(...sides)) regions.at(-1)?.push(...band);
+    else if (isMostlyRightToLeft(band.slice(0, 20).map(textOf).join(""))) regions.push(sides[1], sides[0], []);
+    else regions.push(...sides, []);
+    band = [];
+  };
+  for (const span of downwards) {
+    const crosses = span.left < gutter && span.right > gutter;
+    if (crosses) endBand();
+    (crosses ? regions.at(-1) : band)?.push(span);
+  }
+  endBand();
+  return regions.filter((region) => region.length > 0);
+}
+
+function areColumns(first: Span[], second: Span[]): boolean {
+  if (first.length < minLines || second.length < minLines) return false;
+  const isSecond = new Set(second);
+  const drawn = [...first, ...second].sort((a, b) => a.order - b.order).map((span) => isSecond.has(span));
+  const crossings = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
+  const shorter = Math.min(first.length, second.length);
+  // Headers and footers add a few crossings to columns that were drawn one after the other.
+  if (crossings <= Math.min(5, shorter / 3)) return (isProse(first) && isProse(second)) || !areLevel(first, second);
+  return crossings > 1.5 * shorter && [first, second].every((side) => isProse(side) && runsOn(side));
+}
+
+/** Most of the text is in long lines of nearly the same width. */
+function isProse(spans: Span[]): boolean {
+  const width = spans.map(({ left, right }) => right - left).sort((a, b) => b - a)[1] ?? 0;
+  const full = spans.filter(({ left, right, length }) => right - left > 0.75 * width && length >= 16);
+  return full.length >= spans.length / 2;
+}
+
+/** Sentences go on from one line to the next, as the cells of a table do not. */
+function runsOn(spans: Span[]): boolean {
+  const texts = spans.map(textOf);
+  const goingOn = texts.filter((text) => /^\p{Ll}\S* \S+ \S+ /u.test(text));
+  return goingOn.length >= spans.length / 2;
+}
+
+/** Nearly every line of the shorter side has a neighbour on its baseline. */
+function areLevel(first: Span[], second: Span[]): boolean {
+  const [few, many] = first.length < second.length ? [first, second] : [second, first];
+  const baselines = new Set(many.flatMap(({ baseline }) => [Math.floor(baseline), Math.ceil(baseline)]));
+  return few.filter(({ baseline }) => baselines.has(Math.round(baseline))).length >= 0.8 * few.length;
+}

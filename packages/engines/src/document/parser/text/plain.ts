@@ -1,0 +1,7 @@
+import type { Output } from "../output.ts";
+import { readTextFile } from "./decode.ts";
+
+/** Plain text, Markdown and JSON are what a model reads best as they are. Parsing JSON would round its long numbers. */
+export async function parsePlain(path: string, output: Output): Promise<void> {
+  output.verbatim(await readTextFile(path, output));
+}

@@ -1,0 +1,30 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { document } from "@mediabus/engines/document/index";
+import { classify } from "@mediabus/media/classify";
+import { fileSource } from "@mediabus/media/file-source";
+import { mediaFileOf } from "@mediabus/media/media-file";
+import { toolPaths } from "@mediabus/runtime/tools";
+
+/** The engine's own calls on a file, with the built parser. `options` are an entry's, and `maxPages`. */
+export async function withDocument(content: Uint8Array | string, options, work) {
+  const { maxPages = 500, tools, ...given } = options;
+  const directory = mkdtempSync(join(tmpdir(), "mediabus-test-"));
+  try {
+    const path = join(directory, "no-telling-name");
+    writeFileSync(path, content);
+    const bytes = await fileSource(path);
+    const { contentType, kind } = await classify(bytes);
+    if (kind !== "document") throw new Error(`It was taken for ${contentType}.`);
+    const entry = { maxChars: 200_000, timeoutSeconds: 120, settings: { maxPages }, ...given };
+    const source = mediaFileOf({ path, contentType, bytes: bytes.bytes }, kind);
+    const signal = AbortSignal.timeout(entry.timeoutSeconds * 1000);
+    return await work(entry, { source, workspace: { tools: { ...(await toolPaths()), ...tools }, directory, signal } });
+  } finally {
+    rmSync(directory, { recursive: true });
+  }
+}
+
+export const readDocument = (content, options = {}) => withDocument(content, options, document.read);
+export const textOf = async (content, options = {}) => (await readDocument(content, options)).text;
