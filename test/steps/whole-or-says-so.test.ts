@@ -124,3 +124,12 @@ describe("a document", () => {
     expect(result.warnings).toEqual([expect.stringMatching(/^Pages 3 to 4 went unread \(timeout\)/)]);
   });
 });
+
+test.for([
+  [{}, undefined],
+  [{ sound: { words: "Hi." } }, true],
+])("with audio disabled, a video is partial only if it has sound (%j)", async ([sound, partial]) => {
+  const config = { audio: { enabled: false }, video: { maxBytes: 1 } };
+  const result = await resultOf(media("video", { frames: "A dog.", ...sound }), config);
+  expect([result.text, result.partial]).toEqual(["A dog.", partial]);
+});

@@ -120,14 +120,22 @@ export const Config = z.object({
       speakers: z.boolean().default(false),
     }),
     video: z.object({ ...section, fallback: z.boolean() }),
-    document: z.object({ ...section, localFallback: z.boolean(), maxPages: z.number() }).default({
-      enabled: false,
-      models: [],
-      attachments: { mode: "first", maxAttachments: 1, prefer: "first" },
-      scope: { default: "allow", rules: [] },
-      localFallback: false,
-      maxPages: 0,
-    }),
+    document: z
+      .object({
+        ...section,
+        localFallback: z.boolean(),
+        maxPages: z.number(),
+        /** The file says nothing of documents, so a chat that it keeps from every other kind is kept from these too. */
+        followsOthers: z.boolean().optional(),
+      })
+      .default({
+        enabled: false,
+        models: [],
+        attachments: { mode: "first", maxAttachments: 1, prefer: "first" },
+        scope: { default: "allow", rules: [] },
+        localFallback: false,
+        maxPages: 0,
+      }),
   }),
   /** By provider id, with aliases resolved. */
   providers: z.record(

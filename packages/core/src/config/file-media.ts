@@ -35,7 +35,7 @@ const section = {
     rules: z.array(scopeRule).default([]).describe("The first rule that matches decides."),
   })
     .prefault({})
-    .describe("The chats in which this capability runs."),
+    .describe("The chats in which this kind is read."),
   ...settings.shape,
 };
 
@@ -93,8 +93,8 @@ const urls = ours({
 });
 
 export const media = ours({
-  models: models.default([]).describe("Entries shared by the capabilities, tried in order."),
-  concurrency: count.default(2).describe("How many capabilities run at once for one message."),
+  models: models.default([]).describe("Entries shared by the kinds, tried in order."),
+  concurrency: count.default(2).describe("How many kinds are read at once for one message."),
   deadlineSeconds: count.max(86_400).default(3600).describe("Bounds a message, queueing included."),
   retryForSeconds: z
     .number()

@@ -13,7 +13,7 @@ const maxEntries = 50;
 
 const options = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 
-/** What an entry may set, and a capability may set for all its entries. */
+/** What an entry may set, and a kind may set for all its entries. */
 export const settings = z
   .object({
     prompt: z.string().describe("The instruction for an image or video; vocabulary hints for audio."),
@@ -45,7 +45,7 @@ const modelFields = ours({
     .regex(/^\w+([.-]\w+)*$/, 'must be an id such as "openai". The model has a setting of its own.')
     .optional()
     .describe("A provider's id, such as `openai`."),
-  model: name.optional().describe("Default: the provider's default for the capability."),
+  model: name.optional().describe("Default: the provider's default for the kind."),
   profile: name.optional().describe("Use only the key in `<KEY>_<PROFILE>`."),
   preferredProfile: name.optional().describe("Use the key in `<KEY>_<PROFILE>` if it is set."),
   apiKey: inlineKey.optional(),

@@ -7,8 +7,9 @@ import { ConfigError } from "./config-error.ts";
 import type { ConfigFile } from "./file.ts";
 import type { FileKind } from "./file-media.ts";
 import type { FileModel, FileSettings } from "./file-models.ts";
+import { sectionAt } from "./idle-settings.ts";
 
-export function normaliseMedia(file: ConfigFile, catalog: Catalog): Config["media"] {
+export function normaliseMedia(file: ConfigFile, written: unknown, catalog: Catalog): Config["media"] {
   const { media } = file.tools;
   const { model, imageModel } = file.agents.defaults;
   const { primary, fallbacks = [] } = choiceOf(imageModel);
@@ -20,7 +21,10 @@ export function normaliseMedia(file: ConfigFile, catalog: Catalog): Config["medi
     image: normaliseKind("image", media.image, sharedModels, catalog),
     audio: normaliseKind("audio", media.audio, sharedModels, catalog),
     video: normaliseKind("video", media.video, sharedModels, catalog),
-    document: normaliseKind("document", media.document, sharedModels, catalog),
+    document: {
+      ...normaliseKind("document", media.document, sharedModels, catalog),
+      followsOthers: !("document" in sectionAt(written, ["tools", "media"])),
+    },
   };
 }
 

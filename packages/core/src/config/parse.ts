@@ -24,7 +24,7 @@ export function parseConfig(text: string, catalog: Catalog, readFile?: ReadFile)
   const config = Config.parse({
     formatVersion: 1,
     retentionDays: file.retentionDays,
-    media: normaliseMedia(file, catalog),
+    media: normaliseMedia(file, written, catalog),
     providers: normaliseProviders(file, catalog),
     music: normaliseMusic(file, catalog, readFile),
   });

@@ -68,12 +68,14 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
   if (inspection instanceof Failure) return { verdict: verdictOf(inspection) };
   const media = await job.file.media();
   const frames = noFrames ?? (await orFailure(media.sampleFrames()));
-  const sound = noSound ?? (await orFailure(media.extractSound()));
+  const extracted = await orFailure(media.extractSound());
+  const sound = extracted && (noSound ?? extracted);
   const children: Child[] = [];
   if ("path" in frames) {
-    children.push({ ...(await storeChild("frames", frames, job, services)), layout: frames.layout });
+    const { isDescribed, readsScreens } = usesOfFrames(job.assignment, config, environment);
     const { contentType, bytes } = job.assignment.file;
-    if (readsScreens(job.assignment, config, environment)) children.push({ name: "screens", contentType, bytes });
+    if (isDescribed) children.push({ ...(await storeChild("frames", frames, job, services)), layout: frames.layout });
+    if (readsScreens) children.push({ name: "screens", contentType, bytes });
   }
   if (sound && "path" in sound) children.push(await storeChild("sound", sound, job, services));
   const problems = Object.entries({ frames, sound }).flatMap(([name, half]) =>
@@ -87,11 +89,16 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
 }
 
 /** The picture engine reads a video's screens one by one, where it would read the text in a photo. */
-function readsScreens({ activeModel }: Assignment, config: Config, environment: ChainEnvironment): boolean {
-  const { ocr } = config.media.image;
-  if (ocr === "never" || !ocrEntry(config, environment)) return false;
-  const first = resolveChain(config, "image", environment, activeModel).find(({ unusable }) => !unusable);
-  return ocr === "always" || first?.type === "engine";
+function usesOfFrames(
+  { activeModel }: Assignment,
+  config: Config,
+  environment: ChainEnvironment,
+): { isDescribed: boolean; readsScreens: boolean } {
+  const { ocr, localCaption } = config.media.image;
+  const usable = resolveChain(config, "image", environment, activeModel).filter(({ unusable }) => !unusable);
+  const isWanted = ocr === "always" || (ocr === "fallback" && usable[0]?.type === "engine");
+  const readsScreens = isWanted && ocrEntry(config, environment) !== undefined;
+  return { readsScreens, isDescribed: !readsScreens || localCaption || usable.some(({ type }) => type !== "engine") };
 }
 
 async function storeChild(name: string, file: LocalFile, job: JobRun, { results }: WorkerServices): Promise<Child> {

@@ -38,7 +38,8 @@ export async function readManifest(
   // Paths come first: a wait starts all this again, and a URL must be fetched only once.
   const stored = await mapFewAtOnce(mentions, ({ path, ...mention }) => {
     const known = earlier[mention.index];
-    if (known?.location) return { ...known, verdict: undefined };
+    // A file of no known kind is looked at again, since a later release may know it.
+    if (known?.location && (known.capability || known.origin === "url")) return { ...known, verdict: undefined };
     return path === undefined ? undefined : findInInbox(mention, path, time, services);
   });
   if (mayWait && mentions.some(({ url, index }) => !url && stored[index]?.verdict?.reason === "notFound")) {

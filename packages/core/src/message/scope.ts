@@ -1,6 +1,6 @@
 import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
-import type { Kind } from "../kind.ts";
+import { Capability, type Kind } from "../kind.ts";
 
 type Chat = Omit<Context, "metadata">;
 type Match = Config["media"][Kind]["scope"]["rules"][number]["match"];
@@ -13,6 +13,11 @@ export interface Refusal {
 /** Why a kind may not run in this chat. Nothing if it may. */
 export function refusalOf(config: Config, kind: Kind, chat: Chat): Refusal | undefined {
   const path = `tools.media.${kind}`;
+  if (kind === "document" && config.media.document.followsOthers) {
+    const [first, ...others] = Capability.options.map((other) => refusalOf(config, other, chat));
+    const message = `No other kind may be read in this chat. To read its documents, set ${path}.enabled.`;
+    return first && others.every(Boolean) ? { reason: first.reason, message } : undefined;
+  }
   const { enabled, scope } = config.media[kind];
   if (!enabled) return { reason: "disabled", message: `${path}.enabled is false.` };
   const index = scope.rules.findIndex((rule) => matches(rule.match, chat));
