@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { fixture } from "./fixtures.ts";
+import { answerAsCloud, answerAsFal } from "./music-queues.ts";
 import { vendorError } from "./vendor-replies.ts";
 import { startVendorServer, type VendorReply, type VendorRequest } from "./vendor-server.ts";
 
@@ -18,6 +19,18 @@ export const comfyMusic = {
     2: { class_type: "KSampler", inputs: { seed: 0, positive: ["1", 0] } },
     3: { class_type: "LoadImage", inputs: { image: "default.png" } },
     9: { class_type: "SaveAudio", inputs: { audio: ["2", 0] } },
+  },
+};
+
+/** As ACE-Step 1.5 has it: the lyrics beside the prompt, and the length in two nodes. */
+export const aceStepMusic = {
+  promptInputName: "tags",
+  lyricsNodeId: 1,
+  durationNodeId: [1, 4],
+  workflow: {
+    ...comfyMusic.workflow,
+    1: { class_type: "TextEncodeAceStepAudio1.5", inputs: { tags: "", lyrics: "The workflow's own", duration: 120 } },
+    4: { class_type: "EmptyAceStep1.5LatentAudio", inputs: { seconds: 120 } },
   },
 };
 
@@ -41,19 +54,65 @@ const faults: Record<string, VendorReply> = {
   silent: lyriaReply({ text: "No music today." }),
 };
 
+/** Server-sent events, with the comment that OpenRouter keeps a connection alive with. */
+export const streamOf = (...events: (object | string)[]) => ({
+  headers: { "content-type": "text/event-stream" },
+  body: [
+    ": PROCESSING",
+    ...events.map((data) => `data: ${typeof data === "string" ? data : JSON.stringify(data)}`),
+    "",
+  ].join("\n\n"),
+});
+
+const blockingVendors = [
+  {
+    id: "google",
+    pays: ({ path }) => path.endsWith(":generateContent"),
+    reply: (track) => lyriaReply({ text: "[Verse] La la" }, lyriaAudio(track)),
+  },
+  {
+    id: "minimax",
+    pays: ({ path }) => path.endsWith("/music_generation"),
+    reply: (track) => minimaxReply(track.toString("hex")),
+  },
+  { id: "elevenlabs", pays: ({ path }) => path.endsWith("/v1/music"), reply: (body) => ({ body }) },
+  {
+    id: "openrouter",
+    pays: ({ path, json }) => path.endsWith("/chat/completions") && json().modalities,
+    reply: (track) => streamOf({ choices: [{ delta: { audio: { data: track.toString("base64") } } }] }, "[DONE]"),
+  },
+];
+
+const queues = [
+  { id: "comfy", route: /^\/prompt$/, idField: "prompt_id" },
+  { id: "comfy", route: /^\/api\/v2\/jobs$/, idField: "id" },
+  { id: "fal", route: /^\/fal-ai\//, idField: "request_id" },
+];
+
 export type MusicVendors = Awaited<ReturnType<typeof startMusicVendors>>;
 
 /**
- * Google, MiniMax and a ComfyUI on loopback. Words in the prompt say how each behaves, so that tests can share them:
+ * Every music vendor on loopback. Words in the prompt say how each behaves, so that tests can share them:
  * `google:down`, `minimax:hang`, `google:silent`, and for a job `comfy:running`, `comfy:pending` or `comfy:error`.
  * `google:broken` and `comfy:broken` give a track that cannot be played, the second between two good ones.
  */
 export async function startMusicVendors() {
   const [mp3, flac] = await Promise.all([fixture("voice.mp3").then(readFile), fixture("voice.flac").then(readFile)]);
-  /** The state of each ComfyUI job, which a test may change. */
+  /** The state of each job, which a test may change. */
   const jobs = new Map<string, string>();
   const held = new Map<string, Promise<void>>();
   const paid: { vendor: string; request: VendorRequest }[] = [];
+
+  const broken = Buffer.concat([mp3.subarray(0, 48), Buffer.alloc(5000)]);
+  /** What a link to the latest job's track gives. */
+  let linked = mp3;
+  const graphs = new Set<string>();
+
+  function isCachedAndSilent({ prompt, client_id }) {
+    const isCached = graphs.has(JSON.stringify(prompt));
+    graphs.add(JSON.stringify(prompt));
+    return isCached && !client_id;
+  }
 
   async function pay(vendor: string, request: VendorRequest) {
     paid.push({ vendor, request });
@@ -63,19 +122,23 @@ export async function startMusicVendors() {
 
   const server = await startVendorServer(async (request) => {
     const { path } = request;
-    if (path.endsWith(":generateContent")) {
-      const fault = await pay("google", request);
-      const track = fault === "broken" ? Buffer.concat([mp3.subarray(0, 48), Buffer.alloc(5000)]) : mp3;
-      return faults[fault] ?? lyriaReply({ text: "[Verse] La la" }, lyriaAudio(track));
+    const blocking = blockingVendors.find(({ pays }) => pays(request));
+    if (blocking) {
+      const fault = await pay(blocking.id, request);
+      return faults[fault] ?? blocking.reply(fault === "broken" ? broken : mp3);
     }
-    if (path.endsWith("/music_generation")) {
-      return faults[await pay("minimax", request)] ?? minimaxReply(mp3.toString("hex"));
+    const queue = request.method === "POST" && queues.find(({ route }) => route.test(path));
+    if (queue) {
+      const { prompt_id: id = randomUUID() } = request.json();
+      // ComfyUI checks a graph before it queues it, and goes on whether or not the caller is still there.
+      const state = (await pay(queue.id, request)) ?? "success";
+      linked = state === "broken" ? broken : mp3;
+      jobs.set(id, state === "broken" && path !== "/prompt" ? "success" : state);
+      if (path === "/prompt" && isCachedAndSilent(request.json())) jobs.set(id, "cached");
+      return { json: { [queue.idField]: id, number: 0, node_errors: {} } };
     }
-    if (path !== "/prompt") return answerAsComfy(request, jobs, flac);
-    const { prompt_id = randomUUID() } = request.json();
-    // ComfyUI checks a graph before it queues it, and goes on whether or not the caller is still there.
-    jobs.set(prompt_id, (await pay("comfy", request)) ?? "success");
-    return { json: { prompt_id, number: 0, node_errors: {} } };
+    if (path === "/files/track") return { body: linked };
+    return answerAsFal(request, jobs) ?? answerAsCloud(request, jobs) ?? answerAsComfy(request, jobs, flac);
   });
 
   const paidFor = (prompt: string) => paid.filter(({ request }) => request.body.includes(prompt));
@@ -97,7 +160,11 @@ export async function startMusicVendors() {
       held.set(prompt, promise);
       return resolve;
     },
-    /** A config file that points every music provider here. */
+    configFor: (id: string) => ({
+      models: { providers: { [id]: { baseUrl: server.url } } },
+      tools: { media: { urls: { allowHosts: ["127.0.0.1"] } } },
+    }),
+    /** A config file that points Google, MiniMax and ComfyUI here. */
     config: (defaults: object = {}, music: object = {}) => ({
       agents: { defaults },
       models: { providers: { google: { baseUrl: server.url }, minimax: { baseUrl: server.url } } },
@@ -144,6 +211,7 @@ const histories = {
     status: { status_str: "success", completed: true, messages: [] },
     outputs: { 9: { audio: [{ filename: "ComfyUI_00001_.flac", subfolder: "audio", type: "output" }] } },
   },
+  cached: { status: { status_str: "success", completed: true, messages: [] }, outputs: {} },
   broken: {
     status: { status_str: "success", completed: true, messages: [] },
     outputs: { 9: { audio: ["a.flac", "broken.flac", "c.flac"].map((filename) => ({ filename, type: "output" })) } },

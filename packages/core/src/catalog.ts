@@ -50,7 +50,7 @@ export interface MusicFacts {
   /** The default first. */
   models: readonly [string, ...string[]];
   /** Recognises a model that is named without its vendor. */
-  family: RegExp;
+  family?: RegExp;
   /** It takes a job and is asked for the result later. The others answer in one blocking call. */
   isPolled: boolean;
   /** It has no model of its own, and runs the workflow in the config. */
@@ -59,7 +59,9 @@ export interface MusicFacts {
   steersDuration?: true;
   /** It now and then answers without audio for no reason, so such an answer earns one more attempt. */
   retriesEmpty?: true;
-  capabilities: MusicCapabilities;
+  /** Detection puts it after those that lack this, even as the reply model's, so that its key changes no first choice. */
+  isDetectedLast?: true;
+  capabilitiesOf(model: string, config: Config): MusicCapabilities;
 }
 
 /** What an engine's answers and installed files depend on, beyond an entry's usual settings. */
@@ -79,10 +81,15 @@ export interface Engine {
   labelOf(settings: EngineSettings): string;
 }
 
-/** Finds a vendor by its id or an alias, in any case. */
-export function vendorOf(name: string, { vendors }: Catalog): Vendor | undefined {
+/** A vendor that is listed only for its music is, to the chains that read, like any provider that we do not know. */
+export function readingVendorsIn<Listed extends Vendor>({ vendors }: { vendors: readonly Listed[] }): Listed[] {
+  return vendors.filter(({ music, models }) => !music || Object.keys(models).length > 0);
+}
+
+/** Finds a vendor that reads by its id or an alias, in any case. */
+export function vendorOf(name: string, catalog: Catalog): Vendor | undefined {
   const id = name.trim().toLowerCase();
-  return vendors.find((vendor) => vendor.id === id || vendor.aliases?.includes(id));
+  return readingVendorsIn(catalog).find((vendor) => vendor.id === id || vendor.aliases?.includes(id));
 }
 
 /** The one spelling of a provider's name, whether or not it is in the catalog. */
@@ -110,7 +117,7 @@ export function isOwnServer(baseUrl: string | undefined, vendor: Vendor | undefi
 
 export type MusicVendor = Vendor & { music: MusicFacts };
 
-/** By id, which is the order of auto-detection for music. */
+/** By id. */
 export function musicVendorsIn({ vendors }: Catalog): MusicVendor[] {
   return vendors.filter((vendor): vendor is MusicVendor => !!vendor.music).sort((a, b) => (a.id < b.id ? -1 : 1));
 }

@@ -85,6 +85,10 @@ export const Comfy = z.object({
   seedInputName: z.string(),
   inputImageNodeId: text,
   inputImageInputName: z.string(),
+  lyricsNodeId: text,
+  lyricsInputName: text,
+  durationNodeIds: z.array(z.string()).optional(),
+  durationInputName: text,
   pollIntervalMs: z.number(),
   timeoutMs: number,
 });

@@ -8,6 +8,7 @@ export const ModeCapabilities = z.object({
   supportsLyrics: z.boolean(),
   supportsInstrumental: z.boolean(),
   supportsDuration: z.boolean(),
+  minDurationSeconds: z.number().optional(),
   maxDurationSeconds: z.number().optional(),
   supportsFormat: z.boolean(),
   supportedFormats: z.array(z.string()),

@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { Failure, orFailure } from "@mediabus/core/failure";
-import { connectMusic } from "@mediabus/runtime/connect-music";
+import { catalog } from "@mediabus/runtime/catalog";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseConfig } from "../../../test/support/config.ts";
 import { fixture } from "../../../test/support/fixtures.ts";
-import { comfyMusic, lyriaAudio, lyriaReply, minimaxReply, musicKeys } from "../../../test/support/music-vendors.ts";
+import { cloudOutput } from "../../../test/support/music-queues.ts";
+import { comfyMusic, lyriaAudio, lyriaReply, minimaxReply, streamOf } from "../../../test/support/music-vendors.ts";
 import { replyOf } from "./http/reply.ts";
 
 const mp3 = await readFile(await fixture("voice.mp3"));
@@ -43,7 +44,11 @@ it.each([
   ],
   ["comfy/workflow", "local", "poll", history("success")],
   ["comfy/workflow", "local", "poll", history("error")],
-  ["comfy/workflow", "cloud", "poll", { status: "completed", outputs, execution_error: error }],
+  ["comfy/workflow", "cloud", "poll", { status: "succeeded", outputs: [cloudOutput("a")], error: problem }],
+  ["comfy/workflow", "cloud", "submit", { id: "job" }],
+  ["fal/fal-ai/a", "local", "submit", { request_id: "job" }],
+  ["fal/fal-ai/a", "local", "poll", { status: "COMPLETED", audio: { url: "link" }, lyrics: "La" }],
+  ["openrouter/a", "local", "submit", { choices: [{ delta: { audio: { data: mp3.toString("base64") } } }] }],
 ])("%s (%s, %s) makes music, a job or a reason of any reply (%#)", async (model, mode, method, good) => {
   const { config } = parseConfig(
     JSON.stringify({ plugins: { entries: { comfy: { config: { mode, music: comfyMusic } } } } }),
@@ -51,13 +56,18 @@ it.each([
   const property = fc.asyncProperty(damaged(good), async (json) => {
     const http = {
       async send({ url, judge }) {
-        const reply = replyOf(200, {}, url.includes("/view?") ? mp3 : Buffer.from(JSON.stringify(json) ?? ""));
+        const text = url.endsWith("/completions")
+          ? streamOf(JSON.stringify(json) ?? "", "[DONE]").body
+          : JSON.stringify(json);
+        const reply = replyOf(200, {}, /\/view\?|\/content$/.test(url) ? mp3 : Buffer.from(text ?? ""));
         const fault = judge?.(reply);
         if (fault) throw new Failure(fault.reason, fault.explanation);
         return reply;
       },
     };
-    const vendor = connectMusic(model, { config, keys: { ...musicKeys, COMFY_API_KEY: "comfy-key" }, http });
+    const [id, ...name] = model.split("/");
+    const connection = { config, http, baseUrl: "", headers: {}, model: name.join("/"), download: async () => mp3 };
+    const vendor = await catalog.vendors.find((known) => known.id === id).music.connect(connection);
     const outcome = await orFailure(
       method === "poll" ? vendor.jobs.poll("job") : vendor.submit({ prompt: "jazz", images: [] }),
     );

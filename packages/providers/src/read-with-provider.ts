@@ -1,6 +1,8 @@
+import { readingVendorsIn } from "@mediabus/core/catalog";
 import type { ProviderEntry } from "@mediabus/core/chain/entry";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
+import { fillHeaders } from "@mediabus/core/header-secrets";
 import type { Reading } from "@mediabus/core/reading";
 import type { Prepared } from "@mediabus/media/media-file";
 import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
@@ -12,7 +14,8 @@ import { vendors } from "./vendors.ts";
 
 const maxMessageChars = 400;
 
-export async function readWithProvider(entry: ProviderEntry, context: ProviderContext): Promise<Reading> {
+export async function readWithProvider(configured: ProviderEntry, context: ProviderContext): Promise<Reading> {
+  const entry = { ...configured, headers: await fillHeaders(configured.headers, context.keys) };
   const { source, workspace, http, env } = context;
   const [adapter, key] = await Promise.all([findAdapter(entry), keyOf(entry, context)]);
   const ask = (file: Prepared): Promise<Reading | Failure> => {
@@ -51,7 +54,7 @@ export async function findAdapter(entry: ProviderEntry): Promise<Adapter> {
 }
 
 async function adaptersOf({ provider, baseUrl }: ProviderEntry): Promise<Adapters> {
-  const vendor = vendors.find(({ id }) => id === provider);
+  const vendor = readingVendorsIn({ vendors }).find(({ id }) => id === provider);
   if (vendor) return vendor.loadAdapters?.() ?? {};
   if (baseUrl) return (await import("./protocols/openai-compatible.ts")).openAiCompatible;
   return { image: (await import("./protocols/pi-ai.ts")).piAi };

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -49,4 +50,18 @@ test("warns of a model that has ended", async () => {
     save('{ agents: { defaults: { imageModel: "google/gemini-3-pro-preview" } } }'),
   );
   expect(warnings).toEqual([expect.stringContaining("ended on 2026-03-09")]);
+});
+
+test("a deployment gets the names of a header's secrets and never their values, and hears of one that SST lacks", () => {
+  const headers = { a: `\${GIVEN}`, b: `\${LACKING}` };
+  const path = save(JSON.stringify({ models: { providers: { google: { headers } } } }));
+  const env = { GIVEN: "planted", LACKING: "planted", SST_SECRET_GIVEN: "planted" };
+  const printed = execFileSync(process.execPath, [join(import.meta.dirname, "print-deployment.ts"), path], { env });
+  const { keyNames, warnings } = JSON.parse(printed.toString());
+  expect(printed.toString()).not.toContain("planted");
+  expect(keyNames).toMatchObject({
+    image: expect.arrayContaining(["GIVEN"]),
+    music: expect.arrayContaining(["GIVEN"]),
+  });
+  expect(warnings).toEqual([expect.stringContaining("sst secret set LACKING")]);
 });

@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
 import type { Config } from "@mediabus/core/config";
 import { Failure } from "@mediabus/core/failure";
+import { fillHeaders } from "@mediabus/core/header-secrets";
 import { type Keys, keysSetIn } from "@mediabus/core/keys";
-import { usableVendor } from "@mediabus/core/music/candidates";
-import type { StepServices } from "@mediabus/core/music/step";
+import { musicHeadersOf, usableVendor } from "@mediabus/core/music/candidates";
+import type { StepServices } from "@mediabus/core/music/step-services";
 import { createHttp } from "@mediabus/providers/http/client";
 import { maxTrackReplyBytes } from "@mediabus/providers/music-adapter";
 import { catalog as builtIn } from "./catalog.ts";
@@ -29,7 +30,8 @@ export function musicConnector(options: ConnectorOptions): StepServices["connect
     if (vendor instanceof Failure) throw vendor;
     const music = catalog.vendors.find(({ id }) => id === vendor.id)?.music;
     if (!music) throw new Error(`${vendor.id} was chosen, and makes no music`);
-    const { baseUrl = vendor.baseUrl, headers = {} } = config.providers[vendor.id] ?? {};
+    const baseUrl = config.providers[vendor.id]?.baseUrl ?? vendor.baseUrl;
+    const headers = await fillHeaders(musicHeadersOf(vendor, config), async () => keys);
     const key = vendor.keyNames.map((name) => keys[name]?.trim()).find(Boolean);
     const model = label.slice(vendor.id.length + 1);
     return music.connect({ http, baseUrl, headers, key, model, config, download: (url) => fetchTrack(url, options) });

@@ -1,21 +1,28 @@
 import { type Catalog, modelThatReads, musicVendorsIn, vendorOf } from "../catalog.ts";
 import type { Config, Model } from "../config.ts";
+import { secretNamesIn } from "../header-secrets.ts";
 import { keyVariablesOf } from "../keys.ts";
 import { type Kind, kinds } from "../kind.ts";
+import { musicHeadersOf } from "../music/candidates.ts";
 import { commandName } from "./commands.ts";
 import { chosenModels, namedModels, replyModels } from "./detect.ts";
+import { headersOf } from "./to-entry.ts";
 
 export const keyUses = [...kinds, "music"] as const;
 export type KeyUse = (typeof keyUses)[number];
 
 /** Every key variable that this use could read, so that a function is granted those and no others. */
 export function keyNamesFor(config: Config, use: KeyUse, catalog: Catalog): string[] {
-  if (use === "music") return musicVendorsIn(catalog).flatMap(({ keyNames }) => keyNames);
+  if (use === "music") {
+    const vendors = musicVendorsIn(catalog);
+    const secrets = secretNamesIn(...vendors.map((vendor) => musicHeadersOf(vendor, config)));
+    return [...new Set([...vendors.flatMap(({ keyNames }) => keyNames), ...secrets])];
+  }
   const { enabled, models } = config.media[use];
   if (!enabled) return [];
   const names =
     models.length > 0
-      ? models.flatMap((model) => variablesOf(model, catalog))
+      ? models.flatMap((model) => variablesOf(model, config, use, catalog))
       : detectableVariables(config, use, catalog);
   return [...new Set([...names, ...halvesOf(config, use).flatMap((half) => keyNamesFor(config, half, catalog))])];
 }
@@ -46,11 +53,14 @@ function detectableVariables(config: Config, kind: Kind, catalog: Catalog): stri
     ...Object.keys(config.providers).filter((id) => replyModels(`${id}/any`, kind, catalog).length > 0),
     ...named.map(({ provider }) => provider),
   ];
-  return providers.flatMap((provider) => keyVariablesOf(provider, catalog));
+  const headers = providers.map((provider) => headersOf({ provider }, config, kind));
+  return [...providers.flatMap((provider) => keyVariablesOf(provider, catalog)), ...secretNamesIn(...headers)];
 }
 
-function variablesOf(model: Model, catalog: Catalog): readonly string[] {
-  if (model.type === "provider") return keyVariablesOf(model.provider, catalog, model);
+function variablesOf(model: Model, config: Config, kind: Kind, catalog: Catalog): readonly string[] {
+  if (model.type === "provider") {
+    return [...keyVariablesOf(model.provider, catalog, model), ...secretNamesIn(headersOf(model, config, kind))];
+  }
   if (model.type === "engine") return [];
   return catalog.vendors.find(({ commands }) => commands?.includes(commandName(model.command)))?.keyNames ?? [];
 }

@@ -228,3 +228,17 @@ describe("the speech engine", () => {
     expect(() => typesOf({ models: [entry] })).toThrow(problem);
   });
 });
+
+test("a vendor that is listed only for its music changes no chain that reads", () => {
+  const entry = { provider: "openrouter", model: "a/b" };
+  const files = [{ agents: { defaults: { model: "openrouter/a/b" } } }, { tools: { media: { models: [entry] } } }];
+  const without = { ...catalog, vendors: catalog.vendors.filter(({ id }) => id !== "openrouter") };
+  for (const file of files) {
+    const { config, warnings } = parseConfig(JSON.stringify(file));
+    const chainIn = (catalog) =>
+      resolveChain(config, "image", { catalog, clis: [], keyNames: new Set(["OPENROUTER_API_KEY"]) });
+    expect(chainIn(catalog)).toEqual(chainIn(without));
+    expect(chainIn(catalog)[0]).toMatchObject({ ...entry, baseUrl: undefined, unusable: undefined });
+    expect(warnings).toEqual([]);
+  }
+});

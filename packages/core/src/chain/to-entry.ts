@@ -1,5 +1,6 @@
 import { type Catalog, engineOf, isOwnServer, modelThatReads, type Vendor, vendorOf } from "../catalog.ts";
 import type { Config, EngineModel, Model, ProviderModel } from "../config.ts";
+import { missingSecret } from "../header-secrets.ts";
 import { keyVariablesOf } from "../keys.ts";
 import { type Kind, kindFacts } from "../kind.ts";
 import { commandName, isSpeechCommand, speechCommandMaxSeconds } from "./commands.ts";
@@ -78,6 +79,7 @@ function providerFields(
   const variables = keyVariablesOf(provider, catalog, model);
   const keyName = variables.find((variable) => keyNames.has(variable));
   const needsKey = model.profile !== undefined || !(vendor?.isKeyOptional || isOwnServer(baseUrl, vendor));
+  const headers = headersOf(model, config, kind);
   const unusable = (): Entry["unusable"] => {
     if (!canServe(vendor, kind, baseUrl)) {
       const remedy = !vendor && kind === "audio" ? "Give it the baseUrl of an OpenAI-compatible server" : "Use another";
@@ -87,7 +89,9 @@ function providerFields(
       return unsupported(`models.providers.${provider} declares no image input for ${modelId}. Choose another model.`);
     }
     if (!modelId) return { reason: "noModel", message: `${provider} has no default ${kind} model. Name one.` };
-    return needsKey && !keyName ? { reason: "noKey", message: `Set ${variables.join(" or ")}.` } : undefined;
+    if (needsKey && !keyName) return { reason: "noKey", message: `Set ${variables.join(" or ")}.` };
+    const secret = missingSecret(headers, keyNames);
+    return secret && { reason: "noKey", message: secret.message };
   };
   return {
     type: "provider",
@@ -95,11 +99,20 @@ function providerFields(
     provider,
     model: modelId ?? "",
     baseUrl,
-    headers: { ...config.providers[provider]?.headers, ...section.headers, ...model.headers },
+    headers,
     options: { ...section.providerOptions?.[provider], ...model.providerOptions?.[provider] },
     keyName: keyName ?? (needsKey ? variables[0] : undefined),
     unusable: unusable(),
   };
+}
+
+/** With their secrets still to be filled in. */
+export function headersOf(
+  { provider, headers }: Pick<ProviderModel, "provider" | "headers">,
+  config: Config,
+  kind: Kind,
+): Record<string, string> {
+  return { ...config.providers[provider]?.headers, ...config.media[kind].headers, ...headers };
 }
 
 /** Any provider may have an image model in pi-ai's registry, and any server may imitate OpenAI's transcription. */

@@ -6,6 +6,7 @@ export function ours<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Sha
   const known = Object.keys(shape);
   return withKeyCheck(shape, (key) => `is not a setting. ${suggestName(key, known)}`).meta({
     additionalProperties: false,
+    patternProperties: { "^\\$include$": {} },
   });
 }
 
@@ -64,10 +65,12 @@ export const headers = z
     z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "is not a valid header name."),
     z.union([
       z.string().regex(/^[\t\x20-\x7e\xa0-\xff]*$/, "must be one line of Latin-1 text."),
-      z.looseObject({}).describe("An OpenClaw secret reference, which is left out with a warning."),
+      z.looseObject({}).describe("An OpenClaw secret reference whose `source` is `env`."),
     ]),
   )
-  .describe("Extra request headers. They are deployed with the config, as plain text.");
+  .describe(
+    `Extra request headers. Write a secret as \${VARIABLE}: it is read as a key is. The rest is deployed as plain text.`,
+  );
 
 export const inlineKey = z.unknown().describe("Never read or deployed. Set the provider's key variable instead.");
 export const notRead = z.unknown().describe("An OpenClaw setting that has no effect here.");

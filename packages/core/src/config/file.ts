@@ -41,6 +41,13 @@ const comfyMusic = ours({
   seedInputName: name.default("seed").describe("Its input for the seed."),
   inputImageNodeId: nodeId.optional().describe("The node that takes a reference image."),
   inputImageInputName: name.default("image").describe("Its input for the image."),
+  lyricsNodeId: nodeId.optional().describe("The node that takes `lyrics`. `instrumental` empties them."),
+  lyricsInputName: name.optional().describe("Its input for the lyrics. Default: `lyrics`."),
+  durationNodeId: z
+    .union([nodeId, z.array(nodeId).min(1)])
+    .optional()
+    .describe("The node that takes `durationSeconds`, or a list of them."),
+  durationInputName: name.optional().describe("Its input for the length. Default: `seconds`, or else `duration`."),
   pollIntervalMs: count.default(1500).describe("The wait between polls."),
   timeoutMs,
 });

@@ -1,10 +1,10 @@
 import type { Config } from "../config.ts";
 import { kinds } from "../kind.ts";
 import { formatPath } from "../parsing/problems.ts";
+import type { Path } from "./read-parts.ts";
 
 // Settings that another one, or their place, leaves with nothing to do. They are judged as written, before defaults.
 
-export type Path = (string | number)[];
 type Written = Record<string, unknown>;
 
 /** The section at a path of the file as it was written. It is empty if the file has none. */

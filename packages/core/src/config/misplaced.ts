@@ -27,5 +27,4 @@ export function* misplacedWarnings(file: ConfigFile): Generator<string> {
       }
     }
   }
-  if ("$include" in file) yield "$include is not followed. Copy the sections that mediabus reads into this file.";
 }

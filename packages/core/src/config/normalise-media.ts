@@ -8,6 +8,7 @@ import type { ConfigFile } from "./file.ts";
 import type { FileKind } from "./file-media.ts";
 import type { FileModel, FileSettings } from "./file-models.ts";
 import { sectionAt } from "./idle-settings.ts";
+import { headerTemplates } from "./normalise-headers.ts";
 
 export function normaliseMedia(file: ConfigFile, written: unknown, catalog: Catalog): Config["media"] {
   const { media } = file.tools;
@@ -33,7 +34,7 @@ export function normaliseProviders(file: ConfigFile, catalog: Catalog): Config["
     Object.entries(file.models.providers).map(([name, { baseUrl, headers, models = [] }]) => {
       const blind = models.filter(({ input }) => input?.includes("image") === false).map(({ id }) => id);
       const blindModels = blind.length > 0 ? blind : undefined;
-      return [providerIdOf(name, catalog), { baseUrl, headers: literalHeaders(headers), blindModels }];
+      return [providerIdOf(name, catalog), { baseUrl, headers: headerTemplates(headers), blindModels }];
     }),
   );
 }
@@ -47,20 +48,6 @@ interface Choice {
 /** A bare `provider/model` is short for `{ primary }`. */
 export function choiceOf(written: Choice | string | undefined): Choice {
   return typeof written === "string" ? { primary: written } : (written ?? {});
-}
-
-/** Whether OpenClaw would look the value up, as a secret reference or a `${VARIABLE}`. We do not. */
-export function isReference(value: unknown): boolean {
-  return typeof value !== "string" || /\$\{\w+\}/.test(value);
-}
-
-/** Names are lower-cased, so that an entry's header replaces its kind's however each is spelt. */
-export function literalHeaders(headers: Record<string, unknown> = {}): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(headers)
-      .filter(([, value]) => !isReference(value))
-      .map(([name, value]) => [name.toLowerCase(), String(value)]),
-  );
 }
 
 function normaliseKind<Written extends FileKind>(
@@ -112,7 +99,7 @@ function normaliseSettings(
   const providerOptions = Object.fromEntries(options);
   if (written.deepgram) providerOptions.deepgram = { ...written.deepgram, ...providerOptions.deepgram };
   return {
-    headers: written.headers && literalHeaders(written.headers),
+    headers: written.headers && headerTemplates(written.headers),
     providerOptions,
   };
 }

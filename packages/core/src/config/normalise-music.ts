@@ -1,9 +1,10 @@
-import { type Catalog, splitModelReference, vendorOf } from "../catalog.ts";
+import { type Catalog, musicVendorOf, splitModelReference } from "../catalog.ts";
 import { Comfy, type Config } from "../config.ts";
 import { ConfigError } from "./config-error.ts";
 import type { ConfigFile } from "./file.ts";
 import { parseJson5 } from "./json5.ts";
-import { choiceOf, literalHeaders, normaliseProviders } from "./normalise-media.ts";
+import { headerTemplates } from "./normalise-headers.ts";
+import { choiceOf, normaliseProviders } from "./normalise-media.ts";
 
 /** Gives the text of a file that the config names, or throws a `ConfigError`. */
 export type ReadFile = (path: string) => string;
@@ -32,13 +33,16 @@ function normaliseComfy(file: ConfigFile, catalog: Catalog, readFile: ReadFile |
   return {
     ...music,
     mode,
-    baseUrl: baseUrl ?? ((mode === "cloud" && vendorOf("comfy", catalog)?.baseUrl) || "http://127.0.0.1:8188"),
-    headers: { ...provider?.headers, ...literalHeaders(headers) },
+    baseUrl:
+      baseUrl ?? ((mode === "cloud" && musicVendorOf("comfy/workflow", catalog)?.baseUrl) || "http://127.0.0.1:8188"),
+    headers: { ...provider?.headers, ...headerTemplates(headers) },
     workflow: music.workflow ?? readWorkflow(music.workflowPath, readFile),
     promptNodeId: music.promptNodeId.toString(),
     outputNodeId: music.outputNodeId?.toString(),
     seedNodeId: music.seedNodeId?.toString(),
     inputImageNodeId: music.inputImageNodeId?.toString(),
+    lyricsNodeId: music.lyricsNodeId?.toString(),
+    durationNodeIds: music.durationNodeId === undefined ? undefined : [music.durationNodeId].flat().map(String),
   };
 }
 

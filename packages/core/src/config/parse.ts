@@ -1,11 +1,14 @@
 import type { Catalog } from "../catalog.ts";
 import { Config } from "../config.ts";
+import type { Keys } from "../keys.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { ConfigError } from "./config-error.ts";
 import { ConfigFile } from "./file.ts";
+import { type ConfigPart, resolveIncludes } from "./includes.ts";
 import { parseJson5 } from "./json5.ts";
 import { normaliseMedia, normaliseProviders } from "./normalise-media.ts";
 import { normaliseMusic, type ReadFile } from "./normalise-music.ts";
+import { substituteVariables } from "./substitute.ts";
 import { warningsOf } from "./warnings.ts";
 
 export interface ParsedConfig {
@@ -14,12 +17,26 @@ export interface ParsedConfig {
   warnings: string[];
 }
 
-/** Reads a config's text, or throws a `ConfigError`. `readFile` gives the text of ComfyUI's `workflowPath`. */
-export function parseConfig(text: string, catalog: Catalog, readFile?: ReadFile): ParsedConfig {
+/** What a config may refer to outside its own text. */
+interface Surroundings {
+  /** Gives the text of ComfyUI's `workflowPath`. */
+  readFile?: ReadFile;
+  /** The file that the text came from, for `$include`. */
+  source?: ConfigPart;
+  env?: Keys;
+}
+
+/** Reads a config's text, or throws a `ConfigError`. */
+export function parseConfig(
+  text: string,
+  catalog: Catalog,
+  { readFile, source, env = {} }: Surroundings = {},
+): ParsedConfig {
   const isBlank = text.replace(/^[ \t]*\/\/.*$/gm, "").trim() === "";
-  const written = isBlank ? {} : parseJson5(text, "The file");
+  const whole = resolveIncludes(isBlank ? {} : parseJson5(text, "The file"), source);
+  const { value: written, warnings: unfilled } = substituteVariables(whole, env);
   const { data: file, error } = ConfigFile.safeParse(written, { error: plainWords });
-  if (error) throw new ConfigError(problemsOf(error));
+  if (error) throw new ConfigError([...unfilled, ...problemsOf(error)]);
   // Parsing drops every key that `Config` does not name, so nothing else in the file can reach a deployment.
   const config = Config.parse({
     formatVersion: 1,
@@ -30,6 +47,6 @@ export function parseConfig(text: string, catalog: Catalog, readFile?: ReadFile)
   });
   const warnings = isBlank
     ? ["The config is empty, so every setting has its default."]
-    : warningsOf(written, file, config, catalog);
+    : [...unfilled, ...warningsOf(written, file, config, catalog)];
   return { config, warnings };
 }

@@ -17,7 +17,7 @@ test.each([
   [{ models: { providers: { gemini: { apiKey: "k" } } } }, "Set GEMINI_API_KEY"],
   [{ plugins: { entries: { comfy: { config: { apiKey: "k" } } } } }, "Set COMFY_API_KEY"],
   [
-    { models: { providers: { a: { headers: { k: { source: "env", id: "K" } } } } } },
+    { models: { providers: { a: { headers: { k: { source: "file", id: "K" } } } } } },
     "providers.a.headers.k is left out",
   ],
   [media({ audio: { request: { proxy: {} } } }), "tools.media.audio.request has no effect"],
@@ -57,7 +57,6 @@ test.each([
   [{ agents: { defaults: { musicGenerationModel: "comfy" } } }, "gives it no workflow"],
   [comfy({ seedNodeId: undefined, seedInputName: "noise_seed" }), "seedInputName has no effect without seedNodeId"],
   [comfy({ workflowPath: "a.json" }), "workflowPath has no effect beside workflow"],
-  [{ $include: "./more.json5" }, "$include is not followed"],
 ])("%j is warned of", (file, words) => expect(warningsOf(file)).toEqual([expect.stringContaining(words)]));
 
 test.each([
@@ -74,8 +73,9 @@ test.each([
   media({ audio: { baseUrl, enabled: false } }),
 ])("%j is not", (file) => expect(warningsOf(file)).toEqual([]));
 
-test("a header that names a variable is not sent as it stands", () => {
-  const headers = { Authorization: ["Bearer $", "{TOKEN}"].join(""), "X-Team": "a" };
-  const { config } = parseConfig(JSON.stringify({ models: { providers: { openai: { headers } } } }));
+test("a header that names what cannot be looked up is not sent as it stands", () => {
+  const headers = { Authorization: `Bearer \${token}`, "X-Team": "a" };
+  const { config, warnings } = parseConfig(JSON.stringify({ models: { providers: { openai: { headers } } } }));
   expect(config.providers.openai.headers).toEqual({ "x-team": "a" });
+  expect(warnings).toEqual([expect.stringContaining("Authorization is left out")]);
 });

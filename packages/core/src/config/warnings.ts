@@ -1,4 +1,4 @@
-import { type Catalog, musicVendorOf, providerIdOf, vendorOf } from "../catalog.ts";
+import { type Catalog, musicVendorOf, providerIdOf, readingVendorsIn, vendorOf } from "../catalog.ts";
 import { isPreferred, withEngines } from "../chain/resolve.ts";
 import { entryOf } from "../chain/to-entry.ts";
 import type { Config } from "../config.ts";
@@ -9,9 +9,10 @@ import { workflowProblem } from "../music/workflow.ts";
 import { nearestName, quoteName, suggestName } from "../parsing/nearest-name.ts";
 import { formatPath } from "../parsing/problems.ts";
 import type { ConfigFile } from "./file.ts";
-import { idleWarnings, type Path } from "./idle-settings.ts";
+import { idleWarnings } from "./idle-settings.ts";
 import { misplacedWarnings } from "./misplaced.ts";
-import { isReference } from "./normalise-media.ts";
+import { headerTemplate } from "./normalise-headers.ts";
+import type { Path } from "./read-parts.ts";
 import { scopeWarnings } from "./scope-warnings.ts";
 
 interface Section {
@@ -67,7 +68,8 @@ function* unreadWarnings(path: Path, section: Section, catalog: Catalog): Genera
     if (section[key] !== undefined) yield `${at(key)} has no effect in mediabus.`;
   }
   for (const [name, value] of Object.entries(section.headers ?? {})) {
-    if (isReference(value)) yield `${at("headers", name)} is left out: references are not looked up. Write the value.`;
+    if (headerTemplate(value) !== undefined) continue;
+    yield `${at("headers", name)} is left out: only variables are looked up. Write \${NAME}, in capitals.`;
   }
 }
 
@@ -130,7 +132,7 @@ function* kindWarnings(file: ConfigFile, config: Config, kind: Kind, catalog: Ca
 }
 
 function* entryWarnings(config: Config, kind: Kind, catalog: Catalog): Generator<string> {
-  const ids = catalog.vendors.map(({ id }) => id);
+  const ids = readingVendorsIn(catalog).map(({ id }) => id);
   for (const model of config.media[kind].models) {
     const entry = entryOf(model, config, kind, { catalog, keyNames: new Set() });
     const isStranger = entry.type === "provider" && !entry.baseUrl && !vendorOf(entry.provider, catalog);

@@ -24,7 +24,7 @@ export const MusicProviderList = z.object({
       configured: z.boolean(),
       needs: z.string().optional().describe("What to set before the provider can be used."),
       keyNames: z.array(z.string()),
-      capabilities: MusicCapabilities,
+      capabilities: MusicCapabilities.describe("Those of the default model."),
     }),
   ),
   candidates: z.array(z.string()).describe("The models that a call would try, in order."),

@@ -8,6 +8,7 @@ import {
 } from "../catalog.ts";
 import type { Config } from "../config.ts";
 import { Failure } from "../failure.ts";
+import { missingSecret } from "../header-secrets.ts";
 import { shorten } from "../text.ts";
 import type { MusicProviderList } from "./answers.ts";
 import { workflowProblem } from "./workflow.ts";
@@ -25,9 +26,11 @@ const maxCandidates = 12;
 /** The `provider/model` labels to try, in order. */
 export function candidateModels(setup: MusicSetup, requested?: string): string[] {
   const { primary, fallbacks, autoFallback, defaultProvider } = setup.config.music;
+  const rank = ({ id, music }: MusicVendor): number =>
+    (music.isDetectedLast ? 2 : 0) + (id === defaultProvider ? 0 : 1);
   const detected = musicVendorsIn(setup.catalog)
     .filter((vendor) => autoFallback && isDetected(vendor, setup))
-    .sort((a, b) => Number(b.id === defaultProvider) - Number(a.id === defaultProvider))
+    .sort((a, b) => rank(a) - rank(b))
     .map(({ id }) => id);
   const references = [requested, primary, ...fallbacks, ...detected].filter((reference) => reference !== undefined);
   return [...new Set(references.map((reference) => labelOf(reference, setup.catalog)))].slice(0, maxCandidates);
@@ -49,19 +52,28 @@ function labelOf(reference: string, catalog: Catalog): string {
   const vendors = musicVendorsIn(catalog);
   const music = vendors.find(({ id }) => id === provider)?.music;
   if (music) return `${provider}/${music.runsWorkflow || !model ? music.models[0] : model}`;
-  const owner = model ? undefined : vendors.find((vendor) => vendor.music.family.test(provider));
-  return owner ? `${owner.id}/${provider}` : reference;
+  const alone = model ? `${provider}/${model}` : provider;
+  const owner = vendors.find((vendor) => vendor.music.family?.test(alone));
+  return owner ? `${owner.id}/${alone}` : reference;
 }
 
 /** The vendor behind a label, or why it cannot be used. */
 export function usableVendor(model: string, setup: MusicSetup): MusicVendor | Failure {
   const vendor = musicVendorOf(model, setup.catalog);
-  if (vendor) return hasGateway(vendor, setup) ? vendor : (unmetNeed(vendor, setup) ?? vendor);
+  if (vendor) {
+    const need = hasGateway(vendor, setup) ? undefined : unmetNeed(vendor, setup);
+    return need ?? missingSecret(musicHeadersOf(vendor, setup.config), setup.keyNames) ?? vendor;
+  }
   const ids = musicVendorsIn(setup.catalog).map(({ id }) => id);
   return new Failure(
     "unsupported",
     `This is no music provider's model. Write provider/model, with one of: ${ids.join(", ")}.`,
   );
+}
+
+/** The configured ones, with their secrets still to be filled in. */
+export function musicHeadersOf({ id, music }: MusicVendor, config: Config): Record<string, string> {
+  return (music.runsWorkflow ? config.music.comfy : config.providers[id])?.headers ?? {};
 }
 
 function unmetNeed({ music, keyNames: names }: MusicVendor, { config, keyNames }: MusicSetup): Failure | undefined {
@@ -78,8 +90,10 @@ export function listProviders(setup: MusicSetup): MusicProviderList {
   const candidates = candidateModels(setup);
   const providers = musicVendorsIn(setup.catalog).map((vendor) => {
     const { id } = vendor;
-    const { models, capabilities } = vendor.music;
-    const needs = needsOf(vendor, candidates, setup);
+    const { models } = vendor.music;
+    const capabilities = vendor.music.capabilitiesOf(models[0], setup.config);
+    const secret = missingSecret(musicHeadersOf(vendor, setup.config), setup.keyNames);
+    const needs = needsOf(vendor, candidates, setup) ?? secret?.message;
     const keyNames = [...vendor.keyNames];
     return { id, defaultModel: models[0], models: [...models], configured: !needs, needs, keyNames, capabilities };
   });

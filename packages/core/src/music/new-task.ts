@@ -48,14 +48,15 @@ export function newTask(
   return scheduled(turnedToNext(task, setup), now);
 }
 
-function refusalOf(candidates: Candidate[], { config }: MusicSetup): Failure {
+function refusalOf(candidates: Candidate[], { config, catalog }: MusicSetup): Failure {
   const reason = reasons.find((known) => known === candidates[0]?.skip?.reason);
   if (reason) {
     const { message } = errorOf(candidates.map(({ model, skip }) => ({ model, outcome: "skipped", ...skip })));
     return new Failure(reason, `No music model can take this request.\n${message}`);
   }
+  const keyNames = catalog.vendors.flatMap(({ music, keyNames }) => (music && !music.runsWorkflow ? keyNames[0] : []));
   const advice = config.music.autoFallback
-    ? "Set GEMINI_API_KEY or MINIMAX_API_KEY, or a workflow in plugins.entries.comfy.config.music."
+    ? `Set ${keyNames.join(", ")} or a workflow in plugins.entries.comfy.config.music.`
     : "Pass a model or set agents.defaults.musicGenerationModel, since mediaGenerationAutoProviderFallback is false.";
   return new Failure("noModel", `No music model is set up. ${advice}`);
 }

@@ -1,7 +1,7 @@
 import { catalog } from "@mediabus/runtime/catalog";
 import { describe, expect, it } from "vitest";
 import { parseConfig } from "../../../../test/support/config.ts";
-import { comfyMusic } from "../../../../test/support/music-vendors.ts";
+import { aceStepMusic, comfyMusic } from "../../../../test/support/music-vendors.ts";
 import { configWith } from "../../../../test/support/music-world.ts";
 import { candidateModels, listProviders } from "./candidates.ts";
 import { newTask } from "./new-task.ts";
@@ -24,6 +24,23 @@ describe("candidates", () => {
     const given = setup({ model: "minimax/MiniMax-M3" }, ["GOOGLE_API_KEY", "MINIMAX_API_KEY"]);
     expect(candidateModels(given)).toEqual([minimax, "comfy/workflow", clip]);
   });
+
+  it("put ElevenLabs, fal and OpenRouter last, even as the reply model's provider", () => {
+    const given = setup({ model: "openrouter/auto" }, [
+      "FAL_KEY",
+      "ELEVENLABS_API_KEY",
+      "OPENROUTER_API_KEY",
+      ...allKeys,
+    ]);
+    const providers = candidateModels(given).map((model) => model.split("/")[0]);
+    expect(providers).toEqual(["comfy", "google", "minimax", "minimax-portal", "openrouter", "elevenlabs", "fal"]);
+  });
+
+  it.each([
+    ["music_v2", "elevenlabs/music_v2"],
+    ["fal-ai/ace-step", "fal/fal-ai/ace-step"],
+    ["openrouter", `openrouter/${pro}`],
+  ])("complete %s as %s", (model, label) => expect(candidateModels(setup(), model)[0]).toBe(label));
 
   it("are only the named ones when automatic fallback is off, in either dialect", () => {
     const given = setup({ mediaModels: { music: { primary: pro } }, mediaGenerationAutoProviderFallback: false });
@@ -122,7 +139,7 @@ describe("hard limits", () => {
     ["google", { images: Array(4).fill(image("image/jpeg", 20e6)) }, /fewer or smaller/],
     ["minimax", { prompt: "x".repeat(2001) }, /2000 characters of prompt/],
     ["minimax", { lyrics: "x".repeat(3501) }, /3500 characters of lyrics/],
-    ["acme/tune", {}, /one of: comfy, google/],
+    ["acme/tune", {}, /one of: comfy, elevenlabs, fal, google/],
   ])("pass over %s before anything is sent (%#)", (model, request, cause) => {
     expect(plan({ model, ...request }).skip.message).toMatch(cause);
   });
@@ -149,4 +166,17 @@ describe("hard limits", () => {
       expect.objectContaining({ reason, message: expect.stringMatching(cause) }),
     );
   });
+});
+
+it.each([
+  ["comfy", { lyrics: true, durationSeconds: 2 }, []],
+  ["elevenlabs", { lyrics: true, durationSeconds: 3 }, []],
+  ["fal", { lyrics: true }, ["durationSeconds"]],
+  ["fal-ai/ace-step/prompt-to-audio", { durationSeconds: 5 }, ["lyrics"]],
+  ["fal-ai/unknown", {}, ["lyrics", "durationSeconds"]],
+])("%s is asked for what that very model or workflow honours", (model, applied, ignored) => {
+  const given = { ...setup({}, ["FAL_KEY", "ELEVENLABS_API_KEY"]), config: configWith({}, aceStepMusic) };
+  const { settings } = plan({ model, lyrics: "La", durationSeconds: 2 }, given);
+  expect(settings.applied).toMatchObject(applied);
+  expect(settings.ignoredOverrides.map(({ key }) => key)).toEqual(ignored);
 });

@@ -24,7 +24,7 @@ export function planCandidates(request: MusicRequest, setup: MusicSetup): Candid
 }
 
 function settingsFor(request: MusicRequest, model: string, facts: MusicFacts, config: Config): Settings | Failure {
-  const mode = modeFor(request, facts, config);
+  const mode = modeFor(request, model, facts, config);
   if (mode instanceof Failure) return mode;
   const { hints, ignoredOverrides } = sortHints(request, mode);
   const tooLong =
@@ -32,7 +32,8 @@ function settingsFor(request: MusicRequest, model: string, facts: MusicFacts, co
   if (tooLong) return tooLong;
 
   const askedSeconds = hints.durationSeconds;
-  const durationSeconds = askedSeconds && clamp(Math.round(askedSeconds), mode.maxDurationSeconds);
+  const durationSeconds =
+    askedSeconds && clamp(Math.round(askedSeconds), mode.maxDurationSeconds, mode.minDurationSeconds);
   const askedMs = timeoutOf(request, facts, config);
   const timeoutMs = clamp(askedMs, facts.isPolled ? maxTimeoutMs : maxBlockingTimeoutMs);
   const images = request.images.length || undefined;
@@ -61,10 +62,11 @@ function settingsFor(request: MusicRequest, model: string, facts: MusicFacts, co
 
 function modeFor(
   { images }: MusicRequest,
-  { runsWorkflow, capabilities }: MusicFacts,
+  model: string,
+  { runsWorkflow, capabilitiesOf }: MusicFacts,
   config: Config,
 ): ModeCapabilities | Failure {
-  const { generate, edit } = capabilities;
+  const { generate, edit } = capabilitiesOf(model.slice(model.indexOf("/") + 1), config);
   if (images.length === 0) return generate;
   if (!edit.enabled) return new Failure("unsupported", "It takes no reference images. Leave them out.");
   if (runsWorkflow && !config.music.comfy?.inputImageNodeId) {
@@ -110,8 +112,8 @@ function timeoutOf(request: MusicRequest, facts: MusicFacts, { music }: Config):
   return request.timeoutMs ?? own ?? music.timeoutMs ?? defaultTimeoutMs;
 }
 
-function clamp(value: number, max = Number.POSITIVE_INFINITY): number {
-  return Math.min(Math.max(value, 1), max);
+function clamp(value: number, max = Number.POSITIVE_INFINITY, min = 1): number {
+  return Math.min(Math.max(value, min), max);
 }
 
 function change(requested?: number, applied?: number): Settings["normalization"]["timeoutMs"] {

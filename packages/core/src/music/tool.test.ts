@@ -172,9 +172,12 @@ it("lists each provider's modes, and what it still needs", async () => {
   ]);
   expect(rows).toEqual([
     ["comfy", true, 1],
+    ["elevenlabs", false, undefined],
+    ["fal", false, undefined],
     ["google", true, 10],
     ["minimax", true, undefined],
     ["minimax-portal", false, undefined],
+    ["openrouter", false, 1],
   ]);
   expect(text).toContain("minimax-portal: not set up. Set MINIMAX_OAUTH_TOKEN.");
 });

@@ -15,6 +15,9 @@ it.each([
   [{ outputNodeId: "constructor" }, /outputNodeId is "constructor"/],
   [{ promptInputName: "tags" }, /no input "tags". Set promptInputName to one of: text/],
   [{ seedInputName: "noise_seed" }, /Set seedInputName/],
+  [{ lyricsNodeId: "1" }, /no input "lyrics". Set lyricsInputName/],
+  [{ lyricsNodeId: "1", lyricsInputName: "text" }, /"text" of node 1 is named for prompt and lyrics/],
+  [{ durationNodeIds: ["2"] }, /no input "seconds". Set durationInputName/],
 ])("names the cause of %j", (change, cause) => {
   expect(workflowProblem({ ...comfy, ...change })).toMatch(cause);
 });

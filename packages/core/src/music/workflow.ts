@@ -15,16 +15,49 @@ export function workflowProblem(comfy: Comfy): string | undefined {
   if (Array.isArray(comfy.workflow.nodes)) return `The workflow is in the editor's format. ${howToExport}`;
   const { data: workflow } = Workflow.safeParse(comfy.workflow);
   if (!workflow) return `The workflow is not in API format, where each node has class_type and inputs. ${howToExport}`;
-  return (
-    nodeProblem(workflow, "prompt", comfy.promptNodeId, comfy.promptInputName) ??
-    nodeProblem(workflow, "output", comfy.outputNodeId) ??
-    nodeProblem(workflow, "seed", comfy.seedNodeId, comfy.seedInputName) ??
-    nodeProblem(workflow, "inputImage", comfy.inputImageNodeId, comfy.inputImageInputName)
-  );
+  const inputs = inputsOf(comfy, workflow);
+  const problems = [
+    comfy.outputNodeId === undefined ? undefined : nodeProblem(workflow, "output", comfy.outputNodeId),
+    ...inputs.map(({ role, nodeId, input }) => nodeProblem(workflow, role, nodeId, input)),
+    sharedInputProblem(inputs),
+  ];
+  return problems.find(Boolean);
 }
 
-function nodeProblem(workflow: Workflow, role: string, id?: string, input?: string): string | undefined {
-  if (id === undefined) return undefined;
+interface WorkflowInput {
+  /** How its two settings' names start. */
+  role: "prompt" | "seed" | "inputImage" | "lyrics" | "duration";
+  nodeId: string;
+  input: string;
+}
+
+/** Each place in the graph that the config gives a value to. */
+export function inputsOf(comfy: Comfy, workflow: Workflow): WorkflowInput[] {
+  // ACE-Step's latent node has `seconds`, and from version 1.5 its encoder also has `duration`.
+  const lengthInput = (nodeId: string): string =>
+    comfy.durationInputName ??
+    ["seconds", "duration"].find((name) => name in (workflow[nodeId]?.inputs ?? {})) ??
+    "seconds";
+  const places: (readonly [WorkflowInput["role"], string | undefined, string])[] = [
+    ["prompt", comfy.promptNodeId, comfy.promptInputName],
+    ["seed", comfy.seedNodeId, comfy.seedInputName],
+    ["inputImage", comfy.inputImageNodeId, comfy.inputImageInputName],
+    ["lyrics", comfy.lyricsNodeId, comfy.lyricsInputName ?? "lyrics"],
+    ...(comfy.durationNodeIds ?? []).map((nodeId) => ["duration", nodeId, lengthInput(nodeId)] as const),
+  ];
+  return places.flatMap(([role, nodeId, input]) => (nodeId === undefined ? [] : { role, nodeId, input }));
+}
+
+function sharedInputProblem(inputs: WorkflowInput[]): string | undefined {
+  const byPlace = Map.groupBy(inputs, ({ nodeId, input }) => `The input "${input}" of node ${nodeId}`);
+  for (const [place, sharers] of byPlace) {
+    const roles = [...new Set(sharers.map(({ role }) => role))];
+    if (roles.length > 1) return `${place} is named for ${roles.join(" and ")}. Give each its own.`;
+  }
+  return undefined;
+}
+
+function nodeProblem(workflow: Workflow, role: string, id: string, input?: string): string | undefined {
   const node = Object.hasOwn(workflow, id) ? workflow[id] : undefined;
   if (!node) return `${role}NodeId is "${id}", but the workflow's nodes are: ${Object.keys(workflow).join(", ")}.`;
   // ComfyUI ignores an input that a node does not have, so the track would not follow the prompt.

@@ -1,4 +1,4 @@
-import type { StepServices } from "@mediabus/core/music/step";
+import type { StepServices } from "@mediabus/core/music/step-services";
 import { catalog } from "@mediabus/runtime/catalog";
 import { musicConnector } from "@mediabus/runtime/connect-music";
 import { readKeys } from "../aws/keys.ts";

@@ -1,6 +1,7 @@
 const publicHeader = /^(accept|content-|anthropic-version|x-goog-upload-)/i;
 /** Anything shorter is no secret, and would match ordinary words. */
 const minSecretChars = 4;
+const minPieceChars = 8;
 const maxExcerptChars = 300;
 
 /** Whatever in a request's address and headers may be a credential. */
@@ -11,6 +12,8 @@ export function secretsOf(url: string | undefined, headers: Record<string, strin
   return [
     ...values,
     ...values.map((value) => value.replace(/^\w+ +/, "")),
+    // A header may hold several, as a cookie does.
+    ...values.flatMap((value) => value.split(/[\s,;:="]+/).filter((piece) => piece.length >= minPieceChars)),
     ...signed.map(([, value]) => value),
     address?.username ?? "",
     address?.password ?? "",

@@ -90,3 +90,13 @@ it("sends ComfyUI no job after a cancel during its image's upload", async () => 
   expect((await running).state).toBe("cancelled");
   expect(vendors.payees(prompt)).toEqual([]);
 });
+
+it.each([
+  ["google", /be played/, "track-1.flac"],
+  ["comfy", /^Track 2 of 3/, "track-1.mp3"],
+])("keeps nothing of %s when a track cannot be played, and falls back", async (model, cause, kept) => {
+  const directory = scratchFolder();
+  const { attempts } = await generate({ prompt: `${model}:broken`, model }, { directory });
+  expect(attempts).toMatchObject([{ reason: "unreadable", message: expect.stringMatching(cause) }, { outcome: "ok" }]);
+  expect(await readdir(directory)).toEqual([kept]);
+});

@@ -6,7 +6,8 @@ import type { Config } from "@mediabus/core/config";
 import { keysSetIn } from "@mediabus/core/keys";
 import { memoryTasks } from "@mediabus/core/music/memory-tasks";
 import type { TaskStore } from "@mediabus/core/music/ports";
-import { type StepServices, stepTask } from "@mediabus/core/music/step";
+import { stepTask } from "@mediabus/core/music/step";
+import type { StepServices } from "@mediabus/core/music/step-services";
 import { changeTask, type TaskRow } from "@mediabus/core/music/task-row";
 import { musicGenerate } from "@mediabus/core/music/tool";
 import { cancelled } from "@mediabus/core/music/transitions";
@@ -19,7 +20,7 @@ interface MusicRun {
   env: NodeJS.ProcessEnv;
   /** Where the tracks go. It is made if need be, and no file in it is overwritten. */
   directory: string;
-  /** Cancels the task, and stops its ComfyUI job. */
+  /** Cancels the task, and stops its job at a vendor. */
   signal?: AbortSignal;
   warn?: (message: string) => void;
 }

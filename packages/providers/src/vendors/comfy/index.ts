@@ -1,14 +1,8 @@
-import { type ModeCapabilities, maxImageBytes } from "@mediabus/core/music-capabilities";
+import type { Comfy } from "@mediabus/core/config";
+import { type MusicCapabilities, maxImageBytes } from "@mediabus/core/music-capabilities";
 import type { ListedVendor } from "../../vendor.ts";
 
-const workflow: ModeCapabilities = {
-  maxTracks: 8,
-  supportsLyrics: false,
-  supportsInstrumental: false,
-  supportsDuration: false,
-  supportsFormat: false,
-  supportedFormats: [],
-};
+const maxTracks = 8;
 
 export const comfy: ListedVendor = {
   id: "comfy",
@@ -21,16 +15,25 @@ export const comfy: ListedVendor = {
     family: /^workflow$/,
     isPolled: true,
     runsWorkflow: true,
-    capabilities: {
-      generate: workflow,
-      edit: {
-        ...workflow,
-        enabled: true,
-        maxInputImages: 1,
-        maxInputBytes: maxImageBytes,
-        imageTypes: ["image/png", "image/jpeg", "image/webp", "image/gif", "image/bmp", "image/tiff"],
-      },
-    },
-    connect: async (connection) => (await import("./music.ts")).comfyUi(connection, workflow.maxTracks),
+    capabilitiesOf: (_model, config) => capabilitiesOf(config.music.comfy),
+    connect: async (connection) => (await import("./music.ts")).comfyUi(connection, maxTracks),
   },
 };
+
+/** A workflow honours the hints that the config names a node for. */
+function capabilitiesOf(settings: Comfy | undefined): MusicCapabilities {
+  const hasLyrics = settings?.lyricsNodeId !== undefined;
+  const generate = {
+    maxTracks,
+    supportsLyrics: hasLyrics,
+    supportsInstrumental: hasLyrics,
+    supportsDuration: settings?.durationNodeIds !== undefined,
+    supportsFormat: false,
+    supportedFormats: [],
+  };
+  const imageTypes = ["image/png", "image/jpeg", "image/webp", "image/gif", "image/bmp", "image/tiff"];
+  return {
+    generate,
+    edit: { ...generate, enabled: true, maxInputImages: 1, maxInputBytes: maxImageBytes, imageTypes },
+  };
+}

@@ -2,7 +2,13 @@ import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { parseConfig } from "../../../../../test/support/config.ts";
 import { fixture, localFile } from "../../../../../test/support/fixtures.ts";
 import { musicAdapter, orderId } from "../../../../../test/support/music-adapter.ts";
-import { comfyMusic, type MusicVendors, startMusicVendors } from "../../../../../test/support/music-vendors.ts";
+import { cloudOutput } from "../../../../../test/support/music-queues.ts";
+import {
+  aceStepMusic,
+  comfyMusic,
+  type MusicVendors,
+  startMusicVendors,
+} from "../../../../../test/support/music-vendors.ts";
 
 let vendors: MusicVendors;
 beforeEach(async () => {
@@ -34,6 +40,22 @@ describe("a server of one's own", () => {
     expect(second.json().prompt).toMatchObject({ 1: { inputs: { text: "rock" } }, 3: comfyMusic.workflow[3] });
     expect(first.json().prompt[2].inputs.seed).not.toBe(second.json().prompt[2].inputs.seed);
     expect(JSON.stringify([first.headers, first.json()])).not.toContain(keys.COMFY_CLOUD_API_KEY);
+  });
+
+  it("gives a track both times for the same graph, though the second comes from its cache", async () => {
+    const comfy = local({ seedNodeId: undefined });
+    const make = async () => (await comfy.poll((await comfy.submit()).job)).tracks.length;
+    expect([await make(), await make()]).toEqual([1, 1]);
+  });
+
+  it.each([
+    [{ lyrics: "[Verse]\nLa", durationSeconds: 45 }, "[Verse]\nLa", 45],
+    [{ instrumental: true }, "", 120],
+    [{}, "The workflow's own", 120],
+  ])("gets %j in the nodes that are named for it", async (order, lyrics, seconds) => {
+    await musicAdapter("comfy/workflow", vendors.config({}, aceStepMusic)).submit(order);
+    const { prompt } = vendors.requests[0].json();
+    expect([prompt[1].inputs, prompt[4].inputs]).toEqual([{ tags: "jazz", lyrics, duration: seconds }, { seconds }]);
   });
 
   it("is waited for while the job is in its queue, and then gives the track", async () => {
@@ -127,34 +149,71 @@ describe("a server of one's own", () => {
 });
 
 describe("Comfy Cloud", () => {
-  const cloud = () => {
-    const config = { mode: "cloud", baseUrl: vendors.url, music: comfyMusic };
+  const cloud = (music = {}) => {
+    const config = { mode: "cloud", baseUrl: vendors.url, music: { ...comfyMusic, ...music } };
     return musicAdapter("comfy/workflow", { plugins: { entries: { comfy: { config } } } }, keys);
   };
 
-  it("is sent the key, which does not follow a download to its signed address", async () => {
-    const completed = { status: "completed", outputs: { 9: { audio: [file("a.flac")] } } };
-    const redirect = { status: 302, headers: { location: `${vendors.url}/view?sig=1` } };
-    vendors.next({ json: { prompt_id: "j1" } }, { json: { status: "in_progress" } }, { json: completed }, redirect);
-    expect(await cloud().submit()).toEqual({ job: "j1" });
-    expect(await cloud().poll("j1")).toBeUndefined();
-    expect((await cloud().poll("j1")).tracks).toHaveLength(1);
+  it("is sent the workflow, with an uploaded image as an asset, and a key that no download takes along", async () => {
+    const { job } = await cloud().submit({ images: [await localFile(await fixture("photo.png"))] });
+    expect((await cloud().poll(job)).tracks).toHaveLength(1);
     expect(routes()).toEqual([
-      "POST /api/prompt",
-      "GET /api/jobs/j1",
-      "GET /api/jobs/j1",
-      "GET /api/view",
-      "GET /view",
+      "POST /api/v2/assets",
+      "POST /api/v2/jobs",
+      `GET /api/v2/jobs/${job}`,
+      "GET /api/v2/assets/asset-2/content",
+      "GET /files/track",
     ]);
-    expect(vendors.requests.map(({ headers }) => "x-api-key" in headers)).toEqual([true, true, true, true, false]);
+    const [upload, submission] = vendors.requests;
+    const name = `mediabus-${orderId}.png`;
+    expect(Object.fromEntries(await upload.form())).toMatchObject({
+      content_type: "image/png",
+      file_path: name,
+      file: { name },
+    });
+    expect(submission.headers["idempotency-key"]).toBe(orderId);
+    expect(submission.json()).toMatchObject({
+      workflow: {
+        1: { inputs: { text: "jazz" } },
+        3: { inputs: { image: { __type: "core/ASSET", info: { id: "asset-1" } } } },
+      },
+      extra_data: { api_key_comfy_org: keys.COMFY_CLOUD_API_KEY },
+    });
+    const bearer = `Bearer ${keys.COMFY_CLOUD_API_KEY}`;
+    expect(vendors.requests.map(({ headers }) => headers.authorization)).toEqual([
+      bearer,
+      bearer,
+      bearer,
+      bearer,
+      undefined,
+    ]);
+  });
+
+  it("gives every saved track when no output node is named, but no preview or picture", async () => {
+    const outputs = [
+      cloudOutput("picture", "7", "image"),
+      cloudOutput("preview", "8"),
+      cloudOutput("a"),
+      cloudOutput("b"),
+    ];
+    vendors.next({ json: { status: "succeeded", outputs } });
+    const workflow = { ...comfyMusic.workflow, 8: { class_type: "PreviewAudio", inputs: {} } };
+    await cloud({ outputNodeId: undefined, workflow }).poll();
+    expect(routes().flatMap((route) => /assets\/(\w+)/.exec(route)?.[1] ?? [])).toEqual(["a", "b"]);
   });
 
   it.each([
     [
-      { json: { status: "failed", execution_error: { exception_message: `Bad ${keys.COMFY_CLOUD_API_KEY}` } } },
-      /Bad \[redacted\]/,
+      {
+        json: {
+          status: "failed",
+          error: { message: `Bad ${keys.COMFY_CLOUD_API_KEY}`, node_id: "2", class_type: "K" },
+        },
+      },
+      /node 2 \(K\): Bad \[redacted\]/,
     ],
-    [{ json: { status: "cancelled" } }, /stopped/],
+    [{ json: { status: "canceled", error: null } }, /stopped/],
+    [{ json: { status: "expired" } }, /stopped/],
     [{ status: 404 }, /does not know/],
   ])("ends the wait for a job that went wrong (%#)", async (reply, cause) => {
     vendors.next(reply);
@@ -170,6 +229,6 @@ describe("Comfy Cloud", () => {
   it("is never interrupted, which would stop the whole account's jobs", async () => {
     vendors.next({});
     await cloud().stop();
-    expect(routes()).toEqual(["POST /api/queue"]);
+    expect(routes()).toEqual([`POST /api/v2/jobs/${orderId}/cancel`]);
   });
 });

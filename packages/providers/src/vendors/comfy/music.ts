@@ -2,90 +2,70 @@ import { randomInt } from "node:crypto";
 import type { Comfy } from "@mediabus/core/config";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Audio, MusicAdapter, Order } from "@mediabus/core/music/ports";
-import { Workflow } from "@mediabus/core/music/workflow";
-import * as z from "zod";
-import { extra } from "../../answers.ts";
-import { jsonBody, multipartBody } from "../../http/body.ts";
-import { parseReply } from "../../http/reply.ts";
+import { inputsOf, Workflow } from "@mediabus/core/music/workflow";
 import { excerpt, secretsOf } from "../../http/scrub.ts";
-import { audioOf, type Connection, maxTrackReplyBytes, paidRequest } from "../../music-adapter.ts";
-import { cloudJobs, localJobs, type Send } from "./jobs.ts";
-import { judgeCloudSubmission, judgeSubmission, type OutputFile, type Outputs } from "./replies.ts";
-
-const Uploaded = z.object({ name: z.string(), subfolder: extra(z.string()) });
-const Queued = z.object({ prompt_id: z.string().regex(/^[\w-]{1,100}$/) });
+import { audioOf, type Connection, maxTrackReplyBytes } from "../../music-adapter.ts";
+import { comfyCloud } from "./cloud.ts";
+import { ownServer } from "./own-server.ts";
+import type { AudioOutput, Send } from "./server.ts";
 
 /** Runs the configured workflow on a ComfyUI server or on Comfy Cloud. */
-export function comfyUi({ http, key, config }: Connection, maxTracks: number): MusicAdapter {
+export function comfyUi({ http, key, config, headers: configured }: Connection, maxTracks: number): MusicAdapter {
   const { comfy } = config.music;
   if (!comfy) throw new Error("ComfyUI was chosen with no workflow");
   const isCloud = comfy.mode === "cloud";
-  const headers = { ...(isCloud && key && { "x-api-key": key }), ...comfy.headers };
-  const base = comfy.baseUrl.replace(/\/api$/, "") + (isCloud ? "/api" : "");
-  const send: Send = (route, request) => http.send({ url: base + route, headers, ...request });
-  const jobs = isCloud ? cloudJobs(send) : localJobs(send);
+  const headers = { ...(isCloud && key && { authorization: `Bearer ${key}` }), ...configured };
+  const base = comfy.baseUrl.replace(/\/api(\/v2)?$/, "") + (isCloud ? "/api/v2" : "");
+  const send: Send = (route, request) =>
+    http.send({ ...request, url: base + route, headers: { ...headers, ...request.headers } });
+  const server = isCloud ? comfyCloud(send, key, Workflow.parse(comfy.workflow)) : ownServer(send);
   return {
     async submit(order, signal, cancel) {
-      const image = await uploadImage(order, send, AbortSignal.any([signal, cancel]));
-      const prompt = fillWorkflow(comfy, order.prompt, image);
-      // Partner nodes bill the key in `extra_data`. Only a server of one's own is known to take our id.
-      const body = jsonBody({
-        prompt,
-        ...(isCloud ? { extra_data: { api_key_comfy_org: key } } : { prompt_id: order.id }),
-      });
-      const judge = isCloud ? judgeCloudSubmission : judgeSubmission;
-      const reply = await send("/prompt", { body, signal, judge, ...paidRequest });
-      return { job: parseReply(Queued, reply).prompt_id };
+      const [file] = order.images;
+      const name = `mediabus-${order.id}.${file?.contentType.replace("image/", "")}`;
+      const image = file && (await server.upload({ ...file, name }, AbortSignal.any([signal, cancel])));
+      return { job: await server.queue(fillWorkflow(comfy, order, image), order.id, signal) };
     },
     jobs: {
-      stop: jobs.stop,
+      stop: server.stop,
       async poll(job, signal) {
-        const run = await jobs.read(job, signal);
+        const run = await server.read(job, signal);
         if (!run) return undefined;
-        if ("fault" in run) throw new Failure("crashed", excerpt(run.fault, secretsOf(base, headers)));
-        return {
-          tracks: await downloadTracks(filesIn(run.outputs, comfy.outputNodeId).slice(0, maxTracks), send, signal),
-        };
+        if ("fault" in run) throw new Failure("crashed", excerpt(run.fault, [key ?? "", ...secretsOf(base, headers)]));
+        const wanted = tracksAmong(run.outputs, comfy.outputNodeId).slice(0, maxTracks);
+        return { tracks: await downloadTracks(wanted, send, signal) };
       },
     },
   };
 }
 
-/** A fresh seed makes a new track of an old prompt, where ComfyUI would answer from its cache. */
-function fillWorkflow(comfy: Comfy, prompt: string, image: string | undefined): Workflow {
+/** An input that the order has nothing for keeps the workflow's own value. */
+function fillWorkflow(comfy: Comfy, order: Order, inputImage: unknown): Workflow {
   const workflow = Workflow.parse(comfy.workflow);
-  const values = [
-    [comfy.promptNodeId, comfy.promptInputName, prompt],
-    [comfy.seedNodeId, comfy.seedInputName, randomInt(2 ** 31)],
-    [comfy.inputImageNodeId, comfy.inputImageInputName, image],
-  ] as const;
-  for (const [nodeId, input, value] of values) {
-    const node = nodeId === undefined ? undefined : workflow[nodeId];
-    if (node && value !== undefined) node.inputs[input] = value;
+  const values = {
+    prompt: order.prompt,
+    lyrics: order.instrumental ? "" : order.lyrics,
+    duration: order.durationSeconds,
+    // A fresh seed makes a new track of an old prompt, where ComfyUI would answer from its cache.
+    seed: randomInt(2 ** 31),
+    inputImage,
+  };
+  for (const { role, nodeId, input } of inputsOf(comfy, workflow)) {
+    const node = workflow[nodeId];
+    if (node && values[role] !== undefined) node.inputs[input] = values[role];
   }
   return workflow;
 }
 
-async function uploadImage(
-  { id, images: [image] }: Order,
-  send: Send,
-  signal: AbortSignal,
-): Promise<string | undefined> {
-  if (!image) return undefined;
-  const name = `mediabus-${id}.${image.contentType.replace("image/", "")}`;
-  const body = multipartBody({ image: { ...image, name }, type: "input" });
-  const stored = parseReply(Uploaded, await send("/upload/image", { body, signal }));
-  return stored.subfolder ? `${stored.subfolder}/${stored.name}` : stored.name;
-}
-
-function filesIn(outputs: Outputs, nodeId: string | undefined): OutputFile[] {
-  const files = Object.entries(outputs).flatMap(([id, { audio = [] }]) => (id === (nodeId ?? id) ? audio : []));
+function tracksAmong(outputs: AudioOutput[], outputNodeId: string | undefined): AudioOutput[] {
+  const named = outputs.filter(({ nodeId }) => nodeId === (outputNodeId ?? nodeId));
   // A preview node beside a save node holds the same music again.
-  const saved = files.filter(({ type }) => type === "output");
-  return saved.length > 0 ? saved : files;
+  const saved = named.filter(({ isPreview }) => !isPreview);
+  return saved.length > 0 ? saved : named;
 }
 
-async function downloadTracks(wanted: OutputFile[], send: Send, signal: AbortSignal): Promise<Audio[]> {
+/** One track that cannot be played fails them all, since a task cannot say that it is partial. */
+async function downloadTracks(wanted: AudioOutput[], send: Send, signal: AbortSignal): Promise<Audio[]> {
   if (wanted.length === 0) {
     throw new Failure(
       "empty",
@@ -93,9 +73,9 @@ async function downloadTracks(wanted: OutputFile[], send: Send, signal: AbortSig
     );
   }
   const tracks: Audio[] = [];
-  for (const file of wanted) {
+  for (const { route } of wanted) {
     const maxReplyBytes = tracks.reduce((left, { bytes }) => left - bytes.length, 2 * maxTrackReplyBytes);
-    const reply = await send(`/view?${new URLSearchParams(file)}`, { signal, maxReplyBytes });
+    const reply = await send(route, { signal, maxReplyBytes });
     const track = await orFailure(audioOf(reply.bytes));
     if (track instanceof Failure) {
       const place = wanted.length > 1 ? `Track ${tracks.length + 1} of ${wanted.length}: ` : "";

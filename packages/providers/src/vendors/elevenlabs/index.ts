@@ -9,4 +9,24 @@ export const elevenlabs: ListedVendor = {
   inferred: ["audio"],
   maxSeconds: 1800,
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
+  music: {
+    models: ["music_v2_5", "music_v2"],
+    family: /^music_v/,
+    isPolled: false,
+    isDetectedLast: true,
+    capabilitiesOf: () => ({
+      generate: {
+        maxTracks: 1,
+        supportsLyrics: true,
+        supportsInstrumental: true,
+        supportsDuration: true,
+        minDurationSeconds: 3,
+        maxDurationSeconds: 600,
+        supportsFormat: true,
+        supportedFormats: ["mp3"],
+      },
+      edit: { enabled: false },
+    }),
+    connect: async (connection) => (await import("./music.ts")).elevenMusic(connection),
+  },
 };

@@ -26,7 +26,7 @@ export const google: ListedVendor = {
     family: /^lyria/,
     isPolled: false,
     retriesEmpty: true,
-    capabilities: {
+    capabilitiesOf: () => ({
       generate: song,
       edit: {
         ...song,
@@ -36,7 +36,7 @@ export const google: ListedVendor = {
         maxInputBytes: 70_000_000,
         imageTypes: ["image/png", "image/jpeg", "image/webp", "image/heic", "image/heif"],
       },
-    },
+    }),
     connect: async (connection) => (await import("./music.ts")).lyria(connection),
   },
 };

@@ -32,6 +32,7 @@ it("writes the hints into the text, sends the images beside it, and measures the
     { inlineData },
     { inlineData },
   ]);
+  expect(request.json().store).toBe(false);
   expect(music).toMatchObject({ lyrics: "[Verse] La la", tracks: [{ bytes: vendors.mp3, extension: "mp3" }] });
   expect(music.tracks[0].durationSeconds).toBeCloseTo(3, 0);
 });
@@ -41,7 +42,8 @@ it("sends what Google's own description of the API allows", async (context) => {
   await submit({ instrumental: true, images: [await localFile(await fixture("photo.jpg"))] });
   const body = vendors.requests[0].json();
   expect(body.contents[0].parts[0].text).toMatch(/no vocals/);
-  expect(geminiFaults("GenerateContentRequest", body)).toEqual([]);
+  // The descriptors are older than `store`.
+  expect(geminiFaults("GenerateContentRequest", body)).toEqual(["store"]);
   expect(geminiFaults("GenerateContentResponse", lyriaReply({ text: "La" }, lyriaAudio(vendors.mp3)).json)).toEqual([]);
 });
 
@@ -64,6 +66,13 @@ it.each([
   ["a blocked prompt", { json: { promptFeedback: { blockReason: "SAFETY" } } }, "contentPolicy", /SAFETY/],
   ["blocked output", { json: { candidates: [{ finishReason: "RECITATION" }] } }, "contentPolicy", /RECITATION/],
   ["output that is cut off", { json: { candidates: [{ finishReason: "MAX_TOKENS" }] } }, "empty", /cut off/],
+  ["an end with no cause", { json: { candidates: [{ finishReason: "OTHER" }] } }, "unavailable", /OTHER/],
+  [
+    "a malformed answer",
+    { json: { candidates: [{ finishReason: "MALFORMED_RESPONSE" }] } },
+    "unavailable",
+    /MALFORMED/,
+  ],
   ["data that is no audio", lyriaReply(lyriaAudio(Buffer.from("<html>"))), "unreadable", /not audio/],
   ["a broken connection", { fault: "reset" }, "unavailable", /connection/],
   ["a gateway's timeout", { status: 504 }, "unavailable", /504/],
@@ -71,6 +80,12 @@ it.each([
   vendors.next(reply);
   await expect(submit()).rejects.toMatchObject({ reason, message: expect.stringMatching(cause) });
   expect(vendors.requests).toHaveLength(1);
+});
+
+it("takes no track that was cut off for a whole one", async () => {
+  const content = { parts: [lyriaAudio(vendors.mp3)] };
+  vendors.next({ json: { candidates: [{ content, finishReason: "MAX_TOKENS" }] } });
+  await expect(submit()).rejects.toThrow(/cut off/);
 });
 
 it("repeats a request that was turned away", async () => {

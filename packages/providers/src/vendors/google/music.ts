@@ -1,12 +1,13 @@
 import { Failure } from "@mediabus/core/failure";
-import type { Music, MusicAdapter, Order } from "@mediabus/core/music/ports";
+import type { Music, MusicAdapter } from "@mediabus/core/music/ports";
 import * as z from "zod";
-import { cutOff, extra, refused } from "../../answers.ts";
+import { extra, refused } from "../../answers.ts";
 import { Base64File, jsonBody } from "../../http/body.ts";
 import { parseReply, type Reply } from "../../http/reply.ts";
 import { excerpt, secretsOf } from "../../http/scrub.ts";
-import { audioOf, type Connection, paidRequest } from "../../music-adapter.ts";
+import { audioOf, type Connection, paidRequest, promptWithHints } from "../../music-adapter.ts";
 import { generateContentUrl } from "./api.ts";
+import { finishFault } from "./finish-reasons.ts";
 
 const Data = extra(z.object({ data: z.string() }));
 const Part = z.object({ text: extra(z.string()), thought: extra(z.boolean()), inlineData: Data, inline_data: Data });
@@ -29,24 +30,31 @@ export function lyria({ http, baseUrl, model, key, headers: configured }: Connec
         inlineData: { mimeType: file.contentType, data: new Base64File(file) },
       }));
       const body = jsonBody({
-        contents: [{ role: "user", parts: [{ text: textOf(order) }, ...images] }],
+        contents: [{ role: "user", parts: [{ text: promptWithHints(order) }, ...images] }],
         generationConfig: { responseModalities: ["AUDIO", "TEXT"] },
+        store: false,
       });
       return musicOf(await http.send({ url, headers, body, signal, ...paidRequest }), secretsOf(url, headers));
     },
   };
 }
 
-/** Lyria has no field for either hint. */
-function textOf({ prompt, instrumental, lyrics }: Order): string {
-  return [prompt, instrumental && "Instrumental only, with no vocals.", lyrics && `Lyrics:\n${lyrics}`]
-    .filter(Boolean)
-    .join("\n\n");
-}
-
 async function musicOf(reply: Reply, secrets: string[]): Promise<Music> {
   const { candidates, promptFeedback, usageMetadata: usage } = parseReply(Answer, reply);
   const { content, finishReason = "STOP" } = candidates[0] ?? {};
+  const finish = excerpt(finishReason, secrets, 50);
+  const advice = "Reword the prompt or lyrics.";
+  if (promptFeedback) throw refused(`${excerpt(promptFeedback.blockReason, secrets)}. ${advice}`);
+  // Not `empty`, which would earn a second paid request.
+  if (/^(OTHER|FINISH_REASON_UNSPECIFIED)$/.test(finish)) {
+    throw new Failure(
+      "unavailable",
+      `The model stopped, and gave no cause (${finish}). If it does so again: ${advice}`,
+    );
+  }
+  // Whatever audio came with such an end is not the whole track.
+  const fault = finishFault(finish);
+  if (fault) throw fault;
   const parts = content?.parts.filter((part) => !part.thought) ?? [];
   const audio = parts.map((part) => (part.inlineData ?? part.inline_data)?.data).find(Boolean);
   const text = parts.flatMap((part) => part.text?.trim() || []).join("\n\n");
@@ -56,10 +64,6 @@ async function musicOf(reply: Reply, secrets: string[]): Promise<Music> {
       lyrics: text || undefined,
       usage: usage && { inputTokens: usage.promptTokenCount, outputTokens: usage.candidatesTokenCount },
     };
-  }
-  if (finishReason === "MAX_TOKENS" || finishReason === "CONTINUATION") throw cutOff(finishReason);
-  if (promptFeedback || finishReason !== "STOP") {
-    throw refused(`${excerpt(promptFeedback?.blockReason ?? finishReason, secrets)}. Reword the prompt or lyrics.`);
   }
   throw new Failure("empty", `The reply held no audio${text ? `, only: ${excerpt(text, secrets)}` : "."}`);
 }

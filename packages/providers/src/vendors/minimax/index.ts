@@ -15,7 +15,7 @@ export const minimax: ListedVendor = {
     family: /^music-/,
     isPolled: false,
     steersDuration: true,
-    capabilities: {
+    capabilitiesOf: () => ({
       generate: {
         maxTracks: 1,
         supportsLyrics: true,
@@ -28,7 +28,7 @@ export const minimax: ListedVendor = {
         maxLyricsChars: 3500,
       },
       edit: { enabled: false },
-    },
+    }),
     connect: async (connection) => (await import("./music.ts")).minimaxMusic(connection, maxPromptChars),
   },
 };
