@@ -91,6 +91,11 @@ test("Deepgram's mixed speech has a language for each segment, and imposes none 
   });
 });
 
+test("Mistral imposes no language on later parts, which would cost them their times", async () => {
+  const { outcome } = await ask({ provider: "mistral" }, { text, language: "de", segments: turns });
+  expect(outcome).toEqual({ text, language: "de", isLanguageGuess: true, segments: turns });
+});
+
 test("a segment of words ends at a turn, a pause or a length, and is spaced as its script is", () => {
   const textsOf = (...list) =>
     segmentsOf(list.map(([text, start, speaker]) => ({ text, start, end: start + 0.9, speaker }))).map(

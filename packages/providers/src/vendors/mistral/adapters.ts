@@ -16,8 +16,13 @@ export const adapters: Adapters = {
     ...voxtral,
     async read(call) {
       const reading = await voxtral.read(call);
-      // Asked for words, it gives each as a segment.
-      return asksForWords(call) ? { ...reading, segments: segmentsOf(reading.segments ?? []) } : reading;
+      return {
+        ...reading,
+        // Asked for words, it gives each as a segment.
+        ...(asksForWords(call) && { segments: segmentsOf(reading.segments ?? []) }),
+        // Told this language, the later parts of a recording would come without their times.
+        ...(reading.language && { isLanguageGuess: true }),
+      };
     },
   },
 };
