@@ -4,7 +4,6 @@ import { Failure } from "@mediabus/core/failure";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
 import type { Call } from "../../adapter.ts";
 import type { HttpRequest } from "../../http/request.ts";
-import { amazonBedrock } from "./index.ts";
 
 interface Signed {
   protocol: string;
@@ -34,7 +33,8 @@ async function sign({ baseUrl, key, model, signal }: Call, input: ConverseComman
   const signed = Promise.withResolvers<Signed>();
   const client = new BedrockRuntimeClient({
     region: regionIn(model) ?? regionIn(baseUrl) ?? (key && !process.env.AWS_REGION ? "us-east-1" : undefined),
-    endpoint: baseUrl === amazonBedrock.baseUrl ? undefined : baseUrl,
+    // The default address names no region, and leaves the choice to the SDK.
+    endpoint: baseUrl.endsWith("//bedrock-runtime.amazonaws.com") ? undefined : baseUrl,
     token: key ? { token: key } : undefined,
     authSchemePreference: [key ? "httpBearerAuth" : "sigv4"],
     // For its default, HTTP/2, it would sign a header that HTTP/1.1 does not have.

@@ -5,7 +5,6 @@ import { dataUrlOf, jsonBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
 import { commonImages, openAiChat } from "../../protocols/openai-chat.ts";
 import { judgeMinimax, minimaxOrigin } from "./api.ts";
-import { minimax } from "./index.ts";
 
 const chat = openAiChat(commonImages, {}, judgeMinimax);
 
@@ -13,7 +12,7 @@ export const adapters: Adapters = {
   image: {
     accepts: commonImages,
     read: (call) =>
-      call.model === minimax.models.image
+      call.model.startsWith("MiniMax-VL")
         ? readWithVlm(call)
         : chat.read({ ...call, baseUrl: `${minimaxOrigin(call.baseUrl)}/v1` }),
   },
