@@ -77,9 +77,9 @@ test("a video's sound, which it does not hear, is said to be missing", async () 
 
 test("an error that quotes the session's token does not repeat it", async () => {
   vi.stubEnv("AWS_SESSION_TOKEN", "planted-session");
-  const denied = { status: 403, json: { Message: "Expected x-amz-security-token:planted-session" } };
+  const denied = { status: 403, json: { Message: "No such token: planted-session" } };
   const { outcome } = await readByRole("image", await sampleOf("image"), denied);
-  expect(outcome).toMatchObject({ reason: "auth", message: "HTTP 403: Expected x-amz-security-token:[redacted]" });
+  expect(outcome).toMatchObject({ reason: "auth", message: "HTTP 403: No such token: [redacted]" });
 });
 
 test("with no credentials it says so, and sends nothing", async () => {
