@@ -21,7 +21,7 @@ const fileName = "parakeet-tdt-0.6b-v3.bin";
 
 /** Raise the last number with any change to the conversion. */
 function cacheName(): string {
-  return modelCacheName("parakeet-tdt-0.6b-v3-q8-1", parakeetRepository);
+  return modelCacheName("parakeet-tdt-0.6b-v3-q8-2", parakeetRepository);
 }
 
 /** Where the model is, or will be. */

@@ -39,8 +39,9 @@ struct Tile {
   static constexpr int lanes = sizeof(Integers) / sizeof(int32_t), width = panels * panelWidth / lanes;
   using Registers = Integers[height][width];
 
-  TARGET __attribute__((noinline)) static void multiply(Left left, Right right, Result result, Prefetch prefetch) {
+  TARGET __attribute__((noinline)) static void multiply(const Left& left, const Right& right, const Result& result, Prefetch prefetch) {
     const int depth = right.depth;
+    for (int i = 0; i < height * panels; i++) __builtin_prefetch(result.values + i / panels * result.stride + i % panels * panelWidth, 1);
     Registers totals = {};
     if constexpr (Steps::sums == Sums::narrow) {
       for (int line = 0; line < depth; line += linesPerGroup) {
@@ -88,8 +89,7 @@ struct Tile {
     }
   }
 
-  TARGET __attribute__((always_inline)) static void write(const Registers& totals, const Left& left, const Right& right,
-                                                          const Result& result) {
+  TARGET __attribute__((always_inline)) static void write(const Registers& totals, Left left, Right right, Result result) {
 #pragma GCC unroll 4
     for (int i = 0; i < width; i++) {
       const Floats scales = read<Floats>(right.scales + i * lanes);

@@ -36,7 +36,7 @@ struct Encoder::Norm {
 struct Encoder::FeedForward {
   FeedForward(const Weights& weights, const std::string& layer, const std::string& name)
       : norm(weights, layer + "norm_" + name),
-        up(weights.matrix(layer + name + ".linear1.weight", hiddenSize, encoderSize)),
+        up(weights.biasedMatrix(layer + name + ".linear1", hiddenSize, encoderSize)),
         down(weights.matrix(layer + name + ".linear2.weight", encoderSize, hiddenSize)) {}
 
   Norm norm;
