@@ -5,15 +5,15 @@
 #include <cstring>
 
 #include "avx2-kernels.h"
-#include "avx2-product.h"
 #include "avx2-vectors.h"
+#include "kernels/product16.h"
 
 namespace {
 
 // The same in every Whisper model.
 constexpr int headSize = 64;
 constexpr int maxKeys = 1536;
-constexpr int queriesAtOnce = 4 * Rows::tileHeight;
+constexpr int queriesAtOnce = 24;
 
 struct Attention {
   explicit Attention(ggml_tensor* result)
@@ -29,71 +29,41 @@ struct Attention {
   const int queryCount = int(queries->ne[1]);
   // Only the decoder's attention to its own tokens has a mask. The other two kinds look at the window.
   const int keyCount = mask ? int(keys->ne[1]) : windowFrames;
-  const int paddedKeyCount = GGML_PAD(keyCount, Panel::width);
+  const int paddedKeyCount = roundUp(keyCount, panelWidth);
   float scale;
-};
-
-// Turns a row of scores into weights that are not yet divided by their sum, and gives that sum.
-float weigh(const Attention& task, float* scores) {
-  std::fill(scores + task.keyCount, scores + task.paddedKeyCount, -INFINITY);
-  Floats highest = splat(-INFINITY), total = splat(0);
-  for (int i = 0; i < task.paddedKeyCount; i += lanes) highest = _mm256_max_ps(highest, load(scores + i));
-  float candidates[lanes];
-  store(candidates, highest);
-  const float best = *std::max_element(candidates, candidates + lanes);
-  for (int i = 0; i < task.paddedKeyCount; i += lanes) {
-    const Floats weights = exponential((load(scores + i) - best) * task.scale);
-    store(scores + i, weights);
-    total += weights;
-  }
-  return sum(total);
-}
-
-// A head's keys and values, packed as the right sides of its two products.
-struct PackedHead {
-  void pack(const Attention& task, int head) {
-    columns.assign(size_t(headSize) * task.paddedKeyCount, 0);
-    for (int key = 0; key < task.keyCount; key++) {
-      float row[headSize];
-      for (int i = 0; i < headSize; i += lanes) store(row + i, load(rowOf<ggml_fp16_t>(task.keys, key, head) + i));
-      keys[key / Panel::width].resize(headSize);
-      keys[key / Panel::width].set(key % Panel::width, row);
-      const ggml_fp16_t* value = rowOf<ggml_fp16_t>(task.values, key, head);
-      for (int i = 0; i < headSize; i++) columns[i * task.paddedKeyCount + key] = _cvtsh_ss(value[i]);
-    }
-    for (int i = 0; i < headSize; i++) {
-      values[i / Panel::width].resize(task.paddedKeyCount);
-      values[i / Panel::width].set(i % Panel::width, &columns[i * task.paddedKeyCount]);
-    }
-  }
-
-  Panel keys[maxKeys / Panel::width], values[headSize / Panel::width];
-  std::vector<float> columns;
 };
 
 // The encoder's case.
 void attendMany(const Attention& task, int head) {
-  thread_local PackedHead packed;
-  thread_local Rows rows;
-  thread_local std::vector<float> scores;
-  const int stride = task.paddedKeyCount;
-  packed.pack(task, head);
-  scores.resize(queriesAtOnce * stride);
-  for (int first = 0; first < task.queryCount; first += queriesAtOnce) {
-    rows.resize(std::min(queriesAtOnce, task.queryCount - first), headSize);
-    for (int row = 0; row < rows.count; row++) rows.set(row, rowOf<float>(task.queries, first + row, head));
-    for (int key = 0; key < stride; key += Panel::width)
-      packed.keys[key / Panel::width].multiply(rows, &scores[key], stride);
+  thread_local Columns16 keys, values;
+  thread_local Rows16 rows;
+  thread_local std::vector<float> floats;
+  const int padded = task.paddedKeyCount;
+  floats.resize(size_t(headSize) * padded);
+  keys.resize(task.keyCount, headSize);
+  for (int key = 0; key < task.keyCount; key++) {
+    float row[headSize];
+    for (int i = 0; i < headSize; i += lanes) {
+      store(row + i, widen(rowOf<ggml_fp16_t>(task.keys, key, head) + i));
+      store(&floats[key * headSize + i], widen(rowOf<ggml_fp16_t>(task.values, key, head) + i));
+    }
+    keys.set(key, row);
+  }
+  values.resize(headSize, padded);
+  values.setAll(floats.data(), headSize, task.keyCount);
 
-    rows.resize(rows.count, stride);
-    for (int row = 0; row < rows.count; row++) {
-      const float total = weigh(task, &scores[row * stride]);
-      rows.set(row, &scores[row * stride]);
-      rows.scales[row] /= total;
+  float* scores = floats.data();
+  for (int first = 0; first < task.queryCount; first += queriesAtOnce) {
+    const int count = std::min(queriesAtOnce, task.queryCount - first);
+    rows.resize(count, headSize);
+    for (int row = 0; row < count; row++) rows.set(row, rowOf<float>(task.queries, first + row, head));
+    multiply16(rows, keys.all(), {scores, padded});
+    rows.resize(count, padded);
+    for (int row = 0; row < count; row++) {
+      const float total = weigh(scores + row * padded, task.keyCount, task.scale);
+      rows.set(row, scores + row * padded, 1 / total);
     }
-    for (int i = 0; i < headSize; i += Panel::width) {
-      packed.values[i / Panel::width].multiply(rows, task.output(first, head) + i, task.heads * headSize);
-    }
+    multiply16(rows, values.all(), {task.output(first, head), task.heads * headSize});
   }
 }
 
@@ -113,14 +83,14 @@ void attendOne(const Attention& task, int query, int head) {
   for (int key = 0; key < task.keyCount; key++) {
     const ggml_fp16_t* row = fetchRow(task.keys, key, head);
     Floats products = splat(0);
-    for (int i = 0; i < headSize; i += lanes) products += load(asked + i) * load(row + i);
+    for (int i = 0; i < headSize; i += lanes) products += load(asked + i) * widen(row + i);
     scores[key] = sum(products) + (task.mask ? _cvtsh_ss(rowOf<ggml_fp16_t>(task.mask, query)[key]) : 0);
   }
-  const float total = weigh(task, scores);
+  const float total = weigh(scores, task.keyCount, task.scale);
   Floats sums[headSize / lanes] = {};
   for (int key = 0; key < task.keyCount; key++) {
     const ggml_fp16_t* row = fetchRow(task.values, key, head);
-    for (int i = 0; i < headSize; i += lanes) sums[i / lanes] += load(row + i) * scores[key];
+    for (int i = 0; i < headSize; i += lanes) sums[i / lanes] += widen(row + i) * scores[key];
   }
   for (int i = 0; i < headSize; i += lanes) store(task.output(query, head) + i, sums[i / lanes] / total);
 }

@@ -1,6 +1,9 @@
 #include "avx2-kernels.h"
 
+#include <atomic>
+
 #include "avx2-vectors.h"
+#include "kernels/paths.h"
 #include "traits.h"
 
 int windowFrames = 0;
@@ -16,7 +19,7 @@ void gelu(ggml_tensor* result) {
 #pragma omp for nowait
   for (int64_t i = 0; i < count; i += lanes) {
     const Floats x = load(from + i);
-    store(to + i, x / (1.0f + exponential(x * (-1.5957691f - 0.0713548f * x * x))));
+    store(to + i, gated(x, x * (1.5957691f + 0.0713548f * x * x)));
   }
 }
 
@@ -27,8 +30,10 @@ class Kernels : public ggml::cpu::extra_buffer_type, public ggml::cpu::tensor_tr
   bool work_size(int, const ggml_tensor*, size_t&) override { return false; }
 
   bool compute_forward(ggml_compute_params*, ggml_tensor* result) override {
+    // The encoder starts by unfolding a convolution, and the decoder by looking up its tokens. Neither does the other.
+    if (result->op == GGML_OP_IM2COL || result->op == GGML_OP_GET_ROWS) isEncoder = result->op == GGML_OP_IM2COL;
     if (result->op == GGML_OP_MUL_MAT) {
-      linear(result);
+      linear(result, isEncoder);
     } else if (result->op == GGML_OP_FLASH_ATTN_EXT) {
       attention(result);
     } else if (result->op == GGML_OP_UNARY && ggml_get_unary_op(result) == GGML_UNARY_OP_GELU) {
@@ -38,11 +43,15 @@ class Kernels : public ggml::cpu::extra_buffer_type, public ggml::cpu::tensor_tr
     }
     return true;
   }
+
+  std::atomic<bool> isEncoder = false;
 };
 
 }  // namespace
 
 void useAvx2Kernels() {
+  // It can throw, which it must not do among threads.
+  chosenPath();
   static Kernels kernels;
   static ggml_backend_buffer_type type{{}, nullptr, static_cast<ggml::cpu::extra_buffer_type*>(&kernels)};
   ggml_backend_cpu_get_extra_buffer_types().push_back(&type);

@@ -11,5 +11,6 @@ void useAvx2Kernels();
 // whisper.cpp pads the window's keys to a multiple of 256 and does not mask the padding. Our attention stops here.
 extern int windowFrames;
 
-void linear(ggml_tensor* result);
+// A wide encoder's weights are repacked in place when they are first used.
+void linear(ggml_tensor* result, bool isEncoder);
 void attention(ggml_tensor* result);

@@ -18,6 +18,8 @@ namespace {
 enum class Sums { of16Bits, of8Bits, narrow };
 
 constexpr int tileHeight = 6;
+// It divides every panel's depth, and is no less than any path's `panels`.
+constexpr int linesPerPrefetch = 4;
 
 // Weights come from memory once and are then used for every row, so the next ones are asked for meanwhile.
 struct Prefetch {
@@ -39,9 +41,11 @@ struct Tile {
   static constexpr int lanes = sizeof(Integers) / sizeof(int32_t), width = panels * panelWidth / lanes;
   using Registers = Integers[height][width];
 
-  TARGET __attribute__((noinline)) static void multiply(const Left& left, const Right& right, const Result& result, Prefetch prefetch) {
+  TARGET __attribute__((noinline)) static void multiply(const Left& left, const Right& right, const Result& result,
+                                                        Prefetch prefetch) {
     const int depth = right.depth;
-    for (int i = 0; i < height * panels; i++) __builtin_prefetch(result.values + i / panels * result.stride + i % panels * panelWidth, 1);
+    for (int i = 0; i < height * panels; i++)
+      __builtin_prefetch(result.values + i / panels * result.stride + i % panels * panelWidth, 1);
     Registers totals = {};
     if constexpr (Steps::sums == Sums::narrow) {
       for (int line = 0; line < depth; line += linesPerGroup) {
@@ -71,25 +75,30 @@ struct Tile {
                                                         int first, int count, Prefetch& prefetch) {
     const Line* line = right.lines + first;
     const int32_t* word = left.words + first;
-#pragma GCC unroll 2
-    for (const Line* end = line + count; line != end; line++, word++, prefetch.next += prefetch.step) {
+    for (const Line* end = line + count; line != end; prefetch.next += prefetch.step) {
       __builtin_prefetch(prefetch.next, 0, 2);
-      Integers columns[width];
 #pragma GCC unroll 4
-      for (int i = 0; i < width; i++) {
-        columns[i] =
-            read<Integers>(line[i * lanes / panelWidth * ptrdiff_t(right.depth)].ofColumn + i * lanes % panelWidth);
-      }
-#pragma GCC unroll 6
-      for (int row = 0; row < height; row++) {
-        const Integers values = Integers{} + word[row * left.stride];
-#pragma GCC unroll 4
-        for (int i = 0; i < width; i++) sums[row][i] = Steps::add(sums[row][i], columns[i], values);
-      }
+      for (int i = 0; i < linesPerPrefetch / panels; i++) addLine(sums, word++, left.stride, line++, right.depth);
     }
   }
 
-  TARGET __attribute__((always_inline)) static void write(const Registers& totals, Left left, Right right, Result result) {
+  TARGET __attribute__((always_inline)) static void addLine(Registers& sums, const int32_t* word, ptrdiff_t stride,
+                                                            const Line* line, ptrdiff_t depth) {
+    Integers columns[width];
+#pragma GCC unroll 4
+    for (int i = 0; i < width; i++) {
+      columns[i] = read<Integers>(line[i * lanes / panelWidth * depth].ofColumn + i * lanes % panelWidth);
+    }
+#pragma GCC unroll 6
+    for (int row = 0; row < height; row++) {
+      const Integers values = Integers{} + word[row * stride];
+#pragma GCC unroll 4
+      for (int i = 0; i < width; i++) sums[row][i] = Steps::add(sums[row][i], columns[i], values);
+    }
+  }
+
+  TARGET __attribute__((always_inline)) static void write(const Registers& totals, Left left, Right right,
+                                                          Result result) {
 #pragma GCC unroll 4
     for (int i = 0; i < width; i++) {
       const Floats scales = read<Floats>(right.scales + i * lanes);
@@ -113,8 +122,9 @@ void multiplyPanels(const Left& left, const Right& right, const Result& result) 
       Tile<Steps, 4, panels>::multiply, Tile<Steps, 5, panels>::multiply, Tile<Steps, 6, panels>::multiply};
   const int tiles = (left.rows + tileHeight - 1) / tileHeight;
   Prefetch prefetch{reinterpret_cast<const char*>(right.lines + panels * right.depth),
-                    std::min<int>(sizeof(Line), (panels * sizeof(Line) + tiles - 1) / tiles)};
-  for (int tile = 0, top = 0; tile < tiles; tile++, prefetch.next += prefetch.step * right.depth) {
+                    std::min<int>(sizeof(Line), (linesPerPrefetch * sizeof(Line) + tiles - 1) / tiles)};
+  for (int tile = 0, top = 0; tile < tiles;
+       tile++, prefetch.next += prefetch.step * right.depth * panels / linesPerPrefetch) {
     // Even heights, since a tile of one or two rows waits on its own sums.
     const int height = (left.rows - top + tiles - tile - 1) / (tiles - tile);
     ofHeight[height - 1]({left.words + top * left.stride, left.stride, height, left.scales + top}, right,

@@ -11,8 +11,12 @@ namespace {
 // The last ones count, as with Whisper.
 constexpr size_t maxNames = 200;
 constexpr size_t maxNameBytes = 60;
-// In the logarithm of a probability.
-constexpr float bonusPerLetter = 1.5f, maxBonus = 12;
+
+// In the logarithm of a probability. A short name sounds like many other words, and a long one like few.
+constexpr float bonusPerLetter = 3, maxBonus = 24;
+float bonusFor(int letters) {
+  return std::min(maxBonus, bonusPerLetter * std::max(letters - 3.0f, (letters - 1) / 2.0f));
+}
 
 int letterCount(std::string_view text) {
   return int(std::count_if(text.begin(), text.end(), [](char byte) { return byte != ' ' && (byte & 0xc0) != 0x80; }));
@@ -41,10 +45,12 @@ Names::Names(const std::string& prompt, const Vocabulary& vocabulary) : vocabula
 }
 
 void Names::add(const std::string& name) {
+  const int letters = std::max(1, letterCount(name));
+  const float bonus = bonusFor(letters);
   for (size_t end = 1; end <= name.size(); end++) {
     Node& node = nodes[name.substr(0, end)];
-    node.bonus = std::min(maxBonus, bonusPerLetter * std::max(0, letterCount(name.substr(0, end)) - 1));
-    node.isWholeName |= end == name.size();
+    node.lent = std::max(node.lent, bonus * letterCount(name.substr(0, end)) / letters);
+    if (end == name.size()) node.earned = bonus;
     for (size_t start = 0; start < end; start++) {
       const int token = vocabulary.find(std::string_view(name).substr(start, end - start));
       if (token >= 0) nodes[name.substr(0, start)].next[token] = &node;
@@ -55,12 +61,12 @@ void Names::add(const std::string& name) {
 Names::Move Names::follow(const Node* from, int token) const {
   if (token == blank) return {from, 0};
   if (const auto next = from->next.find(token); next != from->next.end()) {
-    return {next->second, next->second->bonus - from->bonus};
+    return {next->second, next->second->lent - from->lent};
   }
-  if (!markLength(vocabulary.text(token))) return {root(), -from->bonus};
+  if (!markLength(vocabulary.text(token))) return {root(), -from->lent};
   const auto start = root()->next.find(token);
   const Node* to = start == root()->next.end() ? root() : start->second;
-  return {to, settle(from) + to->bonus};
+  return {to, settle(from) + to->lent};
 }
 
 }  // namespace parakeet

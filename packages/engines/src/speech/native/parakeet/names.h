@@ -1,6 +1,6 @@
 // The words of a prompt, as a trie of tokens that holds every way to spell each of them.
 //
-// A reading earns a bonus for each letter of a name that it spells, and loses it all again unless the word ends where
+// A reading is lent a name's bonus letter by letter as it spells it, and loses it all again unless the word ends where
 // the name does. So a name wins where the model found it nearly as likely as its own spelling, and nowhere else.
 #pragma once
 
@@ -16,8 +16,8 @@ class Names {
   // A place in the trie. A reading that is in no name is at the root.
   struct Node {
     std::map<int, const Node*> next;
-    float bonus = 0;
-    bool isWholeName = false;
+    // What a reading holds here, and what it keeps if its word ends here.
+    float lent = 0, earned = 0;
   };
 
   struct Move {
@@ -30,7 +30,7 @@ class Names {
   const Node* root() const { return &nodes.at(""); }
   Move follow(const Node* from, int token) const;
   // What a reading gains if its word ends here, which is never more than 0.
-  static float settle(const Node* node) { return node->isWholeName ? 0 : -node->bonus; }
+  static float settle(const Node* node) { return node->earned - node->lent; }
 
  private:
   void add(const std::string& name);

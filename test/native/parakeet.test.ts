@@ -1,0 +1,83 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
+import { join } from "node:path";
+import { ensureParakeetModel } from "@mediabus/engines/speech/setup/parakeet-model";
+import { beforeAll, expect, test } from "vitest";
+import { unitsOf } from "../support/error-rate.ts";
+import { generate } from "../support/fixtures.ts";
+import { nativeProgram } from "../support/native.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
+
+const said = "the weather is lovely today so we will walk to the market";
+
+let program: string;
+let model: string;
+let speech: Uint8Array;
+beforeAll(async () => {
+  program = await nativeProgram(join(import.meta.dirname, "../bench/parakeet/transcribe.cpp"), ["kernels", "parakeet"]);
+  model = await ensureParakeetModel(console.error);
+  const fixture = join(import.meta.dirname, "../fixtures/speech/english.ogg");
+  speech = readFileSync(await generate("english.f32", ["-i", fixture, "-ac", "1", "-ar", "16000", "-f", "f32le"]));
+}, 600_000);
+
+function saved(bytes: Uint8Array) {
+  const path = join(scratchFolder(), "bytes");
+  writeFileSync(path, bytes);
+  return path;
+}
+
+/** One process takes the sounds in turn. */
+function transcribe(sounds: Uint8Array[], { prompt = "", threads = 1, path = "" } = {}) {
+  const input = sounds.map((sound) => `${saved(sound)}\t${prompt}\n`).join("");
+  const output = execFileSync(program, [model, `${threads}`], { input, env: { MEDIABUS_CPU: path }, encoding: "utf8" });
+  const parse = ([text, ...numbers]: string[]) => {
+    const [start, end, confidence] = numbers.map(Number);
+    return { text, start, end, confidence };
+  };
+  const lines = output.split("\n").slice(0, -1);
+  return lines.map((line) =>
+    line
+      .split("\t")
+      .slice(0, -1)
+      .map((word) => parse(word.split(" "))),
+  );
+}
+
+const textOf = (words: { text: string }[]) => words.map(({ text }) => text).join(" ");
+const plain = (words: { text: string }[]) => unitsOf(textOf(words), "en").join(" ");
+const silence = (seconds: number) => new Uint8Array(4 * Math.round(16_000 * seconds));
+
+test("words come in order, at the time that they are said", () => {
+  const [words, later] = transcribe([speech, Buffer.concat([silence(1), speech])]);
+  expect([plain(words), plain(later)]).toEqual([said, said]);
+  const times = words.flatMap(({ start, end }) => [start, end]);
+  expect(times).toEqual(times.toSorted((a, b) => a - b));
+  expect(times.at(-1)).toBeLessThanOrEqual(speech.length / 64_000 + 0.001);
+  for (const [index, { start }] of words.entries()) expect(Math.abs(later[index].start - start - 1)).toBeLessThan(0.35);
+});
+
+test("the result depends on neither the threads, the path nor what was heard before", () => {
+  const [first] = transcribe([speech]);
+  const longer = Buffer.concat([speech, silence(11 - speech.length / 64_000)]);
+  expect(transcribe([longer, speech], { threads: 3, path: "portable" })[1]).toEqual(first);
+});
+
+test("next to no sound gives no words", () => {
+  expect(transcribe([0, 0.001, 0.019, 0.02, 0.09, 2].map(silence))).toEqual([[], [], [], [], [], []]);
+});
+
+test("a prompt of any length spells what is said, and adds nothing that is not", () => {
+  const prompt = `${"Some other words. ".repeat(500)}${"x".repeat(5_000)} «Markett», Kubernetes, Anna, Wendy, 東京`;
+  expect(plain(transcribe([speech], { prompt })[0])).toBe(said.replace("market", "markett"));
+});
+
+test("a file that is not the whole model is refused", async () => {
+  await using file = await open(model);
+  const { buffer: start } = await file.read({ buffer: Buffer.alloc(1_000_000) });
+  const load = (path: string) => spawnSync(program, [path, "1"], { encoding: "utf8" }).stderr;
+  expect(load(saved(start))).toContain("cut short");
+  expect(load(saved(start.subarray(0, 128)))).toContain("it has no vocabulary");
+  expect(load(saved(speech))).toContain("another kind of file");
+  expect(load(join(scratchFolder(), "missing"))).toContain("No such file");
+});
