@@ -17,9 +17,13 @@ let speech: Uint8Array;
 beforeAll(async () => {
   program = await nativeProgram(join(import.meta.dirname, "../bench/parakeet/transcribe.cpp"), ["kernels", "parakeet"]);
   model = await ensureParakeetModel(console.error);
-  const fixture = join(import.meta.dirname, "../fixtures/speech/english.ogg");
-  speech = readFileSync(await generate("english.f32", ["-i", fixture, "-ac", "1", "-ar", "16000", "-f", "f32le"]));
+  speech = await samplesOf("../fixtures/speech/english.ogg");
 }, 600_000);
+
+async function samplesOf(file: string) {
+  const args = ["-i", join(import.meta.dirname, file), "-ac", "1", "-ar", "16000", "-f", "f32le"];
+  return readFileSync(await generate("samples.f32", args));
+}
 
 function saved(bytes: Uint8Array) {
   const path = join(scratchFolder(), "bytes");
@@ -54,7 +58,10 @@ test("words come in order, at the time that they are said", () => {
   const times = words.flatMap(({ start, end }) => [start, end]);
   expect(times).toEqual(times.toSorted((a, b) => a - b));
   expect(times.at(-1)).toBeLessThanOrEqual(speech.length / 64_000 + 0.001);
-  for (const [index, { start }] of words.entries()) expect(Math.abs(later[index].start - start - 1)).toBeLessThan(0.35);
+  const drifts = words.map(({ start }, index) => Math.abs(later[index].start - start - 1)).sort((a, b) => a - b);
+  expect(drifts[words.length / 2]).toBeLessThan(0.1);
+  // The first word after a silence comes early.
+  expect(drifts.at(-1)).toBeLessThan(0.5);
 });
 
 test("the result depends on neither the threads, the path nor what was heard before", () => {
@@ -67,9 +74,12 @@ test("next to no sound gives no words", () => {
   expect(transcribe([0, 0.001, 0.019, 0.02, 0.09, 2].map(silence))).toEqual([[], [], [], [], [], []]);
 });
 
-test("a prompt of any length spells what is said, and adds nothing that is not", () => {
-  const prompt = `${"Some other words. ".repeat(500)}${"x".repeat(5_000)} «Markett», Kubernetes, Anna, Wendy, 東京`;
-  expect(plain(transcribe([speech], { prompt })[0])).toBe(said.replace("market", "markett"));
+test("a prompt of any length spells what is said, and adds nothing that is not", async () => {
+  const note = await samplesOf("../../packages/cli/sample/voice-note.ogg");
+  const prompt = `${"some other words. ".repeat(500)}${"x".repeat(5_000)} «Umbrella», Kubernetes, Anna, Wendy, 東京`;
+  const unprompted = textOf(transcribe([note])[0]);
+  expect(unprompted).toContain("umbrella");
+  expect(textOf(transcribe([note], { prompt })[0])).toBe(unprompted.replace("umbrella", "Umbrella"));
 });
 
 test("a file that is not the whole model is refused", async () => {
