@@ -97,6 +97,7 @@ export type Comfy = z.infer<typeof Comfy>;
 export const Config = z.object({
   formatVersion: z.literal(1),
   retentionDays: z.number(),
+  tenants: z.record(z.string(), z.object({ dailyBudgetUsd: number, maxConcurrent: number })).default({}),
   media: z.object({
     concurrency: z.number(),
     deadlineSeconds: z.number(),

@@ -9,3 +9,8 @@ export function stableId(...parts: unknown[]): string {
 export function messageIdOf(bucket: string, key: string, versionId: string | undefined): string {
   return stableId(bucket, key, versionId);
 }
+
+/** A tenant's messages with one idempotency key are one message. */
+export function keyedMessageIdOf(bucket: string, tenant: string | undefined, idempotencyKey: string): string {
+  return stableId("idempotent", bucket, tenant, idempotencyKey);
+}

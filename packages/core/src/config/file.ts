@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Tenant } from "../tenant.ts";
 import { media } from "./file-media.ts";
 import { baseUrl, count, headers, inlineKey, name, ours, shared } from "./file-parts.ts";
 
@@ -76,10 +77,16 @@ const provider = shared({
   models: z.array(declaredModel).optional().describe("What the provider's models take."),
 });
 
+const tenant = ours({
+  dailyBudgetUsd: z.number().min(0).optional().describe("Past this, in a UTC day, entries with a price are skipped."),
+  maxConcurrent: count.max(1000).optional().describe("How many of its jobs may be queued or running at once."),
+});
+
 /** The file that users write, in either of OpenClaw's dialects. */
 export const ConfigFile = shared({
   $schema: z.string().optional().describe("This schema's path, for editors."),
   retentionDays: count.max(3650).default(30).describe("How long uploads, results, tracks and rows are kept."),
+  tenants: z.record(Tenant, tenant).default({}).describe('Limits by tenant id. Those of "*" hold for each tenant.'),
   tools: shared({ media: media.prefault({}).describe("Media understanding.") }).prefault({}),
   agents: shared({ defaults: agentDefaults.prefault({}) }).prefault({}),
   models: shared({

@@ -41,6 +41,7 @@ export function parseConfig(
   const config = Config.parse({
     formatVersion: 1,
     retentionDays: file.retentionDays,
+    tenants: file.tenants,
     media: normaliseMedia(file, written, catalog),
     providers: normaliseProviders(file, catalog),
     music: normaliseMusic(file, catalog, readFile),

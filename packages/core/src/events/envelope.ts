@@ -10,6 +10,7 @@ export const envelope = {
 
 /** Where a message or a task came from, handed back so that a subscriber can answer there. */
 export const Context = z.object({
+  tenant: z.string().optional(),
   sessionKey: z.string().optional(),
   channel: z.string().optional(),
   chatType: z.string().optional(),

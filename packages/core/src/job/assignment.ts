@@ -3,10 +3,9 @@ import { resolveChain } from "../chain/resolve.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Location } from "../files.ts";
 import { kindFacts } from "../kind.ts";
-import { contentOf } from "../message/finish.ts";
 import { workKey } from "../message/job-row.ts";
 import { childJobId, type Job } from "../message/jobs.ts";
-import type { MessageRow } from "../message/message-row.ts";
+import type { Content, MessageRow } from "../message/message-row.ts";
 import type { PageRange } from "../reading.ts";
 import { followsLanguage, framesEntry, ocrEntry, pagesEntry } from "./child-entries.ts";
 import type { MessageFacts } from "./reader.ts";
@@ -28,9 +27,14 @@ export interface Assignment extends Job {
   facts: MessageFacts;
 }
 
-export async function assignmentOf(message: MessageRow, job: Job, services: WorkerServices): Promise<Assignment> {
+export async function assignmentOf(
+  message: MessageRow,
+  content: Content,
+  job: Job,
+  services: WorkerServices,
+): Promise<Assignment> {
   const { jobId, kind, parentId } = job;
-  const { attachments, caption, context, activeModel } = await contentOf(message, services);
+  const { attachments, caption, context, activeModel } = content;
   const attachment = attachments[job.index];
   if (!attachment?.location) throw new Error(`Job ${jobId} of message ${message.messageId} has no attachment`);
   const { index, uri, location, contentType = "", bytes = 0 } = attachment;

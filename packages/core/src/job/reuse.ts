@@ -88,5 +88,7 @@ async function memoKeyOf(
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
   const asked = { subtitles: config.media.audio.subtitles, ocr: config.media.image.ocr, of: assignment.attachmentKind };
   const { sha256 } = await file.copy();
-  return `reuse-${stableId(sha256, settings, asked, assignment.role, readsMessage && assignment.facts)}`;
+  // Or `cached` would tell one tenant what another has sent.
+  const owned = assignment.context.tenant ? [assignment.context.tenant, sha256] : sha256;
+  return `reuse-${stableId(owned, settings, asked, assignment.role, readsMessage && assignment.facts)}`;
 }

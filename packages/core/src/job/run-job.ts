@@ -1,8 +1,10 @@
 import { advanceMessage, closeOverdue } from "../message/advance.ts";
+import { contentOf } from "../message/finish.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { type Job, jobsOf } from "../message/jobs.ts";
 import { isOverdue } from "../message/lifecycle.ts";
 import type { MessageRow } from "../message/message-row.ts";
+import { configFor } from "../message/options.ts";
 import type { JobKey, MessageServices } from "../message/services.ts";
 import { Lease, LeaseLost } from "../storage/lease.ts";
 import { errorFacts } from "../telemetry.ts";
@@ -28,9 +30,11 @@ export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices
         }),
       () => delivery.hide(services.leaseSeconds + hideMarginSeconds),
     );
-    const assignment = await assignmentOf(message, job, services);
-    await using file = new JobFile(assignment, services);
-    return await runChain({ assignment, file, lease, endsAt: delivery.endsAt }, services);
+    const content = await contentOf(message, services);
+    const forMessage = { ...services, config: configFor(services.config, content) };
+    const assignment = await assignmentOf(message, content, job, forMessage);
+    await using file = new JobFile(assignment, forMessage);
+    return await runChain({ assignment, file, lease, endsAt: delivery.endsAt }, forMessage);
   });
 }
 

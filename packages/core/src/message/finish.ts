@@ -11,6 +11,7 @@ import { fitEcho, fitUnderstood } from "./fit-event.ts";
 import type { JobRow } from "./job-row.ts";
 import type { MessageDraft } from "./lifecycle.ts";
 import { Content, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
+import { configFor } from "./options.ts";
 import type { MessageServices } from "./services.ts";
 
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
@@ -28,7 +29,10 @@ export async function finishUnderstood(
   services: MessageServices,
 ): Promise<MessageDraft> {
   const content = await contentOf(message, services);
-  const attachments = await attachmentResults(message, content, jobs, services);
+  const attachments = await attachmentResults(message, content, jobs, {
+    ...services,
+    config: configFor(services.config, content),
+  });
   const facts = {
     ...heading(message, "Media Understood"),
     context: content.context,
@@ -86,7 +90,7 @@ export interface Rejection {
 
 export async function finishRejected(
   message: MessageDraft,
-  { why, context = { sessionKey: message.sessionKey, metadata: {} } }: Rejection,
+  { why, context = { tenant: message.tenant, sessionKey: message.sessionKey, metadata: {} } }: Rejection,
   services: MessageServices,
 ): Promise<MessageDraft> {
   const detail: InputRejected = { ...heading(message, "Input Rejected"), context, ...verdictOf(why) };

@@ -1,9 +1,11 @@
 import type { Context } from "../events/envelope.ts";
+import type { Input } from "../events/message-events.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { messageIdOf } from "../ids.ts";
 import { unstash } from "../storage/results.ts";
 import type { Verdict } from "../verdict.ts";
 import { storedAttachment } from "./attachments.ts";
+import { isRepeat, keyedIdOf, noteRepeat } from "./identity.ts";
 import type { IngestServices, StoredFile } from "./inbox.ts";
 import { type MessageDraft, newMessage } from "./lifecycle.ts";
 import { manifestBytes } from "./manifest.ts";
@@ -14,31 +16,42 @@ import { eraseFetchedUrls } from "./private-urls.ts";
 import { type Holdup, readManifest } from "./read-manifest.ts";
 import { salvageContext } from "./salvage-context.ts";
 import { rejectMessage, resendJobs, startMessage } from "./start.ts";
-import { parseUploadMetadata } from "./upload-metadata.ts";
+import { parseUploadMetadata, uploadContext } from "./upload-metadata.ts";
 
 type ArrivalServices = Omit<IngestServices, "classify">;
 
-/** Turns an object in the inbox into a message. Safe to repeat: a repeat sends again only what is unfinished. */
+/** Turns an object in the inbox into a message. A redelivery sends again only what is unfinished. */
 export async function ingest(arrival: Arrival, services: IngestServices): Promise<void> {
-  const { message, known } = await findMessage(arrival, services);
-  await takeArrival(arrival, message, known, services);
-  // On a repeat too, since the first delivery may have died just here.
-  const file =
-    services.download && isManifest(message.input) && (await services.inbox.open(arrival.key, arrival.versionId));
-  if (file) await eraseFetchedUrls(message.messageId, file, services);
+  const file = await services.inbox.open(arrival.key, arrival.versionId);
+  const found = await findMessage(arrival, file, services);
+  const { message, known, input } = found;
+  const { messageId } = message;
+  if (known && isRepeat(input, known)) return noteRepeat(messageId, input, services.results);
+  await takeArrival(arrival, file, found, services);
+  // Its twin may have been taken at the same time, and won.
+  const winner = found.isKeyed && !known && (await services.messages.get(messageId));
+  if (winner && isRepeat(input, winner)) await noteRepeat(messageId, input, services.results);
+  // On a redelivery too, since the first delivery may have died just here.
+  if (file && services.download && isManifest(input)) await eraseFetchedUrls(messageId, file, services);
+}
+
+interface Found {
+  input: Input;
+  message: MessageDraft;
+  known: MessageRow | undefined;
+  isKeyed: boolean;
 }
 
 async function takeArrival(
   arrival: Arrival,
-  message: MessageDraft,
-  known: MessageRow | undefined,
+  file: StoredFile | undefined,
+  { message, known }: Found,
   services: IngestServices,
 ): Promise<void> {
   if (known && known.state !== "queued") return resendJobs(known, services);
 
   const waitingSince = arrival.waitingSince ?? new Date(services.now()).toISOString();
   const waitedMs = services.now() - Date.parse(waitingSince);
-  const file = await services.inbox.open(arrival.key, arrival.versionId);
   const content = await orFailure(readContent(message, file, waitedMs < lateFileMs, services));
   if (content === "needsDownloads") return services.queues.sendDownload({ ...arrival, waitingSince });
   if (content === "lateFile")
@@ -49,21 +62,24 @@ async function takeArrival(
 
 /** Ends an arrival that ingest could not deal with, unless it got as far as starting the message. */
 export async function abandonArrival(arrival: Arrival, why: Verdict, services: ArrivalServices): Promise<void> {
-  const { message, known } = await findMessage(arrival, services);
-  if (known && known.state !== "queued") return resendJobs(known, services);
   // Reading the object may be the very thing that keeps failing.
   const file = await services.inbox.open(arrival.key, arrival.versionId).catch(() => undefined);
+  const { message, known, input } = await findMessage(arrival, file, services).catch(() =>
+    findMessage(arrival, undefined, services),
+  );
+  if (known && isRepeat(input, known)) return noteRepeat(message.messageId, input, services.results);
+  if (known && known.state !== "queued") return resendJobs(known, services);
   await rejectMessage(message, known, { why, context: await contextOf(message, file) }, services);
 }
 
-async function findMessage(
-  { key, versionId }: Arrival,
-  services: ArrivalServices,
-): Promise<{ message: MessageDraft; known: MessageRow | undefined }> {
-  const messageId = messageIdOf(services.inbox.bucket, key, versionId);
-  const known = await services.messages.get(messageId);
-  const input = { uri: services.inbox.uriOf(key), key, versionId };
-  return { message: known ?? newMessage(messageId, input, services), known };
+async function findMessage(arrival: Arrival, file: StoredFile | undefined, services: ArrivalServices): Promise<Found> {
+  const { key, versionId } = arrival;
+  const { inbox, messages } = services;
+  const keyedId = file && (await keyedIdOf(arrival, file, inbox.bucket));
+  const messageId = arrival.messageId ?? keyedId ?? messageIdOf(inbox.bucket, key, versionId);
+  const known = await messages.get(messageId);
+  const input = { uri: inbox.uriOf(key), key, versionId };
+  return { input, message: known ?? newMessage(messageId, input, services), known, isKeyed: keyedId !== undefined };
 }
 
 async function readContent(
@@ -84,6 +100,6 @@ async function readContent(
 
 async function contextOf({ input }: MessageDraft, file: StoredFile | undefined): Promise<Context | undefined> {
   if (!file) return undefined;
-  if (!isManifest(input)) return parseUploadMetadata(file.metadata).context;
+  if (!isManifest(input)) return uploadContext(file.metadata);
   return manifestBytes(file).then(salvageContext, () => undefined);
 }

@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { foldName, nearestName, quoteName } from "../parsing/nearest-name.ts";
+import { Tenant } from "../tenant.ts";
+import { MessageOptions } from "./options.ts";
 
 const blankAsUnset = (text: string | null | undefined): string | undefined => text?.trim() || undefined;
 
@@ -30,7 +32,15 @@ function inexactNumberIn(value: unknown): PropertyKey[] | undefined {
   return undefined;
 }
 
+/** What an upload's metadata may hold too. */
+export const SenderFields = z.object({
+  Tenant: z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id === "" ? undefined : id), Tenant.optional()),
+  IdempotencyKey: label,
+  Options: MessageOptions.optional(),
+});
+
 export const ManifestFields = z.object({
+  ...SenderFields.shape,
   Body: z.string().optional(),
   MediaPaths: list,
   MediaUrls: list,
@@ -59,6 +69,8 @@ export const ManifestFields = z.object({
 export type ManifestFields = z.infer<typeof ManifestFields>;
 
 const fieldNames = Object.keys(ManifestFields.shape);
+/** The first release ignored names like `TenantId` and `Option`, so those are still not taken for slips. */
+const firstFieldNames = fieldNames.filter((name) => !(name in SenderFields.shape));
 
 /** What people guess from our events and our client. */
 const guesses = new Map([
@@ -88,7 +100,11 @@ function attachmentFieldFor(key: string, value: unknown): string | undefined {
 export function withKnownNames(written: Record<string, unknown>): Record<string, unknown> {
   const fields: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(written)) {
-    const name = guesses.get(foldName(key)) ?? nearestName(key, fieldNames) ?? attachmentFieldFor(key, value);
+    const name =
+      fieldNames.find((known) => foldName(known) === foldName(key)) ??
+      guesses.get(foldName(key)) ??
+      nearestName(key, firstFieldNames) ??
+      attachmentFieldFor(key, value);
     if (!name || value === null) continue;
     if (foldName(name) !== foldName(key)) {
       throw new Failure("badRequest", `The manifest has the unknown field ${quoteName(key)}. Did you mean "${name}"?`);

@@ -6,6 +6,7 @@ import { decodeText } from "../parsing/decode-text.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { structureProblem } from "../parsing/structure.ts";
 import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
+import type { MessageOptions } from "./options.ts";
 
 export const maxManifestBytes = 256 * 1024;
 const maxAttachments = 100;
@@ -16,6 +17,8 @@ export interface Manifest {
   caption?: string;
   context: Context;
   activeModel?: string;
+  options?: MessageOptions;
+  idempotencyKey?: string;
   attachments: { path?: string; url?: string; privateUrl?: string; declaredType?: string }[];
 }
 
@@ -41,12 +44,15 @@ export function parseManifest(bytes: Uint8Array): Manifest {
   return {
     caption: fields.Body,
     context: {
+      tenant: fields.Tenant,
       sessionKey: fields.SessionKey,
       channel: fields.Channel ?? fields.Surface ?? fields.Provider,
       chatType: fields.ChatType,
       metadata: fields.Metadata ?? {},
     },
     activeModel: fields.ActiveModel,
+    options: fields.Options,
+    idempotencyKey: fields.IdempotencyKey,
     attachments: attachmentsOf(fields),
   };
 }

@@ -9,6 +9,7 @@ import { Stash } from "../storage/results.ts";
 import { storedRow } from "../storage/table.ts";
 import { Verdict } from "../verdict.ts";
 import { JobGroup } from "./jobs.ts";
+import { MessageOptions } from "./options.ts";
 
 export const Attachment = z.object({
   index: z.number(),
@@ -30,6 +31,7 @@ export const Content = z.object({
   caption: z.string().optional(),
   context: Context,
   activeModel: z.string().optional(),
+  options: MessageOptions.optional(),
   attachments: z.array(Attachment),
   /** The indexes of the chosen attachments, in the order of their outputs. */
   selected: z.array(z.number()),
@@ -47,6 +49,7 @@ export const MessageRow = z.object({
   recent: z.literal("recent"),
   createdAt: z.string(),
   input: Input,
+  tenant: z.string().optional(),
   sessionKey: z.string().optional(),
   state: MessageState,
   run: z.number(),
@@ -83,16 +86,18 @@ export const Arrival = z.object({
   formatVersion: z.literal(1),
   key: z.string(),
   versionId: z.string().optional(),
+  /** Set for a message that has begun, since an id that comes from an idempotency key is in the object alone. */
+  messageId: z.string().optional(),
   /** Set once ingest has begun to wait for the object, or for a manifest's files. */
   waitingSince: z.string().optional(),
 });
 export type Arrival = z.infer<typeof Arrival>;
 
 /** What ingest needs to take a message up again. */
-export function arrivalOf({ input: { key, versionId } }: MessageRow): Arrival {
-  return { formatVersion: 1, key, versionId };
+export function arrivalOf({ messageId, input: { key, versionId } }: MessageRow): Arrival {
+  return { formatVersion: 1, key, versionId, messageId };
 }
 
-export function isManifest({ key }: Input): boolean {
+export function isManifest({ key }: Pick<Input, "key">): boolean {
   return key.startsWith("messages/");
 }

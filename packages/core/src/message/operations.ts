@@ -42,7 +42,7 @@ export function messageOperations(services: MessageApiServices): Record<string, 
       return { text: messages.map(lineOf).join("\n") || "There are no messages.", details };
     },
     async list_features() {
-      const details: StackFeatures = { features: ["privateUrls"] };
+      const details: StackFeatures = { features: ["privateUrls", "tenants"] };
       return { text: details.features.join(", "), details };
     },
     async plan_message(request) {

@@ -19,6 +19,7 @@ export function salvageContext(bytes: Uint8Array): Context {
     return value?.includes("\uFFFD") ? undefined : value;
   };
   return {
+    tenant: ManifestFields.shape.Tenant.safeParse(fields.get("tenant")).data,
     sessionKey: label("sessionkey") ?? label("session"),
     channel: label("channel") ?? label("surface") ?? label("provider"),
     chatType: label("chattype"),

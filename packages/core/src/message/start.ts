@@ -1,3 +1,4 @@
+import type { Context } from "../events/envelope.ts";
 import { stash } from "../storage/results.ts";
 import { finishRejected, finishUnderstood, type Rejection } from "./finish.ts";
 import { attachmentJobId, type JobGroup } from "./jobs.ts";
@@ -24,7 +25,7 @@ export async function startMessage(
   const openJobs = jobGroups.flatMap(({ jobIds }) => jobIds);
   const started = {
     state: "running",
-    sessionKey: content.context.sessionKey?.slice(0, shownSessionKeyChars).toWellFormed(),
+    ...ownerOf(content.context),
     content: await stash(services.results, resultsFolder(message.messageId), content),
     jobGroups,
     openJobs,
@@ -42,7 +43,13 @@ export async function rejectMessage(
   rejection: Rejection,
   services: MessageServices,
 ): Promise<void> {
-  await leaveQueue(message, known, services, (queued) => finishRejected(queued, rejection, services));
+  await leaveQueue(message, known, services, (queued) =>
+    finishRejected({ ...queued, ...(rejection.context && ownerOf(rejection.context)) }, rejection, services),
+  );
+}
+
+function ownerOf({ tenant, sessionKey }: Context): Pick<MessageRow, "tenant" | "sessionKey"> {
+  return { tenant, sessionKey: sessionKey?.slice(0, shownSessionKeyChars).toWellFormed() };
 }
 
 /** Queues whatever may run now. A job that is already queued or running comes to no harm by it. */

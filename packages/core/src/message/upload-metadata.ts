@@ -1,28 +1,71 @@
+import type { Context } from "../events/envelope.ts";
+import { Failure } from "../failure.ts";
 import { foldName } from "../parsing/nearest-name.ts";
+import { plainWords, problemsOf } from "../parsing/problems.ts";
 import type { Manifest } from "./manifest.ts";
+import { SenderFields } from "./manifest-fields.ts";
 
-const ownNames = ["caption", "sessionkey", "channel", "chattype", "activemodel"];
+type Metadata = Record<string, string>;
+
+const ownNames = [
+  ...["caption", "session-key", "channel", "chat-type", "active-model"],
+  ...["mediabus-tenant", "mediabus-idempotency-key", "mediabus-options"],
+].map(foldName);
 
 /** Whether this name, however it is spelt, is read as a field of the message. */
 export function isFieldName(name: string): boolean {
   return ownNames.includes(foldName(name));
 }
 
-/** Reads the S3 metadata of an object under `uploads/`. Names that are not ours go to `context.metadata`. */
-export function parseUploadMetadata(metadata: Record<string, string>): Omit<Manifest, "attachments"> {
-  const entries = Object.entries(metadata).map(([name, value]) => [name, percentDecode(decodeWords(value))] as const);
-  const own = new Map(entries.map(([name, value]) => [foldName(name), value]));
-  const label = (name: string): string | undefined => own.get(name)?.trim() || undefined;
-  return {
-    caption: own.get("caption"),
-    context: {
-      sessionKey: label("sessionkey"),
-      channel: label("channel"),
-      chatType: label("chattype"),
-      metadata: Object.fromEntries(entries.filter(([name]) => !isFieldName(name))),
-    },
-    activeModel: label("activemodel"),
+/** Reads the S3 metadata of an object under `uploads/`, or throws a `Failure` that names the cause. */
+export function parseUploadMetadata(metadata: Metadata): Omit<Manifest, "attachments"> {
+  const written = {
+    Tenant: fieldIn(metadata, "mediabus-tenant"),
+    IdempotencyKey: fieldIn(metadata, "mediabus-idempotency-key"),
+    Options: parseOptions(labelIn(metadata, "mediabus-options")),
   };
+  const { data: fields, error } = SenderFields.safeParse(written, { error: plainWords });
+  if (error) throw new Failure("badRequest", `In the upload's metadata, ${problemsOf(error).join(" ")}`);
+  return {
+    caption: fieldIn(metadata, "caption"),
+    context: uploadContext(metadata),
+    activeModel: labelIn(metadata, "active-model"),
+    options: fields.Options,
+    idempotencyKey: fields.IdempotencyKey,
+  };
+}
+
+/** Names that are not ours go to `metadata`. */
+export function uploadContext(metadata: Metadata): Context {
+  const others = Object.entries(metadata).filter(([name]) => !isFieldName(name));
+  return {
+    tenant: SenderFields.shape.Tenant.safeParse(fieldIn(metadata, "mediabus-tenant")).data,
+    sessionKey: labelIn(metadata, "session-key"),
+    channel: labelIn(metadata, "channel"),
+    chatType: labelIn(metadata, "chat-type"),
+    metadata: Object.fromEntries(others.map(([name, value]) => [name, decode(value)])),
+  };
+}
+
+function fieldIn(metadata: Metadata, name: string): string | undefined {
+  const [, value] = Object.entries(metadata).findLast(([written]) => foldName(written) === foldName(name)) ?? [];
+  return value && decode(value);
+}
+
+function labelIn(metadata: Metadata, name: string): string | undefined {
+  return fieldIn(metadata, name)?.trim() || undefined;
+}
+
+function parseOptions(text: string | undefined): unknown {
+  try {
+    return text && JSON.parse(text);
+  } catch {
+    throw new Failure("badRequest", 'mediabus-options must be percent-encoded JSON, such as {"audio":{"words":true}}.');
+  }
+}
+
+function decode(value: string): string {
+  return percentDecode(decodeWords(value));
 }
 
 /** A `%` that starts no valid escape, as in "100% sure", is the sender's own. */

@@ -35,6 +35,11 @@ export async function admit(
   throw new Failure("unavailable", "The session is too busy to take a task. Try again in a moment.");
 }
 
+/** Tells one tenant's session from another's of the same name. */
+export function sessionOf({ tenant, sessionKey }: { tenant?: string; sessionKey?: string }): string | undefined {
+  return sessionKey && tenant ? stableId("session", tenant, sessionKey) : sessionKey;
+}
+
 export async function readSession(
   sessionKey: string | undefined,
   tasks: TaskStore,

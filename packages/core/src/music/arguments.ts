@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Context } from "../events/envelope.ts";
 import { TaskState } from "../events/music-task.ts";
+import { Tenant } from "../tenant.ts";
 
 export const maxReferenceImages = 10;
 export const maxTextChars = 5000;
@@ -37,6 +38,7 @@ export type MusicGenerateArguments = z.infer<typeof MusicGenerateArguments>;
 
 /** The `context` of a call. A task's events hand it back. */
 export const MusicCallContext = z.object({
+  tenant: Tenant.optional().describe("Whose task it is. Each tenant has its own sessions."),
   sessionKey: sessionKey.optional().describe("With one, the call returns a task at once; without, it waits."),
   channel: z.string().max(256).optional(),
   chatType: z.string().max(256).optional(),

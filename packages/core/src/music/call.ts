@@ -22,7 +22,9 @@ export function parseCall(request: Pick<ApiRequest, "arguments">): MusicCall {
 }
 
 export function parseContext(request: Pick<ApiRequest, "context">): MusicCallContext {
-  const { context } = parse(Caller, { context: tidy(request.context) });
+  const { context } = parse(Caller, {
+    context: { ...tidy(request.context), tenant: request.context.tenant || undefined },
+  });
   if (isDeeperThan(maxMetadataDepth, context.metadata)) {
     throw new Failure("tooLarge", `context.metadata is nested over ${maxMetadataDepth} deep. Flatten it.`);
   }

@@ -26,6 +26,7 @@ export function newTask(
     formatVersion: 1,
     taskId,
     state: "queued",
+    tenant: context.tenant,
     sessionKey: context.sessionKey,
     context: { ...context, metadata: strictJson(context.metadata) },
     request,

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { type ApiAnswer, type Operation, parseArguments } from "../api/envelope.ts";
 import { isActive, type MusicTask } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
-import { readSession } from "./admit.ts";
+import { readSession, sessionOf } from "./admit.ts";
 import type { SessionHint } from "./answers.ts";
 import { ListTasksArguments, ReportDeliveryArguments, TaskArguments } from "./arguments.ts";
 import { parseContext } from "./call.ts";
@@ -30,7 +30,7 @@ export function taskOperations(services: ToolServices & ListServices): Record<st
       return { text: taskListText(details.tasks), details };
     },
     async session_hint(request) {
-      const { sessionKey } = parseContext(request);
+      const sessionKey = sessionOf(parseContext(request));
       if (!sessionKey) throw new Failure("badRequest", "session_hint needs context.sessionKey.");
       const { latest } = await readSession(sessionKey, tasks);
       if (!latest || !isActive(latest)) return { text: "", details: { active: false } satisfies SessionHint };

@@ -55,6 +55,7 @@ export const TaskRow = z.object({
   ...MusicTask.omit({ prompt: true }).shape,
   /** `metadata` is JSON text, since a table cannot hold every JSON value as it is. */
   context: TaskContext.extend({ metadata: z.string() }),
+  tenant: z.string().optional(),
   sessionKey: z.string().optional(),
   request: MusicRequest,
   /** Those still to try. */

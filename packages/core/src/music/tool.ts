@@ -3,7 +3,7 @@ import type { ApiAnswer, ApiRequest } from "../api/envelope.ts";
 import { isActive } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
 import { stableId } from "../ids.ts";
-import { admit, readSession } from "./admit.ts";
+import { admit, readSession, sessionOf } from "./admit.ts";
 import type { MusicGenerated, MusicStatus } from "./answers.ts";
 import { type MusicCall, parseCall, parseContext } from "./call.ts";
 import { listProviders, type MusicSetup } from "./candidates.ts";
@@ -29,7 +29,7 @@ export async function musicGenerate(
 ): Promise<ApiAnswer> {
   const call = parseCall(request);
   if (call.action === "generate") return generate(call, request, services);
-  if (call.action === "status") return status(parseContext(request).sessionKey, services);
+  if (call.action === "status") return status(sessionOf(parseContext(request)), services);
   const details = listProviders(services);
   return { text: providersText(details), details };
 }
@@ -43,11 +43,12 @@ async function generate(
   const context = parseContext(request);
   const asked = { ...hints, prompt, images };
   const admitAs = (id: string): Promise<TaskRow> =>
-    admit(id, context.sessionKey, services, async () => {
+    admit(id, sessionOf(context), services, async () => {
       const pinned = { ...asked, images: await pinImages(images, services.images), imagesId: imagesIdOf(asked) };
       return newTask(id, pinned, context, services);
     });
-  let taskId = stableId("music", context.sessionKey, request.requestId ?? randomUUID());
+  const space = context.tenant ? ["music", context.tenant] : "music";
+  let taskId = stableId(space, context.sessionKey, request.requestId ?? randomUUID());
   let admitted = await admitAs(taskId);
   // Callers with no session share one space of ids, so there the arguments tell a repeat from another's call.
   if (!context.sessionKey && !isSameCall(admitted.request, asked)) {

@@ -1,0 +1,50 @@
+import * as z from "zod";
+import { language } from "../config/file-language.ts";
+import type { Config } from "../config.ts";
+import { type Kind, kinds } from "../kind.ts";
+import { cutText } from "../text.ts";
+
+const maxPromptChars = 4000;
+
+const prompt = z.string().max(maxPromptChars);
+const maxChars = z.int().min(1).max(1_000_000);
+const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
+
+/** What one message may set for itself. Its sender may be anyone, so nothing here names a model, a place or a program. */
+export const MessageOptions = section({
+  audio: section({
+    language,
+    prompt,
+    words: z.boolean(),
+    speakers: z.boolean(),
+    subtitles: z.enum(["long", "always", "never"]),
+  }),
+  image: section({ prompt, maxChars, ocr: z.enum(["fallback", "always", "never"]) }),
+  video: section({ prompt, maxChars, language }),
+  document: section({ prompt, maxChars, maxPages: z.int().min(1) }),
+});
+export type MessageOptions = z.infer<typeof MessageOptions>;
+
+interface Said {
+  caption?: string;
+  options?: MessageOptions;
+}
+
+/** The config as it holds for one message: with its caption in the prompts, and its options over every entry's own. */
+export function configFor(config: Config, said: Said): Config {
+  const media = { ...config.media, ...Object.fromEntries(kinds.map((kind) => [kind, sectionFor(config, kind, said)])) };
+  const maxPages = Math.min(media.document.maxPages, config.media.document.maxPages);
+  return { ...config, media: { ...media, document: { ...media.document, maxPages } } };
+}
+
+function sectionFor(config: Config, kind: Kind, { caption = "", options }: Said): Config["media"][Kind] {
+  const own = Object.fromEntries(Object.entries(options?.[kind] ?? {}).filter(([, value]) => value !== undefined));
+  // One pass with a function, so that nothing in the caption is taken for a template or a pattern.
+  const fill = <Settings extends { prompt?: string }>(settings: Settings): Settings => ({
+    ...settings,
+    prompt: settings.prompt?.replace(/\{\{\s*Body\s*\}\}/g, () => cutText(caption.trim(), maxPromptChars)),
+    ...own,
+  });
+  const configured = config.media[kind];
+  return { ...fill(configured), models: configured.models.map(fill) };
+}
