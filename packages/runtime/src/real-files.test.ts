@@ -7,6 +7,7 @@ import { fileSource } from "@mediabus/media/file-source";
 import { fileTypeFromBuffer } from "file-type";
 import { expect, test } from "vitest";
 import { generate, localFile, mediaTools, synthetic } from "../../../test/support/fixtures.ts";
+import { pixelsOf } from "../../../test/support/pictures.ts";
 import { scratchFolder } from "../../../test/support/scratch-folder.ts";
 import { hasShared, needShared, sharedPath } from "../../../test/support/shared.ts";
 import { entryFor, messageFacts, readerWith } from "../../../test/support/vendor-reader.ts";
@@ -97,3 +98,47 @@ test.for([
 ] as const)("%s is made to fit", async ([name, args]) => {
   expect((await sendToVendors(await generate(name, [...args]))).refusal).toBeUndefined();
 });
+
+/** The file in the last request, as a vendor that takes its kind got it. */
+async function sentFile(path: string) {
+  const body = (await sendToVendors(path)).requests.at(-1).json();
+  const sent = join(scratchFolder(), "sent");
+  writeFileSync(sent, body.messages?.[0].content[0].source.data ?? body.contents[0].parts[0].inlineData.data, "base64");
+  return sent;
+}
+
+const frameOf = async (path: string, seconds = 0) =>
+  pixelsOf(await generate("frame.png", ["-i", path, "-vf", `fps=1,trim=start=${seconds}`, "-frames:v", "1"]));
+
+test.for(["alpha.heic", "alpha.avif", "sticker.webm"])(
+  "%s is sent as dark words on a light ground",
+  async (name, { skip }) => {
+    needShared({ skip });
+    const sent = await sentFile(sharedPath("media/faults", name));
+    const { data } = await (name.endsWith("webm") ? frameOf(sent) : pixelsOf(sent));
+    const darkShare = data.filter((value) => value < 60).length / data.length;
+    expect(darkShare).toBeGreaterThan(0.02);
+    expect(darkShare).toBeLessThan(0.2);
+  },
+);
+
+test("a screen recording's long-held frame is on the sheet, and fills its time for a vendor", async ({ skip }) => {
+  needShared({ skip });
+  const path = sharedPath("media/faults/vfr-error-screen.mp4");
+  await using media = await readerWith().open(await localFile(path), "video");
+  expect((await media.sampleFrames()).layout).toContain("0 s, 0.2 s, 10.2 s");
+  expect(Number(probe(readFileSync(await sentFile(path)), "stream=nb_frames"))).toBeGreaterThan(50);
+});
+
+test.for(["iphone14-hevc-hdr-rotated.mov", "iphonex-h264.mov"])(
+  "%s is sent upright, without its place",
+  async (name, { skip }) => {
+    needShared({ skip });
+    const path = `${folder}/${name}`;
+    expect(readFileSync(path, "latin1")).toContain("ISO6709");
+    const sent = readFileSync(await sentFile(path));
+    expect(sent.toString("latin1")).not.toMatch(/ISO6709|mebx/);
+    const rotation = (bytes: Buffer) => probe(bytes, "stream_side_data=rotation").match(/-?\d+/)?.[0];
+    expect(rotation(sent)).toBe(rotation(readFileSync(path)));
+  },
+);

@@ -1,6 +1,6 @@
 import { ffmpeg, unreadable } from "../ffmpeg.ts";
 import type { Workspace } from "../workspace.ts";
-import { flatten } from "./filters.ts";
+import { flatten, withAlphaPlane } from "./filters.ts";
 import type { Picture } from "./inspect.ts";
 
 /** Red, green and blue, a byte each, row after row. */
@@ -13,7 +13,7 @@ export interface Pixels {
 /** A picture as a viewer shows it, or an animation's first frame, shrunk by `scale`. */
 export async function decodePixels(picture: Picture, scale: number, workspace: Workspace): Promise<Pixels> {
   const shrink = `scale=w='max(1,round(iw*sar*${scale}))':h='max(1,round(ih*${scale}))',setsar=1`;
-  const graph = `[${picture.stream}]${shrink},${flatten(picture.pixelFormat)},format=rgb24`;
+  const graph = `${withAlphaPlane(picture.stream, picture.alpha)},${shrink},${flatten(picture.pixelFormat)},format=rgb24`;
   const chunks: Buffer[] = [];
   const { stderr } = await ffmpeg(
     {

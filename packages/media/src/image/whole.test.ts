@@ -5,6 +5,8 @@ import { fixture, generate, scratchWorkspace, synthetic } from "../../../../test
 import { pixelsOf } from "../../../../test/support/pictures.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { mediaFileOf } from "../media-file.ts";
+import { inspectImage } from "./inspect.ts";
+import { decodePixels } from "./pixels.ts";
 
 async function look(bytes) {
   await using workspace = await scratchWorkspace();
@@ -42,6 +44,16 @@ describe("an alpha plane", () => {
     const [black, ground, white] = [at(0.1, 0.1)[0], at(0.5, 0.8)[0], at(0.9, 0.1)[0]];
     expect(Math.min(ground - black, white - ground)).toBeGreaterThan(60);
     expect([warnings, layout?.includes("animation") ?? false]).toEqual([[], frames > 1]);
+  });
+
+  test("is used for the pixels that text is read from", async () => {
+    await using workspace = await scratchWorkspace();
+    const { data } = await decodePixels(
+      await inspectImage(await workspace.save(await avif(1)), workspace),
+      1,
+      workspace,
+    );
+    expect((data.at(-1) ?? 0) - data[0]).toBeGreaterThan(60);
   });
 
   test("is not what a depth map is", async () => {
