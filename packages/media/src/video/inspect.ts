@@ -20,6 +20,7 @@ export interface Video extends Streams {
   holds: Hold[];
   /** Whether any decoder would get all of the sound, at the right times: one track that never pauses. */
   hasPlainSound: boolean;
+  soundIsTrimmed: boolean;
   /** Subtitles, cover art or timed metadata, any of which may say where it was filmed. */
   hasOtherStreams: boolean;
   isDamaged: boolean;
@@ -67,6 +68,7 @@ export async function inspectVideo(file: Source, workspace: Workspace): Promise<
     frameCount: frameTimes.length,
     holds: findHolds(scanned, seconds - startSeconds),
     hasPlainSound: sounds.length <= 1 && !scanned.soundHasGaps && !sounds.some(({ channels }) => channels > 2),
+    soundIsTrimmed: scanned.soundIsTrimmed,
     hasOtherStreams: streams.length > sounds.length + 1,
     isDamaged,
     warnings: warnings.filter((warning) => typeof warning === "string"),

@@ -19,6 +19,8 @@ export interface Scan {
   soundSeconds: number;
   /** Whether sound starts late or pauses. */
   soundHasGaps: boolean;
+  /** Whether there is sound before the start, which a player leaves out, as in a clip that was trimmed. */
+  soundIsTrimmed: boolean;
   log: DecoderLog;
   complaints: string;
 }
@@ -31,7 +33,13 @@ export async function scan(
 ): Promise<Scan> {
   const ticks: number[] = [];
   const frameTimes: number[] = [];
-  const found = { keyFrameTimes: [] as number[], pictureSeconds: 0, soundSeconds: 0, soundHasGaps: false };
+  const found = {
+    keyFrameTimes: [] as number[],
+    pictureSeconds: 0,
+    soundSeconds: 0,
+    soundHasGaps: false,
+    soundIsTrimmed: false,
+  };
   const lastStarts: number[] = [];
 
   function takeLine(line: string): void {
@@ -51,6 +59,7 @@ export async function scan(
       found.pictureSeconds = Math.max(found.pictureSeconds, end);
     } else {
       found.soundHasGaps ||= start - (lastStarts[stream] ?? -startSeconds) > leastGapSeconds;
+      found.soundIsTrimmed ||= start < -leastGapSeconds;
       lastStarts[stream] = start;
       found.soundSeconds = Math.max(found.soundSeconds, end);
     }

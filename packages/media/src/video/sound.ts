@@ -8,14 +8,14 @@ import type { Workspace } from "../workspace.ts";
 import type { Video } from "./inspect.ts";
 import { keepClock, mapsOf } from "./streams.ts";
 
-/** A broadcast's sound may change its format midway, which Matroska cannot say. */
+/** A broadcast's sound may change its format midway. Matroska cannot say that, nor that a start is trimmed off. */
 const broadcasts = ["video/mp2t", "video/mpeg"];
 
 /** A video's sound tracks as a file of their own. Matroska holds any number, with their languages, offsets and gaps. */
 export async function extractSound(video: Video, workspace: Workspace): Promise<LocalFile | undefined> {
   const { source, sounds, startSeconds } = video;
   if (sounds.length === 0) return undefined;
-  const mayCopy = !broadcasts.includes(source.contentType);
+  const mayCopy = !video.soundIsTrimmed && !broadcasts.includes(source.contentType);
   const args = [
     ...keepClock(video),
     ...mapsOf(sounds),

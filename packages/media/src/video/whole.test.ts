@@ -132,6 +132,16 @@ describe("the sound", () => {
     await expectWhole(path, [from(0, 0), from(4, 1)]);
   });
 
+  test.for([1, 0.2])("of a clip that was trimmed by %d s starts where the player does", async (seconds) => {
+    const whole = await generate("whole.mp4", [
+      ...moving(4),
+      ...synthetic(talk(0)),
+      "-af",
+      `adelay=${seconds * 1000},asetpts=N/SR/TB`,
+    ]);
+    await expectWhole(await generate("trimmed.mp4", ["-ss", `${seconds}`, "-i", whole, "-c", "copy"]), [from(0, 0)]);
+  });
+
   test("of dubs is the default one alone", async () => {
     const tags = [
       "-metadata:s:1",
