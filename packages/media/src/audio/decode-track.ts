@@ -50,9 +50,9 @@ export async function decodeTrack(
   let lookAhead: Promise<unknown> | undefined;
   let origin: number | undefined;
 
-  const onOutput = timedSamplesReader((block) => {
-    origin ??= originOf(block.seconds);
-    writer.write({ ...block, seconds: block.seconds - origin });
+  const onOutput = timedSamplesReader(({ seconds, channelCount, bytes }) => {
+    origin ??= originOf(seconds);
+    writer.write({ seconds: seconds - origin, channelCount, bytes });
     if (writer.seconds > lookAheadSeconds) lookAhead ??= refuseIfTooLong(source, stoppable).catch((e) => stop.abort(e));
   });
   function onLog(line: string): void {

@@ -5,7 +5,7 @@ import { Bytes } from "../pieces/bytes.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Decoded } from "./decode-piece.ts";
 import { TrackWriter } from "./track-writer.ts";
-import { sampleRate, samplesOf } from "./wav.ts";
+import { sampleRate } from "./wav.ts";
 
 const signature = "#!SILK_V3";
 const endMark = 0xffff;
@@ -30,7 +30,7 @@ export async function decodeSilk({ path, range }: Source, workspace: Workspace):
     const batch = Buffer.concat([Buffer.from(`\x02${signature}`), ...packets.slice(0, count)]);
     const { data } = await decode(batch, sampleRate).catch(() => ({ data: new Uint8Array() }));
     isDamaged ||= data.length / 2 < Math.floor(count * leastPacketSeconds * sampleRate);
-    writer.write({ seconds: writer.seconds, channelCount: 1, samples: samplesOf(data) });
+    writer.write({ seconds: writer.seconds, channelCount: 1, bytes: data });
     packets = packets.slice(count);
   }
 

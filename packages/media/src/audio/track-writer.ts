@@ -2,7 +2,7 @@ import { maxSeconds, tooLong } from "../limits.ts";
 import type { Workspace } from "../workspace.ts";
 import { type Sound, SoundWriter } from "./sound.ts";
 import type { TimedSamples } from "./timed-samples.ts";
-import { sampleRate } from "./wav.ts";
+import { bytesPerSecond, sampleRate } from "./wav.ts";
 
 /** Timestamps jitter by less than this, and nobody would notice it in a subtitle. */
 const leastGapSeconds = 0.1;
@@ -21,7 +21,7 @@ export class TrackWriter implements Disposable {
   readonly #mixed: SoundWriter;
   #channels: SoundWriter[] = [];
   #channelCount = 0;
-  #second = new Int16Array(0);
+  #second = new Uint8Array(0);
   #filled = 0;
 
   constructor(workspace: Workspace, keepsChannels: boolean) {
@@ -31,11 +31,11 @@ export class TrackWriter implements Disposable {
   }
 
   /** Samples whose time has passed are appended all the same: to drop them would lose words. */
-  write({ seconds, channelCount, samples }: TimedSamples): void {
+  write({ seconds, channelCount, bytes }: TimedSamples): void {
     if (this.#channelCount === 0) this.#start(channelCount);
     if (Math.max(seconds, this.seconds) > maxSeconds) throw tooLong();
     if (seconds - this.seconds > leastGapSeconds) this.#pause(Math.round((seconds - this.seconds) * sampleRate));
-    this.#append(samples);
+    this.#append(bytes);
   }
 
   finish(): { mixed: Sound; channels: Sound[] } {
@@ -49,25 +49,25 @@ export class TrackWriter implements Disposable {
 
   #start(channelCount: number): void {
     this.#channelCount = channelCount;
-    this.#second = new Int16Array(sampleRate * channelCount);
+    this.#second = new Uint8Array(bytesPerSecond * channelCount);
     if (!this.#keepsChannels || channelCount === 1 || channelCount > maxSeparateChannels) return;
     this.#channels = Array.from({ length: channelCount }, () => new SoundWriter(this.#workspace));
   }
 
   #pause(sampleCount: number): void {
     this.hasGaps = true;
-    const toNextSecond = Math.min(sampleCount, sampleRate - this.#filled / this.#channelCount);
+    const toNextSecond = Math.min(sampleCount, sampleRate - this.#filled / 2 / this.#channelCount);
     const wholeSeconds = Math.floor((sampleCount - toNextSecond) / sampleRate);
-    this.#append(new Int16Array(toNextSecond * this.#channelCount));
+    this.#append(new Uint8Array(2 * toNextSecond * this.#channelCount));
     for (const writer of [this.#mixed, ...this.#channels]) writer.skip(wholeSeconds);
     this.seconds += wholeSeconds;
-    this.#append(new Int16Array(((sampleCount - toNextSecond) % sampleRate) * this.#channelCount));
+    this.#append(new Uint8Array(2 * ((sampleCount - toNextSecond) % sampleRate) * this.#channelCount));
   }
 
-  #append(samples: Int16Array): void {
-    this.seconds += samples.length / this.#second.length;
-    for (let done = 0; done < samples.length; ) {
-      const fitting = samples.subarray(done, done + this.#second.length - this.#filled);
+  #append(bytes: Uint8Array): void {
+    this.seconds += bytes.length / this.#second.length;
+    for (let done = 0; done < bytes.length; ) {
+      const fitting = bytes.subarray(done, done + this.#second.length - this.#filled);
       this.#second.set(fitting, this.#filled);
       this.#filled += fitting.length;
       done += fitting.length;
@@ -76,7 +76,7 @@ export class TrackWriter implements Disposable {
   }
 
   #flush(): void {
-    const samples = this.#second.subarray(0, this.#filled);
+    const samples = new Int16Array(this.#second.buffer, 0, this.#filled >> 1);
     const count = this.#channelCount;
     this.#filled = 0;
     this.#mixed.write(count === 1 ? samples : count === 2 ? this.#mixStereo(samples) : average(samples, count));
