@@ -7,24 +7,9 @@ import type { Workspace } from "../workspace.ts";
 import { separateVoices } from "./crosstalk.ts";
 import { decodeTrack, SeveralTracks, type Track, type TrackOptions } from "./decode-track.ts";
 import { holdsAllOf, isDubOf } from "./likeness.ts";
-import { discard, holdsSpeech, type Sound } from "./sound.ts";
+import { type Decoded, discard, holdsSpeech, type Sound } from "./sound.ts";
 
 const maxTracks = 32;
-
-/** What one of the files in a file holds. */
-export interface Decoded {
-  /** At least one, which may be silent or empty. */
-  voices: Sound[];
-  codec?: string;
-  /** Whether any decoder would get all of the sound from it, at the right times. */
-  isPlain: boolean;
-  cancelsInMono?: boolean;
-  hasOtherStreams?: boolean;
-  isCutShort?: boolean;
-  isDamaged?: boolean;
-  unreadTracks?: number;
-  complaints?: string;
-}
 
 interface PieceOptions {
   separateChannels: boolean;

@@ -7,10 +7,10 @@ import { readRange } from "../file-source.ts";
 import { maxSeconds, tooLong } from "../limits.ts";
 import { piecesOf } from "../pieces/pieces.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Decoded, decodePiece } from "./decode-piece.ts";
+import { decodePiece } from "./decode-piece.ts";
 import { levelsOf } from "./loudness.ts";
 import { type Layer, overlay } from "./overlay.ts";
-import { discard, holdsSpeech, type Sound, sampleCountOf, secondsOf } from "./sound.ts";
+import { type Decoded, discard, holdsSpeech, type Sound, sampleCountOf, secondsOf } from "./sound.ts";
 import { bytesPerSecond, sampleRate, samplesOf, wavHeader, wavHeaderBytes } from "./wav.ts";
 
 /** Each takes a process, and this many take about a minute. */

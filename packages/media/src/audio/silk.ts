@@ -3,7 +3,7 @@ import type { Source } from "../ffmpeg.ts";
 import { fileSource } from "../file-source.ts";
 import { Bytes } from "../pieces/bytes.ts";
 import type { Workspace } from "../workspace.ts";
-import type { Decoded } from "./decode-piece.ts";
+import type { Decoded } from "./sound.ts";
 import { TrackWriter } from "./track-writer.ts";
 import { sampleRate } from "./wav.ts";
 

@@ -16,6 +16,21 @@ export interface Sound {
   levels: Float32Array;
 }
 
+/** What one of the files in a file holds. */
+export interface Decoded {
+  /** At least one, which may be silent or empty. */
+  voices: Sound[];
+  codec?: string;
+  /** Whether any decoder would get all of the sound from it, at the right times. */
+  isPlain: boolean;
+  cancelsInMono?: boolean;
+  hasOtherStreams?: boolean;
+  isCutShort?: boolean;
+  isDamaged?: boolean;
+  unreadTracks?: number;
+  complaints?: string;
+}
+
 export const sampleCountOf = ({ wav }: Sound): number => (wav.bytes - wavHeaderBytes) / 2;
 export const secondsOf = (sound: Sound): number => sampleCountOf(sound) / sampleRate;
 export const holdsSpeech = ({ levels }: Sound): boolean => findSpeech(levels) !== -1;
