@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Input } from "../events/message-events.ts";
 import { Capability, Kind } from "../kind.ts";
+import { filters } from "./filters.ts";
 
 export const MessageState = z.enum(["queued", "running", "understood", "rejected"]);
 export type MessageState = z.infer<typeof MessageState>;
@@ -11,6 +12,7 @@ export const MessageSummary = z.object({
   state: MessageState,
   input: Input,
   sessionKey: z.string().optional(),
+  tenant: z.string().optional(),
   createdAt: z.string(),
   progress: z
     .object({ done: z.number(), total: z.number() })
@@ -24,6 +26,7 @@ export type MessageSummary = z.infer<typeof MessageSummary>;
 export const MessageArguments = z.strictObject({ messageId: z.string().min(1).max(200) });
 
 export const ListMessagesArguments = z.strictObject({
+  ...filters,
   limit: z.int().min(1).max(100).default(20),
   cursor: z.string().optional(),
 });

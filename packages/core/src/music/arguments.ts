@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { filters } from "../api/filters.ts";
 import { Context } from "../events/envelope.ts";
 import { TaskState } from "../events/music-task.ts";
 import { Tenant } from "../tenant.ts";
@@ -61,7 +62,7 @@ export const TaskArguments = z.strictObject({ taskId });
 
 export const ListTasksArguments = z.strictObject({
   state: TaskState.optional().describe("Only tasks in this state."),
-  sessionKey: sessionKey.optional().describe("Only this session's tasks."),
+  ...filters,
   limit: z.int().min(1).max(100).default(20),
   cursor: z.string().max(200).optional().describe("From the page before."),
 });
