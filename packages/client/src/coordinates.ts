@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { checked } from "./checked.ts";
 import { MediabusError } from "./error.ts";
-import type { Names } from "./option-names.ts";
 import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 
 /** Where a stack's parts are. The client itself needs only the first two. */
@@ -29,7 +28,7 @@ export interface AwsSettings {
   credentials?: Credentials | (() => Promise<Credentials>);
 }
 
-const awsNames: Names<AwsSettings> = { region: 1, endpoint: 1, credentials: 1 };
+const awsNames: Record<keyof AwsSettings, unknown> = { region: 1, endpoint: 1, credentials: 1 };
 
 /** An endpoint is taken at its word, whatever the profile says of how to choose one. */
 export function sdkSettings({ region, endpoint, credentials }: AwsSettings): AwsSettings {

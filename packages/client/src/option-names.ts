@@ -3,7 +3,7 @@ import type { Message, MessageFields, PresignOptions } from "./message.ts";
 import type { WaitOptions } from "./wait.ts";
 
 /** Every option of a type, as a value. The compiler keeps it complete. */
-export type Names<Options> = Record<keyof Options, unknown>;
+type Names<Options> = Record<keyof Options, unknown>;
 
 const contextNames = { caption: 1, sessionKey: 1, channel: 1, chatType: 1, metadata: 1 };
 export const fieldNames: Names<MessageFields> = { ...contextNames, activeModel: 1 };
