@@ -1,9 +1,8 @@
 import type { Config } from "../config.ts";
 import type { Kind } from "../kind.ts";
-import { matches } from "../message/scope.ts";
+import { type Match, matches } from "../scope-match.ts";
 
 type Scope = Config["media"][Kind]["scope"];
-type Match = Scope["rules"][number]["match"];
 
 /** Only the first rules are compared with each other, which keeps a list of thousands of chats quick to load. */
 const maxComparedRules = 200;

@@ -1,9 +1,9 @@
 import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
 import { Capability, type Kind } from "../kind.ts";
+import { matches } from "../scope-match.ts";
 
 type Chat = Omit<Context, "metadata">;
-type Match = Config["media"][Kind]["scope"]["rules"][number]["match"];
 
 export interface Refusal {
   reason: "disabled" | "scope";
@@ -23,20 +23,4 @@ export function refusalOf(config: Config, kind: Kind, chat: Chat): Refusal | und
   const index = scope.rules.findIndex((rule) => matches(rule.match, chat));
   if ((scope.rules[index]?.action ?? scope.default) === "allow") return undefined;
   return { reason: "scope", message: `${path}.scope.${index < 0 ? "default" : `rules[${index}]`} denies this chat.` };
-}
-
-export function matches({ channel, chatType, keyPrefix, rawKeyPrefix }: Match, chat: Chat): boolean {
-  return (
-    (!channel || fold(channel) === fold(chat.channel)) &&
-    (!chatType || chatTypeOf(chatType) === chatTypeOf(chat.chatType)) &&
-    [keyPrefix, rawKeyPrefix].every((prefix) => fold(chat.sessionKey).startsWith(fold(prefix)))
-  );
-}
-
-function fold(text = ""): string {
-  return text.trim().toLowerCase();
-}
-
-function chatTypeOf(text: string | undefined): string {
-  return fold(text) === "dm" ? "direct" : fold(text);
 }
