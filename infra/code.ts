@@ -64,7 +64,7 @@ const login = aws.ecr.getAuthorizationTokenOutput({ registryId: repository.regis
 const image = new dockerbuild.Image("WorkerImage", {
   context: { location: resolve(".") },
   dockerfile: { location: resolve("packages/functions/Dockerfile") },
-  buildArgs: { WHISPER_MODEL: config.media.audio.localModel },
+  buildArgs: { SPEECH_MODEL: config.media.audio.localModel },
   platforms: ["linux/amd64"],
   buildOnPreview: false,
   push: true,

@@ -28,8 +28,8 @@ FROM toolchain AS runtime
 RUN node packages/functions/src/image/export-tools.ts runtime /out
 
 FROM toolchain AS engines
-ARG WHISPER_MODEL=base
-RUN node packages/functions/src/image/export-tools.ts engines /out "{\"speech\":{\"model\":\"$WHISPER_MODEL\"}}"
+ARG SPEECH_MODEL=auto
+RUN node packages/functions/src/image/export-tools.ts engines /out "{\"speech\":{\"model\":\"$SPEECH_MODEL\"}}"
 
 FROM ${BASE} AS worker
 COPY --from=runtime /out /opt

@@ -12,7 +12,7 @@ test("with no files, keys or config, demo prints the event of the bundled sample
   const { code, stdout, stderr } = await runCli(["demo"], { cwd, env: { TMPDIR: cwd } });
 
   expect(code, stderr).toBe(0);
-  expect(stdout).toMatch(/Media Understood.*\[Audio\]\nTranscript:\n.*blue umbrella.*audio ok \(whisper-cli\)/is);
+  expect(stdout).toMatch(/Media Understood.*\[Audio\]\nTranscript:\n.*blue umbrella.*audio ok \(parakeet\)/is);
   expect(readdirSync(cwd)).toEqual([]);
 });
 

@@ -18,7 +18,7 @@ describe("understand", () => {
     const detail = await cliJson(["understand", englishNote], { cwd, command, env: { TMPDIR: cwd } });
 
     expect(detail.transcript).toMatch(/weather is lovely today/i);
-    expect(detail.statusLine).toBe("📎 Media: audio ok (whisper-cli)");
+    expect(detail.statusLine).toBe("📎 Media: audio ok (parakeet)");
     expect(readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())).toEqual([]);
   });
 
@@ -88,7 +88,7 @@ describe("understand", () => {
     const allowed = await runCli(["understand", "note.oga", "--dry-run"], place);
     const denied = await cliJson(["understand", "note.oga", "--dry-run", "--channel", "discord"], place);
 
-    expect(allowed.stdout).toMatch(/1\. +openai\/.*OPENAI_API_KEY.*\n +2\. +whisper-cli +the bundled fallback/);
+    expect(allowed.stdout).toMatch(/1\. +openai\/.*OPENAI_API_KEY.*\n +2\. +parakeet +the bundled fallback/);
     expect(denied.attachments[0].skip.reason).toBe("scope");
     expect(user.vendor.requests).toHaveLength(calls);
     expect(toolsIn(cache)).toEqual([]);
@@ -128,7 +128,7 @@ describe("doctor and setup", () => {
 
     for (const tool of ["ffmpeg", "whisperCli", "whisperModel"]) expect(existsSync(report.tools[tool].path)).toBe(true);
     expect(report.keys).toMatchObject({ OPENAI_API_KEY: true, GROQ_API_KEY: false });
-    expect(report.chains.audio.map(({ model }) => model)).toEqual([expect.stringMatching(/^openai/), "whisper-cli"]);
+    expect(report.chains.audio.map(({ model }) => model)).toEqual([expect.stringMatching(/^openai/), "parakeet"]);
     expect(report.chains.music[0].model).toMatch(/^minimax/);
     expect(stdout).toContain(report.cpuFeatures.join(" "));
     expect(stdout + JSON.stringify(report)).not.toContain("not-real");

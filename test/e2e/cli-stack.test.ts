@@ -58,7 +58,7 @@ describe.for([
   test("--dry-run shows the stack's chain, whatever keys this shell has", async () => {
     const { attachments } = await json("send", "note.oga", "--dry-run");
 
-    expect(attachments[0].chain.map(({ model }) => model)).toEqual([expect.stringMatching(/^openai/), "whisper-cli"]);
+    expect(attachments[0].chain.map(({ model }) => model)).toEqual([expect.stringMatching(/^openai/), "parakeet"]);
   });
 
   test("a session's task is started, listed and cancelled", async () => {

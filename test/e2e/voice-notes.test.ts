@@ -40,7 +40,7 @@ test("an English voice note comes back as a Media Understood event", async () =>
     context: { sessionKey: "telegram:42", channel: "telegram", chatType: "direct", metadata: { "reply-to": "917" } },
     body: `[Audio]\nTranscript:\n${transcript}`,
     commandBody: transcript,
-    statusLine: "📎 Media: audio ok (whisper-cli)",
+    statusLine: "📎 Media: audio ok (parakeet)",
     truncated: false,
   });
   expect(event.detail.attachments).toMatchObject([
@@ -49,8 +49,8 @@ test("an English voice note comes back as a Media Understood event", async () =>
   expect(event.detail.attachments[0]).toMatchObject({
     text: transcript,
     language: "en",
-    model: "whisper-cli",
-    attempts: [{ model: "whisper-cli", outcome: "ok" }],
+    model: "parakeet",
+    attempts: [{ model: "parakeet", outcome: "ok" }],
   });
   expect((Date.parse(event.detail.expiresAt) - Date.now()) / 86_400_000).toBeCloseTo(30, 1);
   expect(JSON.parse(await read(event.detail.resultUri))).toEqual(event.detail);

@@ -61,7 +61,7 @@ test("when whisper.cpp is killed the signal is reported, and the next entry runs
   expect((await stack.nextEvent()).detail.attachments[0]).toMatchObject({
     text: vendorText.transcript,
     attempts: [
-      { model: "whisper-cli", outcome: "failed", message: expect.stringContaining("SIGKILL") },
+      { model: "parakeet", outcome: "failed", message: expect.stringContaining("SIGKILL") },
       { outcome: "ok" },
     ],
   });

@@ -35,7 +35,7 @@ export async function buildImage(config: Config) {
   await buildah(
     ...["build", "--layers", "--pull-never", "--tag", image, "--file", dockerfile],
     ...["--ignorefile", `${dockerfile}.dockerignore`, ...ownMicromamba()],
-    ...["--build-arg", `BASE=${base}`, "--build-arg", `WHISPER_MODEL=${config.media.audio.localModel}`, context],
+    ...["--build-arg", `BASE=${base}`, "--build-arg", `SPEECH_MODEL=${config.media.audio.localModel}`, context],
   );
   return JSON.parse(await buildah("inspect", "--type", "image", image)).OCIv1.config;
 }

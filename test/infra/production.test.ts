@@ -208,7 +208,7 @@ describe("data", () => {
 describe("the config", () => {
   test("reaches the image, and chooses its model", () => {
     expect(graph.imageConfig.retentionDays).toBe(7);
-    expect(graph.get("WorkerImage").buildArgs).toEqual({ WHISPER_MODEL: "small" });
+    expect(graph.get("WorkerImage").buildArgs).toEqual({ SPEECH_MODEL: "small" });
   });
 
   test("stops the deployment if it has a mistake, and names the place", async () => {

@@ -47,7 +47,7 @@ describe("functions", () => {
   test("that are workers share one image, built from the real Dockerfile and named by its digest", () => {
     const image = graph.get("WorkerImage");
     expect(existsSync(join(repository, image.dockerfile.location))).toBe(true);
-    expect(image).toMatchObject({ platforms: ["linux/amd64"], push: true, buildArgs: { WHISPER_MODEL: "base" } });
+    expect(image).toMatchObject({ platforms: ["linux/amd64"], push: true, buildArgs: { SPEECH_MODEL: "auto" } });
     const imageUri = `${graph.get("WorkerRepository").repositoryUrl}@${image.digest}`;
     for (const id of ["ImageWorker", "AudioWorker", "VideoWorker"]) {
       expect(graph.get(id)).toMatchObject({ packageType: "Image", architectures: ["x86_64"], imageUri });

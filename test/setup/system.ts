@@ -2,6 +2,7 @@ import { toolVariable } from "@mediabus/core/tools";
 import { build } from "@mediabus/local/build/build";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { printProgress } from "@mediabus/toolchain/progress";
+import { speechTools } from "../support/speech.ts";
 
 /** A part that fails is only reported here, so that it fails the tests that need it and no others. */
 export default async function setUpSystem() {
@@ -10,7 +11,6 @@ export default async function setUpSystem() {
 }
 
 async function setUpTools() {
-  const tools = await ensureTools({ needs: ["speech", "emulator"], progress: printProgress });
-  process.env[toolVariable("whisperEnginePath")] = tools.whisperEnginePath;
-  process.env[toolVariable("whisperModelPath")] = tools.whisperModelPath;
+  const tools = await ensureTools({ needs: ["speech", "emulator"], isComplete: true, progress: printProgress });
+  for (const name of Object.keys(speechTools())) process.env[toolVariable(name)] = tools[name];
 }

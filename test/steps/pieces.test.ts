@@ -87,7 +87,7 @@ describe("a long recording", () => {
     const event = await memoryWorld({ config: { audio: { models } }, read }).understand([
       media("audio", { parts: ["One.", "Two."], bytes: 5000 }),
     ]);
-    const ofPart = ["groq/short auth", "google/small maxBytes", "whisper-cli ok"];
+    const ofPart = ["groq/short auth", "google/small maxBytes", "parakeet ok"];
     expect(event.attachments[0].attempts.map(({ model, reason = "ok" }) => `${model} ${reason}`)).toEqual([
       "openai/whole auth",
       ...ofPart,

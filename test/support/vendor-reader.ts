@@ -4,11 +4,12 @@ import { orFailure } from "@mediabus/core/failure";
 import type { MessageFacts } from "@mediabus/core/job/reader";
 import type { Keys } from "@mediabus/core/keys";
 import type { Kind } from "@mediabus/core/kind";
-import { type Tools, toolVariable } from "@mediabus/core/tools";
+import type { Tools } from "@mediabus/core/tools";
 import { catalog } from "@mediabus/runtime/catalog";
 import { createMediaReader } from "@mediabus/runtime/media-reader";
 import { parseConfig } from "./config.ts";
 import { localFile, mediaTools } from "./fixtures.ts";
+import { speechTools } from "./speech.ts";
 
 export const messageFacts: MessageFacts = { attachmentIndex: 0, uri: "s3://inbox/uploads/a" };
 
@@ -24,8 +25,7 @@ export const readerWith = ({ keys = {}, env = {}, tools }: ReaderSetup = {}) =>
   createMediaReader({
     tools: {
       ...mediaTools,
-      whisperEnginePath: process.env[toolVariable("whisperEnginePath")] ?? "",
-      whisperModelPath: process.env[toolVariable("whisperModelPath")] ?? "",
+      ...speechTools(),
       ...tools,
     },
     keys: async () => keys,

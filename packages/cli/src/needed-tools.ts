@@ -7,8 +7,13 @@ import { describeFile, isUrl } from "@mediabus/runtime/inputs";
 import { ensureTools, type LocalTools } from "@mediabus/runtime/tools";
 import type { Terminal } from "./terminal/terminal.ts";
 
-export function installTools(needs: string[], config: Config, terminal: Terminal): Promise<LocalTools> {
-  return ensureTools({ needs, settings: engineSettingsOf(config, catalog), progress: terminal.note });
+export function installTools(
+  needs: string[],
+  config: Config,
+  terminal: Terminal,
+  { isComplete = false } = {},
+): Promise<LocalTools> {
+  return ensureTools({ needs, settings: engineSettingsOf(config, catalog), isComplete, progress: terminal.note });
 }
 
 /** The tools that these kinds of attachment could call for. A photo should not wait for the speech engine's build. */

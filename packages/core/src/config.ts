@@ -5,7 +5,7 @@ import { Kind } from "./kind.ts";
 // this schema, which every handler loads, checks only their shape. Its defaults are for a config that an earlier
 // release deployed.
 
-export const speechModels = ["tiny", "base", "small"] as const;
+export const speechModels = ["auto", "parakeet", "tiny", "base", "small", "turbo"] as const;
 
 const text = z.string().optional();
 const number = z.number().optional();

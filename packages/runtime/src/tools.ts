@@ -18,13 +18,17 @@ interface ToolRequest {
   /** `ffmpeg`, `emulator`, and the ids of engines. */
   needs: readonly string[];
   settings?: Settings;
+  /** Also what would be fetched on first need. */
+  isComplete?: boolean;
   progress: Progress;
 }
 
 /** Installs whichever of the needed tools are missing. A tool that was not asked for may not be there. */
-export async function ensureTools({ needs, settings, progress }: ToolRequest): Promise<LocalTools> {
+export async function ensureTools({ needs, settings, isComplete, progress }: ToolRequest): Promise<LocalTools> {
   const needed = [...(await toolsets(settings))].filter(([id]) => needs.includes(id));
-  await sideBySide(needed.map(([, toolset]) => toolset.install(progress)));
+  await sideBySide(
+    needed.map(([, toolset]) => (isComplete && toolset.installAll?.(progress)) || toolset.install(progress)),
+  );
   return toolPaths(settings);
 }
 

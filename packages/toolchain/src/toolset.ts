@@ -17,6 +17,8 @@ export interface Toolset {
   tools: Record<`${string}Path`, Tool>;
   /** Installs whatever is missing. */
   install(progress: Progress): Promise<unknown>;
+  /** Where `install` leaves something for its first need, or goes on without it: this does neither. */
+  installAll?(progress: Progress): Promise<unknown>;
 }
 
 /** Waits for all, which keeps what did succeed and leaves no compiler running behind an error message. */

@@ -6,7 +6,7 @@ import { reportTools, toolsView } from "../tool-report.ts";
 export async function setup(invocation: Invocation): Promise<void> {
   const { terminal } = invocation;
   const config = await loadConfig(invocation);
-  await installTools(["ffmpeg", ...engineIds, "emulator"], config, terminal);
+  await installTools(["ffmpeg", ...engineIds, "emulator"], config, terminal, { isComplete: true });
   const report = await reportTools(config);
   terminal.print(report, [...toolsView(report), "", "Everything is installed. Try: mediabus demo"]);
 }

@@ -22,7 +22,7 @@ describe("auto-detection", () => {
 
   test.each([
     ["image", ["gemini", "openai", "anthropic", "google", "minimax", "minimax-portal"]],
-    ["audio", ["whisper", "gemini", "openai", "groq", "deepgram", "google", "mistral", "whisper-cli"]],
+    ["audio", ["whisper", "gemini", "openai", "groq", "deepgram", "google", "mistral", "parakeet"]],
     ["video", ["gemini", "google"]],
   ])("tries programs and then keys for %s", (kind, order) => {
     expect(providersOf(kind, {}, { clis })).toEqual(order);
@@ -95,21 +95,21 @@ describe("lists", () => {
       { command: "any", args },
     ];
     expect(labelsOf("image", { models })).toEqual(["openai/a", "google/b", "xai/d", "any"]);
-    expect(providersOf("audio", { models })).toEqual(["openai", "google", "deepgram", "whisper", "any", "whisper-cli"]);
+    expect(providersOf("audio", { models })).toEqual(["openai", "google", "deepgram", "whisper", "any", "parakeet"]);
     expect(labelsOf("video", { models })).toEqual(["google/b", "any"]);
   });
 
   test("own entries go first, and nothing is tried twice", () => {
     const audio = { models: [{ command: "whisper-cli" }, { provider: "deepgram" }] };
     const models = [{ provider: "groq" }, { provider: "deepgram" }];
-    expect(providersOf("audio", { models, audio })).toEqual(["whisper-cli", "deepgram", "groq"]);
+    expect(providersOf("audio", { models, audio })).toEqual(["parakeet", "deepgram", "groq"]);
   });
 
   test.each([
-    ["deepgram/nova-3", ["deepgram", "groq", "whisper-cli"]],
-    ["nova-3", ["deepgram", "groq", "whisper-cli"]],
-    ["provider:deepgram", ["deepgram", "groq", "whisper-cli"]],
-    ["cli:whisper-cli", ["whisper-cli", "groq", "deepgram"]],
+    ["deepgram/nova-3", ["deepgram", "groq", "parakeet"]],
+    ["nova-3", ["deepgram", "groq", "parakeet"]],
+    ["provider:deepgram", ["deepgram", "groq", "parakeet"]],
+    ["cli:whisper-cli", ["parakeet", "groq", "deepgram"]],
   ])("preferredModel %s goes first, configured or detected", (preferredModel, order) => {
     const models = [{ provider: "groq" }, { provider: "deepgram" }];
     expect(providersOf("audio", { models, audio: { preferredModel } })).toEqual(order);

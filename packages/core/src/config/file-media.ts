@@ -63,7 +63,10 @@ const audio = ours({
     .default('📝 "{transcript}"')
     .describe("The echo's text, with `{transcript}` filled in."),
   localFallback: localFallback("speech"),
-  localModel: z.enum(speechModels).default("base").describe("The speech engine's model."),
+  localModel: z
+    .enum(speechModels)
+    .default("auto")
+    .describe("The speech engine's model. auto is Parakeet, and Whisper small for the languages that it lacks."),
   words: z.boolean().default(false).describe("Give each segment its `words`, with their times."),
   speakers: z.boolean().default(false).describe("Tell speakers apart, by the vendor or by channels and tracks."),
   subtitles: z

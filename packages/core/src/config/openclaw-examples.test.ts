@@ -18,7 +18,7 @@ function load(text) {
 const loadMedia = (text) => load(`{ tools: { media: { ${text} }, }, }`);
 
 test("the overview, with and without the echo", () => {
-  const detected = [["openai/gpt-5.2"], ["openai/gpt-transcribe", "whisper-cli"], []];
+  const detected = [["openai/gpt-5.2"], ["openai/gpt-transcribe", "parakeet"], []];
   const overview = (audio) => loadMedia(`models: [ /* shared */ ], image: { /* */ }, audio: { ${audio} }, video: {},`);
   expect(overview("").labels).toEqual(detected);
   const { config } = overview(`echoTranscript: true, echoFormat: '📝 "{transcript}"',`);
@@ -33,7 +33,7 @@ test("a provider entry and a CLI entry", () => {
       profile: "vision-profile", preferredProfile: "vision-fallback", },
     { ${geminiCli} maxChars: 500, maxBytes: 52428800, timeoutSeconds: 120, capabilities: ["video", "image"], },
   ]`);
-  expect(labels).toEqual([["openai/gpt-5.2", "gemini"], ["openai/gpt-transcribe", "whisper-cli"], ["gemini"]]);
+  expect(labels).toEqual([["openai/gpt-5.2", "gemini"], ["openai/gpt-transcribe", "parakeet"], ["gemini"]]);
   expect(chains[0]).toMatchObject([
     { keyName: "OPENAI_API_KEY_VISION_PROFILE", unusable: { reason: "noKey" } },
     { type: "cli", maxBytes: 52428800, timeoutSeconds: 120 },
@@ -56,7 +56,7 @@ test("a shared list with overrides", () => {
   const google = "google/gemini-3-flash-preview";
   expect(labels).toEqual([
     ["openai/gpt-5.2", google, "gemini"],
-    [google, "whisper-cli"],
+    [google, "parakeet"],
     [google, "gemini"],
   ]);
   expect(config.media.audio.attachments).toEqual({ mode: "all", maxAttachments: 2, prefer: "first" });
@@ -72,7 +72,7 @@ test("audio and video lists", () => {
       { provider: "google", model: "gemini-3-flash-preview" }, { ${geminiCli} },
     ], },`);
   expect(labels.slice(1)).toEqual([
-    ["openai/gpt-4o-mini-transcribe", "whisper", "whisper-cli"],
+    ["openai/gpt-4o-mini-transcribe", "whisper", "parakeet"],
     ["google/gemini-3-flash-preview", "gemini"],
   ]);
 });
@@ -88,7 +88,7 @@ test.each(["gemini-3-pro-preview", "gemini-3.1-pro-preview"])("%s in every list"
   const list = `{ models: [{ provider: "google", model: "${model}", capabilities: ["image", "video", "audio"], },], }`;
   const google = `google/${model}`;
   const { labels } = loadMedia(`image: ${list}, audio: ${list}, video: ${list},`);
-  expect(labels).toEqual([[google], [google, "whisper-cli"], [google]]);
+  expect(labels).toEqual([[google], [google, "parakeet"], [google]]);
 });
 
 test("the music models", () => {

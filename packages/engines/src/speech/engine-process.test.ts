@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
 import { threadCount } from "./engine-process.ts";
-import { transcribeWithWhisper, warmWhisper } from "./transcribe.ts";
+import { transcribe, warmUp } from "./transcribe.ts";
 
 /** Stands in for the engine where the real one cannot be made to misbehave. The file's name says what to do. */
 const script = String.raw`#!/bin/bash
@@ -17,7 +17,9 @@ while read -rd '' path && read -rd '' language && read -rd '' prompt; do
     */slow) sleep 0.3 ;;
     */half) prompt=$'Gr\xc3' ;;
   esac
-  echo '{"language":"'$language'","isLanguageGuess":false,"segments":[{"start":0,"end":1,"text":" said '$prompt'"}]}'
+  pieces='[{"start":0,"end":1,"confidence":1,"text":" said '$prompt'"}]'
+  passage='{"model":"whisper","language":"'$language'","isLanguageGuess":false,"pieces":'$pieces'}'
+  echo '{"lackedLarger":false,"unreadSeconds":0,"passages":['$passage']}'
 done
 `;
 
@@ -27,8 +29,8 @@ function standIn() {
   writeFileSync(tools.whisperEnginePath, script, { mode: 0o755 });
   return {
     tools,
-    ask: (name: string, options = {}) =>
-      transcribeWithWhisper(join(folder, name), { tools, signal: AbortSignal.timeout(30_000), ...options }),
+    ask: async (name: string, options = {}) =>
+      (await transcribe(join(folder, name), { tools, signal: AbortSignal.timeout(30_000), ...options })).reading,
     started: () => readFileSync(tools.whisperModelPath, "utf8").trim().split("\n").map(Number),
   };
 }
@@ -37,7 +39,7 @@ const hasEnded = (pid: number) => vi.waitFor(() => expect(() => process.kill(pid
 
 test("calls made at once share one engine, and each gets its own answer", async () => {
   const { tools, ask, started } = standIn();
-  warmWhisper(tools);
+  warmUp(tools);
   const readings = await Promise.all([ask("slow", { prompt: "one" }), ask("quick", { prompt: "two" })]);
   expect(readings.map(({ text }) => text)).toEqual(["said one", "said two"]);
   expect(started()).toHaveLength(1);
@@ -102,9 +104,9 @@ test.each([
 test("an idle engine does not keep Node alive", () => {
   const { tools } = standIn();
   const program = `
-    const { transcribeWithWhisper } = await import(${JSON.stringify(join(import.meta.dirname, "transcribe.ts"))});
+    const { transcribe } = await import(${JSON.stringify(join(import.meta.dirname, "transcribe.ts"))});
     const options = { tools: ${JSON.stringify(tools)}, signal: new AbortController().signal };
-    console.log((await transcribeWithWhisper("/slow", options)).text);`;
+    console.log((await transcribe("/slow", options)).reading.text);`;
   expect(execFileSync(process.execPath, ["-e", program], { encoding: "utf8", timeout: 30_000 })).toBe("said\n");
 });
 

@@ -2,11 +2,15 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { availableParallelism } from "node:os";
 import { createInterface } from "node:readline";
+import { isDeepStrictEqual } from "node:util";
 import { Failure } from "@mediabus/core/failure";
 
-export interface WhisperTools {
+export interface SpeechTools {
   whisperEnginePath: string;
   whisperModelPath: string;
+  parakeetModelPath?: string | undefined;
+  detectorModelPath?: string | undefined;
+  largerModelPath?: string | undefined;
 }
 
 /** Beyond this, the decoder's small steps cost more to share out than they gain. */
@@ -33,15 +37,18 @@ export function threadCount(cores: number, lambdaMegabytes: string | undefined):
 
 /** One run of the engine, which answers one request at a time. Only a request under way keeps Node alive. */
 export class EngineProcess {
-  readonly #tools: WhisperTools;
+  readonly #tools: SpeechTools;
   readonly #child: ChildProcess;
   readonly #answers: AsyncIterator<string>;
   readonly #ended: Promise<Failure>;
   #isRunning = true;
 
-  constructor(tools: WhisperTools) {
+  constructor(tools: SpeechTools) {
     const threads = threadCount(availableParallelism(), process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE);
-    const child = spawn(tools.whisperEnginePath, [tools.whisperModelPath, String(threads)], { env });
+    const [program = "", whisperModelPath = "", ...others] = pathsOf(tools);
+    const child = spawn(program, [whisperModelPath, String(threads), ...others], {
+      env: { ...env, MEDIABUS_CPU: process.env.MEDIABUS_CPU },
+    });
     let lastWords = "";
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       lastWords = (lastWords + text).slice(-300);
@@ -63,9 +70,8 @@ export class EngineProcess {
     this.#keepNodeAlive(false);
   }
 
-  serves({ whisperEnginePath, whisperModelPath }: WhisperTools): boolean {
-    const own = this.#tools;
-    return this.#isRunning && own.whisperEnginePath === whisperEnginePath && own.whisperModelPath === whisperModelPath;
+  serves(tools: SpeechTools): boolean {
+    return this.#isRunning && isDeepStrictEqual(pathsOf(this.#tools), pathsOf(tools));
   }
 
   /** Gives the engine's line of answer, or throws a `Failure` that says how it ended. */
@@ -92,6 +98,11 @@ export class EngineProcess {
   }
 }
 
+function pathsOf(tools: SpeechTools): string[] {
+  const { whisperEnginePath, whisperModelPath, parakeetModelPath, detectorModelPath, largerModelPath } = tools;
+  return [whisperEnginePath, whisperModelPath, parakeetModelPath ?? "", detectorModelPath ?? "", largerModelPath ?? ""];
+}
+
 function failure(ending: string, advice = "Run `mediabus doctor`."): Failure {
-  return new Failure("cliError", `whisper.cpp ${ending}. ${advice}`);
+  return new Failure("cliError", `The speech engine ${ending}. ${advice}`);
 }

@@ -1,11 +1,13 @@
 import type { ListedEngine } from "../engine.ts";
+import { modelsFor } from "./models.ts";
 
 export const speech: ListedEngine = {
   id: "speech",
   kinds: ["audio"],
   maxSeconds: 180,
   settingsOf: ({ media }) => ({ model: media.audio.localModel }),
-  labelOf: () => "whisper-cli",
-  read: async (entry, context) => (await import("./transcribe.ts")).readSpeech(entry, context),
+  labelOf: (settings) => (modelsFor(settings).hasParakeet ? "parakeet" : "whisper-cli"),
+  followsLanguageChanges: (settings) => modelsFor(settings).hasParakeet === true,
+  read: async (entry, context) => (await import("./read.ts")).readSpeech(entry, context),
   toolset: async (settings) => (await import("./setup/toolset.ts")).speechToolset(settings),
 };

@@ -38,7 +38,7 @@ test("a header that does not fit its file is refused", () => {
 });
 
 test("what follows the stated sound is not taken for sound", () => {
-  expect(ask(withNumber(40, 640))).toMatchObject([{ segments: [] }]);
+  expect(ask(withNumber(40, 640))).toMatchObject([{ passages: [] }]);
 });
 
 test("an overlong field is refused, and the next request is answered", () => {
@@ -46,7 +46,7 @@ test("an overlong field is refused, and the next request is answered", () => {
   const long = "a".repeat(100_000);
   expect(ask([long, "", ""], [path, long, ""], [path, "", long], [path, "", ""])).toMatchObject([
     ...Array(3).fill({ error: "a field of the request is longer than 8192 bytes" }),
-    { segments: [] },
+    { passages: [] },
   ]);
 });
 

@@ -1,7 +1,16 @@
 // Usage: node export-tools.ts <runtime | engines> <destination> [the engines' settings, as JSON]
 // Runs in the Dockerfile's build stages. It installs the same pinned tools as on a developer's machine, and copies out
 // only what a worker loads.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { toolVariable } from "@mediabus/core/tools";
 import { engineIds, ensureTools, inspectTools } from "@mediabus/runtime/tools";
@@ -15,14 +24,17 @@ await (part === "engines" ? exportEngines() : exportRuntime());
 /** The worker finds the files by `tools.env`, so the Dockerfile need name none of them. */
 async function exportEngines(): Promise<void> {
   const settings = JSON.parse(settingsJson);
-  await ensureTools({ needs: engineIds, settings, progress: printProgress });
+  await ensureTools({ needs: engineIds, settings, isComplete: true, progress: printProgress });
   const variables: string[] = [];
   for (const [name, { path, imagePath }] of Object.entries(await inspectTools(settings))) {
     if (!imagePath) continue;
-    copy(path, imagePath);
+    if (existsSync(path)) copy(path, imagePath);
+    else printProgress(`The image goes without ${imagePath}, which could not be had.`);
     variables.push(`${toolVariable(name)}=/usr/local/${imagePath}\n`);
   }
   writeFileSync(join(destination, "tools.env"), variables.join(""));
+  // Lambda runs the image as a user of its own.
+  await run("chmod", ["-R", "a+rX", destination]);
 }
 
 async function exportRuntime(): Promise<void> {
@@ -48,7 +60,7 @@ async function copyWithLibraries(program: string, folder: string): Promise<void>
   }
 }
 
+/** A file, or a folder with all that is in it. */
 function copy(source: string, path: string): void {
-  mkdirSync(dirname(join(destination, path)), { recursive: true });
-  copyFileSync(source, join(destination, path));
+  cpSync(realpathSync(source), join(destination, path), { recursive: true, verbatimSymlinks: true });
 }

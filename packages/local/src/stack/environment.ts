@@ -1,4 +1,4 @@
-import { delimiter, dirname } from "node:path";
+import { delimiter, dirname, resolve } from "node:path";
 import { commandName } from "@mediabus/core/chain/commands";
 import type { Config } from "@mediabus/core/config";
 import { kinds } from "@mediabus/core/kind";
@@ -9,9 +9,12 @@ const passedOn = [
   /^(HOME|USER|LOGNAME|LANG|LANGUAGE|TZ)$|^(LC|XDG|LD|DYLD)_/,
   /^(HTTPS?|ALL|NO)_PROXY$/i,
   /^(NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE)$/,
-  /^(VIRTUAL_ENV|CONDA_PREFIX|PYTHON(PATH|HOME)|TESSDATA_PREFIX|(HF|TORCH)_HOME)$/,
+  /^(VIRTUAL_ENV|CONDA_PREFIX|PYTHON(PATH|HOME)|TESSDATA_PREFIX|(HF|TORCH)_HOME|HF_ENDPOINT)$/,
   /^(SHERPA_ONNX|WHISPER|PARAKEET|OMP|MKL|CUDA|HF_HUB|GOOGLE_(CLOUD|GENAI))_/,
 ];
+
+/** For a model that is fetched on first need. A handler has another working directory. */
+const modelFolders = ["MEDIABUS_CACHE_DIR", "MEDIABUS_MODELS_DIR"];
 
 /** These would steer the handlers themselves. */
 const ours = /^(AWS|NODE|MEDIABUS)_/;
@@ -28,8 +31,9 @@ export function handlerEnvironment(
   );
   const { nodePath, pythonPath, ...handlersTools } = tools;
   const toolPaths = Object.entries(handlersTools).map(([name, path]) => [toolVariable(name), path]);
+  const folders = modelFolders.flatMap((name) => (env[name] ? [[name, resolve(env[name])]] : []));
   const PATH = [dirname(nodePath), env.PATH].filter(Boolean).join(delimiter);
-  return { ...Object.fromEntries([...kept, ...toolPaths]), PATH };
+  return { ...Object.fromEntries([...kept, ...folders, ...toolPaths]), PATH };
 }
 
 /** A configured command gets the variables named after it: `MY_STT_` for `my-stt.py`. */

@@ -1,6 +1,6 @@
-// Usage: whisper-engine MODEL THREADS
+// Usage: whisper-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]
 //
-// Keeps a Whisper model loaded, and answers each request on standard input with one line of JSON on standard output.
+// Keeps the models loaded, and answers each request on standard input with one line of JSON on standard output.
 // A request is three fields, each ended by a zero byte: the path of a WAV file, a language or nothing, and a prompt.
 
 #include <unistd.h>
@@ -10,35 +10,17 @@
 #include <optional>
 #include <thread>
 
-#include "recording.h"
-#include "transcriber.h"
+#include "json.h"
+#include "router.h"
 
 namespace {
 
 constexpr size_t maxFieldBytes = 8192;
 constexpr int maxThreads = 64;
 
-std::string quoted(const std::string& text) {
-  std::string json = "\"";
-  for (unsigned char byte : text) {
-    if (byte == '"' || byte == '\\') json += '\\';
-    json += byte < ' ' ? ' ' : char(byte);
-  }
-  return json + '"';
-}
-
-std::string toJson(const Transcript& transcript) {
-  const auto seconds = [](int frame) { return std::to_string(double(frame) / framesPerSecond); };
-  std::string segments;
-  for (const Phrase& phrase : transcript.phrases) {
-    if (!segments.empty()) segments += ',';
-    segments += "{\"start\":" + seconds(phrase.startFrame) + ",\"end\":" + seconds(phrase.endFrame);
-    segments += ",\"text\":" + quoted(phrase.text) + "}";
-  }
-  const std::string guess = transcript.isLanguageGuess ? "true" : "false";
-  return "{\"language\":" + quoted(transcript.language) + ",\"isLanguageGuess\":" + guess + ",\"segments\":[" +
-         segments + "]}";
-}
+struct Request {
+  std::string path, language, prompt;
+};
 
 // Reads to the end of the request whatever its length, so that the next one starts in its place.
 std::optional<Request> readRequest() {
@@ -46,8 +28,10 @@ std::optional<Request> readRequest() {
   bool isTooLong = false;
   for (std::string* field : {&request.path, &request.language, &request.prompt}) {
     for (char byte; std::cin.get(byte) && byte != '\0';) {
-      if (field->size() < maxFieldBytes) *field += byte;
-      else isTooLong = true;
+      if (field->size() < maxFieldBytes)
+        *field += byte;
+      else
+        isTooLong = true;
     }
   }
   if (!std::cin) return std::nullopt;
@@ -72,13 +56,15 @@ void exitWithParent() {
   std::_Exit(0);
 }
 
-void serve(Model& model) {
-  Decoder decoder(model);
+void serve(Models& models) {
   while (true) {
     try {
       const std::optional<Request> request = readRequest();
       if (!request) return;
-      std::cout << toJson(transcribe(model, decoder, *request)) << std::endl;
+      Timeline timeline(request->path, longestPause(models));
+      // A language that is not one of Whisper's is detected instead.
+      const int language = request->language.empty() ? unknownLanguage : whisper_lang_id(request->language.c_str());
+      std::cout << toJson(transcribe(timeline, models, {language, request->prompt}), timeline) << std::endl;
     } catch (const std::runtime_error& error) {
       std::cout << "{\"error\":" << quoted(error.what()) << "}" << std::endl;
     }
@@ -89,10 +75,13 @@ void serve(Model& model) {
 
 int main(int count, char** arguments) {
   try {
-    if (count != 3) throw std::runtime_error("usage: whisper-engine MODEL THREADS");
+    if (count != 3 && count != 6) {
+      throw std::runtime_error("usage: whisper-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]");
+    }
+    const auto optional = [&](int index) { return index < count ? arguments[index] : ""; };
     std::thread(exitWithParent).detach();
-    Model model(arguments[1], threadCount(arguments[2]));
-    serve(model);
+    Models models({arguments[1], optional(3), optional(4), optional(5)}, threadCount(arguments[2]));
+    serve(models);
   } catch (const std::exception& error) {
     std::cerr << error.what() << std::endl;
     return 1;

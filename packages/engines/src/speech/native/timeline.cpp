@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "recording.h"
-
 namespace {
 
 // Half of the stretch that must be quiet around a cut.
 constexpr int pauseFrames = framesPerSecond / 5;
-// What is kept of a pause on each side of a sound.
-constexpr int marginFrames = framesPerSecond * 6 / 10;
 
 // The level up to which a frame is taken for a pause. It must be both close to the quietest frames and far below the
 // loudest, so that neither a soft speaker beside a loud one nor speech in heavy noise is taken for one.
@@ -23,8 +19,10 @@ float backgroundLevel(std::vector<float> levels) {
 
 }  // namespace
 
-Timeline::Timeline(std::vector<float> all) : levels(std::move(all)), background(backgroundLevel(levels)) {
+Timeline::Timeline(const std::string& path, int longestPause)
+    : recording(path), levels(recording.levels()), background(backgroundLevel(levels)) {
   const int count = int(levels.size());
+  const int marginFrames = longestPause / 2;
   int next = 0;
   for (int frame = 0; frame < count; frame++) {
     if (levels[frame] <= background) continue;
@@ -33,35 +31,53 @@ Timeline::Timeline(std::vector<float> all) : levels(std::move(all)), background(
   }
 }
 
-int Timeline::soundIn(int from, int to) const {
+std::vector<float> Timeline::samples(Span span) {
+  return recording.samples({frames.begin() + span.from, frames.begin() + span.to});
+}
+
+Span Timeline::window(Span rest, int longest) const {
+  if (rest.size() <= longest) return rest;
+
+  int cut = rest.from + longest;
+  float quietest = INFINITY;
+  for (int middle = rest.from + longest * 2 / 3; middle + pauseFrames <= rest.from + longest; middle++) {
+    float loudness = 0;
+    for (int place = middle - pauseFrames; place < middle + pauseFrames; place++) loudness += level(place);
+    if (loudness <= quietest) quietest = loudness, cut = middle;
+  }
+  return {rest.from, cut};
+}
+
+float Timeline::level(int place) const { return std::max(levels[frames[place]], background); }
+
+int Timeline::soundIn(Span span) const {
   int count = 0;
-  for (int place = from; place < to; place++) count += isSound(place);
+  for (int place = span.from; place < span.to; place++) count += isSound(place);
   return count;
 }
 
-std::pair<int, int> Timeline::locate(int from, int to) const {
-  int last = std::max(0, to - 1), first = std::min(from, last);
-  // The model puts a boundary anywhere in a pause, which may be on the far side of what was taken out.
-  if (soundIn(from, to) > 0) {
-    while (!isSound(first)) first++;
-    while (!isSound(last)) last--;
+float Timeline::speechLevel(Span span) const {
+  std::vector<float> sound;
+  for (int place = span.from; place < span.to; place++) {
+    if (isSound(place)) sound.push_back(level(place));
   }
-  return {frames[position + first], frames[position + last] + 1};
+  if (sound.empty()) return background;
+  std::sort(sound.begin(), sound.end());
+  return sound[sound.size() * 9 / 10];
 }
 
-bool Timeline::finished() const { return position == int(frames.size()); }
+Span Timeline::trimmed(Span span, int margin) const {
+  if (soundIn(span) == 0) return span;
+  Span sound = span;
+  while (!isSound(sound.from)) sound.from++;
+  while (!isSound(sound.to - 1)) sound.to--;
+  return {std::max(span.from, sound.from - margin), std::min(span.to, sound.to + margin)};
+}
 
-std::vector<int> Timeline::window(int longest) const {
-  const auto start = frames.begin() + position;
-  if (frames.end() - start <= longest) return {start, frames.end()};
-
-  int cut = longest;
-  float quietest = INFINITY;
-  for (int middle = longest * 2 / 3; middle + pauseFrames <= longest; middle++) {
-    float loudness = 0;
-    for (int i = middle - pauseFrames; i < middle + pauseFrames; i++)
-      loudness += std::max(levels[start[i]], background);
-    if (loudness <= quietest) quietest = loudness, cut = middle;
-  }
-  return {start, start + cut};
+Span Timeline::locate(Span span) const {
+  // A model puts a boundary anywhere in a pause, which may be on the far side of what was taken out.
+  span = trimmed(span);
+  const int last = std::clamp(span.to - 1, 0, whole().to - 1);
+  if (span.size() <= 0) return {frames[last] + 1, frames[last] + 1};
+  return {frames[span.from], frames[last] + 1};
 }

@@ -1,31 +1,42 @@
-// A recording with its long pauses taken out, to be worked through a window at a time.
+// A recording with its long pauses shortened. A place in it counts the frames that are left.
 #pragma once
 
-#include <utility>
 #include <vector>
+
+#include "recording.h"
+
+struct Span {
+  int from, to;
+
+  int size() const { return to - from; }
+};
 
 class Timeline {
  public:
-  explicit Timeline(std::vector<float> levels);
+  Timeline(const std::string& path, int longestPause);
 
-  bool finished() const;
+  Span whole() const { return {0, int(frames.size())}; }
+  std::vector<float> samples(Span span);
 
-  // The recording's frames that come next: all that are left if they are no more than `longest`, else up to a pause.
-  std::vector<int> window(int longest) const;
+  // The start of `rest`: all of it if that is no more than `longest`, else up to a pause.
+  Span window(Span rest, int longest) const;
 
-  // How many frames between these two places in the window are louder than the background.
-  int soundIn(int from, int to) const;
+  // In decibels, and never below the background.
+  float level(int place) const;
+  bool isSound(int place) const { return levels[frames[place]] > background; }
+  int soundIn(Span span) const;
+  // The level that a tenth of the sound in the span is above.
+  float speechLevel(Span span) const;
 
-  // Where in the recording the sound between these two places in the window starts and ends.
-  std::pair<int, int> locate(int from, int to) const;
+  // Leaves out the background at both ends, but for a margin, unless there is nothing else.
+  Span trimmed(Span span, int margin = 0) const;
 
-  void advance(int count) { position += count; }
+  // The same span in the recording's own frames.
+  Span locate(Span span) const;
 
  private:
-  bool isSound(int place) const { return levels[frames[position + place]] > background; }
-
+  Recording recording;
   std::vector<float> levels;
   float background;
   std::vector<int> frames;
-  int position = 0;
 };

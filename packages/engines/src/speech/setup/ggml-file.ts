@@ -1,8 +1,6 @@
-import { createReadStream } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
-import { join } from "node:path";
-import { readTensors } from "@mediabus/toolchain/safetensors";
+import type { Tensor } from "@mediabus/toolchain/safetensors";
 import { encodeTensor, int32s } from "./ggml-tensor.ts";
+import { melFilters, spectrumBins } from "./mel-filters.ts";
 
 const magic = 0x67676d6c;
 /** "Mostly Q8_0", plus a thousand times the version of the quantized formats. */
@@ -21,26 +19,17 @@ const dimensions = [
   "num_mel_bins",
 ] as const;
 
-/** Turns a folder of OpenAI's files, as published on Hugging Face, into the one file that whisper.cpp loads. */
-export async function convertModel(folder: string, path: string): Promise<void> {
-  await writeFile(path, pieces(folder));
-}
-
-async function* pieces(folder: string): AsyncGenerator<Uint8Array> {
-  const readJson = async <Value>(name: string): Promise<Value> =>
-    JSON.parse(await readFile(join(folder, name), "utf8"));
-
-  const config = await readJson<Record<(typeof dimensions)[number], number>>("config.json");
+/** Turns OpenAI's files, as published on Hugging Face, into the one file that whisper.cpp loads. */
+export async function* convertWhisper(
+  config: Record<(typeof dimensions)[number], number>,
+  vocabulary: Record<string, number>,
+  tensors: AsyncIterable<Tensor>,
+): AsyncGenerator<Uint8Array> {
   yield int32s(magic, ...dimensions.map((key) => config[key]), fileType);
-
-  const { mel_filters: filters } = await readJson<{ mel_filters: number[][] }>("preprocessor_config.json");
-  const weights = Float32Array.from(filters.flat());
-  yield int32s(filters.length, weights.length / filters.length);
-  yield new Uint8Array(weights.buffer);
-
-  yield encodeVocabulary(await readJson("vocab.json"));
-  for await (const tensor of readTensors(createReadStream(join(folder, "model.safetensors"))))
-    yield encodeTensor(tensor);
+  yield int32s(config.num_mel_bins, spectrumBins);
+  yield new Uint8Array(melFilters(config.num_mel_bins).buffer);
+  yield encodeVocabulary(vocabulary);
+  for await (const tensor of tensors) yield encodeTensor(tensor);
 }
 
 /** GPT-2 writes a printable byte as itself, and each of the others as the next character from U+0100 on. */

@@ -1,15 +1,28 @@
 import { join } from "node:path";
 import type { EngineSettings } from "@mediabus/core/catalog";
 import { cachePath } from "@mediabus/toolchain/cache";
-import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
+import type { Progress } from "@mediabus/toolchain/progress";
+import { sideBySide, type Tool, type Toolset } from "@mediabus/toolchain/toolset";
+import { modelsFor } from "../models.ts";
 import { libraryVersion, sourceName } from "./library.ts";
-import { ensureWhisperModel, whisperModelPath, whisperModelSizes } from "./model.ts";
+import { ensureWhisperModel, type WhisperSize, whisperModelPath } from "./model.ts";
+import { ensureParakeetModel, parakeetModelPath } from "./parakeet-model.ts";
 import { engineProgram, stockProgram } from "./programs.ts";
 
-export function speechToolset({ model = "base" }: EngineSettings): Toolset {
-  const size = whisperModelSizes.find((known) => known === model);
-  if (!size) throw new Error(`The speech model must be one of ${whisperModelSizes.join(", ")}.`);
+export function speechToolset(settings: EngineSettings): Toolset {
+  const { whisper, detector, larger, hasParakeet } = modelsFor(settings);
   const [engine, cli] = [engineProgram(), stockProgram("cli")];
+
+  const required = (progress: Progress): Promise<unknown>[] => [
+    engine.ensure(progress).then(() => cli.ensure(progress)),
+    ensureWhisperModel(whisper, progress),
+  ];
+  /** Without these, the one Whisper model does their work. */
+  const wanted = (progress: Progress): Promise<unknown>[] => [
+    ...(hasParakeet ? [ensureParakeetModel(progress)] : []),
+    ...(detector ? [ensureWhisperModel(detector, progress)] : []),
+  ];
+
   return {
     tools: {
       whisperEnginePath: {
@@ -20,14 +33,31 @@ export function speechToolset({ model = "base" }: EngineSettings): Toolset {
       },
       whisperCliPath: { path: cli.path, imagePath: "bin/whisper-cli" },
       whisperLicencePath: { path: join(cachePath(sourceName), "LICENSE"), imagePath: "share/whisper/LICENSE" },
-      whisperModelPath: {
-        path: whisperModelPath(size),
-        name: "Whisper model",
-        version: size,
-        imagePath: "share/whisper/model.bin",
-      },
+      whisperModelPath: whisperTool(whisper, "Whisper model", "model"),
+      ...(hasParakeet && {
+        parakeetModelPath: {
+          path: parakeetModelPath(),
+          name: "Parakeet model",
+          version: "TDT 0.6B v3",
+          imagePath: "share/parakeet/model.bin",
+        },
+      }),
+      ...(detector && { detectorModelPath: whisperTool(detector, "Whisper, to tell languages", "detector") }),
+      ...(larger && { largerModelPath: whisperTool(larger, "Whisper, for other languages", "larger") }),
     },
-    install: (progress) =>
-      sideBySide([engine.ensure(progress).then(() => cli.ensure(progress)), ensureWhisperModel(size, progress)]),
+    install(progress) {
+      const goOn = ({ message }: Error): void => progress(`${message}\nWhisper ${whisper} will do its work for now.`);
+      return sideBySide([...required(progress), ...wanted(progress).map((install) => install.catch(goOn))]);
+    },
+    installAll: (progress) =>
+      sideBySide([
+        ...required(progress),
+        ...wanted(progress),
+        ...(larger ? [ensureWhisperModel(larger, progress)] : []),
+      ]),
   };
+}
+
+function whisperTool(size: WhisperSize, name: string, file: string): Tool {
+  return { path: whisperModelPath(size), name, version: size, imagePath: `share/whisper/${file}.bin` };
 }

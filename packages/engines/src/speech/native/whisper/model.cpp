@@ -1,9 +1,10 @@
 #include "model.h"
 
 #include <cstdio>
+#include <mutex>
 #include <stdexcept>
 
-#include "avx2-kernels.h"
+#include "../avx2-kernels.h"
 
 namespace {
 
@@ -25,7 +26,9 @@ whisper_context* load(const std::string& path) {
   params.flash_attn = hasKernels;
   whisper_context* context = whisper_init_from_file_with_params(path.c_str(), params);
   if (!context) throw std::runtime_error("the model could not be loaded");
-  if constexpr (hasKernels) useAvx2Kernels();
+  // The loader lists the places for weights once, so later models do not take the kernels for one either.
+  static std::once_flag once;
+  if constexpr (hasKernels) std::call_once(once, useAvx2Kernels);
   return context;
 }
 

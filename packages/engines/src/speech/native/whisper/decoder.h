@@ -9,7 +9,7 @@
 
 struct Phrase {
   int startFrame, endFrame;
-  std::string text;
+  std::vector<Choice> tokens;
 };
 
 // What the model makes of a window before it writes a word.
@@ -17,6 +17,8 @@ struct Detection {
   int language;
   float languageProbability;
   float noSpeechProbability;
+  // For every language.
+  std::vector<float> logProbabilities;
 };
 
 struct Draft {

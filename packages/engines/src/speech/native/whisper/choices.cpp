@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "recording.h"
+#include "../recording.h"
 
 namespace {
 

@@ -11,6 +11,8 @@ using Tokens = std::vector<whisper_token>;
 class Model {
  public:
   Model(const std::string& path, int threads);
+  Model(const Model&) = delete;
+  ~Model() { whisper_free(context); }
 
   // Encodes the samples, followed by silence up to `frames`. Whisper was trained on 1,500, and the cost is in step.
   void listen(const std::vector<float>& samples, int frames);

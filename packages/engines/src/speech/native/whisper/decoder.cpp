@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "recording.h"
+#include "../recording.h"
 
 namespace {
 
@@ -35,6 +35,8 @@ struct Decoder::Beam {
   // Under which the decoder remembers the tokens before the last.
   int id = 0;
   Tokens written, words;
+  // The log probability of each prefix of `written`.
+  std::vector<float> totals;
   float logProbability = 0;
   size_t plausibleWords = 0;
 
@@ -58,7 +60,10 @@ Detection Decoder::detect() {
   const float* languagesEnd = scores + whisper_token_translate(model.context);
   const float* best = std::max_element(languages, languagesEnd);
   const float noSpeech = scores[whisper_token_nosp(model.context)] - logSum(scores, scores + model.vocabularySize);
-  return {int(best - languages), std::exp(*best - logSum(languages, languagesEnd)), std::exp(noSpeech)};
+  const float total = logSum(languages, languagesEnd);
+  Detection detection{int(best - languages), std::exp(*best - total), std::exp(noSpeech), {languages, languagesEnd}};
+  for (float& score : detection.logProbabilities) score -= total;
+  return detection;
 }
 
 Draft Decoder::decode(const Tokens& prompt, int language, int frames) {
@@ -133,6 +138,7 @@ std::vector<Decoder::Beam> Decoder::extend(const std::vector<Beam>& beams, float
     Beam& beam = longer.emplace_back(*parent);
     beam.logProbability = choice.logProbability;
     beam.written.push_back(choice.token);
+    beam.totals.push_back(choice.logProbability);
     if (choice.token < model.end) beam.words.push_back(choice.token);
   }
   return longer;
@@ -141,20 +147,22 @@ std::vector<Decoder::Beam> Decoder::extend(const std::vector<Beam>& beams, float
 Draft Decoder::draftOf(const Beam& beam, int frames) const {
   Draft draft{{}, {}, beam.mean(), repeatedLength(beam.words) > 0, beam.isCutShort(), false};
   const size_t soundWords = beam.words.size() - beam.loopLength();
-  Phrase phrase{0, frames, ""};
-  for (whisper_token token : beam.written) {
+  Phrase phrase{0, frames, {}};
+  for (size_t i = 0; i < beam.written.size(); i++) {
+    const whisper_token token = beam.written[i];
     if (model.isTimestamp(token)) {
       const int frame = std::min(token - model.firstTimestamp, frames);
-      draft.leftPhraseOpen = phrase.text.empty();
-      if (!phrase.text.empty()) draft.phrases.push_back({phrase.startFrame, frame, phrase.text});
-      phrase = {frame, frames, ""};
+      draft.leftPhraseOpen = phrase.tokens.empty();
+      if (!phrase.tokens.empty()) draft.phrases.push_back({phrase.startFrame, frame, phrase.tokens});
+      phrase = {frame, frames, {}};
     } else if (draft.words.size() < soundWords) {
       draft.words.push_back(token);
       draft.leftPhraseOpen = false;
-      phrase.text += model.text(token);
+      // A timestamp always comes first.
+      if (token != model.end) phrase.tokens.push_back({token, beam.totals[i] - beam.totals[i - 1]});
     }
   }
   // A phrase that was cut short has no known end, so it is left to be heard again, unless it is all that there is.
-  if (!phrase.text.empty() && (!draft.isCutShort || draft.phrases.empty())) draft.phrases.push_back(phrase);
+  if (!phrase.tokens.empty() && (!draft.isCutShort || draft.phrases.empty())) draft.phrases.push_back(phrase);
   return draft;
 }

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "recording.h"
-#include "timeline.h"
+#include "pieces.h"
 
 namespace {
 
-constexpr int unknownLanguage = -1;
 constexpr int fullWindow = 30 * framesPerSecond;
 // Whisper has never heard a window end before 30 s. It keeps its bearings if it has this much, and silence to end on.
 constexpr int shortestWindow = 512;
@@ -18,7 +16,6 @@ constexpr int fewestFramesToShorten = 2 * framesPerSecond;
 constexpr int mostFrames = 28 * framesPerSecond;
 constexpr int fewestFramesToHalve = 8 * framesPerSecond;
 constexpr int shortestWord = framesPerSecond / 10;
-constexpr float sureOfLanguage = 0.7f;
 
 bool suspectsNoise(const Detection& detection) { return detection.noSpeechProbability > 0.6; }
 
@@ -47,15 +44,25 @@ struct Pass {
   }
 };
 
+// The text so far is never added to the prompt: that made the model skip whole sentences.
+Tokens promptTokens(const Model& model, const Hints& hints, int language) {
+  const bool steersScript = hints.prompt.empty() && hints.prefersSimplified && language == whisper_lang_id("zh");
+  // "This is a recording in Mandarin, written in simplified characters."
+  const std::string prompt = steersScript ? "这是一段普通话录音，用简体字记录。" : hints.prompt;
+  const Tokens all = prompt.empty() ? Tokens() : model.tokenize(" " + prompt);
+  return {all.end() - std::min<int>(Decoder::maxPromptTokens, all.size()), all.end()};
+}
+
 // Encodes little more than the sound, and takes the whole 30 s only if the result is doubtful.
-Pass readWindow(Model& model, Decoder& decoder, const std::vector<float>& samples, const Tokens& prompt, int language) {
+Pass readWindow(Model& model, Decoder& decoder, const std::vector<float>& samples, const Hints& hints, int language) {
   const int frames = int(samples.size()) / samplesPerFrame;
   const auto attempt = [&](int window) {
     model.listen(samples, window);
     const Detection detection = decoder.detect();
     const int spoken = language == unknownLanguage ? detection.language : language;
     // Given noise and a prompt, the model would say the prompt.
-    return Pass{detection, spoken, decoder.decode(suspectsNoise(detection) ? Tokens() : prompt, spoken, frames)};
+    const Tokens prompt = suspectsNoise(detection) ? Tokens() : promptTokens(model, hints, spoken);
+    return Pass{detection, spoken, decoder.decode(prompt, spoken, frames)};
   };
   if (frames < fewestFramesToShorten) return attempt(fullWindow);
   const int window = std::clamp(GGML_PAD(frames + closingSilence, 16), shortestWindow, fullWindow);
@@ -65,40 +72,38 @@ Pass readWindow(Model& model, Decoder& decoder, const std::vector<float>& sample
 }
 
 // The model sometimes stops early, as at a change of speaker. What it left out then starts the next window.
-int framesCovered(const Draft& draft, const Timeline& timeline, int frames) {
+int framesCovered(const Draft& draft, const Timeline& timeline, Span window) {
+  const int frames = window.size();
   const int end = draft.phrases.empty() ? 0 : draft.phrases.back().endFrame;
-  const int sound = timeline.soundIn(end, frames);
+  const int sound = timeline.soundIn({window.from + end, window.to});
   // A timestamp can be a second early, so without the model's word for it a short remainder is no sign of more.
   const bool leftSpeech = draft.leftPhraseOpen ? sound >= framesPerSecond / 5
                                                : sound >= framesPerSecond / 2 && frames - end > framesPerSecond * 3 / 2;
   return leftSpeech && end >= framesPerSecond ? end : frames;
 }
 
-// The text so far is never added to the prompt: that made the model skip whole sentences.
-Tokens promptTokens(const Model& model, const std::string& prompt) {
-  const Tokens all = prompt.empty() ? Tokens() : model.tokenize(" " + prompt);
-  return {all.end() - std::min<int>(Decoder::maxPromptTokens, all.size()), all.end()};
-}
-
 }  // namespace
 
-Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
-  int language = request.language.empty() ? unknownLanguage : whisper_lang_id(request.language.c_str());
-  const Tokens prompt = promptTokens(model, request.prompt);
+Detection Whisper::detect(const std::vector<float>& samples, int leastWindow) {
+  const int frames = int(samples.size()) / samplesPerFrame;
+  model.listen(samples, std::clamp(GGML_PAD(frames + framesPerSecond / 2, 16), leastWindow, fullWindow));
+  return decoder.detect();
+}
 
-  Recording recording(request.path);
+Transcript Whisper::transcribe(Timeline& timeline, Span rest, const Hints& hints) {
+  int language = hints.language;
+
   Transcript transcript;
-  int longest = mostFrames;
-  for (Timeline timeline(recording.levels()); !timeline.finished();) {
-    const std::vector<int> window = timeline.window(std::exchange(longest, mostFrames));
-    const int frames = int(window.size());
-    if (timeline.soundIn(0, frames) < shortestWord) {
-      timeline.advance(frames);
+  for (int longest = mostFrames; rest.size() > 0;) {
+    const Span window = timeline.window(rest, std::exchange(longest, mostFrames));
+    const int frames = window.size();
+    if (timeline.soundIn(window) < shortestWord) {
+      rest.from = window.to;
       continue;
     }
-    const Pass pass = readWindow(model, decoder, recording.samples(window), prompt, language);
-    if (pass.isNoise() || pass.draft.phrases.empty()) {
-      timeline.advance(frames);
+    const Pass pass = readWindow(model, decoder, timeline.samples(window), hints, language);
+    if ((pass.isNoise() && !hints.isSpeech) || pass.draft.phrases.empty()) {
+      rest.from = window.to;
       continue;
     }
     // With no finished phrase to go on from, the rest of the window would be lost.
@@ -106,17 +111,15 @@ Transcript transcribe(Model& model, Decoder& decoder, const Request& request) {
       longest = frames / 2;
       continue;
     }
-    if (!pass.isMusic(frames)) {
+    if (hints.isSpeech || !pass.isMusic(frames)) {
       // A guess made on a jingle or a greeting would have all that follows translated.
       if (pass.detection.languageProbability >= sureOfLanguage) language = pass.language;
-      transcript.language = whisper_lang_str(pass.language);
       for (const Phrase& phrase : pass.draft.phrases) {
-        const auto [start, end] = timeline.locate(phrase.startFrame, phrase.endFrame);
-        transcript.phrases.push_back({start, end, phrase.text});
+        transcript.push_back(
+            {"whisper", pass.language, language == unknownLanguage, piecesOf(phrase, model, timeline, window)});
       }
     }
-    timeline.advance(framesCovered(pass.draft, timeline, frames));
+    rest.from += framesCovered(pass.draft, timeline, window);
   }
-  transcript.isLanguageGuess = language == unknownLanguage;
   return transcript;
 }

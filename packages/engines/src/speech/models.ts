@@ -1,0 +1,29 @@
+import type { EngineSettings } from "@mediabus/core/catalog";
+import type { speechModels } from "@mediabus/core/config";
+import type { WhisperSize } from "./setup/model.ts";
+
+interface Models {
+  /** Reads whatever no other model is there for. Beside Parakeet, it also settles doubts. */
+  whisper: WhisperSize;
+  hasParakeet?: true;
+  /** Tells the language of each stretch. */
+  detector?: WhisperSize;
+  /** Reads the languages that Parakeet lacks. It is fetched on first need. */
+  larger?: WhisperSize;
+}
+
+const choices: Record<string, Models> = {
+  auto: { whisper: "base", hasParakeet: true, detector: "tiny", larger: "small" },
+  parakeet: { whisper: "base", hasParakeet: true, detector: "tiny" },
+  tiny: { whisper: "tiny" },
+  base: { whisper: "base" },
+  small: { whisper: "small" },
+  turbo: { whisper: "turbo" },
+} satisfies Record<(typeof speechModels)[number], Models>;
+
+/** What a `localModel` stands for. */
+export function modelsFor({ model = "auto" }: EngineSettings): Models {
+  const models = choices[String(model)];
+  if (!models) throw new Error(`The speech model must be one of ${Object.keys(choices).join(", ")}.`);
+  return models;
+}

@@ -1,0 +1,40 @@
+#include "json.h"
+
+namespace {
+
+std::string boolean(bool value) { return value ? "true" : "false"; }
+
+std::string seconds(int frame) { return std::to_string(double(frame) / framesPerSecond); }
+
+template <typename Value, typename Write>
+std::string list(const std::vector<Value>& values, Write write) {
+  std::string json;
+  for (const Value& value : values) json += (json.empty() ? "" : ",") + write(value);
+  return "[" + json + "]";
+}
+
+}  // namespace
+
+std::string quoted(const std::string& text) {
+  std::string json = "\"";
+  for (unsigned char byte : text) {
+    if (byte == '"' || byte == '\\') json += '\\';
+    json += byte < ' ' ? ' ' : char(byte);
+  }
+  return json + '"';
+}
+
+std::string toJson(const Answer& answer, const Timeline& timeline) {
+  const auto writePiece = [&](const Piece& piece) {
+    const auto [start, end] = timeline.locate(piece.span);
+    return "{\"start\":" + seconds(start) + ",\"end\":" + seconds(end) + ",\"text\":" + quoted(piece.text) +
+           ",\"confidence\":" + std::to_string(piece.confidence) + "}";
+  };
+  const auto writePassage = [&](const Passage& passage) {
+    return "{\"model\":" + quoted(passage.model) + ",\"language\":" + quoted(whisper_lang_str(passage.language)) +
+           ",\"isLanguageGuess\":" + boolean(passage.isLanguageGuess) +
+           ",\"pieces\":" + list(passage.pieces, writePiece) + "}";
+  };
+  return "{\"lackedLarger\":" + boolean(answer.lackedLarger) + ",\"unreadSeconds\":" + seconds(answer.unreadFrames) +
+         ",\"passages\":" + list(answer.transcript, writePassage) + "}";
+}
