@@ -53,13 +53,26 @@ function pngChunk(type: string, data: Buffer) {
 
 /** A black PNG of one bit a pixel: some kilobytes, however many pixels. Given `rows`, its data stops after them. */
 export function blackPng(width: number, height: number, rows = height) {
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0]);
+  return pngOf(width, height, 1, Buffer.alloc((Math.ceil(width / 8) + 1) * rows));
+}
+
+function pngOf(width: number, height: number, bits: number, rows: Buffer) {
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, bits, 0, 0, 0, 0]);
   header.writeUInt32BE(width);
   header.writeUInt32BE(height, 4);
   return Buffer.concat([
     Buffer.from("89504e470d0a1a0a", "hex"),
     pngChunk("IHDR", header),
-    pngChunk("IDAT", deflateSync(Buffer.alloc((Math.ceil(width / 8) + 1) * rows))),
+    pngChunk("IDAT", deflateSync(rows)),
     pngChunk("IEND", Buffer.alloc(0)),
   ]);
+}
+
+/** A PNG of one grey byte a pixel. */
+export function greyPng({ width, height, pixels }: { width: number; height: number; pixels: Buffer }) {
+  const rows = Array.from({ length: height }, (_, row) => [
+    Buffer.of(0),
+    pixels.subarray(row * width, (row + 1) * width),
+  ]);
+  return pngOf(width, height, 8, Buffer.concat(rows.flat()));
 }

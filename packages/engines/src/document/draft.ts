@@ -14,6 +14,7 @@ export interface Picture {
 /** A page, slide or sheet, or the whole of a document that has none. */
 interface Section {
   page?: number;
+  isTitled?: boolean;
   content: (string | Picture)[];
 }
 
@@ -33,15 +34,12 @@ export interface Draft {
 /** Planning a document's parts takes a draft, and reading it whole then needs no second one. */
 const lastDrafts = new WeakMap<MediaFile, { entry: EngineEntry; draft: Draft }>();
 
-export async function draftFor(entry: EngineEntry, { source, workspace }: ReadContext): Promise<Draft> {
-  const last = lastDrafts.get(source);
+export async function draftFor(entry: EngineEntry, context: ReadContext): Promise<Draft> {
+  const last = lastDrafts.get(context.source);
   // A parser that was killed from outside gets a second chance.
   if (last && isDeepStrictEqual(last.entry, entry) && last.draft.failure?.reason !== "crashed") return last.draft;
-  const pages = entry.pages ?? { first: 1, last: Number(entry.settings.maxPages) };
-  const draft = draftOf(
-    await parse(source.file, { pages, maxChars: entry.maxChars ?? Number.MAX_SAFE_INTEGER }, workspace),
-  );
-  lastDrafts.set(source, { entry, draft });
+  const draft = draftOf(await parse(entry, context));
+  lastDrafts.set(context.source, { entry, draft });
   return draft;
 }
 
@@ -54,7 +52,7 @@ function draftOf(reports: Report[]): Draft {
   for (const report of reports) {
     if (report.type === "text") add(report.text);
     else if (report.type === "picture") add({ name: report.name, isScan: report.isScan });
-    else if (report.type === "page") draft.sections.push({ page: report.page, content: [] });
+    else if (report.type === "page") draft.sections.push({ ...report, content: [] });
     else if (report.type === "lostPage") draft.lostPages.push(report.page);
     else if (report.type === "pageCount") draft.pageCount = report.count;
     else if (report.type === "warning") draft.warnings.push(report.text);
@@ -72,7 +70,6 @@ export function picturesIn({ content }: Section): Picture[] {
 }
 
 /** Other than the heading that each slide and sheet is given. */
-export function hasWords({ content, page }: Section): boolean {
-  const isOurs = (text: string, index: number): boolean => page !== undefined && index === 0 && text.startsWith("# ");
-  return content.some((item, index) => typeof item === "string" && !isOurs(item, index));
+export function hasWords({ content, isTitled }: Section): boolean {
+  return content.slice(isTitled ? 1 : 0).some((item) => typeof item === "string");
 }

@@ -12,7 +12,9 @@ export type Request = Task & { path: string; contentType: string };
 /** What it says of a document, a line of JSON each, as it reads: what it has said outlives a crash. */
 export type Report =
   | { type: "pageCount"; count: number }
-  | { type: "page" | "lostPage"; page: number }
+  /** A slide or a sheet is titled: its first text is a heading of ours. */
+  | { type: "page"; page: number; isTitled: boolean }
+  | { type: "lostPage"; page: number }
   | { type: "text"; text: string }
   /** A picture at this point of the text. A scan may hold text that the document does not hold otherwise. */
   | { type: "picture"; name: string; isScan: boolean }

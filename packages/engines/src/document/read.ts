@@ -20,7 +20,7 @@ export async function readDocument(entry: EngineEntry, context: ReadContext): Pr
 
   const maxChars = entry.maxChars ?? Number.POSITIVE_INFINITY;
   const remarks = new Remarks(draft);
-  const readScan = scanReader(context, stopAt - performance.now() / 1000);
+  const readScan = scanReader(entry, context, stopAt - performance.now() / 1000);
   const seen = new Set<string>();
   const textOf = async ({ name, isScan }: Picture, page?: number): Promise<string> => {
     // A template's background is on every slide.
@@ -31,21 +31,21 @@ export async function readDocument(entry: EngineEntry, context: ReadContext): Pr
     return text && `${text}\n\n`;
   };
 
-  let text = "";
+  let whole = "";
   const pages: Page[] = [];
+  // Two of the characters are the line ends after the last block.
+  const isFull = (): boolean => whole.length > maxChars + 2;
   for (const { page, content } of sections) {
-    if (text.trimEnd().length > maxChars) break;
-    const placed: Page = { page: page ?? 1, offset: text.length, source: "text" };
+    if (isFull()) break;
+    const placed: Page = { page: page ?? 1, offset: whole.length, source: "text" };
     if (page) pages.push(placed);
     for (const item of content) {
-      const isPicture = typeof item !== "string";
-      const piece = isPicture ? (text.length > maxChars + 2 ? "" : await textOf(item, page)) : item;
-      if (isPicture && piece) placed.source = "ocr";
-      text += piece;
+      const piece = typeof item === "string" ? item : isFull() ? "" : await textOf(item, page);
+      if (piece && typeof item !== "string") placed.source = "ocr";
+      whole += piece;
     }
-    if (text && !text.endsWith("\n\n")) text += "\n";
   }
-  text = text.trimEnd();
+  const text = whole.trimEnd();
 
   if (!hasOwnWords && !remarks.hasScannedText) throw remarks.whyEmpty();
   return {

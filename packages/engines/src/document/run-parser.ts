@@ -1,29 +1,26 @@
 import { realpath, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { StringDecoder } from "node:string_decoder";
+import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { Failure } from "@mediabus/core/failure";
-import type { LocalFile } from "@mediabus/core/files";
-import type { PageRange } from "@mediabus/core/reading";
+import type { ReadContext } from "@mediabus/media/media-file";
 import { type ProgramOptions, runProgram } from "@mediabus/media/run-program";
-import { scratchPath, type Workspace } from "@mediabus/media/workspace";
+import { scratchPath } from "@mediabus/media/workspace";
 import type { Report, Request, Task } from "./protocol.ts";
 
 const mebibyte = 1024 * 1024;
 const maxMemoryMebibytes = 512;
-/** Without a word from the parser. An ordinary page takes a hundredth of a second. */
-const maxSilentSeconds = 20;
+/** Of the entry's time, without a word from the parser. An ordinary page takes a hundredth of a second. */
+const maxSilentShare = 1 / 6;
 const maxPictureBytes = 64 * mebibyte;
 
 /** All that the parser says of a document. If it dies or is stopped, the last report is a failure. */
-export async function parse(
-  file: LocalFile,
-  limits: { pages: PageRange; maxChars: number },
-  workspace: Workspace,
-): Promise<Report[]> {
+export async function parse(entry: EngineEntry, context: ReadContext): Promise<Report[]> {
+  const { pages = { first: 1, last: Number(entry.settings.maxPages) }, maxChars = Number.MAX_SAFE_INTEGER } = entry;
   const reports: Report[] = [];
   const decoder = new StringDecoder();
   let unfinished = "";
-  const failure = await runParser(file, { task: "text", ...limits }, workspace, (chunk) => {
+  const failure = await runParser({ task: "text", pages, maxChars }, entry, context, (chunk) => {
     const lines = (unfinished + decoder.write(chunk)).split("\n");
     unfinished = lines.pop() ?? "";
     for (const line of lines) reports.push(JSON.parse(line));
@@ -32,35 +29,36 @@ export async function parse(
 }
 
 /** Saves a picture that the parser has named, and gives its path. A process for each keeps one bad page from the rest. */
-export async function extractPicture(file: LocalFile, name: string, workspace: Workspace): Promise<string> {
+export async function extractPicture(name: string, entry: EngineEntry, context: ReadContext): Promise<string> {
   const chunks: Buffer[] = [];
   let bytes = 0;
-  const failure = await runParser(file, { task: "picture", name }, workspace, (chunk) => {
+  const failure = await runParser({ task: "picture", name }, entry, context, (chunk) => {
     chunks.push(chunk);
     bytes += chunk.length;
     if (bytes > maxPictureBytes) throw new Failure("tooLarge", "The picture is too large.");
   });
   if (failure) throw failure;
-  const path = scratchPath(workspace, "picture");
+  const path = scratchPath(context.workspace, "picture");
   await writeFile(path, chunks);
   return path;
 }
 
 async function runParser(
-  file: LocalFile,
   task: Task,
-  { tools, signal }: Workspace,
+  { timeoutSeconds }: EngineEntry,
+  { source: { file }, workspace: { tools, signal } }: ReadContext,
   onOutput: NonNullable<ProgramOptions["onOutput"]>,
 ): Promise<Failure | undefined> {
   if (!tools.documentParserPath) throw new Error("The worker's image must set MEDIABUS_DOCUMENT_PARSER_PATH.");
   const [parser, path] = await Promise.all([realpath(tools.documentParserPath), realpath(file.path)]);
   const request: Request = { ...task, path, contentType: file.contentType };
+  const maxSilentSeconds = Math.ceil(timeoutSeconds * maxSilentShare);
   const silence = new AbortController();
   using watchdog = setTimeout(() => silence.abort(), maxSilentSeconds * 1000);
   try {
     const result = await runProgram(process.execPath, [...confinement(parser, path), parser, JSON.stringify(request)], {
       env: {},
-      signal: AbortSignal.any(signal ? [signal, silence.signal] : [silence.signal]),
+      signal: AbortSignal.any([signal, silence.signal]),
       maxMemoryBytes: maxMemoryMebibytes * mebibyte,
       onOutput(chunk) {
         watchdog.refresh();
@@ -74,7 +72,7 @@ async function runParser(
     // Its own error would quote the document, so only how it ended is told.
     return new Failure(result.exitCode ? "unreadable" : "crashed", `The document's parser ${result.ending}.`);
   } catch (error) {
-    if (silence.signal.aborted && !signal?.aborted) return tooLarge(`${maxSilentSeconds} s for one page or part`);
+    if (silence.signal.aborted && !signal.aborted) return tooLarge(`${maxSilentSeconds} s for one page or part`);
     throw error;
   }
 }

@@ -77,7 +77,7 @@ function hasPpOcr({ tools }: Workspace): boolean {
 }
 
 /** Few documents have a scanned page, so OCR is installed when one is met. Tools outside the cache are not ours to add to. */
-async function withOcrTools(workspace: Workspace): Promise<Workspace> {
+export async function withOcrTools(workspace: Workspace): Promise<Workspace> {
   const { tesseractPath = "", ocrModelsPath } = workspace.tools;
   const isOurs = ocrModelsPath?.startsWith(cacheDirectory()) ?? true;
   if (!isOurs || (hasPpOcr(workspace) && existsSync(tesseractPath))) return workspace;

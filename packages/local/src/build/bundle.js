@@ -16,7 +16,7 @@ const defineRequire =
  * @param {Output} output
  * @returns {Promise<Built>}
  */
-export async function bundle({ kind, entry, file, folder }) {
+export async function bundle({ name, kind, entry, file, folder }) {
   const isClient = kind === "client";
   const { outputFiles, metafile } = await build({
     absWorkingDir: packagePath(),
@@ -39,7 +39,8 @@ export async function bundle({ kind, entry, file, folder }) {
     // The emulator cannot load a handler that awaits at its top level.
     supported: { "top-level-await": kind === "cli" },
     minify: true,
-    keepNames: true,
+    // Keeping a name costs a call each time that a closure is made, which would double the time for a PDF.
+    keepNames: name !== "document-parser",
     legalComments: "none",
     metafile: true,
     write: false,

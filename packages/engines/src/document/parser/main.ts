@@ -1,5 +1,5 @@
 // The parser's process. It may read one file, and can write none and start no program: see ../run-parser.ts.
-import { writeFileSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { Failure } from "@mediabus/core/failure";
 import { type DocumentType, documentTypes as types } from "@mediabus/media/document/types";
 import type { Report, Request } from "../protocol.ts";
@@ -29,10 +29,19 @@ const parsers: Record<DocumentType, Parser> = {
 };
 
 /** `process.stdout` would hold back what the pipe cannot take at once, until a parser lets the event loop turn. */
-const standardOutput = 1;
+function send(bytes: Buffer): void {
+  for (let sent = 0; sent < bytes.length; ) {
+    try {
+      sent += writeSync(1, bytes, sent);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
 
 function report(what: Report): void {
-  writeFileSync(standardOutput, `${JSON.stringify(what)}\n`);
+  send(Buffer.from(`${JSON.stringify(what)}\n`));
 }
 
 async function writeText({ path, contentType, pages, maxChars }: Request & { task: "text" }): Promise<void> {
@@ -51,7 +60,7 @@ async function writePicture({ path, contentType, name }: Request & { task: "pict
     contentType === types.pdf
       ? await (await import("./pdf/render.ts")).renderPage(path, name)
       : await (await import("./office/package.ts")).extractPart(path, name);
-  writeFileSync(standardOutput, bytes);
+  send(bytes);
 }
 
 const request: Request = JSON.parse(process.argv[2] ?? "");

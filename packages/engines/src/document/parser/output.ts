@@ -51,7 +51,12 @@ export class Output {
 
   /** An empty one leaves a heading or an item open for the next, unless `isLast`. */
   endParagraph({ isLast = false } = {}): void {
-    const [text, prefix] = [clean(this.#paragraph).trim(), this.#prefix];
+    const [text, prefix] = [
+      clean(this.#paragraph)
+        .replace(/\n (?=\S)/g, "\n")
+        .trim(),
+      this.#prefix,
+    ];
     this.#paragraph = "";
     if (text || isLast) this.#prefix = "";
     if (!text) return;
@@ -75,7 +80,7 @@ export class Output {
 
   startTable(): void {
     this.endParagraph({ isLast: true });
-    if (this.#isInList) this.#write("", false);
+    this.#endList();
     this.#tables.push({ rows: [], row: new Map(), column: 0, cell: "" });
   }
 
@@ -121,9 +126,11 @@ export class Output {
     return Array.from({ length: Math.min(last, count) - first + 1 }, (_, index) => first + index);
   }
 
-  startPage(page: number): void {
+  startPage(page: number, title?: string): void {
     this.close();
-    this.#report({ type: "page", page });
+    this.#endList();
+    this.#report({ type: "page", page, isTitled: Boolean(title) });
+    if (title) this.paragraph(title, 1);
   }
 
   lostPage(page: number): void {
@@ -131,6 +138,7 @@ export class Output {
   }
 
   picture(name: string, isScan: boolean): void {
+    if (isScan) this.#endList();
     this.#report({ type: "picture", name, isScan });
   }
 
@@ -145,6 +153,10 @@ export class Output {
     if (this.#takenChars > this.maxChars) this.#takenChars = Number.NEGATIVE_INFINITY;
     this.endParagraph({ isLast: true });
     while (this.#tables.length > 0) this.endTable();
+  }
+
+  #endList(): void {
+    if (this.#isInList) this.#write("", false);
   }
 
   #take(text: string, isItem: boolean): void {

@@ -61,8 +61,7 @@ class Pages {
     const start = (title: string): void => {
       this.count++;
       if (!isWanted()) return;
-      this.#output.startPage(this.count);
-      this.#output.paragraph(title, 1);
+      this.#output.startPage(this.count, title);
     };
     const counting: Visitor["open"] = {
       page: () => start(`Slide ${this.count + 1}`),

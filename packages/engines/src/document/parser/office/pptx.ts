@@ -11,8 +11,7 @@ export async function parsePptx(path: string, output: Output): Promise<void> {
   await zip.visit(name, { skip: ["extLst"], open: { sldId: ({ id }) => slides.push(targetOf(relations, id)) } });
 
   for (const page of output.wantedPages(slides.length)) {
-    output.startPage(page);
-    output.paragraph(`Slide ${page}`, 1);
+    output.startPage(page, `Slide ${page}`);
     await despiteDamage(`Slide ${page}`, output, () => writeSlide(zip, slides[page - 1] ?? "", output));
   }
 }

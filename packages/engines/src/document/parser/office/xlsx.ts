@@ -36,8 +36,7 @@ export async function parseXlsx(path: string, output: Output): Promise<void> {
 
   for (const page of output.wantedPages(sheets.length)) {
     const { id, name: title, state = "visible" } = sheets[page - 1] ?? {};
-    output.startPage(page);
-    output.paragraph(`${title}${state === "visible" ? "" : " (hidden)"}`, 1);
+    output.startPage(page, `${title}${state === "visible" ? "" : " (hidden)"}`);
     await despiteDamage(`Sheet ${page}`, output, () => writeSheet(zip, targetOf(relations, id), shared, output));
   }
 }

@@ -8,12 +8,16 @@ const isHidden = 2;
 /** Filled fields and comments lie over a page and are no part of its text. They follow it, as a list. */
 export function writeAnnotations(pdf: Pdf, page: number, output: Output): void {
   const { api } = pdf;
+  if (api.FPDFPage_GetAnnotCount(page) === 0) return;
+  // This finds the fields that the form's own list lacks. It would also run the page's script, had PDFium an engine.
+  api.FORM_OnAfterLoadPage(page, pdf.form);
   const items = new Set<string>();
   for (let index = 0, count = api.FPDFPage_GetAnnotCount(page); index < count; index++) {
     const annotation = api.FPDFPage_GetAnnot(page, index);
     if (!(api.FPDFAnnot_GetFlags(annotation) & isHidden)) items.add(describe(pdf, annotation, output));
     api.FPDFPage_CloseAnnot(annotation);
   }
+  api.FORM_OnBeforeClosePage(page, pdf.form);
   for (const item of items) {
     output.item(0);
     output.text(item);
@@ -37,12 +41,10 @@ function describeField(pdf: Pdf, widget: number): string {
   const get = (call: typeof api.FPDFAnnot_GetFormFieldName): string =>
     pdf.string((...room) => call(form, widget, ...room)).trim();
   const type = api.FPDFAnnot_GetFormFieldType(form, widget);
-  // A widget that the form's own list lacks still has its name and value.
-  const own = (key: string): string => pdf.string((...room) => api.FPDFAnnot_GetStringValue(widget, key, ...room));
-  const name = get(api.FPDFAnnot_GetFormFieldAlternateName) || get(api.FPDFAnnot_GetFormFieldName) || own("T");
+  const name = get(api.FPDFAnnot_GetFormFieldAlternateName) || get(api.FPDFAnnot_GetFormFieldName);
   if (type === fieldTypes.checkBox) return `[${api.FPDFAnnot_IsChecked(form, widget) ? "x" : " "}] ${name}`;
   if (type === fieldTypes.button || (type === fieldTypes.radioButton && !api.FPDFAnnot_IsChecked(form, widget)))
     return "";
-  const value = get(api.FPDFAnnot_GetFormFieldValue) || own("V");
+  const value = get(api.FPDFAnnot_GetFormFieldValue);
   return value && `${name}: ${value}`;
 }

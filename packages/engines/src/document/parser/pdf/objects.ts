@@ -11,23 +11,23 @@ interface PageObject {
 
 /** All that is drawn on a page, also inside the groups that PDF calls forms. */
 export function objectsOf(pdf: Pdf, page: number): PageObject[] {
-  const { api } = pdf;
+  const { bare } = pdf;
   const found: PageObject[] = [];
   const add = (object: number, scale: number): void => {
-    const type = api.FPDFPageObj_GetType(object);
+    const type = bare.FPDFPageObj_GetType(object);
     if (type !== objectTypes.form) return void found.push({ object, type, scale });
     const inner = scale * areaScaleOf(pdf, object);
-    for (let index = 0, count = api.FPDFFormObj_CountObjects(object); index < count; index++) {
-      add(api.FPDFFormObj_GetObject(object, index), inner);
+    for (let index = 0, count = bare.FPDFFormObj_CountObjects(object); index < count; index++) {
+      add(bare.FPDFFormObj_GetObject(object, index), inner);
     }
   };
-  for (let index = 0, count = api.FPDFPage_CountObjects(page); index < count; index++)
-    add(api.FPDFPage_GetObject(page, index), 1);
+  for (let index = 0, count = bare.FPDFPage_CountObjects(page); index < count; index++)
+    add(bare.FPDFPage_GetObject(page, index), 1);
   return found;
 }
 
 /** An image is drawn into a square of one point, so for it this is its area. */
 export function areaScaleOf(pdf: Pdf, object: number): number {
-  pdf.api.FPDFPageObj_GetMatrix(object, pdf.scratch);
+  pdf.bare.FPDFPageObj_GetMatrix(object, pdf.scratch);
   return Math.abs(pdf.float(0) * pdf.float(3) - pdf.float(1) * pdf.float(2));
 }

@@ -19,6 +19,8 @@ const [passwordError, securityError] = [4, 5];
  */
 export class Pdf {
   readonly api: WrappedPdfiumModule;
+  /** The same calls with no wrapper, for those made for each character. They take no text, and 1 stands for true. */
+  readonly bare: Omit<WrappedPdfiumModule, "pdfium">;
   readonly heap: Heap;
   /** Room for the numbers that a call gives back. */
   readonly scratch: number;
@@ -34,6 +36,7 @@ export class Pdf {
   private constructor(api: WrappedPdfiumModule, file: number) {
     api.PDFiumExt_Init();
     this.api = api;
+    this.bare = api.pdfium.wasmExports as unknown as WrappedPdfiumModule;
     this.heap = api.pdfium as unknown as Heap;
     this.scratch = api.pdfium.wasmExports.malloc(64);
     this.#access = api.pdfium.wasmExports.malloc(12);

@@ -20,34 +20,34 @@ interface Style {
 const lineEndHyphen = 2;
 
 export function readSpans(pdf: Pdf, page: number): PageText {
-  const { api, scratch } = pdf;
-  const text = api.FPDFText_LoadPage(page);
+  const { bare, scratch } = pdf;
+  const text = bare.FPDFText_LoadPage(page);
   const writers = [0, 1, 2, 3].map(() => new SpanWriter());
   let [object, characters, unmapped] = [0, 0, 0];
   let style: Style = { quarterTurns: 0, size: 1, baseline: 0 };
 
-  for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
-    const code = api.FPDFText_GetUnicode(text, index);
-    if (code <= 32 && api.FPDFText_IsGenerated(text, index)) {
+  for (let index = 0, count = bare.FPDFText_CountChars(text); index < count; index++) {
+    const code = bare.FPDFText_GetUnicode(text, index);
+    if (code <= 32 && bare.FPDFText_IsGenerated(text, index)) {
       if (code === 32) writers[style.quarterTurns]?.space();
       continue;
     }
-    const isUnmapped = api.FPDFText_HasUnicodeMapError(text, index) === 1;
+    const isUnmapped = bare.FPDFText_HasUnicodeMapError(text, index) === 1;
     if (code !== 32) characters++;
     if (isUnmapped || (code >= 0xe000 && code < 0xf000) || code === 0xfffd) unmapped++;
     // Such a code is a glyph's number. The small ones often are ASCII all the same.
     if ((isUnmapped && code > 0xff) || (code < 32 && code !== lineEndHyphen) || code > 0x10ffff) continue;
 
-    const owner = api.FPDFText_GetTextObject(text, index);
+    const owner = bare.FPDFText_GetTextObject(text, index);
     if (owner !== object) [object, style] = [owner, styleOf(pdf, text, index)];
-    api.FPDFText_GetLooseCharBox(text, index, scratch);
+    bare.FPDFText_GetLooseCharBox(text, index, scratch);
     // The box is left, top, right and bottom.
     const turns = style.quarterTurns;
     const sign = turns < 2 ? 1 : -1;
     const [left, right] = [sign * pdf.float((4 - turns) % 4), sign * pdf.float((6 - turns) % 4)];
     writers[turns]?.add(code === lineEndHyphen ? "-" : String.fromCodePoint(code), left, right, style);
   }
-  api.FPDFText_ClosePage(text);
+  bare.FPDFText_ClosePage(text);
 
   const lengthOf = (spans: Span[]): number => spans.reduce((sum, { length }) => sum + length, 0);
   const directions = writers.map(({ spans }) => spans).filter((spans) => spans.length > 0);
@@ -55,12 +55,12 @@ export function readSpans(pdf: Pdf, page: number): PageText {
 }
 
 function styleOf(pdf: Pdf, text: number, index: number): Style {
-  const { api, scratch } = pdf;
-  const fontSize = api.FPDFText_GetFontSize(text, index);
-  api.FPDFText_GetMatrix(text, index, scratch);
+  const { bare, scratch } = pdf;
+  const fontSize = bare.FPDFText_GetFontSize(text, index);
+  bare.FPDFText_GetMatrix(text, index, scratch);
   const quarterTurns = Math.round(Math.atan2(pdf.float(1) * fontSize, pdf.float(0) * fontSize) / (Math.PI / 2)) & 3;
   const scaled = Math.abs(fontSize) * Math.hypot(pdf.float(2), pdf.float(3));
-  api.FPDFText_GetCharOrigin(text, index, scratch, scratch + 8);
+  bare.FPDFText_GetCharOrigin(text, index, scratch, scratch + 8);
   const [x = 0, y = 0] = [pdf.heap.HEAPF64[scratch / 8], pdf.heap.HEAPF64[scratch / 8 + 1]];
   // A font of drawn glyphs may have any scale of its own, so that its size says nothing.
   return { quarterTurns, size: scaled >= 2 ? scaled : 10, baseline: [-y, x, y, -x][quarterTurns] ?? 0 };

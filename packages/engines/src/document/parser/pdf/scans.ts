@@ -4,7 +4,7 @@ import type { PageText } from "./read-spans.ts";
 
 /**
  * - `garbled`: its fonts do not say which characters they show.
- * - `scan`: what it says may be in pictures, or in letters drawn as shapes. Any text of its own is only a stamp or a title.
+ * - `scan`: what it says may be in pictures, or in letters drawn as shapes.
  * - `illustrated`: text, with a picture of some size beside it.
  */
 export type PageKind = "text" | "illustrated" | "scan" | "garbled";
@@ -12,8 +12,10 @@ export type PageKind = "text" | "illustrated" | "scan" | "garbled";
 const invisible = 3;
 /** More than a header, a footer and a scanner's stamp. */
 const bodyChars = 300;
+/** More than a page's number. */
+const fewChars = 20;
 /** Shares of the page. */
-const pictureShares = { scan: 0.33, besideNoText: 0.02, illustration: 0.05 };
+const pictureShares = { background: 0.8, scan: 0.33, besideNoText: 0.02, illustration: 0.05 };
 /** A paragraph of outlined letters has more than this, and a frame or a plain diagram has fewer. */
 const outlinedTextSegments = 1500;
 
@@ -26,15 +28,13 @@ export function kindOf(pdf: Pdf, page: number, { characters, unmapped }: PageTex
 
   const pageArea = api.FPDF_GetPageWidthF(page) * api.FPDF_GetPageHeightF(page);
   const share = sumOver(objectTypes.image, (object, scale) => scale * areaScaleOf(pdf, object)) / pageArea;
-  // A scanner's own OCR lies unseen over its picture.
-  if (
-    share > pictureShares.scan &&
-    sumOver(objectTypes.text, (object) => +(api.FPDFTextObj_GetTextRenderMode(object) === invisible)) > 0
-  ) {
-    return "text";
+  if (share > pictureShares.scan) {
+    // A scanner's own OCR lies unseen over its picture, and a letterhead lies under a page of text.
+    const isUnseen = (object: number): number => Number(api.FPDFTextObj_GetTextRenderMode(object) === invisible);
+    if (characters >= fewChars && sumOver(objectTypes.text, isUnseen) > 0) return "text";
+    return share > pictureShares.background && characters >= bodyChars ? "illustrated" : "scan";
   }
-  if (share > pictureShares.scan && characters < bodyChars) return "scan";
-  if (characters < 20) {
+  if (characters < fewChars) {
     const segments = sumOver(objectTypes.path, (object) => api.FPDFPath_CountSegments(object));
     if (share > pictureShares.besideNoText || segments > (characters === 0 ? 50 : outlinedTextSegments)) return "scan";
   }

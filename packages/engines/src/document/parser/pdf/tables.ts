@@ -67,11 +67,12 @@ function rowsOf(lines: Line[], columns: Column[]): string[][] {
       return !cell || (above?.order === cell.order - 1 && cell.baseline - above.baseline < maxLineGap * cell.size);
     }),
   );
-  const isDrawnByColumns = goesOn.slice(1).every(Boolean) && (lines[1]?.cells.length ?? 0) > 1;
+  const lastOfFirstColumn = grid.findLast(([cell]) => cell)?.[0]?.order ?? 0;
+  const isDrawnByColumns = grid.every((row) => row.slice(1).every((cell) => !cell || cell.order > lastOfFirstColumn));
 
   const rows: string[][] = [];
   for (const [index, row] of grid.entries()) {
-    const above = goesOn[index] && !isDrawnByColumns ? rows.pop() : undefined;
+    const above = goesOn[index] && !(isDrawnByColumns && row[0]) ? rows.pop() : undefined;
     rows.push(row.map((cell, column) => `${above?.[column] ?? ""} ${cell ? textOf(cell) : ""}`.trim()));
   }
   return rows;
