@@ -6,13 +6,14 @@ import { machine } from "./music.ts";
 import { allow } from "./policy.ts";
 import { sendTo, uploads } from "./queues.ts";
 import { arnOf } from "./stage.ts";
-import { changeRows, messages, query, tasks } from "./tables.ts";
+import { addCharges, changeRows, messages, query, tasks } from "./tables.ts";
 import { advanceMessages } from "./understanding.ts";
 
 const streams = { Messages: messages.nodes.table.streamArn, MusicTasks: tasks.nodes.table.streamArn };
 
 const sendWhatIsOwed = [
   changeRows(messages, tasks),
+  addCharges,
   ...readObjects(results, "results"),
   allow(["events:PutEvents"], [bus.arn]),
   allow(["states:StartExecution"], [machine.arn]),

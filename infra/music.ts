@@ -6,7 +6,7 @@ import { musicMachine } from "./music-machine.ts";
 import { allow, defineRole } from "./policy.ts";
 import { machineArn, machineName } from "./settings.ts";
 import { accountId } from "./stage.ts";
-import { changeRows, tasks } from "./tables.ts";
+import { addCharges, changeRows, checkBudgets, tasks } from "./tables.ts";
 
 const step = defineFunction("music-step", {
   description: "Takes a music task one step on: submits it, or polls its provider",
@@ -15,6 +15,8 @@ const step = defineFunction("music-step", {
   keyUses: ["music"],
   grants: [
     changeRows(tasks),
+    checkBudgets,
+    addCharges,
     readObjects(inbox, "attachments"),
     readObjects(results, "work", "tracks"),
     writeObjects(results, "tracks"),

@@ -46,6 +46,16 @@ export const tasks = new sst.aws.Dynamo("MusicTasks", {
   stream: "new-image",
 });
 
+export const usage = new sst.aws.Dynamo("Usage", {
+  ...common,
+  fields: { usageKey: "string", day: "string" },
+  primaryIndex: { hashKey: "usageKey", rangeKey: "day" },
+});
+
+/** A charge is one transaction: a put of its receipt, and an update of a day's sums. */
+export const addCharges = allow(["dynamodb:PutItem", "dynamodb:UpdateItem"], [usage.arn]);
+export const checkBudgets = allow(["dynamodb:BatchGetItem"], [usage.arn]);
+
 /** Every change to a row is a read and a conditional put. */
 export function changeRows(...tables: sst.aws.Dynamo[]): Statement {
   return allow(

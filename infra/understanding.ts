@@ -7,7 +7,7 @@ import { defineConsumer } from "./function.ts";
 import { readKeys } from "./keys.ts";
 import { allow } from "./policy.ts";
 import { deadLetters, downloads, jobQueues, sendTo, uploads } from "./queues.ts";
-import { changeRows, jobs, memos, messages, query } from "./tables.ts";
+import { addCharges, changeRows, checkBudgets, jobs, memos, messages, query } from "./tables.ts";
 
 /** Whoever moves a message on may have to release its next job, or finish it. */
 export const advanceMessages = [
@@ -59,6 +59,8 @@ for (const kind of kinds) {
       grants: [
         advanceMessages,
         changeRows(jobs, memos),
+        checkBudgets,
+        addCharges,
         // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
         kind === "document" ? [] : writeObjects(results, "work"),
         readObjects(inbox, "uploads", "attachments"),
@@ -75,6 +77,6 @@ defineConsumer(
   {
     description: "Ends in an event the work that kept failing",
     timeoutSeconds: timeoutSeconds.deadLetter,
-    grants: [advanceMessages, changeRows(jobs), readObjects(inbox, "uploads", "messages"), sendTo(uploads)],
+    grants: [advanceMessages, changeRows(jobs), addCharges, readObjects(inbox, "uploads", "messages"), sendTo(uploads)],
   },
 );

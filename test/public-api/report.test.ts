@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import { defineProgram } from "@mediabus/cli/program";
 import * as message from "@mediabus/core/api/message-operations";
+import { UsageArguments, UsageReport } from "@mediabus/core/api/usage-operation";
 import { MusicTask } from "@mediabus/core/events/music-task";
 import { messageOperations } from "@mediabus/core/message/operations";
 import * as answers from "@mediabus/core/music/answers";
 import * as music from "@mediabus/core/music/arguments";
 import { taskOperations } from "@mediabus/core/music/operations";
+import { usageOperations } from "@mediabus/core/usage/report";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import { expect, it } from "vitest";
 import * as z from "zod";
@@ -30,6 +32,7 @@ const operations = {
   report_delivery: [music.ReportDeliveryArguments, MusicTask],
   retry_message: [message.MessageArguments, message.MessageSummary],
   session_hint: [noArguments, answers.SessionHint],
+  usage: [UsageArguments, UsageReport],
 };
 
 /** One line for each field, such as `tracks[].uri?: string`. */
@@ -65,7 +68,11 @@ const expectReport = (lines: string[], file: string) => expect(`${lines.join("\n
 it("reports every command and flag", () => expectReport(usageOf(defineProgram()), "commands.txt"));
 
 it("reports every operation of the API", async () => {
-  const served = Object.keys({ ...messageOperations({} as never), ...taskOperations({} as never) });
+  const served = Object.keys({
+    ...messageOperations({} as never),
+    ...taskOperations({} as never),
+    ...usageOperations({} as never),
+  });
   expect(served.sort()).toEqual(Object.keys(operations));
 
   const lines = Object.entries(operations).flatMap(([name, [input, ...details]]) => [

@@ -4,6 +4,7 @@ import { ingest } from "@mediabus/core/message/ingest";
 import { memoryTables } from "@mediabus/core/message/memory-tables";
 import { announceMessage } from "@mediabus/core/message/outbox";
 import { sweepMessage } from "@mediabus/core/message/sweep";
+import { memoryLedger } from "@mediabus/core/usage/memory-ledger";
 import { catalog } from "@mediabus/runtime/catalog";
 import { parseConfig } from "./config.ts";
 
@@ -51,6 +52,7 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
       },
     }),
     jobs: guard("jobs", tables.jobs),
+    ledger: guard("ledger", memoryLedger()),
     memos: { get: async (key) => memos.get(key), put: async (memo) => void memos.set(memo.memoKey, memo) },
     results: {
       uriOf: (key) => key,

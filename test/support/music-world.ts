@@ -6,6 +6,7 @@ import { announceTask } from "@mediabus/core/music/outbox";
 import { stepTask } from "@mediabus/core/music/step";
 import { sweepTask } from "@mediabus/core/music/sweep";
 import { TaskRow } from "@mediabus/core/music/task-row";
+import { memoryLedger } from "@mediabus/core/usage/memory-ledger";
 import { catalog } from "@mediabus/runtime/catalog";
 import { vi } from "vitest";
 import { parseConfig } from "./config.ts";
@@ -106,6 +107,7 @@ export function musicWorld(
       },
       find: (folder) => Object.values(folders.get(folder) ?? {}),
     }),
+    ledger: port("ledger", memoryLedger()),
     bus: port("bus", { publish: (detailType, detail) => void world.events.push({ detailType, detail }) }),
     executions: port("executions", {
       start: (name, taskId) =>
@@ -127,6 +129,7 @@ export function musicWorld(
   }
 
   return Object.assign(world, {
+    services,
     call,
     outbox,
     step,

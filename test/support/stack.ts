@@ -117,6 +117,7 @@ export async function startTestStack(options: TestStackOptions = {}) {
       jobs: settings.MEDIABUS_JOBS_TABLE,
       memos: settings.MEDIABUS_MEMOS_TABLE,
       tasks: settings.MEDIABUS_TASKS_TABLE,
+      usage: settings.MEDIABUS_USAGE_TABLE,
     },
     /** Every EventBridge envelope so far, repeats included. */
     events: subscriber.events,

@@ -19,6 +19,7 @@ export const Attempt = z.object({
   message: z.string().optional(),
   durationMs: z.number(),
   usage: Usage.optional(),
+  costUsd: z.number().optional().describe("By the entry's `price`, for a call that the model answered."),
   cached: z.boolean().optional().describe("Answered from a stored result, with no call."),
   route: z.enum(["frames", "sound"]).optional().describe("The half of a video that this attempt read."),
   part: z.number().optional().describe("The part of a long recording that this attempt read, from 1."),

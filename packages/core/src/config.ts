@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Kind } from "./kind.ts";
+import { Price } from "./usage/price.ts";
 
 // The config as it is deployed: one dialect, defaults filled, no keys. `parseConfig` has already judged the values, so
 // this schema, which every handler loads, checks only their shape. Its defaults are for a config that an earlier
@@ -32,6 +33,7 @@ const model = {
   /** Where the file has this entry: `tools.media.models[0]`. */
   origin: z.string(),
   capabilities: z.array(Kind).optional(),
+  price: Price.optional(),
 };
 
 const ProviderModel = z.object({
@@ -159,6 +161,8 @@ export const Config = z.object({
     autoFallback: z.boolean(),
     /** The reply model's provider, which leads the detected candidates. */
     defaultProvider: text,
+    /** By `provider/model`, by provider, or under `"*"`. */
+    prices: z.record(z.string(), Price).optional(),
     comfy: Comfy.optional(),
   }),
 });

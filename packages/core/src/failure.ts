@@ -27,6 +27,7 @@ export const reasons = [
   "circuitOpen",
   "ambiguous",
   "encrypted",
+  "budget",
 ] as const;
 
 export type Reason = (typeof reasons)[number];

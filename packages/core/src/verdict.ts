@@ -21,6 +21,7 @@ const skipReasons: readonly string[] = [
   "noKey",
   "unsupported",
   "circuitOpen",
+  "budget",
 ] satisfies Reason[];
 
 export function outcomeOf({ reason }: Verdict): "skipped" | "failed" {
@@ -38,6 +39,7 @@ export function chainVerdict(kind: Kind, attempts: Attempt[]): Verdict {
     attempts.find(({ reason }) => reason === "noSpeech") ??
     attempts.find(({ outcome }) => outcome === "failed") ??
     attempts.find(isPassing) ??
+    attempts.find(({ reason }) => reason === "budget") ??
     attempts[0];
   if (!telling?.reason) return noModelVerdict(kind);
   return { reason: telling.reason, message: `${telling.model}: ${telling.message}` };

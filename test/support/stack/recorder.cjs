@@ -29,6 +29,10 @@ const naming = [
   ...["TableName", "IndexName", "TransactItems", "Put", "Update", "Delete", "ConditionCheck", "Get"],
   ...["QueueUrl", "Entries", "EventBusName", "Name", "Names", "stateMachineArn", "executionArn"],
 ];
+const namesIn = (request) => ({
+  ...JSON.parse(JSON.stringify(request, naming)),
+  ...(request.RequestItems && { TableName: Object.keys(request.RequestItems).join() }),
+});
 const bodies = new WeakMap();
 
 function collect(chunk) {
@@ -47,7 +51,7 @@ tap(ClientRequest.prototype, "end", function (lastChunk) {
     path: this.path,
     target: this.getHeader("x-amz-target"),
     copySource: this.getHeader("x-amz-copy-source"),
-    input: bodies.has(this) ? JSON.parse(JSON.stringify(JSON.parse(bodies.get(this)), naming)) : undefined,
+    input: bodies.has(this) ? namesIn(JSON.parse(bodies.get(this))) : undefined,
     requestBytes: Number(this.getHeader("x-amz-decoded-content-length") ?? this.getHeader("content-length") ?? 0),
     at: Date.now(),
   };

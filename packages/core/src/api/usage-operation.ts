@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { Tenant } from "../tenant.ts";
 
 const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
   error: "must be a day such as 2026-01-31, or a time such as 2026-01-31T12:00:00Z.",
@@ -6,7 +7,7 @@ const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })], {
 
 /** Usage is kept by UTC day, so `since` and `until` each stand for the whole of their day. */
 export const UsageArguments = z.strictObject({
-  tenant: z.string().min(1).optional().describe("Without it, the usage of the messages and tasks that name no tenant."),
+  tenant: Tenant.optional().describe("Without it, the usage of the messages and tasks that name no tenant."),
   since: moment.optional().describe("The first UTC day. Default: the oldest that is kept."),
   until: moment.optional().describe("The last UTC day, which is included. Default: today."),
 });

@@ -2,6 +2,7 @@ import type { Catalog, EngineSettings } from "../catalog.ts";
 import type { Reason } from "../failure.ts";
 import type { Kind } from "../kind.ts";
 import type { PageRange } from "../reading.ts";
+import type { Price } from "../usage/price.ts";
 import type { Verdict } from "../verdict.ts";
 
 interface EntrySettings {
@@ -23,6 +24,7 @@ interface EntrySettings {
   /** A longer recording is split before this entry reads it. */
   maxSeconds?: number;
   timeoutSeconds: number;
+  price?: Price;
   /** Set where the entry is known in advance not to work, as when its key is missing. */
   unusable?: { reason: Reason; message: string };
 }

@@ -30,6 +30,7 @@ export function entryOf(model: Model, config: Config, kind: Kind, environment: E
       section.maxSeconds ??
       (kind === "audio" ? maxSecondsOf(model, environment.catalog) : undefined),
     timeoutSeconds: model.timeoutSeconds ?? section.timeoutSeconds ?? defaults.timeoutSeconds,
+    price: model.price,
   };
   if (model.type === "provider") return { ...settings, ...providerFields(model, config, kind, environment) };
   if (model.type === "engine") return { ...settings, ...engineFields(model, config, kind, environment.catalog) };

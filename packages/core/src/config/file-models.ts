@@ -4,6 +4,7 @@ import { templateProblem } from "../chain/templates.ts";
 import { Kind } from "../kind.ts";
 import { language } from "./file-language.ts";
 import { baseUrl, count, headers, inlineKey, name, notRead, ours } from "./file-parts.ts";
+import { price } from "./file-price.ts";
 
 /** Leaves a Lambda invocation, which has 900 s, time to fetch the file and save the result. */
 const maxTimeoutSeconds = 780;
@@ -54,6 +55,7 @@ const modelFields = ours({
     .describe("A program, run without a shell. `whisper-cli` with no `args` is the `speech` engine."),
   args: z.array(z.string()).optional().describe("Its arguments, with templates such as `{{MediaPath}}`."),
   capabilities: z.array(Kind).min(1).optional().describe("The kinds of media that this entry serves."),
+  price: price.optional().describe("What a call costs, in US dollars, for `costUsd`, usage and budgets."),
   ...settings.shape,
 });
 export type FileModel = z.infer<typeof modelFields>;

@@ -2,13 +2,18 @@ import * as z from "zod";
 import { Tenant } from "../tenant.ts";
 import { media } from "./file-media.ts";
 import { baseUrl, count, headers, inlineKey, name, ours, shared } from "./file-parts.ts";
+import { price } from "./file-price.ts";
 
 const choice = {
   primary: name.optional().describe("Tried first, as `provider/model`."),
   fallbacks: z.array(name).optional().describe("Tried next, in order."),
 };
 const timeoutMs = count.optional().describe("Bounds one candidate.");
-const musicModel = z.union([ours({ ...choice, timeoutMs }), name]).optional();
+const prices = z
+  .record(name, price)
+  .optional()
+  .describe('Prices by `provider/model`, by provider, or under "*" for the rest.');
+const musicModel = z.union([ours({ ...choice, timeoutMs, prices }), name]).optional();
 
 const agentDefaults = shared(
   {

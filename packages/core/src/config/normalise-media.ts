@@ -43,6 +43,7 @@ interface Choice {
   primary?: string;
   fallbacks?: string[];
   timeoutMs?: number;
+  prices?: Config["music"]["prices"];
 }
 
 /** A bare `provider/model` is short for `{ primary }`. */

@@ -13,12 +13,18 @@ const comfyPath = "plugins.entries.comfy.config.music";
 
 export function normaliseMusic(file: ConfigFile, catalog: Catalog, readFile: ReadFile | undefined): Config["music"] {
   const { defaults } = file.agents;
-  const { primary, fallbacks = [], timeoutMs } = choiceOf(defaults.mediaModels.music ?? defaults.musicGenerationModel);
+  const {
+    primary,
+    fallbacks = [],
+    timeoutMs,
+    prices,
+  } = choiceOf(defaults.mediaModels.music ?? defaults.musicGenerationModel);
   const replyModel = choiceOf(defaults.model).primary;
   return {
     primary,
     fallbacks,
     timeoutMs,
+    prices,
     autoFallback: defaults.mediaGenerationAutoProviderFallback,
     defaultProvider: replyModel && splitModelReference(replyModel, catalog).provider,
     comfy: normaliseComfy(file, catalog, readFile),

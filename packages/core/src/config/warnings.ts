@@ -8,6 +8,7 @@ import { candidateModels } from "../music/candidates.ts";
 import { workflowProblem } from "../music/workflow.ts";
 import { nearestName, quoteName, suggestName } from "../parsing/nearest-name.ts";
 import { formatPath } from "../parsing/problems.ts";
+import { budgetWarnings } from "./budget-warnings.ts";
 import type { ConfigFile } from "./file.ts";
 import { idleWarnings } from "./idle-settings.ts";
 import { misplacedWarnings } from "./misplaced.ts";
@@ -38,6 +39,7 @@ export function warningsOf(written: unknown, file: ConfigFile, config: Config, c
       .filter((kind) => config.media[kind].enabled)
       .flatMap((kind) => [...kindWarnings(file, config, kind, catalog), ...entryWarnings(config, kind, catalog)]),
     ...musicWarnings(config, catalog),
+    ...budgetWarnings(config, catalog),
   ];
   return [...new Set(warnings)];
 }

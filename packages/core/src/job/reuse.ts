@@ -84,7 +84,7 @@ async function memoKeyOf(
 ): Promise<string | undefined> {
   const first = assignment.chain.find((listed) => !entryRefusal(listed, assignment.originalBytes));
   if (!config.media.reuse || entry !== first) return undefined;
-  const { origin, timeoutSeconds, maxBytes, ...settings } = entry;
+  const { origin, timeoutSeconds, maxBytes, price, ...settings } = entry;
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
   const asked = { subtitles: config.media.audio.subtitles, ocr: config.media.image.ocr, of: assignment.attachmentKind };
   const { sha256 } = await file.copy();

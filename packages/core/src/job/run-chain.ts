@@ -36,13 +36,22 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
   return lease.save(endedWith({ verdict: chainVerdict(kind, lease.row.attempts), ...halves }, job));
 }
 
-async function storeStep(step: Step, place: number, job: JobRun, { telemetry }: WorkerServices): Promise<JobRow> {
-  const { attempt, ending, afterwards } = step;
+async function storeStep(
+  step: Step,
+  place: number,
+  job: JobRun,
+  { telemetry, ledger }: WorkerServices,
+): Promise<JobRow> {
+  const { attempt, ending, charge, afterwards } = step;
   const { message, jobId, kind } = job.assignment;
-  const row = await job.lease.save({
-    ...afterAttempt(job.lease.row, place, attempt),
-    ...(ending && endedWith(ending, job)),
-  });
+  const row = await job.lease
+    .save({
+      ...afterAttempt(job.lease.row, place, attempt),
+      ...(ending && endedWith(ending, job)),
+      ...(charge && { charge }),
+    })
+    // Also if the job has been taken over or erased meanwhile: the call was made all the same.
+    .finally(() => charge && ledger.add(charge));
   if (attempt) {
     const { model, outcome, reason, durationMs } = attempt;
     telemetry.info("Attempt", { messageId: message.messageId, jobId, model, outcome, reason, durationMs });

@@ -10,6 +10,7 @@ import { Lease, LeaseLost } from "../storage/lease.ts";
 import { errorFacts } from "../telemetry.ts";
 import { crashedVerdict } from "../verdict.ts";
 import { assignmentOf } from "./assignment.ts";
+import { type ChargeServices, settleCharge, settleLateCharge } from "./charges.ts";
 import { claimJob, type LeaseServices, secondsUntilFree } from "./claim.ts";
 import { JobFile } from "./job-file.ts";
 import { runChain } from "./run-chain.ts";
@@ -39,7 +40,7 @@ export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices
 }
 
 /** Ends a job that its queue has given up on. */
-export function abandonJob(key: JobKey, services: MessageServices & LeaseServices): Promise<void> {
+export function abandonJob(key: JobKey, services: MessageServices & LeaseServices & ChargeServices): Promise<void> {
   return withLease(key, services, (_message, _job, lease) =>
     lease.save({ state: "ended", lease: undefined, verdict: crashedVerdict }),
   );
@@ -47,17 +48,21 @@ export function abandonJob(key: JobKey, services: MessageServices & LeaseService
 
 async function withLease(
   { messageId, jobId }: JobKey,
-  services: MessageServices & LeaseServices,
+  services: MessageServices & LeaseServices & ChargeServices,
   work: (message: MessageRow, job: Job, lease: Lease<JobRow>) => Promise<JobRow>,
 ): Promise<void> {
   const message = await services.messages.get(messageId);
   // A job of an earlier run is not among them.
   const job = message?.state === "running" && jobsOf(message).get(jobId);
+  if (!job || isOverdue(message, services)) await settleLateCharge({ messageId, jobId }, services);
   if (!job) return;
   if (isOverdue(message, services)) return closeOverdue(message, services);
   try {
     const claim = await claimJob(message, jobId, services);
-    const row = claim instanceof Lease ? await work(message, job, claim).catch((error) => letGo(claim, error)) : claim;
+    const settled = settleCharge(claim instanceof Lease ? claim.row : claim, services);
+    const row = await (claim instanceof Lease
+      ? settled.then(() => work(message, job, claim)).catch((error) => letGo(claim, error))
+      : settled.then(() => claim));
     if (row.state === "ended") return await advanceMessage(message, job, row, services);
     // The job waits, is out of time here, or is with another worker, who may yet die. It must come round again.
     await services.queues.sendJobs(messageId, [job], secondsUntilFree(row, services.now()));

@@ -1,6 +1,7 @@
 import type { Location } from "../files.ts";
 import type { MessageServices } from "../message/services.ts";
 import type { Memos } from "../storage/memos.ts";
+import type { ChargeServices } from "./charges.ts";
 import type { LeaseServices } from "./claim.ts";
 import type { MediaReader } from "./reader.ts";
 
@@ -10,7 +11,7 @@ export interface LocalCopy extends AsyncDisposable {
   sha256: string;
 }
 
-export interface WorkerServices extends MessageServices, LeaseServices {
+export interface WorkerServices extends MessageServices, LeaseServices, ChargeServices {
   reader: MediaReader;
   memos: Memos;
   /** Throws a `Failure` if the file is gone. */

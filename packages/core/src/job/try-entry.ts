@@ -2,7 +2,10 @@ import type { Attempt } from "../attempt.ts";
 import { type Entry, entryRefusal } from "../chain/entry.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
+import { budgetRefusal } from "../usage/budget.ts";
+import type { Charge } from "../usage/ledger.ts";
 import { outcomeOf, type Verdict, verdictOf } from "../verdict.ts";
+import { priced } from "./charges.ts";
 import { splitIfNeeded } from "./children.ts";
 import { finishReading } from "./finish-reading.ts";
 import { isFileFault, type JobRun } from "./job-file.ts";
@@ -15,6 +18,7 @@ import type { WorkerServices } from "./services.ts";
 export interface Step {
   attempt?: Attempt;
   ending?: Ending;
+  charge?: Charge;
   /** Notes to take once the step is stored, so that they never stand between a vendor's reply and our write. */
   afterwards?: (job: JobRow) => Promise<unknown>;
 }
@@ -45,6 +49,8 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const inspection = await orFailure(file.inspect());
   if (isFileFault(inspection)) return { ending: { verdict: verdictOf(inspection) } };
   if (inspection instanceof Failure) return { attempt: passOver(inspection) };
+  const overBudget = await budgetRefusal(assignment.context.tenant, entry.price, services);
+  if (overBudget) return { attempt: passOver(overBudget) };
   const parts = await orFailure(splitIfNeeded(entry, job, services));
   if (parts) return parts instanceof Failure ? { attempt: passOver(parts) } : { ending: parts };
 
@@ -52,11 +58,12 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const startedAt = services.now();
   const result = await orFailure((await file.media()).read(entry, assignment.facts, watch.onPause));
   const durationMs = services.now() - startedAt;
+  const made = (attempt: Attempt): Step => priced(attempt, entry, job, services.now());
   if (result instanceof Failure)
-    return { attempt: passOver(result, durationMs), afterwards: () => watch.record(result) };
+    return { ...made(passOver(result, durationMs)), afterwards: () => watch.record(result) };
   const { usage, ...reading } = await finishReading(result, entry, job, services);
   return {
-    attempt: { model: reading.model ?? model, outcome: "ok", durationMs, usage },
+    ...made({ model: reading.model ?? model, outcome: "ok", durationMs, usage }),
     ending: await endingWith(reading, assignment.message.messageId, services.results),
     afterwards: (row) => Promise.all([watch.record(), rememberReading(entry, row, job, services)]),
   };

@@ -13,6 +13,7 @@ import type { MessageDraft } from "./lifecycle.ts";
 import { Content, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
 import { configFor } from "./options.ts";
 import type { MessageServices } from "./services.ts";
+import { tallyOf } from "./tally.ts";
 
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
 // then wins the write of that row has fixed, for good, the bytes that every repeat publishes.
@@ -69,6 +70,7 @@ export async function finishUnderstood(
     statusLine: detail.statusLine,
     resultKey,
     owed,
+    tally: tallyOf(message, jobs),
     incompleteSince: isIncomplete ? (message.incompleteSince ?? message.run) : undefined,
   };
   return {

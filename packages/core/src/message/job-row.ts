@@ -3,6 +3,7 @@ import { Attempt } from "../attempt.ts";
 import { PageRange, type Reading } from "../reading.ts";
 import { type ResultStore, Stash, stash } from "../storage/results.ts";
 import { storedRow } from "../storage/table.ts";
+import { Charge } from "../usage/ledger.ts";
 import { Verdict } from "../verdict.ts";
 import { childJobId, type Job, type JobGroup } from "./jobs.ts";
 import { resultsFolder } from "./message-row.ts";
@@ -61,6 +62,8 @@ export const JobRow = z.object({
   state: z.enum(["running", "ended"]),
   lease: z.object({ owner: z.string(), until: z.string() }).optional(),
   attempts: z.array(Attempt),
+  /** For its latest paid call. Any before it is in the ledger. */
+  charge: Charge.optional(),
   /** Unset during the first pass, in which the number of attempts is the job's place in its chain. */
   retry: Retry.optional(),
   /** Of a child's file, by which a later run knows it again. */

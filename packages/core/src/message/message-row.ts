@@ -69,6 +69,8 @@ export const MessageRow = z.object({
   statusLine: z.string().optional(),
   resultKey: z.string().optional(),
   owed: z.array(OwedEvent),
+  /** Whether usage has it yet. The outbox counts it, ahead of its events. */
+  tally: z.enum(["owed", "counted"]).optional(),
 });
 export type MessageRow = z.infer<typeof MessageRow>;
 

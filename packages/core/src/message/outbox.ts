@@ -1,16 +1,21 @@
 import type { EventBus } from "../events/envelope.ts";
 import { sendOwed } from "../storage/due.ts";
 import { requireText } from "../storage/results.ts";
+import type { Ledger } from "../usage/ledger.ts";
 import { type RowServices, updateMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
+import { countMessage } from "./tally.ts";
 
-export type OutboxServices = RowServices & Pick<MessageServices, "results" | "telemetry"> & { bus: EventBus };
+export type OutboxServices = RowServices &
+  Pick<MessageServices, "results" | "telemetry"> & { bus: EventBus; ledger: Ledger };
 
 export async function announceMessage(message: MessageRow, services: OutboxServices): Promise<void> {
   const { messageId } = message;
+  const counted = await countMessage(message, services.ledger);
   await sendOwed(message, {
-    update: (known, change) => updateMessage(messageId, known, (row) => row && change(row), services),
+    update: (known, change) =>
+      updateMessage(messageId, known, (row) => row && change({ ...row, ...counted }), services),
     idOf: ({ key }) => key,
     send: async ({ detailType, key }) => services.bus.publish(detailType, await requireText(services.results, key)),
   });

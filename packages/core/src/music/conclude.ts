@@ -1,4 +1,5 @@
 import { Failure } from "../failure.ts";
+import { addCharges } from "./charges.ts";
 import type { StepServices } from "./step-services.ts";
 import { changeTask, type Sent, type TaskRow } from "./task-row.ts";
 import { attemptFailed, awaits, type Saved, succeeded } from "./transitions.ts";
@@ -24,6 +25,7 @@ export async function conclude(
     services.telemetry.attempt("music", attempt);
     services.telemetry.info("A music attempt ended", { taskId: task.taskId, model, outcome, reason, durationMs });
   }
+  await addCharges(latest, services.ledger);
   return latest;
 }
 

@@ -2,6 +2,7 @@ import type { Catalog } from "../catalog.ts";
 import type { Config } from "../config.ts";
 import type { LocalFile } from "../files.ts";
 import type { Telemetry } from "../telemetry.ts";
+import type { Ledger } from "../usage/ledger.ts";
 import type { MusicAdapter, TrackStore } from "./ports.ts";
 import type { PinnedImage, TaskServices } from "./task-row.ts";
 
@@ -14,6 +15,7 @@ export interface StepServices extends TaskServices {
   config: Config;
   catalog: Catalog;
   tracks: TrackStore;
+  ledger: Ledger;
   /** Throws a `Failure` if the model can no longer be used. */
   connect(model: string): Promise<MusicAdapter>;
   /** Throws a `Failure` if the image is gone. */

@@ -4,28 +4,34 @@ import { Failure, orFailure } from "../failure.ts";
 import type { LocalFile } from "../files.ts";
 import { Lease } from "../storage/lease.ts";
 import { errorFacts } from "../telemetry.ts";
+import { budgetRefusal } from "../usage/budget.ts";
+import { addCharges, musicPricing } from "./charges.ts";
 import { conclude, timedOut } from "./conclude.ts";
 import { jobCallTime, passingFaults, stopJob } from "./jobs.ts";
 import type { MusicAdapter, Order } from "./ports.ts";
 import { saveTracks } from "./saved-tracks.ts";
 import type { StepServices } from "./step-services.ts";
 import { changeTask, type Sent, type TaskRow, taskUpdater } from "./task-row.ts";
-import { awaits, type Saved, sending } from "./transitions.ts";
+import { awaits, passedOver, type Saved, sending } from "./transitions.ts";
 
 /** Records the paid request of the task's current candidate, and then sends it. */
 export async function submit(waiting: TaskRow, services: StepServices): Promise<TaskRow> {
+  const isWaiting = (row: TaskRow): boolean =>
+    isActive(row) && !row.sent && row.attempts.length === waiting.attempts.length;
+  const pricing = musicPricing(waiting.model, services);
+  // The step before this one may have died between storing a charge and adding it.
+  await addCharges(waiting, services.ledger);
+  const overBudget = await budgetRefusal(waiting.context.tenant, pricing?.price, services);
+  if (overBudget)
+    return changeTask(waiting, (row) => (isWaiting(row) ? passedOver(row, overBudget, services) : undefined), services);
+
   // Whatever else can go wrong comes before the record, while a retry still costs nothing.
   const id = randomUUID();
   const ready = await orFailure(prepare(waiting, id, services));
   const startedAt = services.now();
   const deadline = startedAt + (waiting.applied.timeoutMs ?? 0);
-  const sent = { id, startedAt, deadline, leaseUntil: startedAt + services.leaseMs };
-  const task = await changeTask(
-    waiting,
-    (row) =>
-      isActive(row) && !row.sent && row.attempts.length === waiting.attempts.length ? sending(row, sent) : undefined,
-    services,
-  );
+  const sent = { id, startedAt, deadline, leaseUntil: startedAt + services.leaseMs, pricing };
+  const task = await changeTask(waiting, (row) => (isWaiting(row) ? sending(row, sent) : undefined), services);
   if (!awaits(task, sent)) return task;
   if (ready instanceof Failure) return conclude(task, sent, ready, services);
 

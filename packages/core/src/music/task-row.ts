@@ -2,6 +2,8 @@ import * as z from "zod";
 import { isActive, MusicTask, Settings, TaskContext } from "../events/music-task.ts";
 import { dueAttributes, dueFields } from "../storage/due.ts";
 import { storedRow, type Table, type UpdateRow, update } from "../storage/table.ts";
+import { Charge } from "../usage/ledger.ts";
+import { Price } from "../usage/price.ts";
 
 /** A reference image that was checked, at a place where it cannot change. */
 export const PinnedImage = z.object({
@@ -34,6 +36,7 @@ export type Candidate = z.infer<typeof Candidate>;
 const Owed = z.discriminatedUnion("type", [
   z.object({ type: z.literal("execution"), id: z.string() }),
   z.object({ type: z.literal("event"), id: z.string(), detailType: z.string(), detail: z.string() }),
+  z.object({ type: z.literal("charge"), id: z.string(), charge: Charge }),
 ]);
 export type Owed = z.infer<typeof Owed>;
 
@@ -46,6 +49,8 @@ const Sent = z.object({
   /** The sender moves this on for as long as it lives. */
   leaseUntil: z.number(),
   job: z.string().optional(),
+  /** On record, so that whoever ends the request can charge for it. `model` is its name in the ledger. */
+  pricing: z.object({ price: Price, model: z.string() }).optional(),
 });
 export type Sent = z.infer<typeof Sent>;
 

@@ -2,6 +2,7 @@ import type { Attempt } from "../attempt.ts";
 import { type Catalog, musicVendorOf } from "../catalog.ts";
 import { isActive, type Track } from "../events/music-task.ts";
 import { shorten } from "../text.ts";
+import { billOf, chargesOwedBy } from "./charges.ts";
 import { completionEvent } from "./owed-events.ts";
 import type { Sent, TaskRow } from "./task-row.ts";
 
@@ -35,16 +36,20 @@ export function turnedToNext(task: TaskRow, services: Services): TaskRow {
   return turnedToNext({ ...task, candidates, attempts: [...task.attempts, skipped] }, services);
 }
 
+export function passedOver(task: TaskRow, skip: TaskError, services: Services): TaskRow {
+  return turnedToNext({ ...task, candidates: [{ model: task.model, skip }, ...task.candidates.slice(1)] }, services);
+}
+
 export function sending(task: TaskRow, sent: Sent): TaskRow {
   // A step is running, so the execution is owed no longer.
-  return { ...task, state: "running", sent, owed: [] };
+  return { ...task, state: "running", sent, owed: chargesOwedBy(task) };
 }
 
 export function succeeded(task: TaskRow, { tracks, lyrics, usage }: Saved, services: Services): TaskRow {
   const seconds = task.context.deliveryTimeoutSeconds;
   const deliveryDueAt = seconds ? new Date(services.now() + seconds * 1000).toISOString() : undefined;
-  const done = concluded(task, { outcome: "ok", usage }, services);
-  return ended({ ...done, tracks, lyrics, delivery: "pending", deliveryDueAt }, "succeeded", services);
+  const done = concluded({ ...task, tracks }, { outcome: "ok", usage }, services);
+  return ended({ ...done, lyrics, delivery: "pending", deliveryDueAt }, "succeeded", services);
 }
 
 export function attemptFailed(task: TaskRow, { reason, message }: TaskError, services: Services): TaskRow {
@@ -76,7 +81,10 @@ export function cancelled(task: TaskRow, services: Services): TaskRow | undefine
 
 function concluded(task: TaskRow, outcome: Omit<Attempt, "model" | "durationMs">, services: Services): TaskRow {
   const durationMs = task.sent ? Math.max(services.now() - task.sent.startedAt, 0) : 0;
-  return { ...task, sent: undefined, attempts: [...task.attempts, { model: task.model, ...outcome, durationMs }] };
+  const bill = billOf(task, outcome, services.now());
+  const attempt = { model: task.model, ...outcome, durationMs, ...(bill && { costUsd: bill.costUsd }) };
+  const owed = bill ? [...task.owed, bill.owed] : task.owed;
+  return { ...task, sent: undefined, attempts: [...task.attempts, attempt], owed };
 }
 
 /** The only way to an end, so that no task ends without owing its event. */
@@ -87,12 +95,15 @@ function ended(
   error?: TaskError,
 ): TaskRow {
   const row = { ...task, state, error, candidates: [], endedAt: new Date(services.now()).toISOString() };
-  return { ...row, owed: [completionEvent(row)] };
+  return { ...row, owed: [...chargesOwedBy(task), completionEvent(row)] };
 }
 
 /** Gives every attempt, under the reason of the last that was really made. */
 export function errorOf(attempts: Pick<Attempt, "model" | "outcome" | "reason" | "message">[]): TaskError {
-  const telling = attempts.findLast(({ outcome }) => outcome === "failed") ?? attempts[0];
+  const telling =
+    attempts.findLast(({ outcome }) => outcome === "failed") ??
+    attempts.find(({ reason }) => reason === "budget") ??
+    attempts[0];
   const lines = attempts.map(({ model, reason, message }) => `${model} (${reason}): ${message}`);
   return { reason: telling?.reason ?? "noModel", message: lines.join("\n") };
 }

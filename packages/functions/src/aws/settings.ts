@@ -15,6 +15,7 @@ const settings = {
   JOBS_TABLE: name,
   MEMOS_TABLE: name,
   TASKS_TABLE: name,
+  USAGE_TABLE: name,
   UPLOADS_QUEUE_URL: name,
   DOWNLOADS_QUEUE_URL: name,
   BUS_NAME: name,

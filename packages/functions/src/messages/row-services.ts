@@ -1,6 +1,7 @@
 import { s3ResultStore } from "../aws/s3-result-store.ts";
 import { deployedConfig, setting } from "../aws/settings.ts";
 import { telemetry } from "../aws/telemetry.ts";
+import { usageTable } from "../aws/usage-table.ts";
 import { messageTable } from "./message-table.ts";
 
 /** What the outbox needs. It is kept apart from the rest so that its bundle carries no SQS client. */
@@ -8,6 +9,7 @@ export const rowServices = {
   config: deployedConfig(),
   messages: messageTable,
   results: s3ResultStore(setting("RESULTS_BUCKET")),
+  ledger: usageTable,
   telemetry,
   now: (): number => Date.now(),
 };

@@ -2,6 +2,7 @@ import { announceTask, type TaskOutboxServices } from "@mediabus/core/music/outb
 import { TaskRow } from "@mediabus/core/music/task-row";
 import { eventBus } from "../aws/event-bus.ts";
 import { setting } from "../aws/settings.ts";
+import { usageTable } from "../aws/usage-table.ts";
 import { executions } from "./executions.ts";
 import { taskStore } from "./task-table.ts";
 
@@ -9,6 +10,7 @@ export const taskOutboxServices: TaskOutboxServices = {
   tasks: taskStore,
   bus: eventBus(setting("BUS_NAME")),
   executions,
+  ledger: usageTable,
   now: () => Date.now(),
 };
 

@@ -4,6 +4,7 @@ import { musicConnector } from "@mediabus/runtime/connect-music";
 import { readKeys } from "../aws/keys.ts";
 import { deployedConfig, setting } from "../aws/settings.ts";
 import { telemetry } from "../aws/telemetry.ts";
+import { usageTable } from "../aws/usage-table.ts";
 import { copyToDisk } from "../messages/copy-to-disk.ts";
 import { taskStore } from "./task-table.ts";
 import { trackStore } from "./track-store.ts";
@@ -19,6 +20,7 @@ export function stepServices(files: AsyncDisposableStack): StepServices {
     telemetry,
     tasks: taskStore,
     tracks: trackStore,
+    ledger: usageTable,
     leaseMs: setting("LEASE_SECONDS") * 1000,
     connect,
     now: () => Date.now(),

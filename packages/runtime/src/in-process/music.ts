@@ -12,6 +12,7 @@ import { changeTask, type TaskRow } from "@mediabus/core/music/task-row";
 import { musicGenerate } from "@mediabus/core/music/tool";
 import { cancelled } from "@mediabus/core/music/transitions";
 import { catalog } from "../catalog.ts";
+import { processLedger } from "./ledger.ts";
 import { localImageSource, localTrackStore } from "./music-files.ts";
 
 interface MusicRun {
@@ -59,6 +60,7 @@ async function stepServices(
     catalog,
     tasks,
     tracks,
+    ledger: processLedger,
     leaseMs,
     cancelGraceMs,
     now: Date.now,

@@ -18,6 +18,7 @@ import { newMessage } from "@mediabus/core/message/lifecycle";
 import { memoryTables } from "@mediabus/core/message/memory-tables";
 import { describePlan, type UnplannedContent } from "@mediabus/core/message/plan";
 import { startMessage } from "@mediabus/core/message/start";
+import { countMessage } from "@mediabus/core/message/tally";
 import { requireText } from "@mediabus/core/storage/results";
 import type { Tools } from "@mediabus/core/tools";
 import { fileSource } from "@mediabus/media/file-source";
@@ -28,6 +29,7 @@ import { isUrl } from "../inputs.ts";
 import { createMediaReader } from "../media-reader.ts";
 import { createScratch } from "../scratch.ts";
 import { toolPaths } from "../tools.ts";
+import { processLedger } from "./ledger.ts";
 import { processMemos } from "./memos.ts";
 import { memoryQueues } from "./queues.ts";
 import { diskResults } from "./results.ts";
@@ -63,6 +65,7 @@ export async function understandFiles(
     ...files,
     ...memoryTables(),
     queues,
+    ledger: processLedger,
     memos: processMemos(files.results),
     reader: createMediaReader({ tools, keys: async () => env, env, warn }),
     copyToDisk: fileInPlace,
@@ -77,9 +80,10 @@ export async function understandFiles(
   const input = { uri, key: basename(uri.startsWith("file:") ? fileURLToPath(uri) : uri) };
   await startMessage(newMessage(messageId, input, { ...services, now: () => startedAt }), undefined, content, services);
   await queues.drained();
-  const resultKey = (await services.messages.get(messageId))?.resultKey;
-  if (!resultKey) throw new Error("The message's jobs have all ended, yet it has no result");
-  const result = MediaUnderstood.parse(JSON.parse(await requireText(services.results, resultKey)));
+  const row = await services.messages.get(messageId);
+  if (!row?.resultKey) throw new Error("The message's jobs have all ended, yet it has no result");
+  await countMessage(row, processLedger);
+  const result = MediaUnderstood.parse(JSON.parse(await requireText(services.results, row.resultKey)));
   // The caller has the whole of it, and no copy is kept.
   return { ...result, resultUri: "" };
 }

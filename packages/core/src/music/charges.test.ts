@@ -1,0 +1,61 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { configWith, freezeTime, music, musicWorld } from "../../../../test/support/music-world.ts";
+import { Failure } from "../failure.ts";
+import { reportUsage } from "../usage/report.ts";
+
+beforeEach(() => void freezeTime());
+afterEach(() => void vi.useRealTimers());
+
+const clip = "google/lyria-3-clip-preview";
+
+function pricedWorld(prices, fallbacks = []) {
+  const musicGenerationModel = { primary: clip, fallbacks, prices };
+  const config = configWith({ musicGenerationModel, mediaGenerationAutoProviderFallback: false });
+  const world = musicWorld({ ...config, tenants: { acme: { dailyBudgetUsd: 1 } } });
+  return Object.assign(world, {
+    begin: (args = {}) => world.start(args, { tenant: "acme" }),
+    usage: () => reportUsage({ tenant: "acme" }, world.services.ledger),
+  });
+}
+
+test("a track costs its request and its minutes, and past the budget a free model makes the next", async () => {
+  const world = pricedWorld({ [clip]: { perRequestUsd: 0.01, perMinuteUsd: 0.6 } }, ["minimax"]);
+  expect((await world.run(await world.begin())).attempts).toMatchObject([{ model: clip, costUsd: 1.1 }]);
+  expect((await world.run(await world.begin())).attempts).toMatchObject([
+    { model: clip, outcome: "skipped", reason: "budget" },
+    { outcome: "ok" },
+  ]);
+  expect(await world.usage()).toMatchObject({ messages: 0, models: [{ model: clip, calls: 1, costUsd: 1.1 }] });
+});
+
+test("with no free model the task fails as budget, without waiting for the last one's outbox", async () => {
+  const world = pricedWorld({ "*": { perRequestUsd: 1 } });
+  await world.step(await world.begin());
+  expect(await world.run(await world.begin())).toMatchObject({ state: "failed", error: { reason: "budget" } });
+  expect(world.paid).toHaveLength(1);
+});
+
+test("a model that a caller names has its provider's price, and its name stays out of the ledger", async () => {
+  const world = pricedWorld({ google: { perRequestUsd: 0.25 }, "*": { perRequestUsd: 9 } });
+  await world.run(await world.begin({ model: "google/lyria-for-anna" }));
+  expect((await world.usage()).models).toEqual([{ model: "google/*", calls: 1, costUsd: 0.25 }]);
+});
+
+test("a refused request costs nothing, and an empty reply's charge outlives the next request", async () => {
+  const world = pricedWorld({ "*": { perRequestUsd: 0.25 } }, ["google/lyria-3-pro-preview", "minimax"]);
+  const replies = [new Failure("empty", "No track."), new Failure("quota", "No."), new Failure("quota", "No.")];
+  world.reply = async (model) => (model.startsWith("google") ? Promise.reject(replies.shift()) : music);
+  const taskId = await world.begin();
+  world.failOnce("ledger.add", "before");
+  await expect(world.step(taskId)).rejects.toThrow("ledger.add failed");
+  expect(await world.run(taskId)).toMatchObject({ state: "succeeded" });
+  expect((await world.usage()).costUsd).toBe(0.5);
+});
+
+test("a request that is cancelled after it was sent is paid for", async () => {
+  const world = pricedWorld({ "*": { perRequestUsd: 0.25 } });
+  const taskId = await world.begin();
+  world.reply = () => world.call("cancel_task", { taskId }).then(() => music);
+  expect(await world.run(taskId)).toMatchObject({ state: "cancelled", attempts: [{ costUsd: 0.25 }] });
+  expect((await world.usage()).costUsd).toBe(0.25);
+});
