@@ -17,7 +17,8 @@ const options = {
   // No two inputs have one shape, so a plan of memory would never be used again.
   enableMemPattern: false,
   logSeverityLevel: 3,
-  extra: { session: { force_spinning_stop: "1", set_denormal_as_zero: "1" } },
+  // A thread that spins while it waits starves a busy machine.
+  extra: { session: { intra_op: { allow_spinning: "0" }, set_denormal_as_zero: "1" } },
 };
 const detector = await InferenceSession.create(join(models, "detector.onnx"), options);
 const recogniser = await InferenceSession.create(join(models, "recogniser.onnx"), options);

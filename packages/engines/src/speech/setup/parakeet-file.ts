@@ -47,7 +47,7 @@ function multiply(matrix: Float32Array, vector: Float32Array): Float32Array {
   return result;
 }
 
-function record(name: string, data: Uint8Array): Uint8Array[] {
+export function record(name: string, data: Uint8Array): Uint8Array[] {
   const header = Buffer.alloc(headerBytes);
   header.write(name, 0, headerBytes - 4);
   header.writeUInt32LE(data.length, headerBytes - 4);

@@ -20,15 +20,13 @@ struct Header {
   uint32_t size;
 };
 
-constexpr std::string_view formatName = "mediabus parakeet 1";
-
-[[noreturn]] void refuse(const std::string& reason) {
-  throw std::runtime_error("the Parakeet model could not be loaded: " + reason);
-}
-
 }  // namespace
 
-Weights::Weights(const std::string& path) {
+void Weights::refuse(const std::string& reason) const {
+  throw std::runtime_error("the " + model + " model could not be loaded: " + reason);
+}
+
+Weights::Weights(const std::string& path, std::string model, std::string_view formatName) : model(std::move(model)) {
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) refuse(std::strerror(errno));
   const size_t size = lseek(file, 0, SEEK_END);

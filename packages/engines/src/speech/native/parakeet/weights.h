@@ -13,7 +13,9 @@ namespace parakeet {
 // Each getter throws std::runtime_error unless the file has that tensor, in that size.
 class Weights {
  public:
-  explicit Weights(const std::string& path);
+  // The captioner keeps its model in the same way, under its own names.
+  explicit Weights(const std::string& path, std::string model = "Parakeet",
+                   std::string_view formatName = "mediabus parakeet 1");
 
   const float* floats(const std::string& name, size_t count) const;
   kernels::Right matrix(const std::string& name, int outputs, int inputs) const;
@@ -23,7 +25,9 @@ class Weights {
 
  private:
   const char* sized(const std::string& name, size_t size) const;
+  [[noreturn]] void refuse(const std::string& reason) const;
 
+  std::string model;
   std::shared_ptr<const char> mapping;
   std::map<std::string, std::string_view> records;
 };

@@ -1,0 +1,76 @@
+import { readdirSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { cachePath } from "@mediabus/toolchain/cache";
+import { buildProgram, fingerprint, type Unit } from "@mediabus/toolchain/compiler";
+import { modelCacheName, type Repository, readModelFile, streamModelFile } from "@mediabus/toolchain/hub";
+import { installOnce } from "@mediabus/toolchain/install-once";
+import { packagePath } from "@mediabus/toolchain/package-path";
+import type { Progress } from "@mediabus/toolchain/progress";
+import { readTensors } from "@mediabus/toolchain/safetensors";
+import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
+import { ifAvailable } from "./if-available.ts";
+import { convertSmolVlm } from "./smolvlm-file.ts";
+
+/** By Hugging Face, under Apache 2.0. */
+export const smolVlm = {
+  name: "HuggingFaceTB/SmolVLM-500M-Instruct",
+  revision: "753c1752602b5e739af7a7fa6947a635051897a3",
+  files: {
+    "tokenizer.json": "5ece781dc8d2b2f3e2f289ca0ae50b17cfc27dd27bfe7971bb8241e0b964331a",
+    "model.safetensors": "d05b567eeaf534e83d375551f068ed57b5f52d37c657197f644af5ef9db091a2",
+  },
+} satisfies Repository;
+
+const [programFile, modelFile] = ["captioner", "smolvlm.bin"];
+
+export function captionToolset(): Toolset {
+  const units = captionerUnits();
+  const program = `captioner-${fingerprint(units)}`;
+  // Raise the last number with any change to the conversion, or to how the speech engine packs a matrix.
+  const model = modelCacheName("smolvlm-500m-q8-1", smolVlm);
+  return {
+    tools: {
+      captionerPath: { path: join(cachePath(program), programFile), imagePath: "bin/captioner" },
+      captionModelPath: {
+        path: join(cachePath(model), modelFile),
+        name: "SmolVLM model",
+        version: "500M",
+        imagePath: "share/smolvlm/model.bin",
+      },
+    },
+    install: (progress) =>
+      ifAvailable(
+        model,
+        () => sideBySide([ensureProgram(program, units, progress), ensureModel(model, progress)]),
+        progress,
+      ),
+  };
+}
+
+function captionerUnits(): Unit[] {
+  const root = packagePath("packages/engines/src");
+  const sourcesIn = (folder: string): string[] =>
+    readdirSync(join(root, folder))
+      .filter((name) => name.endsWith(".cpp"))
+      .sort()
+      .map((name) => join(root, folder, name));
+  const shared = [...sourcesIn("speech/native/kernels"), join(root, "speech/native/parakeet/weights.cpp")];
+  return [...shared, ...sourcesIn("picture/native")].map((source) => ({ source, flags: ["-O3"], pin: "" }));
+}
+
+function ensureProgram(name: string, units: Unit[], progress: Progress): Promise<string> {
+  const install = ({ directory }: { directory: string }): Promise<void> =>
+    buildProgram(join(directory, programFile), units, directory, progress);
+  return installOnce({ name, title: "the captioner", install }, progress);
+}
+
+/** The makers' 1 GB are converted to 8 bits as they arrive, and never reach the disk. */
+function ensureModel(name: string, progress: Progress): Promise<string> {
+  const install = async ({ directory }: { directory: string }): Promise<void> => {
+    const tokenizer = await readModelFile(smolVlm, "tokenizer.json", progress);
+    const tensors = readTensors(streamModelFile(smolVlm, "model.safetensors", progress));
+    await writeFile(join(directory, modelFile), convertSmolVlm(tokenizer.toString(), tensors));
+  };
+  return installOnce({ name, title: "the SmolVLM model", install }, progress);
+}
