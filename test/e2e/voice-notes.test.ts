@@ -6,6 +6,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { fixture, generate } from "../support/fixtures.ts";
 import { needShared, sharedPath } from "../support/shared.ts";
 import { startTestStack } from "../support/stack.ts";
+import { written } from "../support/written.ts";
 
 // No keys and no config: the bucket, the queues, the real bundles, ffmpeg and whisper.cpp with its model.
 const stack = await startTestStack();
@@ -103,7 +104,6 @@ describe("bad input ends in an event with its reason", () => {
     ["an M4A without its index", () => cutShort("voice.m4a", 5000), "unreadable"],
     ["silence", async () => readFile(await fixture("silence.wav")), "noSpeech"],
     ["binary junk", async () => "\x01\x02\x03".repeat(800), "unsupported"],
-    ["a photo, with no model for it", async () => readFile(await fixture("photo.jpg")), "noModel"],
   ])("%s", async ([name, content, reason]) => {
     const detail = await understand(`uploads/${name}.ogg`, await content(), { caption: "hi" });
     expect(detail.attachments).toMatchObject([{ reason, message: expect.stringMatching(/\w/) }]);
@@ -114,6 +114,13 @@ describe("bad input ends in an event with its reason", () => {
     const [attachment] = (await understand("uploads/half", english.subarray(0, english.length * 0.8))).attachments;
     expect(attachment).toMatchObject({ text: expect.stringMatching(/weather/), warnings: [expect.any(String)] });
   });
+});
+
+test("a screenshot comes back with a caption and its text", async () => {
+  const { path } = await written([{ text: "Your card was declined" }]);
+  const [attachment] = (await understand("uploads/screenshot.png", await readFile(path))).attachments;
+  expect(attachment).toMatchObject({ outcome: "ok", model: "picture", ocr: { text: "Your card was declined" } });
+  expect(attachment.text).toMatch(/^\w.+\.\n\nText in the image:\nYour card was declined$/);
 });
 
 test("a folder marker and a file under attachments/ are no messages", async () => {

@@ -133,3 +133,44 @@ test.for([
   const result = await resultOf(media("video", { frames: "A dog.", ...sound }), config);
   expect([result.text, result.partial]).toEqual(["A dog.", partial]);
 });
+
+describe("the text in a picture", () => {
+  const ocr = { engine: "test", text: "TOTAL ".repeat(200).trim(), lines: [] };
+  const reader = ({ type, kind, settings }) => {
+    if (type !== "engine") return { text: "A vendor's words." };
+    if (kind === "audio") return { text: "Hi." };
+    return { text: settings.caption ? "A receipt." : "", ocr: settings.ocr ? ocr : undefined };
+  };
+  const models = [{ type: "engine", id: "picture" }];
+
+  test.for([
+    [{ models }, `A receipt.\n\nText in the image:\n${ocr.text}`],
+    [{ models, localCaption: false }, `Text in the image:\n${ocr.text}`],
+    [{ models, ocr: "never" }, "A receipt."],
+    [{}, "A vendor's words."],
+    [{ ocr: "always" }, `A vendor's words.\n\nText in the image:\n${ocr.text}`],
+  ])("follows the caption, past the default maxChars, under %j", async ([image, text]) => {
+    const result = await resultOf(media("image"), { image }, reader);
+    expect([result.text, result.partial]).toEqual([text, undefined]);
+  });
+
+  test("is cut only by a maxChars that the user set", async () => {
+    const result = await resultOf(media("image"), { image: { models, maxChars: 36 } }, reader);
+    expect(result).toMatchObject({ text: "A receipt.\n\nText in the image:\nTOTAL", ocr, partial: true });
+  });
+
+  test("is read from a video's screens, once", async () => {
+    const result = await resultOf(
+      media("video", { sound: {} }),
+      { image: { models }, audio: { preferredModel: "engine:speech" }, video: { maxBytes: 1 } },
+      reader,
+    );
+    expect(result).toMatchObject({ text: `A receipt.\nSpeech: Hi.\n\nText on screen:\n${ocr.text}`, ocr });
+  });
+
+  test("is all that a video gives, and whole, with localCaption off", async () => {
+    const config = { image: { models, localCaption: false }, video: { maxBytes: 1 } };
+    const result = await resultOf(media("video"), config, reader);
+    expect([result.text, result.partial]).toEqual([`Text on screen:\n${ocr.text}`, undefined]);
+  });
+});

@@ -4,7 +4,8 @@ import { fixture } from "../../../test/support/fixtures.ts";
 import { toolsForInputs } from "./needed-tools.ts";
 
 test.for([
-  ["photo.jpg", "{}", ["ffmpeg"]],
+  ["photo.jpg", "{}", ["ffmpeg", "picture"]],
+  ["photo.jpg", "{ image: { localFallback: false } }", ["ffmpeg"]],
   ["voice.ogg", "{}", ["ffmpeg", "speech"]],
   ["voice.ogg", "{ audio: { localFallback: false } }", ["ffmpeg"]],
   [
@@ -13,8 +14,8 @@ test.for([
     ["ffmpeg", "speech"],
   ],
   ["voice.ogg", "{ audio: { enabled: false } }", []],
-  ["video.mp4", "{}", ["ffmpeg", "speech"]],
-  ["video.mp4", "{ audio: { enabled: false } }", ["ffmpeg"]],
+  ["video.mp4", "{}", ["ffmpeg", "picture", "speech"]],
+  ["video.mp4", "{ audio: { enabled: false } }", ["ffmpeg", "picture"]],
 ])("%s under %s needs %j", async ([name, media, tools]) => {
   const { config } = parseConfig(`{ tools: { media: ${media} } }`);
 
@@ -24,6 +25,7 @@ test.for([
 test("a URL could be anything, so it needs every tool", async () => {
   expect(await toolsForInputs(parseConfig("{}").config, ["https://example.com/a.jpg"])).toEqual([
     "ffmpeg",
+    "picture",
     "speech",
     "document",
   ]);

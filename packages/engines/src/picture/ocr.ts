@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Ocr, OcrLine } from "@mediabus/core/reading";
-import { inspectImage } from "@mediabus/media/image/inspect";
-import { decodePixels, type Pixels } from "@mediabus/media/image/pixels";
+import type { Pixels } from "@mediabus/media/image/pixels";
 import type { Workspace } from "@mediabus/media/workspace";
 import { cacheDirectory } from "@mediabus/toolchain/cache";
 import { printProgress } from "@mediabus/toolchain/progress";
-import { warmNetworks } from "./ocr/networks.ts";
+import { type Decoded, decode } from "./decode.ts";
+import { scriptsBeyondPpOcr } from "./ocr/languages.ts";
 import { readWithPpOcr } from "./ocr/pp-ocr.ts";
 import { inReadingOrder } from "./ocr/reading-order.ts";
 import { boundsOf, type Line } from "./ocr/region.ts";
@@ -21,39 +21,46 @@ export interface TextReading {
   warnings: string[];
 }
 
-/** A 12 MP photo keeps nearly all its detail, and a scrolling screenshot all of it. */
-const maxShortSide = 2560;
-const maxPixels = 48e6;
+/** Like a `TextReading`, with each row's lines still together. */
+export interface Rows extends Omit<TextReading, "ocr"> {
+  engine: string;
+  rows: OcrLine[][];
+}
+
 const leastConfidence = { "pp-ocr": 0.6, tesseract: 0.2 };
 
 const withoutPpOcr =
   "PP-OCRv6 (PaddlePaddle/PP-OCRv6_small_det_onnx and _rec_onnx) could not be had, so Tesseract read the text, less accurately.";
 
 /** All the text in a picture, in reading order. A picture with none gives no lines. */
-export async function readText(file: LocalFile, given: Workspace): Promise<TextReading> {
+export async function readText(file: LocalFile, workspace: Workspace): Promise<TextReading> {
+  return readDecoded(await decode(file, workspace), workspace);
+}
+
+export async function readDecoded(decoded: Decoded, workspace: Workspace): Promise<TextReading> {
+  const { engine, rows, ...remarks } = await readRows(decoded, workspace);
+  return { ocr: { engine, text: textOf(rows), lines: rows.flat() }, ...remarks };
+}
+
+export function textOf(rows: readonly OcrLine[][]): string {
+  return rows.map((row) => row.map(({ text }) => text).join(" ")).join("\n");
+}
+
+export async function readRows({ pixels, scale, isUpright = false }: Decoded, given: Workspace): Promise<Rows> {
   const workspace = await withOcrTools(given);
   const engine = hasPpOcr(workspace) ? "pp-ocr" : "tesseract";
-  if (engine === "pp-ocr") warmNetworks(workspace);
-  const picture = await inspectImage(file, workspace);
-  const { width, height } = picture;
-  const scale = Math.min(1, maxShortSide / Math.min(width, height), Math.sqrt(maxPixels / (width * height)));
-  const pixels = await decodePixels(picture, scale, workspace);
-
   const found =
     engine === "pp-ocr"
-      ? await readOtherScripts(await readWithPpOcr(pixels, workspace), pixels, workspace)
-      : await readWithTesseract(pixels, workspace);
+      ? await readOtherScripts(await readWithPpOcr(pixels, workspace), scriptsBeyondPpOcr, pixels, workspace)
+      : await readWithTesseract(pixels, isUpright, workspace);
   const isRead = ({ text, confidence }: Line): boolean => text !== "" && confidence >= leastConfidence[engine];
   const read = found.filter(isRead);
   const rows = read.some(isEvidentlyText) ? inReadingOrder(read) : [];
   // One such line may be a railing or a barcode.
   const unread = found.filter((line) => !isRead(line) && line.region.width > 6 * line.region.height).length;
   return {
-    ocr: {
-      engine,
-      text: rows.map((row) => row.map(({ text }) => text).join(" ")).join("\n"),
-      lines: rows.flat().map((line) => toOcrLine(line, pixels, scale)),
-    },
+    engine,
+    rows: rows.map((row) => row.map((line) => toOcrLine(line, pixels, scale))),
     notices: engine === "pp-ocr" ? [] : [withoutPpOcr],
     warnings: unread > 1 ? [`${unread} lines of text could not be read: they are blurred, or in another script.`] : [],
   };
@@ -81,8 +88,6 @@ export async function withOcrTools(workspace: Workspace): Promise<Workspace> {
   const { tesseractPath = "", ocrModelsPath } = workspace.tools;
   const isOurs = ocrModelsPath?.startsWith(cacheDirectory()) ?? true;
   if (!isOurs || (hasPpOcr(workspace) && existsSync(tesseractPath))) return workspace;
-  const { tools, install } = (await import("./setup/ocr-toolset.ts")).ocrToolset();
-  await install(printProgress);
-  const paths = Object.fromEntries(Object.entries(tools).map(([name, { path }]) => [name, path]));
-  return { ...workspace, tools: { ...paths, ...workspace.tools } };
+  await (await import("./setup/ocr-toolset.ts")).installOcr(printProgress);
+  return workspace;
 }

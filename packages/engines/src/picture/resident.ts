@@ -32,11 +32,6 @@ export class Resident {
     this.#title = title;
   }
 
-  /** Lets the model load while the caller does something else. */
-  warm(command: Command): void {
-    if (!this.#run) this.#start(command);
-  }
-
   /** Requests take turns, since each uses every core. */
   ask(command: Command, parts: Uint8Array[], signal?: AbortSignal): Promise<string> {
     return this.#inTurn(async () => {

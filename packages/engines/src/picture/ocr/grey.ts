@@ -20,37 +20,40 @@ export function toPgm({ width, height, data }: Grey): Uint8Array {
 }
 
 /**
- * Makes text dark on white, whatever its colours: each pixel is as dark as it differs from the median of the square
- * around it. So dark mode, both colours of a chat's bubbles and a shadow on paper all come out alike.
+ * Makes text dark on white, whatever its colours: each pixel is as dark as it differs from the median around it. So
+ * dark mode, both colours of a chat's bubbles and a shadow on paper all come out alike.
  */
-export function inkOf({ width, height, data }: Grey, radius: number): Grey {
-  const ink = new Uint8Array(data.length);
+export function inkOf(grey: Grey, radius: number): Grey {
+  // The median of a whole square would take a bubble's corners for ink.
+  const { data } = medianOfRows(medianOfRows(grey, radius), radius);
+  for (let i = 0; i < data.length; i++) data[i] = darkness[Math.abs((grey.data[i] ?? 0) - (data[i] ?? 0))] ?? 0;
+  return { ...grey, data };
+}
+
+/** The running median of each row. Rows come out as columns, so a second pass does the other direction. */
+function medianOfRows({ width, height, data }: Grey, radius: number): Grey {
+  const medians = new Uint8Array(data.length);
   const counts = new Int32Array(256);
-  // A few of the square's rows tell its median as well as all do.
-  const offsets = Array.from({ length: 15 }, (_, index) => Math.round(((index - 7) * radius) / 7));
-  const half = (offsets.length * (2 * radius + 1)) / 2;
   for (let y = 0; y < height; y++) {
-    const rows = Int32Array.from(offsets, (offset) => Math.min(Math.max(y + offset, 0), height - 1) * width);
-    let [median, darker] = [0, 0];
+    let [median, darker, total] = [0, 0, 0];
     counts.fill(0);
     const count = (x: number, change: number): void => {
-      const column = x < 0 ? 0 : x < width ? x : width - 1;
-      for (let i = 0; i < rows.length; i++) {
-        const value = data[(rows[i] as number) + column] as number;
-        counts[value] = (counts[value] as number) + change;
-        darker += change & ((value - median) >> 31);
-      }
+      if (x < 0 || x >= width) return;
+      const value = data[y * width + x] as number;
+      counts[value] = (counts[value] as number) + change;
+      total += change;
+      if (value < median) darker += change;
     };
-    for (let x = -radius; x < radius; x++) count(x, 1);
+    for (let x = 0; x < radius; x++) count(x, 1);
     for (let x = 0; x < width; x++) {
       count(x + radius, 1);
-      while (darker > half) darker -= counts[--median] as number;
-      while (darker + (counts[median] as number) < half) darker += counts[median++] as number;
-      ink[y * width + x] = darkness[Math.abs((data[y * width + x] as number) - median)] as number;
+      while (2 * darker > total) darker -= counts[--median] as number;
+      while (2 * (darker + (counts[median] as number)) < total) darker += counts[median++] as number;
+      medians[x * height + y] = median;
       count(x - radius, -1);
     }
   }
-  return { width, height, data: ink };
+  return { width: height, height: width, data: medians };
 }
 
 /** Faint print comes out nearly as dark as bold print, since Tesseract has one threshold for a page. */

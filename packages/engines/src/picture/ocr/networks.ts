@@ -21,10 +21,6 @@ function commandOf({ tools }: Workspace): Command {
   return { program: process.execPath, args, env: { ORT_DISABLE_TELEMETRY: "1" } };
 }
 
-export function warmNetworks(workspace: Workspace): void {
-  resident.warm(commandOf(workspace));
-}
-
 /** How likely each pixel is to be text, from 0 to 255. Both sides of the page are multiples of 32. */
 export async function runDetector(page: Pixels, workspace: Workspace): Promise<Uint8Array> {
   return Buffer.from(await resident.ask(commandOf(workspace), [serialize({ page })], workspace.signal), "base64");

@@ -2,7 +2,7 @@ import type { Pixels } from "@mediabus/media/image/pixels";
 import type { Workspace } from "@mediabus/media/workspace";
 import { cutOut } from "./cut-out.ts";
 import { darkOnLight, type Grey, toGrey } from "./grey.ts";
-import { type Script, scripts } from "./languages.ts";
+import type { Script } from "./languages.ts";
 import { type Line, longest, type Region, upsideDown } from "./region.ts";
 import { highest, sum } from "./statistics.ts";
 import { confidenceOf, runTesseract, type Word } from "./tesseract.ts";
@@ -20,7 +20,12 @@ const leastConfidence = 0.55;
 const settledFrom = 0.985;
 
 /** Has Tesseract read the lines that are in scripts which the first reader lacks. It finds out which from a sample. */
-export async function readOtherScripts(lines: Line[], pixels: Pixels, workspace: Workspace): Promise<Line[]> {
+export async function readOtherScripts(
+  lines: Line[],
+  scripts: readonly Script[],
+  pixels: Pixels,
+  workspace: Workspace,
+): Promise<Line[]> {
   let result = lines;
   let untried = scripts;
   while (scripts.length - untried.length < maxScripts) {
@@ -50,8 +55,8 @@ async function findScript(
   pixels: Pixels,
   workspace: Workspace,
 ): Promise<Script | undefined> {
-  if (sample.length === 0) return undefined;
-  const languages = [...candidates.map(({ languages }) => languages[0]), "eng"].join("+");
+  if (sample.length === 0 || candidates.length === 0) return undefined;
+  const languages = candidates.map(({ languages }) => languages[0]).join("+");
   const pictures = sample.map((region) => lineOf(pixels, region));
   const readings = await runTesseract(pictures, { languages, mode: "line" }, workspace);
   const lettersIn = (script: Script): number => sum(readings.map(({ words }) => sureLetters(words, script)));
@@ -70,12 +75,12 @@ async function readIn(
 ): Promise<(Line | undefined)[]> {
   const pictures = regions.map((region) => lineOf(pixels, region));
   const byLanguage = await Promise.all(
-    script.languages.map((language) =>
-      runTesseract(pictures, { languages: `${language}+eng`, mode: "line" }, workspace),
-    ),
+    script.languages.map((language) => runTesseract(pictures, { languages: language, mode: "line" }, workspace)),
   );
+  const isTold = ({ text, confidence }: Word): boolean => confidence >= sureWordFrom && !!script.telltale?.test(text);
+  const suited = byLanguage.at(-1)?.some(({ words }) => words.some(isTold)) ? byLanguage.slice(-1) : byLanguage;
   return regions.map((region, index) => {
-    const lines = byLanguage
+    const lines = suited
       .flatMap((readings) => readings[index] ?? [])
       .filter(({ words }) => sureLetters(words, script) >= 2)
       .map(({ text, words }) => ({ region, text, confidence: confidenceOf(words) }));

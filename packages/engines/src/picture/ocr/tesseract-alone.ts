@@ -2,6 +2,7 @@ import type { Pixels } from "@mediabus/media/image/pixels";
 import type { Workspace } from "@mediabus/media/workspace";
 import { cutOut } from "./cut-out.ts";
 import { type Grey, inkOf, toGrey } from "./grey.ts";
+import { allScripts } from "./languages.ts";
 import { boundsOf, type Line, placedIn, type Region, regionOf, scaled, whole } from "./region.ts";
 import { readOtherScripts } from "./scripts.ts";
 import { slopeOf } from "./skew.ts";
@@ -17,13 +18,13 @@ const bandHeight = 8000;
 const sureFrom = 0.7;
 
 /** Reads a picture without PP-OCR. Tesseract needs level text, so each way up is tried until one reads well. */
-export async function readWithTesseract(pixels: Pixels, workspace: Workspace): Promise<Line[]> {
+export async function readWithTesseract(pixels: Pixels, isUpright: boolean, workspace: Workspace): Promise<Line[]> {
   const scale = Math.min(Math.sqrt(previewPixels / (pixels.width * pixels.height)), 1);
   const preview = inkIn(pixels, whole(pixels), scale);
-  const [level, upright] = [slopeOf(preview, 0), slopeOf(preview, Math.PI / 2)];
+  const [level, steep] = [slopeOf(preview, 0), slopeOf(preview, Math.PI / 2)];
   const tries: Line[][] = [];
-  for (const angle of [level, upright, upright + Math.PI, level + Math.PI]) {
-    const lines = await readOtherScripts(await readAt(angle, pixels, workspace), pixels, workspace);
+  for (const angle of isUpright ? [level] : [level, steep, steep + Math.PI, level + Math.PI]) {
+    const lines = await readOtherScripts(await readAt(angle, pixels, workspace), allScripts, pixels, workspace);
     if (hasWords(lines) && confidenceOf(lines) >= sureFrom) return lines;
     tries.push(lines);
   }

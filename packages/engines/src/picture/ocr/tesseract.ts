@@ -31,7 +31,14 @@ export async function runTesseract(
   const folder = workspace.tools.tesseractPath ?? "";
   // Otherwise these get a space after every syllable. Arabic would lose some of its own.
   const keepsSpaces = `preserve_interword_spaces=${Number(/^(kor|chi|jpn)/.test(languages))}`;
-  const settings = ["tessedit_create_tsv=1", "tessedit_create_txt=1", keepsSpaces, "invert_threshold=0"];
+  const settings = [
+    "tessedit_create_tsv=1",
+    "tessedit_create_txt=1",
+    keepsSpaces,
+    "invert_threshold=0",
+    // A row with many dots, as in Arabic, would be dropped as noise.
+    "textord_noise_rejrows=0",
+  ];
   const args = [
     ...[list, list, "--tessdata-dir", join(folder, "share/tessdata"), "-l", languages],
     ...["--psm", modes[mode], "--dpi", "300", ...settings.flatMap((setting) => ["-c", setting])],

@@ -30,12 +30,14 @@ export function ocrToolset(): Toolset {
       onnxRuntimePath: { path: cachePath(onnxRuntimeName), version: onnxRuntimeVersion, imagePath: "lib/onnxruntime" },
       ocrHostPath: { path: packagePath("packages/engines/src/picture/native/pp-ocr.mjs"), imagePath: "lib/pp-ocr.mjs" },
     },
-    install: (progress) =>
-      sideBySide([
-        ensureTesseract(progress),
-        ifAvailable(models, () => ensurePpOcrModels(progress).then(() => ensureOnnxRuntime(progress)), progress),
-      ]),
+    install: installOcr,
   };
+}
+
+/** A handler on the local stack may call this, so it needs no file of the package. */
+export function installOcr(progress: Progress): Promise<void> {
+  const ensurePpOcr = (): Promise<unknown> => ensurePpOcrModels(progress).then(() => ensureOnnxRuntime(progress));
+  return sideBySide([ensureTesseract(progress), ifAvailable(ppOcrModelsName(), ensurePpOcr, progress)]);
 }
 
 function ensureTesseract(progress: Progress): Promise<string> {

@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import type { Pixels } from "@mediabus/media/image/pixels";
+import type { Workspace } from "@mediabus/media/workspace";
+import { cutOut } from "./ocr/cut-out.ts";
+import { type Region, whole } from "./ocr/region.ts";
+import { type Command, Resident } from "./resident.ts";
+import { threads } from "./threads.ts";
+import { withoutReadText } from "./without-read-text.ts";
+
+/** The model sees every picture as a square of this many pixels a side. */
+const captionEdge = 512;
+/** Squeezed further, a long screenshot is only stripes, so its top stands for it. */
+const maxTallness = 2.5;
+
+/** SmolVLM's chat template, token by token. */
+const prompt = [
+  ...["<|im_start|>", "User", ":", "<fake_token_around_image>", "<global-img>", "<image>", "<fake_token_around_image>"],
+  ..."Describe this image in one short sentence".split(/(?= )/),
+  ...[".", "<end_of_utterance>", "\n", "Ass", "istant", ":"],
+];
+
+const resident = new Resident("The captioner");
+
+export const withoutCaptioner =
+  "SmolVLM (HuggingFaceTB/SmolVLM-500M-Instruct) could not be had, so there is no caption.";
+
+export function hasCaptioner({ tools }: Workspace): boolean {
+  return [tools.captionerPath, tools.captionModelPath].every((path) => path && existsSync(path));
+}
+
+/** One sentence on what a picture shows. */
+export async function captionOf(pixels: Pixels, workspace: Workspace): Promise<string> {
+  const top = whole({ width: pixels.width, height: Math.min(pixels.height, maxTallness * pixels.width) });
+  return describe(pixels, top, workspace);
+}
+
+/** The model would describe a contact sheet as a collage, so it is shown the first, middle and last frame by themselves. */
+export async function captionOfFrames(
+  pixels: Pixels,
+  frames: Region[],
+  kind: string,
+  workspace: Workspace,
+): Promise<string> {
+  const chosen = new Set([frames[0], frames[frames.length >> 1], frames.at(-1)].flatMap((frame) => frame ?? []));
+  const scenes: string[] = [];
+  for (const frame of chosen) {
+    const scene = await describe(pixels, frame, workspace);
+    if (scene && !scenes.some((earlier) => isAlike(earlier, scene))) scenes.push(scene);
+  }
+  return scenes.map((scene, index) => `${index === 0 ? kind : "Later"}: ${scene}`).join(" ");
+}
+
+function isAlike(a: string, b: string): boolean {
+  const [first, second] = [new Set(a.match(/\w{4,}/g)), new Set(b.match(/\w{4,}/g))];
+  return first.intersection(second).size >= 0.6 * Math.min(first.size, second.size);
+}
+
+async function describe(pixels: Pixels, region: Region, workspace: Workspace): Promise<string> {
+  const { data } = cutOut(pixels, region, captionEdge, captionEdge);
+  return withoutReadText(await resident.ask(commandOf(workspace), [data], workspace.signal));
+}
+
+function commandOf({ tools: { captionerPath = "", captionModelPath = "" } }: Workspace): Command {
+  // A thread spins this many times for another before it sleeps. The default, 300,000, starves a busy machine.
+  const env = { OMP_NUM_THREADS: String(threads()), GOMP_SPINCOUNT: "3000", MEDIABUS_CPU: process.env.MEDIABUS_CPU };
+  return { program: captionerPath, args: [captionModelPath, ...prompt], env };
+}

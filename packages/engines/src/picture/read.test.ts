@@ -1,0 +1,108 @@
+import { mediaFileOf } from "@mediabus/media/media-file";
+import { sampleFrames } from "@mediabus/media/video/frames";
+import { printProgress } from "@mediabus/toolchain/progress";
+import { describe, expect, test } from "vitest";
+import { fixture, generate, localFile, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import { ocrTools } from "../../../../test/support/pp-ocr.ts";
+import { needShared, sharedPath } from "../../../../test/support/shared.ts";
+import { written } from "../../../../test/support/written.ts";
+import { readPicture } from "./read.ts";
+import { captionToolset } from "./setup/caption-toolset.ts";
+
+const captioner = captionToolset();
+await captioner.install(printProgress);
+const textTools = (await ocrTools())["pp-ocr"];
+const allTools = {
+  ...textTools,
+  captionerPath: captioner.tools.captionerPath.path,
+  captionModelPath: captioner.tools.captionModelPath.path,
+};
+
+async function read(file, { kind = "image", caption = kind === "image", ocr = true, tools = allTools, ...entry } = {}) {
+  await using workspace = await scratchWorkspace();
+  const context = { source: mediaFileOf(await file, kind), workspace: { ...workspace, tools } };
+  return await readPicture({ kind, timeoutSeconds: 120, settings: { caption, ocr }, ...entry }, context);
+}
+
+describe("a picture", () => {
+  test("gets a caption without its figures, and its text", async () => {
+    const { text, ocr, notices } = await read(written([{ text: "Invoice 4711\nTotal 96.80" }]));
+    expect(text).toMatch(/^[A-Z][a-z ,-]+\.$/);
+    expect([ocr.text, notices]).toEqual(["Invoice 4711\nTotal 96.80", []]);
+  });
+
+  test("with no text says what it shows", async (context) => {
+    needShared(context);
+    const { text, ocr } = await read(localFile(sharedPath("media/formats/multi-image.heic")));
+    expect([text, ocr.text]).toEqual([expect.stringMatching(/dog|pug/), ""]);
+  });
+
+  test("names the caption's model if that could not be had", async () => {
+    const notices = [expect.stringContaining("SmolVLM")];
+    expect(await read(written([{ text: "Gate closed" }]), { tools: textTools })).toMatchObject({ text: "", notices });
+    const blank = read(localFile(await fixture("photo.png")), { tools: textTools });
+    await expect(blank).rejects.toMatchObject({ reason: "empty", message: notices[0] });
+  });
+
+  test("fails as crashed with a damaged model", async () => {
+    const tools = { ...allTools, captionModelPath: import.meta.filename };
+    const reading = read(localFile(await fixture("photo.png")), { tools, ocr: false });
+    await expect(reading).rejects.toMatchObject({ reason: "crashed", message: expect.stringContaining("SmolVLM") });
+  });
+
+  test("that moves gives the text of its later frames too", async () => {
+    const video = await written(
+      [
+        { text: "Wait for it", to: 1 },
+        { text: "Happy birthday", from: 1 },
+      ],
+      { seconds: 2 },
+    );
+    const { ocr } = await read(localFile(await generate("two.gif", ["-i", video.path])), { caption: false });
+    expect(ocr.text).toBe("[0:00] Wait for it\n[0:01] Happy birthday");
+  });
+});
+
+describe("a video", () => {
+  test("is captioned by its frames, and not as a grid", async () => {
+    await using workspace = await scratchWorkspace();
+    const scenes = "color=red:s=320x240:d=1[a];color=blue:s=320x240:d=1[b];[a][b]concat";
+    const source = mediaFileOf(await localFile(await generate("scenes.mp4", synthetic(scenes))), "video");
+    const sheet = await sampleFrames(await source.video(workspace), workspace);
+    const { text } = await read(sheet, { ocr: false, prompt: `${sheet.layout} Describe the video.` });
+    expect(text).toMatch(/^A video: [^.]*red[^.]*\. Later: [^.]*blue[^.]*\.$/i);
+  });
+
+  const slides = [
+    { text: "Checkout" },
+    { text: "Please wait", y: 120, to: 2 },
+    { text: "Card declined", y: 120, from: 2, to: 3 },
+    { text: "Please wait", y: 120, from: 3, to: 5 },
+    { text: "Payment accepted", y: 120, from: 5 },
+  ];
+
+  test("gives each screen's text once, with its time", async () => {
+    const { ocr, warnings } = await read(written(slides, { seconds: 8 }), { kind: "video" });
+    expect(ocr.text).toBe("[0:00] Checkout\nPlease wait\n[0:02] Card declined\n[0:05] Payment accepted");
+    expect([ocr.lines.map(({ start }) => start), warnings]).toEqual([[0, 0, 2, 5], []]);
+  });
+
+  test("warns of screens that there was no time for", async () => {
+    const { ocr, warnings } = await read(written(slides, { seconds: 8 }), { kind: "video", timeoutSeconds: 0 });
+    expect(ocr.text).toBe("[0:05] Checkout\nPayment accepted");
+    expect(warnings).toEqual([expect.stringMatching(/^Only 1 of the video's screens/)]);
+  });
+
+  test("of moving footage with no text is empty, and not partial", async () => {
+    const path = await generate("zoom.mp4", [...synthetic("mandelbrot=s=320x240:r=10"), "-t", "3"]);
+    await expect(read(localFile(path), { kind: "video" })).rejects.toMatchObject({ reason: "empty" });
+  });
+
+  test("that stores a frame only when the screen changes gives the one that stays", async (context) => {
+    needShared(context);
+    const { ocr } = await read(localFile(sharedPath("media/faults/vfr-error-screen.mp4")), { kind: "video" });
+    expect(ocr.lines).toContainEqual(
+      expect.objectContaining({ text: expect.stringMatching(/Card declined/), start: 0.2 }),
+    );
+  });
+});
