@@ -11,6 +11,10 @@ export default async function setUpSystem() {
 }
 
 async function setUpTools() {
-  const tools = await ensureTools({ needs: ["speech", "picture", "emulator"], isComplete: true, progress: printProgress });
+  const tools = await ensureTools({
+    needs: ["speech", "picture", "emulator"],
+    isComplete: true,
+    progress: printProgress,
+  });
   for (const name of Object.keys(speechTools())) process.env[toolVariable(name)] = tools[name];
 }

@@ -3,12 +3,17 @@ import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
 import { captionToolset } from "./caption-toolset.ts";
 import { ocrToolset } from "./ocr-toolset.ts";
 
+/** OCR's tools are listed whatever the settings for pictures are, since a document's scanned pages need them too. */
 export function pictureToolset({ caption = true, ocr = true }: EngineSettings): Toolset {
-  const [forText, forCaptions] = [ocrToolset(), caption ? captionToolset() : undefined];
+  const forText = ocrToolset();
+  const forCaptions = caption ? [captionToolset()] : [];
+  const installing =
+    (toolsets: Toolset[]): Toolset["install"] =>
+    (progress) =>
+      sideBySide(toolsets.map(({ install }) => install(progress)));
   return {
-    // Scanned pages are read with OCR's tools whatever the settings for pictures are.
-    tools: { ...forText.tools, ...forCaptions?.tools },
-    install: (progress) =>
-      sideBySide([ocr ? forText : undefined, forCaptions].flatMap((set) => set?.install(progress) ?? [])),
+    tools: { ...forText.tools, ...forCaptions[0]?.tools },
+    install: installing(ocr ? [forText, ...forCaptions] : forCaptions),
+    installAll: installing([forText, ...forCaptions]),
   };
 }
