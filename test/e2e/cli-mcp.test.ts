@@ -15,7 +15,7 @@ test("the server offers both tools, with the music tool's own parameters", async
   const parameters = Object.fromEntries(tools.map((tool) => [tool.name, Object.keys(tool.inputSchema.properties)]));
 
   expect(parameters).toEqual({
-    understand_media: ["paths", "caption"],
+    understand_media: ["paths", "caption", "options"],
     music_generate:
       "action prompt model lyrics instrumental image images durationSeconds format filename timeoutMs".split(" "),
   });
@@ -42,6 +42,14 @@ test("understand_media gives the body, and says why it skipped a file", async ()
   expect(isError).toBe(false);
   expect(text).toMatch(/^\[Audio\]\nTranscript:\nSee you at noon\..*Attachment 2 skipped\. notSelected/s);
   expect(details.transcript).toBe("See you at noon.");
+});
+
+test("understand_media takes options, and refuses one that names a model", async () => {
+  const ask = (image) => mcp.call("understand_media", { paths: ["photo.jpg"], options: { image } });
+
+  expect(await ask({ prompt: "Which shape is it?" })).toMatchObject({ isError: false });
+  expect(user.vendor.requests.filter(({ body }) => body.includes("Which shape is it?"))).toHaveLength(1);
+  expect(await ask({ model: "other" })).toMatchObject({ isError: true, text: expect.stringContaining("model") });
 });
 
 test("understand_media says what a partial result lacks", async () => {

@@ -101,6 +101,8 @@ test("watch lets only its own rule write to its queue, and removes both on Ctrl-
 test.for([
   ["messages show nothing --stage local", 1, /no such message/],
   ["tasks list --limit 500 --stage local", 2, /limit/],
+  ["send note.oga --options de --stage local", 2, /JSON object/],
+  ['understand note.oga --options {"audio":{"model":"x"}}', 2, /options\.audio .*model/],
   ["messages list --stage typo", 1, /no stage "typo" in us-east-1.*sst deploy --stage typo/],
 ])("%s is a clear error", async ([line, exitCode, message]) => {
   const { code, stdout, stderr } = await runCli(line.split(" "), staged);
@@ -125,6 +127,32 @@ test("mcp with a session goes through the stack", async () => {
   await expect.poll(status, { timeout: 30_000, interval: 300 }).toMatchObject({ details: { state: "succeeded" } });
   const [, path] = (await status()).text.match(/Saved to (.*)/);
   expect(readFileSync(path).equals(user.track)).toBe(true);
+});
+
+test("a tenant's agent cancels its own session's task, and no other", async () => {
+  await using mcp = await connectMcp(["mcp", "--session", "agent:2", "--tenant", "acme"], found);
+  const other = (await cliJson(["music", "generate", "--prompt", "endless", "--session", "agent:2"], found)).details;
+  const { taskId } = (await mcp.call("music_generate", { prompt: "endless" })).details;
+
+  expect(await mcp.call("music_cancel", { taskId: other.taskId })).toMatchObject({ isError: true });
+  expect((await mcp.call("music_cancel", {})).details).toMatchObject({
+    taskId,
+    state: "cancelled",
+    context: { tenant: "acme" },
+  });
+  expect((await mcp.call("music_cancel", {})).text).toContain("no active task");
+  expect(await cliJson(["tasks", "cancel", other.taskId], found)).toMatchObject({ state: "cancelled" });
+});
+
+test("send takes a tenant, options and an idempotency key", async () => {
+  const flags = ["--tenant", "acme", "--idempotency-key", "k1", "--options", '{"image":{"prompt":"Which shape?"}}'];
+  const send = () => cliJson(["send", "photo.jpg", "--wait", ...flags], found);
+
+  const first = await send();
+
+  expect(first.context.tenant).toBe("acme");
+  expect(await send()).toEqual(first);
+  expect(user.vendor.requests.filter(({ body }) => body.includes("Which shape?"))).toHaveLength(1);
 });
 
 test("an --output that cannot take a track is refused before one is paid for", async () => {

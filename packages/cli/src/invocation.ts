@@ -1,4 +1,6 @@
+import { readSenderFields } from "@mediabus/client/sender-fields";
 import type { Config } from "@mediabus/core/config";
+import type { MessageOptions } from "@mediabus/core/message/options";
 import type { Terminal } from "./terminal/terminal.ts";
 
 /** What every command gets beside its own flags. */
@@ -14,12 +16,17 @@ export interface MessageFlags {
   channel?: string;
   chatType?: string;
   activeModel?: string;
+  tenant?: string;
+  idempotencyKey?: string;
+  options?: MessageOptions;
 }
 
 export type MessageFields = Omit<MessageFlags, "session"> & { sessionKey?: string };
 
-export function messageFields({ caption, session, channel, chatType, activeModel }: MessageFlags): MessageFields {
-  return { caption, sessionKey: session, channel, chatType, activeModel };
+/** Throws for a tenant, a key or options that the stack would reject. */
+export function messageFields(flags: MessageFlags): MessageFields {
+  const { caption, session, channel, chatType, activeModel } = flags;
+  return { caption, sessionKey: session, channel, chatType, activeModel, ...readSenderFields(flags) };
 }
 
 export async function loadConfig({ terminal, configPath }: Invocation): Promise<Config> {

@@ -1,5 +1,6 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import type { MusicTask } from "@mediabus/core/events/music-task";
+import { Failure } from "@mediabus/core/failure";
 import type { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { parseCall } from "@mediabus/core/music/call";
 import { checkInputs } from "@mediabus/runtime/inputs";
@@ -7,13 +8,14 @@ import { trackFolder } from "@mediabus/runtime/track-folder";
 import { type Invocation, loadConfig, type MessageFlags } from "./invocation.ts";
 import type { StackFlags } from "./stack/find.ts";
 
-export type ToolFlags = Pick<MessageFlags, "session" | "channel" | "chatType"> & StackFlags & { output?: string };
+export type ToolFlags = Pick<MessageFlags, "session" | "tenant" | "channel" | "chatType"> &
+  StackFlags & { output?: string };
 type Arguments = Partial<Record<keyof MusicGenerateArguments, unknown>>;
 type Answer = ApiAnswer<Partial<MusicTask>>;
 
-/** A session's task outlives this process, so it needs a stack. */
-export function usesStack({ session, stage }: ToolFlags): boolean {
-  return session !== undefined || stage !== undefined;
+/** A session's task outlives this process, and so does a tenant's budget: both need a stack. */
+export function usesStack({ session, tenant, stage }: ToolFlags): boolean {
+  return session !== undefined || tenant !== undefined || stage !== undefined;
 }
 
 /** `music_generate`, for the command line and for agents. `signal` cancels a task here, but only the wait on a stack. */
@@ -37,13 +39,27 @@ export function madeNoTrack(action: string, { details }: Answer): boolean {
   return action === "generate" && (details.state === "failed" || details.state === "cancelled");
 }
 
+/** Reaches only the session's own task, so that an agent cannot cancel another chat's. */
+export async function cancelSessionTask(
+  taskId: string | undefined,
+  flags: ToolFlags & { session: string },
+): Promise<ApiAnswer<object>> {
+  const mediabus = await (await import("./stack/find.ts")).connectStack(flags);
+  const { details: current } = await mediabus.music.sessionHint(flags.session, { tenant: flags.tenant });
+  if (!current.taskId) return { text: "This session has no active task, so nothing was cancelled.", details: current };
+  if (taskId && taskId !== current.taskId) {
+    throw new Failure("notFound", `That is not this session's active task, which is ${current.taskId}.`);
+  }
+  return (await mediabus.call({ operation: "cancel_task", arguments: { taskId: current.taskId } })) as Answer;
+}
+
 async function callOnStack(call: Arguments, flags: ToolFlags, signal: AbortSignal | undefined): Promise<Answer> {
   const { connectStack } = await import("./stack/find.ts");
   const { saveTracks } = await import("./stack/save-tracks.ts");
   const { action, images, prompt = "", ...hints } = parseCall({ arguments: call });
   const references = await checkInputs(images);
   const mediabus = await connectStack(flags);
-  const context = { sessionKey: flags.session, channel: flags.channel, chatType: flags.chatType };
+  const context = { tenant: flags.tenant, sessionKey: flags.session, channel: flags.channel, chatType: flags.chatType };
   // With no session this answer is the only word of the tracks, so they are always saved.
   const folder = flags.output ?? (flags.session ? undefined : ".");
   let answer: Answer;

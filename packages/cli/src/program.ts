@@ -1,41 +1,10 @@
-import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { Command, Option } from "@commander-js/extra-typings";
 import manifest from "../../../package.json" with { type: "json" };
+import * as flag from "./flags.ts";
 import type { Invocation } from "./invocation.ts";
 import { openTerminal } from "./terminal/terminal.ts";
 
 type Program = Command<[], { config?: string; json?: true }>;
-
-function wholeNumber(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
-  return Number(text);
-}
-
-function portNumber(text: string): number {
-  if (wholeNumber(text) > 65_535) throw new InvalidArgumentError("Give a port from 1 to 65535.");
-  return Number(text);
-}
-
-function seconds(text: string): number {
-  if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new InvalidArgumentError("Give seconds, such as 30.");
-  return Number(text);
-}
-
-/** An unset shell variable gives an empty name, which must not pass for no flag at all. */
-function name(text: string): string {
-  if (text.trim() === "") throw new InvalidArgumentError("Give a name, or leave the flag out.");
-  return text;
-}
-
-const stage = new Option("--stage <name>", "a deployed stage, instead of the local stack").argParser(name);
-const session = new Option("--session <key>", "the chat session").argParser(name);
-const channel = new Option("--channel <name>", "the chat's channel, such as telegram");
-const chatType = new Option("--chat-type <type>", "direct, group or channel");
-const caption = new Option("--caption <text>", "the text that came with the files");
-const activeModel = new Option("--active-model <provider/model>", "the agent's own model, to try first");
-const dryRun = new Option("--dry-run", "show the chain for each file and why, and run nothing");
-const limit = new Option("--limit <count>", "how many to list, at most 100 (default: 20)").argParser(wholeNumber);
-const cursor = new Option("--cursor <cursor>", "go on from an earlier page");
-const output = new Option("--output <folder>", "where to save tracks");
 
 /** Only flags are defined here. Each command's code loads when it runs, so that none pays for another's imports. */
 export function defineProgram(): Program {
@@ -62,44 +31,48 @@ function defineSending(program: Program, invocation: () => Invocation): void {
     program
       .command(commandName)
       .description(description)
-      .addOption(caption)
-      .addOption(session)
-      .addOption(channel)
-      .addOption(chatType)
-      .addOption(activeModel);
+      .addOption(flag.caption)
+      .addOption(flag.session)
+      .addOption(flag.channel)
+      .addOption(flag.chatType)
+      .addOption(flag.activeModel)
+      .addOption(flag.options);
 
   messageCommand("demo", "send files through a local stack that lasts for this one message")
     .argument("[files...]", "files or URLs (default: a bundled voice note)")
+    .addOption(flag.tenant)
     .action(async (files, flags) => (await import("./commands/demo.ts")).demo(files, flags, invocation()));
   messageCommand("understand", "turn files into text in this process, with no stack")
     .argument("<files...>", "files or URLs")
-    .addOption(dryRun)
+    .addOption(flag.dryRun)
     .action(async (files, flags) => (await import("./commands/understand.ts")).understand(files, flags, invocation()));
   program
     .command("local")
     .description("keep a local stack up, until Ctrl-C")
-    .option("--port <port>", "the port on 127.0.0.1 (default: a free one)", portNumber)
+    .option("--port <port>", "the port on 127.0.0.1 (default: a free one)", flag.portNumber)
     .action(async (flags) => (await import("./commands/local.ts")).local(flags, invocation()));
   messageCommand("send", "upload files to a stack, as one message")
     .argument("<files...>", "files or URLs")
     .option("--wait", "wait for the result, and print it")
-    .addOption(dryRun)
-    .addOption(stage)
+    .addOption(flag.tenant)
+    .addOption(flag.idempotencyKey)
+    .addOption(flag.dryRun)
+    .addOption(flag.stage)
     .action(async (files, flags) => (await import("./commands/send.ts")).send(files, flags, invocation()));
   program
     .command("watch")
     .description("print a stack's events as they come, until Ctrl-C")
-    .option("--count <count>", "stop after this many events", wholeNumber)
-    .addOption(stage)
+    .option("--count <count>", "stop after this many events", flag.wholeNumber)
+    .addOption(flag.stage)
     .action(async (flags) => (await import("./commands/watch.ts")).watch(flags, invocation()));
 }
 
 function defineMusic(program: Program, invocation: () => Invocation): void {
   const group = program
     .command("music")
-    .description("make music: in this process, or on a stack with --session or --stage");
+    .description("make music: in this process, or on a stack with --session, --tenant or --stage");
   const actionCommand = (action: string, description: string) =>
-    group.command(action).description(description).addOption(session).addOption(stage);
+    group.command(action).description(description).addOption(flag.session).addOption(flag.tenant).addOption(flag.stage);
 
   actionCommand("generate", "make a track and save it; with --session, start a task for it")
     .requiredOption("--prompt <text>", "the music to make")
@@ -107,16 +80,16 @@ function defineMusic(program: Program, invocation: () => Invocation): void {
     .option("--lyrics <text>", "words to sing")
     .option("--instrumental", "no vocals")
     .option("--image <files...>", "reference images: files or URLs")
-    .option("--duration-seconds <seconds>", "the length to aim for", seconds)
+    .option("--duration-seconds <seconds>", "the length to aim for", flag.seconds)
     .option("--format <format>", "mp3 or wav")
     .option("--filename <name>", "a name for the track")
-    .option("--timeout-ms <milliseconds>", "how long each provider may take", wholeNumber)
-    .addOption(channel)
-    .addOption(chatType)
-    .addOption(output)
+    .option("--timeout-ms <milliseconds>", "how long each provider may take", flag.wholeNumber)
+    .addOption(flag.channel)
+    .addOption(flag.chatType)
+    .addOption(flag.output)
     .action(async (flags) => (await import("./commands/music.ts")).music("generate", flags, invocation()));
   actionCommand("status", "show a session's task")
-    .addOption(output)
+    .addOption(flag.output)
     .action(async (flags) => (await import("./commands/music.ts")).music("status", flags, invocation()));
   actionCommand("list", "show the providers and what each can do").action(async (flags) =>
     (await import("./commands/music.ts")).music("list", flags, invocation()),
@@ -130,21 +103,21 @@ function defineTasks(program: Program, invocation: () => Invocation): void {
     .command("list")
     .description("list tasks, newest first")
     .addOption(new Option("--state <state>", "only tasks in this state").choices(states))
-    .addOption(session)
-    .addOption(limit)
-    .addOption(cursor)
-    .addOption(stage)
+    .addOption(flag.session)
+    .addOption(flag.limit)
+    .addOption(flag.cursor)
+    .addOption(flag.stage)
     .action(async (flags) => (await import("./commands/tasks.ts")).listTasks(flags, invocation()));
   group
     .command("show <taskId>")
     .description("show a task, with its links to the AWS console")
-    .addOption(output)
-    .addOption(stage)
+    .addOption(flag.output)
+    .addOption(flag.stage)
     .action(async (id, flags) => (await import("./commands/tasks.ts")).showTask(id, flags, invocation()));
   group
     .command("cancel <taskId>")
     .description("cancel a task and free its session")
-    .addOption(stage)
+    .addOption(flag.stage)
     .action(async (id, flags) => (await import("./commands/tasks.ts")).cancelTask(id, flags, invocation()));
 }
 
@@ -153,20 +126,20 @@ function defineMessages(program: Program, invocation: () => Invocation): void {
   group
     .command("list")
     .description("list messages, newest first")
-    .addOption(limit)
-    .addOption(cursor)
-    .addOption(stage)
+    .addOption(flag.limit)
+    .addOption(flag.cursor)
+    .addOption(flag.stage)
     .action(async (flags) => (await import("./commands/messages.ts")).listMessages(flags, invocation()));
   group
     .command("show <messageId>")
     .description("show a message and its result")
-    .addOption(stage)
+    .addOption(flag.stage)
     .action(async (id, flags) => (await import("./commands/messages.ts")).showMessage(id, flags, invocation()));
   group
     .command("retry <messageId>")
     .description("run a message again; of an incomplete result, only what is missing")
     .option("--wait", "wait for the result, and print it")
-    .addOption(stage)
+    .addOption(flag.stage)
     .action(async (id, flags) => (await import("./commands/messages.ts")).retryMessage(id, flags, invocation()));
 }
 
@@ -182,11 +155,12 @@ function defineMachine(program: Program, invocation: () => Invocation): void {
   program
     .command("mcp")
     .description("serve music_generate and understand_media to an agent, over standard input and output")
-    .addOption(session)
-    .addOption(channel)
-    .addOption(chatType)
-    .addOption(output)
-    .addOption(stage)
+    .addOption(flag.session)
+    .addOption(flag.tenant)
+    .addOption(flag.channel)
+    .addOption(flag.chatType)
+    .addOption(flag.output)
+    .addOption(flag.stage)
     .action(async (flags) =>
       (await import("./commands/mcp.ts")).mcp({ ...flags, version: manifest.version }, invocation()),
     );

@@ -1,14 +1,22 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
-import { messageIdOf } from "@mediabus/core/ids";
 import { MusicCallContext } from "@mediabus/core/music/arguments";
 import * as z from "zod";
 import { type ApiCall, apiCaller } from "./api.ts";
 import { checked } from "./checked.ts";
 import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
-import { presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
-import type { Attachment, Message, MessageFields, PresignedUpload, PresignOptions, SentMessage } from "./message.ts";
+import { featureChecker, guardTenant } from "./features.ts";
+import { idOfUpload, presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
+import type {
+  Attachment,
+  Message,
+  MessageFields,
+  PresignedUpload,
+  PresignOptions,
+  SentMessage,
+  UploadIdentity,
+} from "./message.ts";
 import { type Messages, messageCalls } from "./message-calls.ts";
 import { type Music, musicCalls, type Tasks, taskCalls } from "./music-calls.ts";
 import { apiCallNames, fieldNames, messageNames, presignNames, waitNames } from "./option-names.ts";
@@ -29,8 +37,8 @@ export interface Mediabus {
   waitForResult(messageId: string, options?: WaitOptions): Promise<MediaUnderstood>;
   /** Lets a browser send one file as a message, straight to the inbox. */
   presignUpload(options?: PresignOptions): Promise<PresignedUpload>;
-  /** The id of a message that was uploaded some other way. `versionId` is S3's `x-amz-version-id`. */
-  messageIdOf(upload: { key: string; versionId: string | undefined }): string;
+  /** The id of a message that was uploaded some other way. Give it the upload's `tenant` and `idempotencyKey`, if any. */
+  messageIdOf(upload: UploadIdentity): string;
   /** Stores a file and starts nothing. What it gives can be named as the `image` of a music request. */
   storeAttachment(attachment: Attachment): Promise<string>;
   /** The bytes at a result's `s3://` URI, such as a track or subtitles. */
@@ -51,8 +59,11 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
   const s3 = new S3Client(settings);
   // By default the SDK would sign the checksum of an empty body into the URL.
   const signer = new S3Client({ ...settings, requestChecksumCalculation: "WHEN_REQUIRED" });
-  const call = apiCaller(settings, coordinates.apiFunction);
-  const inbox = { s3, bucket: coordinates.inboxBucket, nameUrl: urlNamer(s3, coordinates.inboxBucket, call) };
+  const callApi = apiCaller(settings, coordinates.apiFunction);
+  const hasFeature = featureChecker(callApi);
+  const call = guardTenant(callApi, hasFeature);
+  const bucket = coordinates.inboxBucket;
+  const inbox = { s3, bucket, hasFeature, nameUrl: urlNamer(s3, bucket, hasFeature) };
   const messages = messageCalls(call);
   const stage = "stage" in options ? options.stage : undefined;
 
@@ -75,8 +86,8 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
       return presignUpload({ ...inbox, s3: signer }, upload);
     },
     messageIdOf(upload) {
-      warnOfSlips("messageIdOf()", upload, { key: 1, versionId: 1 });
-      return messageIdOf(inbox.bucket, upload.key, upload.versionId);
+      warnOfSlips("messageIdOf()", upload, { key: 1, versionId: 1, tenant: 1, idempotencyKey: 1 });
+      return idOfUpload(bucket, upload);
     },
     storeAttachment: (attachment) => storeAttachment(inbox, attachment),
     read: (uri) => readObject(s3, uri),

@@ -16,6 +16,7 @@ export type {
   MusicTaskSucceeded,
 } from "@mediabus/core/events/music-events";
 export type { MusicTask, Track } from "@mediabus/core/events/music-task";
+export type { MessageOptions } from "@mediabus/core/message/options";
 export { type ConnectOptions, connect, type Mediabus } from "./connect.ts";
 export { MediabusError } from "./error.ts";
 export type { Attachment, Message, PresignedUpload, SentMessage } from "./message.ts";

@@ -21,11 +21,12 @@ export type MusicContext = Partial<MusicCallContext>;
 export interface Music {
   /** With `context.sessionKey` this gives a queued task at once. Without, it waits, perhaps minutes, for the tracks. */
   generate(request: MusicRequest, context?: MusicContext, options?: CallOptions): Promise<ApiAnswer<MusicGenerated>>;
-  status(sessionKey: string): Promise<ApiAnswer<MusicStatus>>;
+  /** Each tenant has its own sessions, so name the one that the task was started for. */
+  status(sessionKey: string, context?: { tenant?: string }): Promise<ApiAnswer<MusicStatus>>;
   /** The providers, and what each can do. */
   list(): Promise<ApiAnswer<MusicProviderList>>;
   /** `text` is for the agent's prompt, and is empty while the session has no active task. */
-  sessionHint(sessionKey: string): Promise<ApiAnswer<SessionHint>>;
+  sessionHint(sessionKey: string, context?: { tenant?: string }): Promise<ApiAnswer<SessionHint>>;
 }
 
 export interface Tasks {
@@ -51,9 +52,15 @@ export function musicCalls(call: Call): Music {
         if (answer.details.context.sessionKey || !isActive(answer.details)) return answer;
       }
     },
-    status: (sessionKey) => call(MusicStatus, { operation, arguments: { action: "status" }, context: { sessionKey } }),
+    status: (sessionKey, context) =>
+      call(MusicStatus, {
+        operation,
+        arguments: { action: "status" },
+        context: { sessionKey, tenant: context?.tenant },
+      }),
     list: () => call(MusicProviderList, { operation, arguments: { action: "list" } }),
-    sessionHint: (sessionKey) => call(SessionHint, { operation: "session_hint", context: { sessionKey } }),
+    sessionHint: (sessionKey, context) =>
+      call(SessionHint, { operation: "session_hint", context: { sessionKey, tenant: context?.tenant } }),
   };
 }
 

@@ -5,7 +5,8 @@ import type { WaitOptions } from "./wait.ts";
 /** Every option of a type, as a value. The compiler keeps it complete. */
 type Names<Options> = Record<keyof Options, unknown>;
 
-const contextNames = { caption: 1, sessionKey: 1, channel: 1, chatType: 1, metadata: 1 };
+const senderNames = { tenant: 1, idempotencyKey: 1, options: 1 };
+const contextNames = { caption: 1, sessionKey: 1, channel: 1, chatType: 1, metadata: 1, ...senderNames };
 export const fieldNames: Names<MessageFields> = { ...contextNames, activeModel: 1 };
 export const messageNames: Names<Message> = { attachments: 1, ...fieldNames };
 export const presignNames: Names<PresignOptions> = { ...contextNames, filename: 1, bytes: 1, expiresInSeconds: 1 };

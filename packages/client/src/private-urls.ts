@@ -1,8 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { PutObjectCommand, type S3Client, S3ServiceException } from "@aws-sdk/client-s3";
-import { StackFeatures } from "@mediabus/core/api/message-operations";
 import { redactUrl } from "@mediabus/core/text";
-import type { Call } from "./api.ts";
+import type { HasFeature } from "./features.ts";
 import { warnOnce } from "./warn.ts";
 
 /** A URL as a manifest names it. With a `key`, `url` is redacted and the whole of it is in that object. */
@@ -12,15 +11,7 @@ export interface NamedUrl {
 }
 
 /** Keeps a URL's password, query and bot token out of the manifest, if the stack can find them elsewhere. */
-export function urlNamer(s3: S3Client, bucket: string, call: Call): (url: URL) => Promise<NamedUrl> {
-  let isSupported = false;
-
-  // An older stack would fetch the redacted URL. Only a yes is remembered, so that an upgrade is noticed.
-  async function askStack(): Promise<boolean> {
-    const answer = await call(StackFeatures, { operation: "list_features" }).catch(() => undefined);
-    return answer?.details.features.includes("privateUrls") ?? false;
-  }
-
+export function urlNamer(s3: S3Client, bucket: string, hasFeature: HasFeature): (url: URL) => Promise<NamedUrl> {
   async function store(href: string): Promise<string | undefined> {
     const key = `urls/${randomUUID()}`;
     try {
@@ -35,7 +26,8 @@ export function urlNamer(s3: S3Client, bucket: string, call: Call): (url: URL) =
   return async ({ href, host }) => {
     const redacted = redactUrl(href);
     if (redacted === href || !host) return { url: href };
-    isSupported ||= await askStack();
+    // An older stack would fetch the redacted URL.
+    const isSupported = await hasFeature("privateUrls").catch(() => false);
     const key = isSupported ? await store(href) : undefined;
     if (key) return { url: redacted, key };
     const advice = "Upgrade the stack, and give this program its current uploader policy.";

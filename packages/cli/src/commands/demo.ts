@@ -18,6 +18,7 @@ const quietMs = 5000;
 
 export async function demo(files: string[], flags: MessageFlags, invocation: Invocation): Promise<void> {
   const { terminal } = invocation;
+  const fields = messageFields(flags);
   const config = await loadConfig(invocation);
   const attachments = await checkInputs(files.length > 0 ? files : [packagePath("packages/cli/sample/voice-note.ogg")]);
   const tools = await installTools([...(await toolsForInputs(config, attachments)), "emulator"], config, terminal);
@@ -27,7 +28,7 @@ export async function demo(files: string[], flags: MessageFlags, invocation: Inv
   const stack = await startStack({ config, catalog, tools, keys: process.env, env: process.env });
   const ended = new AbortController();
   try {
-    const work = sendThrough(stack, { ...messageFields(flags), attachments }, terminal, ended.signal);
+    const work = sendThrough(stack, { ...fields, attachments }, terminal, ended.signal);
     const detail = await Promise.race([work, whenAborted(interrupted)]);
     terminal.print(detail, ["", bold("Media Understood"), "", ...resultView(detail)]);
   } finally {

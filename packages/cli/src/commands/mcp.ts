@@ -1,6 +1,7 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { isActive } from "@mediabus/core/events/music-task";
+import { MessageOptions } from "@mediabus/core/message/options";
 import { MusicGenerated } from "@mediabus/core/music/answers";
 import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { parseCall } from "@mediabus/core/music/call";
@@ -13,14 +14,19 @@ import type { CallToolResult, ServerNotification, ServerRequest } from "@modelco
 import * as z from "zod";
 import { explain } from "../explain.ts";
 import { type Invocation, loadConfig, messageFields } from "../invocation.ts";
-import { callMusicTool, madeNoTrack, type ToolFlags, usesStack } from "../music-tool.ts";
+import { callMusicTool, cancelSessionTask, madeNoTrack, type ToolFlags, usesStack } from "../music-tool.ts";
 import { because } from "../views/attachment.ts";
 
 const UnderstandArguments = z.strictObject({
   paths: z.array(z.string()).min(1).max(100).describe("Absolute paths or http(s) URLs. They make one message."),
   caption: z.string().optional().describe("The text that came with the files."),
+  options: MessageOptions.optional().describe("Settings for these files: a language, or a question as image.prompt."),
 });
 type UnderstandArguments = z.infer<typeof UnderstandArguments>;
+
+const CancelArguments = z.strictObject({
+  taskId: z.string().optional().describe("As music_generate gave it. The default is this session's active task."),
+});
 
 /** Shows the real parameters but lets anything by, since the SDK would refuse the loose forms that `parseCall` reads. */
 const WrittenMusicArguments = z
@@ -57,6 +63,19 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
     },
     (call, request) => answer(request, generateMusic(call, flags, invocation, request.signal)),
   );
+  const { session } = flags;
+  // With no session no task outlasts its call.
+  if (session) {
+    server.registerTool(
+      "music_cancel",
+      {
+        description: "Cancel this session's active music task, so that another can start.",
+        inputSchema: CancelArguments,
+        annotations: { idempotentHint: true },
+      },
+      ({ taskId }, request) => answer(request, cancelSessionTask(taskId, { ...flags, session })),
+    );
+  }
   // Closing aborts the calls in flight, whose answers nobody would read.
   process.stdin.once("end", () => server.close());
   await server.connect(new StdioServerTransport());
@@ -77,12 +96,12 @@ async function generateMusic(
 }
 
 async function understandMedia(
-  { paths: inputs, caption }: UnderstandArguments,
+  { paths: inputs, caption, options }: UnderstandArguments,
   flags: ToolFlags,
   invocation: Invocation,
 ): Promise<ApiAnswer<MediaUnderstood>> {
   const paths = await checkInputs(inputs);
-  const fields = messageFields({ ...flags, caption });
+  const fields = messageFields({ ...flags, caption, options });
   let details: MediaUnderstood;
   if (usesStack(flags)) {
     const mediabus = await (await import("../stack/find.ts")).connectStack(flags);

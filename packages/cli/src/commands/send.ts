@@ -13,13 +13,15 @@ type Flags = MessageFlags & StackFlags & { wait?: true; dryRun?: true };
 
 export async function send(files: string[], flags: Flags, { terminal }: Invocation): Promise<void> {
   const attachments = await checkInputs(files);
+  const fields = messageFields(flags);
   const mediabus = await connectStack(flags);
-  const { caption, ...fields } = messageFields(flags);
   if (flags.dryRun) {
-    const plan = await mediabus.messages.plan({ ...fields, attachments: await Promise.all(attachments.map(describe)) });
+    const { sessionKey, channel, chatType, activeModel } = fields;
+    const described = await Promise.all(attachments.map(describe));
+    const plan = await mediabus.messages.plan({ sessionKey, channel, chatType, activeModel, attachments: described });
     return terminal.print(plan, planView(plan));
   }
-  const sent = await mediabus.send({ ...fields, caption, attachments });
+  const sent = await mediabus.send({ ...fields, attachments });
   if (flags.wait) return printResult(mediabus, sent.messageId, terminal);
   const next = commandFor(flags, `messages show ${sent.messageId}`);
   terminal.print(sent, [`Sent ${sent.key}`, `For its result: ${next}`]);

@@ -16,6 +16,7 @@ import { fetchedAttachment, storedAttachment } from "@mediabus/core/message/atta
 import type { AttachmentServices } from "@mediabus/core/message/inbox";
 import { newMessage } from "@mediabus/core/message/lifecycle";
 import { memoryTables } from "@mediabus/core/message/memory-tables";
+import type { MessageOptions } from "@mediabus/core/message/options";
 import { describePlan, type UnplannedContent } from "@mediabus/core/message/plan";
 import { startMessage } from "@mediabus/core/message/start";
 import { countMessage } from "@mediabus/core/message/tally";
@@ -42,6 +43,7 @@ interface LocalMessage {
   channel?: string;
   chatType?: string;
   activeModel?: string;
+  options?: MessageOptions;
   config: Config;
   env: NodeJS.ProcessEnv;
   warn(message: string): void;
@@ -105,7 +107,7 @@ async function attachmentServices({ config, env }: LocalMessage, scratch: string
 }
 
 async function contentOf(
-  { paths, caption, sessionKey, channel, chatType, activeModel }: LocalMessage,
+  { paths, caption, sessionKey, channel, chatType, activeModel, options }: LocalMessage,
   messageId: string,
   services: AttachmentServices,
 ): Promise<UnplannedContent> {
@@ -117,7 +119,7 @@ async function contentOf(
       return storedAttachment({ index }, file, services);
     }),
   );
-  return { caption, context, activeModel, attachments };
+  return { caption, context, activeModel, options, attachments };
 }
 
 async function fileInPlace({ uri }: Location): Promise<LocalCopy> {
