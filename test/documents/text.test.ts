@@ -41,6 +41,13 @@ test("an encoded file stays out of the text", async () => {
   expect(notices).toHaveLength(1);
 });
 
+test("one of many megabytes does too", async () => {
+  const encoded = createHash("shake128", { outputLength: 9_000_000 }).digest("base64");
+  expect(await textOf(`See data:;base64,${encoded} and ${encoded}.`)).toBe(
+    "See data:;base64,[binary data] and [binary data].",
+  );
+});
+
 test("blank text is empty", async () => {
   await expect(readDocument(" \n\n")).rejects.toMatchObject({ reason: "empty" });
 });

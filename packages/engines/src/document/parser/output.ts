@@ -1,6 +1,6 @@
 import type { PageRange } from "@mediabus/core/reading";
 import type { Report } from "../protocol.ts";
-import { clean, leftOut } from "./clean.ts";
+import { clean, leftOut, withoutEncodedFiles } from "./clean.ts";
 import { type Row, tableBlocks } from "./table.ts";
 
 /** Thrown through a parser to stop it, once it has written all that is wanted. */
@@ -74,8 +74,11 @@ export class Output {
   /** Text that is laid out already. */
   verbatim(text: string): void {
     this.endParagraph({ isLast: true });
-    const kept = clean(text).replace(/^\n+/, "").trimEnd();
+    // Cleaning copies a text several times, and seldom halves it.
+    const [whole, wantedChars] = [withoutEncodedFiles(text).trimEnd(), 2 * this.maxChars + 100];
+    const kept = clean(whole.slice(0, wantedChars)).replace(/^\n+/, "").trimEnd();
     if (kept) this.#take(kept, false);
+    if (whole.length > wantedChars) throw new Full();
   }
 
   startTable(): void {
