@@ -3,7 +3,7 @@ import { bus } from "./bus.ts";
 import { keyPrefix } from "./keys.ts";
 import { downloads, jobQueues, uploads } from "./queues.ts";
 import { arnOf, physicalName } from "./stage.ts";
-import { jobs, memos, messages, tasks, usage } from "./tables.ts";
+import { jobs, memos, messages, slots, tasks, usage } from "./tables.ts";
 
 export const machineName = physicalName("music");
 /** Known ahead of the machine, which itself waits for its step function. */
@@ -16,6 +16,7 @@ export const settings = {
   MEDIABUS_RESULTS_BUCKET: results.name,
   MEDIABUS_MESSAGES_TABLE: messages.name,
   MEDIABUS_JOBS_TABLE: jobs.name,
+  MEDIABUS_SLOTS_TABLE: slots.name,
   MEDIABUS_MEMOS_TABLE: memos.name,
   MEDIABUS_TASKS_TABLE: tasks.name,
   MEDIABUS_USAGE_TABLE: usage.name,

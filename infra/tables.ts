@@ -21,6 +21,12 @@ export const jobs = new sst.aws.Dynamo("Jobs", {
   primaryIndex: { hashKey: "messageId", rangeKey: "jobId" },
 });
 
+export const slots = new sst.aws.Dynamo("Slots", {
+  ...common,
+  fields: { owner: "string", place: "string" },
+  primaryIndex: { hashKey: "owner", rangeKey: "place" },
+});
+
 export const memos = new sst.aws.Dynamo("Memos", {
   ...common,
   fields: { memoKey: "string" },

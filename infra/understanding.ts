@@ -7,11 +7,13 @@ import { defineConsumer } from "./function.ts";
 import { readKeys } from "./keys.ts";
 import { allow } from "./policy.ts";
 import { deadLetters, downloads, jobQueues, sendTo, uploads } from "./queues.ts";
-import { addCharges, changeRows, checkBudgets, jobs, memos, messages, query } from "./tables.ts";
+import { addCharges, changeRows, checkBudgets, jobs, memos, messages, query, slots } from "./tables.ts";
 
 /** Whoever moves a message on may have to release its next job, or finish it. */
 export const advanceMessages = [
-  changeRows(messages),
+  changeRows(messages, slots),
+  query(slots),
+  allow(["dynamodb:DeleteItem"], [slots.arn]),
   query(jobs),
   ...readObjects(results, "results", "work"),
   writeObjects(results, "results"),

@@ -25,6 +25,13 @@ test.for([
     parts: 1,
     statusLine: audioOk,
   },
+  {
+    name: "a voice note that needs a slot",
+    start: () => uploadSpeech(rig, 3, { "mediabus-tenant": "limited" }),
+    paid: 1,
+    parts: 1,
+    statusLine: audioOk,
+  },
   { name: "a photo, a voice note and a video", start: () => sendAllThree(rig), paid: 3, parts: 1, statusLine: allOk },
   { name: "a recording that is split", start: () => uploadSpeech(rig, 12), paid: 2, parts: 2, statusLine: audioOk },
 ])("$name survives a crash at every AWS call", { timeout: 600_000 }, async (scenario, { annotate }) => {

@@ -4,6 +4,7 @@ import { fixture, generate, voice } from "../support/fixtures.ts";
 
 /** One vendor entry to a capability, so that every paid call is plain to count. Audio over 8 s is split. */
 export const mediaConfig = (baseUrl) => ({
+  tenants: { limited: { maxConcurrent: 1 } },
   tools: {
     media: {
       reuse: false,
@@ -18,8 +19,8 @@ export const mediaConfig = (baseUrl) => ({
 export const speech = async (seconds) =>
   readFile(await generate(`plain-${seconds}.wav`, [...voice(seconds), "-ar", "16000", "-ac", "1", "-bitexact"]));
 
-export const uploadSpeech = async ({ stack }, seconds = 3) =>
-  stack.upload(`uploads/${randomUUID()}`, await speech(seconds));
+export const uploadSpeech = async ({ stack }, seconds = 3, metadata = undefined) =>
+  stack.upload(`uploads/${randomUUID()}`, await speech(seconds), metadata);
 
 export async function sendAllThree({ stack }) {
   const files = [

@@ -27,13 +27,14 @@ const action = fc.tuple(
 );
 
 /** Plays a script in which every call to a store waits for its turn, then lets redelivery and the sweeper finish. */
-async function play(script, concurrency, whenTimeMoves = () => {}) {
+async function play(script, { concurrency, maxConcurrent }, whenTimeMoves = () => {}) {
   const waiting = [];
   const running = [];
   let scripted = true;
   let lostReplies = 0;
   const world = memoryWorld({
     config: { ...config, concurrency },
+    tenants: { acme: { maxConcurrent } },
     async around(name, work) {
       const fate = scripted ? await new Promise((resume) => waiting.push(resume)) : "proceed";
       if (fate !== "proceed" && ["vendor.read", "jobs.swap"].includes(name)) lostReplies++;
@@ -47,7 +48,7 @@ async function play(script, concurrency, whenTimeMoves = () => {}) {
   const start = (work, onCrash = () => {}) =>
     running.push(work.catch((error) => (error.message === "crash" ? onCrash() : Promise.reject(error))));
 
-  world.send(files);
+  world.send(files, { Tenant: "acme" });
   for (const [step, [kind, choice]] of script.entries()) {
     whenTimeMoves(world, step);
     const [messageId] = world.messageIds;
@@ -66,7 +67,7 @@ async function play(script, concurrency, whenTimeMoves = () => {}) {
   scripted = false;
   for (const resume of waiting) resume("proceed");
   await Promise.all(running);
-  for (let round = 0; round < 12; round++) {
+  for (let round = 0; round < 16; round++) {
     world.clock += 301_000;
     for (const delivery of world.deliveries.splice(0)) await world.deliver(delivery);
     await world.sweep();
@@ -74,13 +75,17 @@ async function play(script, concurrency, whenTimeMoves = () => {}) {
   return { world, lostReplies };
 }
 
-const scripts = [fc.array(action, { minLength: 20, maxLength: 250, size: "max" }), fc.integer({ min: 1, max: 3 })];
-const seeded = { seed: 20260101, numRuns: 150 };
+const limits = fc.record({
+  concurrency: fc.integer({ min: 1, max: 3 }),
+  maxConcurrent: fc.constantFrom(undefined, undefined, 1, 2),
+});
+const scripts = [fc.array(action, { minLength: 20, maxLength: 250, size: "max" }), limits];
+const seeded = { seed: 20260101, numRuns: 250 };
 
 test("under any order of duplicates and crashes there is one whole event, and only a lost reply is paid twice", () =>
   fc.assert(
-    fc.asyncProperty(...scripts, async (script, concurrency) => {
-      const { world, lostReplies } = await play(script, concurrency);
+    fc.asyncProperty(...scripts, async (script, limits) => {
+      const { world, lostReplies } = await play(script, limits);
       expect(new Set(world.events.map(({ json }) => json)).size).toBe(1);
       expect(world.events[0].body).toBe(wholeBody);
       expect(world.reads.length).toBeLessThanOrEqual(6 + lostReplies);
@@ -92,8 +97,8 @@ test("under any order of duplicates and crashes there is one whole event, and on
 
 test("when leases run out under live workers, the event is still one and whole", () =>
   fc.assert(
-    fc.asyncProperty(...scripts, async (script, concurrency) => {
-      const { world } = await play(script, concurrency, (world) => Object.assign(world, { clock: world.clock + 8000 }));
+    fc.asyncProperty(...scripts, async (script, limits) => {
+      const { world } = await play(script, limits, (world) => Object.assign(world, { clock: world.clock + 8000 }));
       expect([...new Set(world.events.map(({ json }) => json))].map((json) => JSON.parse(json).body)).toEqual([
         wholeBody,
       ]);
@@ -104,8 +109,8 @@ test("when leases run out under live workers, the event is still one and whole",
 test("whenever the deadline falls against the results, there is one event with an outcome for every attachment", async () => {
   const bodies = new Set();
   await fc.assert(
-    fc.asyncProperty(...scripts, fc.nat(200), async (script, concurrency, deadlineStep) => {
-      const { world } = await play(script, concurrency, (world, step) => {
+    fc.asyncProperty(...scripts, fc.nat(200), async (script, limits, deadlineStep) => {
+      const { world } = await play(script, limits, (world, step) => {
         if (step === deadlineStep) world.clock += config.deadlineSeconds * 1000;
       });
       expect(new Set(world.events.map(({ json }) => json)).size).toBe(1);

@@ -19,7 +19,12 @@ export const media = (kind, facts = {}) => JSON.stringify({ kind, ...facts }).pa
  * The core steps over stores in memory, for tests of rules and orderings that would be slow or out of reach on the
  * emulator. `read(entry, file)` plays the vendors. `around(name, work)` wraps every call to a store.
  */
-export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.words }), around = (_, work) => work() }) {
+export function memoryWorld({
+  config = {},
+  tenants = {},
+  read = (_, file) => ({ text: file.words }),
+  around = (_, work) => work(),
+}) {
   const world = { clock: Date.parse("2026-01-01"), deliveries: [], events: [], reads: [], messageIds: new Set() };
   const objects = new Map();
   const memos = new Map();
@@ -40,7 +45,7 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
   const piece = (facts) => ({ path: media("piece", facts), contentType: "audio/wav", bytes: 2000 });
 
   const services = {
-    config: parseConfig(JSON.stringify({ tools: { media: config } })).config,
+    config: parseConfig(JSON.stringify({ tenants, tools: { media: config } })).config,
     leaseSeconds: 30,
     now: () => world.clock,
     telemetry: { info() {}, warn() {}, attempt() {}, count() {} },
@@ -53,6 +58,7 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
     }),
     jobs: guard("jobs", tables.jobs),
     ledger: guard("ledger", memoryLedger()),
+    slots: guard("slots", tables.slots),
     memos: { get: async (key) => memos.get(key), put: async (memo) => void memos.set(memo.memoKey, memo) },
     results: {
       uriOf: (key) => key,
@@ -64,7 +70,9 @@ export function memoryWorld({ config = {}, read = (_, file) => ({ text: file.wor
     },
     queues: guard("queues", {
       sendJobs: (messageId, jobs, delaySeconds = 0) =>
-        world.deliveries.push(...jobs.map(({ jobId }) => delayed({ messageId, jobId }, delaySeconds))),
+        world.deliveries.push(
+          ...jobs.map(({ jobId, owner, group }) => delayed({ messageId, jobId, owner, group }, delaySeconds)),
+        ),
       sendArrival: (arrival) => world.deliveries.push(arrival),
     }),
     bus: guard("bus", { publish: (detailType, json) => world.events.push({ detailType, json, ...JSON.parse(json) }) }),

@@ -84,7 +84,7 @@ const provider = shared({
 
 const tenant = ours({
   dailyBudgetUsd: z.number().min(0).optional().describe("Past this, in a UTC day, entries with a price are skipped."),
-  maxConcurrent: count.max(1000).optional().describe("How many of its jobs may be queued or running at once."),
+  maxConcurrent: count.max(100).optional().describe("How many of its jobs may be queued or running at once."),
 });
 
 /** The file that users write, in either of OpenClaw's dialects. */

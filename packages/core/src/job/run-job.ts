@@ -1,11 +1,13 @@
 import { advanceMessage, closeOverdue } from "../message/advance.ts";
+import { groupOf } from "../message/fairness.ts";
 import { contentOf } from "../message/finish.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { type Job, jobsOf } from "../message/jobs.ts";
 import { isOverdue } from "../message/lifecycle.ts";
 import type { MessageRow } from "../message/message-row.ts";
 import { configFor } from "../message/options.ts";
-import type { JobKey, MessageServices } from "../message/services.ts";
+import type { JobTicket, MessageServices } from "../message/services.ts";
+import { freeSlot } from "../message/slots.ts";
 import { Lease, LeaseLost } from "../storage/lease.ts";
 import { errorFacts } from "../telemetry.ts";
 import { crashedVerdict } from "../verdict.ts";
@@ -20,7 +22,7 @@ import type { Delivery, WorkerServices } from "./services.ts";
 const hideMarginSeconds = 5;
 
 /** Takes a job as far as this delivery's time allows. Safe to repeat, and to run twice at once. */
-export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices): Promise<void> {
+export function runJob(key: Ticket, delivery: Delivery, services: WorkerServices): Promise<void> {
   return withLease(key, services, async (message, job, lease) => {
     await using _renewal = lease.keepAlive(
       (error) =>
@@ -40,36 +42,46 @@ export function runJob(key: JobKey, delivery: Delivery, services: WorkerServices
 }
 
 /** Ends a job that its queue has given up on. */
-export function abandonJob(key: JobKey, services: MessageServices & LeaseServices & ChargeServices): Promise<void> {
+export function abandonJob(key: Ticket, services: JobServices): Promise<void> {
   return withLease(key, services, (_message, _job, lease) =>
     lease.save({ state: "ended", lease: undefined, verdict: crashedVerdict }),
   );
 }
 
-async function withLease(
-  { messageId, jobId }: JobKey,
-  services: MessageServices & LeaseServices & ChargeServices,
-  work: (message: MessageRow, job: Job, lease: Lease<JobRow>) => Promise<JobRow>,
-): Promise<void> {
+type JobServices = MessageServices & LeaseServices & ChargeServices;
+type Ticket = Omit<JobTicket, "formatVersion">;
+type Work = (message: MessageRow, job: Job, lease: Lease<JobRow>) => Promise<JobRow>;
+
+async function withLease(ticket: Ticket, services: JobServices, work: Work): Promise<void> {
+  const { messageId, jobId, owner } = ticket;
   const message = await services.messages.get(messageId);
   // A job of an earlier run is not among them.
   const job = message?.state === "running" && jobsOf(message).get(jobId);
   if (!job || isOverdue(message, services)) await settleLateCharge({ messageId, jobId }, services);
-  if (!job) return;
-  if (isOverdue(message, services)) return closeOverdue(message, services);
+  const againIn = job ? await workOn(message, job, services, work) : undefined;
+  if (job && againIn !== undefined) {
+    await services.queues.sendJobs(messageId, [{ ...job, owner, group: groupOf(message, job) }], againIn);
+  } else if (owner) await freeSlot(owner, ticket, services);
+}
+
+/** Gives the seconds after which the job must come round again, unless it is over. */
+async function workOn(message: MessageRow, job: Job, services: JobServices, work: Work): Promise<number | undefined> {
+  const { messageId } = message;
+  const { jobId } = job;
+  if (isOverdue(message, services)) return void (await closeOverdue(message, services));
   try {
     const claim = await claimJob(message, jobId, services);
     const settled = settleCharge(claim instanceof Lease ? claim.row : claim, services);
     const row = await (claim instanceof Lease
       ? settled.then(() => work(message, job, claim)).catch((error) => letGo(claim, error))
       : settled.then(() => claim));
-    if (row.state === "ended") return await advanceMessage(message, job, row, services);
-    // The job waits, is out of time here, or is with another worker, who may yet die. It must come round again.
-    await services.queues.sendJobs(messageId, [job], secondsUntilFree(row, services.now()));
+    if (row.state === "ended") return void (await advanceMessage(message, job, row, services));
+    // The job waits, is out of time here, or is with another worker, who may yet die.
+    return secondsUntilFree(row, services.now());
   } catch (error) {
     if (!(error instanceof LeaseLost)) throw error;
     services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });
-    await services.queues.sendJobs(messageId, [job], services.leaseSeconds);
+    return services.leaseSeconds;
   }
 }
 

@@ -1,3 +1,4 @@
+import { queueJobs } from "./fairness.ts";
 import { finishUnderstood } from "./finish.ts";
 import { childGroupsOf, type JobRow } from "./job-row.ts";
 import { groupsOf, type Job } from "./jobs.ts";
@@ -41,8 +42,8 @@ export async function advanceMessage(
     services,
   );
   // Also when the job was struck off before: that delivery may have died before it could send these.
-  const released = releasedBy(job, after ?? before ?? known, services.config.media.concurrency);
-  await services.queues.sendJobs(messageId, released);
+  const latest = after ?? before ?? known;
+  await queueJobs(latest, releasedBy(job, latest, services.config.media.concurrency), services);
 }
 
 /** Finishes a message that is past its deadline with what it has so far. */

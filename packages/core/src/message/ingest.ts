@@ -5,6 +5,7 @@ import { messageIdOf } from "../ids.ts";
 import { unstash } from "../storage/results.ts";
 import type { Verdict } from "../verdict.ts";
 import { storedAttachment } from "./attachments.ts";
+import { ownerKeyOf } from "./fairness.ts";
 import { isRepeat, keyedIdOf, noteRepeat } from "./identity.ts";
 import type { IngestServices, StoredFile } from "./inbox.ts";
 import { type MessageDraft, newMessage } from "./lifecycle.ts";
@@ -53,7 +54,10 @@ async function takeArrival(
   const waitingSince = arrival.waitingSince ?? new Date(services.now()).toISOString();
   const waitedMs = services.now() - Date.parse(waitingSince);
   const content = await orFailure(readContent(message, file, waitedMs < lateFileMs, services));
-  if (content === "needsDownloads") return services.queues.sendDownload({ ...arrival, waitingSince });
+  if (content === "needsDownloads") {
+    const group = ownerKeyOf((await contextOf(message, file)) ?? {});
+    return services.queues.sendDownload({ ...arrival, waitingSince }, group);
+  }
   if (content === "lateFile")
     return services.queues.sendArrival({ ...arrival, waitingSince }, waitedMs < 5_000 ? 1 : 5);
   if (!(content instanceof Failure)) return startMessage(message, known, content, services);

@@ -6,9 +6,16 @@ import type { Telemetry } from "../telemetry.ts";
 import type { JobRow } from "./job-row.ts";
 import type { Job } from "./jobs.ts";
 import type { Arrival, MessageRow } from "./message-row.ts";
+import type { SlotTable } from "./slot-rows.ts";
 
 /** What travels on each kind's queue. */
-export const JobTicket = z.object({ formatVersion: z.literal(1), messageId: z.string(), jobId: z.string() });
+export const JobTicket = z.object({
+  formatVersion: z.literal(1),
+  messageId: z.string(),
+  jobId: z.string(),
+  /** Set if the job holds one of this owner's slots, which must be freed even if the message has gone. */
+  owner: z.string().optional(),
+});
 export type JobTicket = z.infer<typeof JobTicket>;
 
 export type JobKey = Pick<JobTicket, "messageId" | "jobId">;
@@ -18,12 +25,16 @@ export interface JobTable extends Table<JobRow, JobKey> {
   list(messageId: string, run: number): Promise<JobRow[]>;
 }
 
+export interface QueuedJob extends Pick<Job, "jobId" | "kind">, Pick<JobTicket, "owner"> {
+  group?: string;
+}
+
 /** Delivery is at least once, in any order. */
 export interface Queues {
-  sendJobs(messageId: string, jobs: Job[], delaySeconds?: number): Promise<void>;
+  sendJobs(messageId: string, jobs: QueuedJob[], delaySeconds?: number): Promise<void>;
   sendArrival(arrival: Arrival, delaySeconds?: number): Promise<void>;
   /** For a manifest with URLs to fetch. */
-  sendDownload(arrival: Arrival): Promise<void>;
+  sendDownload(arrival: Arrival, group?: string): Promise<void>;
 }
 
 /** What every step in a message's life works with. */
@@ -31,6 +42,7 @@ export interface MessageServices {
   config: Config;
   messages: Table<MessageRow, string>;
   jobs: JobTable;
+  slots: SlotTable;
   results: ResultStore;
   queues: Queues;
   telemetry: Telemetry;

@@ -1,5 +1,6 @@
 import type { Context } from "../events/envelope.ts";
 import { stash } from "../storage/results.ts";
+import { queueJobs } from "./fairness.ts";
 import { finishRejected, finishUnderstood, type Rejection } from "./finish.ts";
 import { attachmentJobId, type JobGroup } from "./jobs.ts";
 import { type MessageDraft, updateMessage } from "./lifecycle.ts";
@@ -54,7 +55,7 @@ function ownerOf({ tenant, sessionKey }: Context): Pick<MessageRow, "tenant" | "
 
 /** Queues whatever may run now. A job that is already queued or running comes to no harm by it. */
 export async function resendJobs(message: MessageRow, services: MessageServices): Promise<void> {
-  await services.queues.sendJobs(message.messageId, runnableJobs(message, services.config.media.concurrency));
+  await queueJobs(message, runnableJobs(message, services.config.media.concurrency), services);
 }
 
 /** Of several deliveries of one run, only the first gets to make the change. */

@@ -14,6 +14,7 @@ const settings = {
   MESSAGES_TABLE: name,
   JOBS_TABLE: name,
   MEMOS_TABLE: name,
+  SLOTS_TABLE: name,
   TASKS_TABLE: name,
   USAGE_TABLE: name,
   UPLOADS_QUEUE_URL: name,

@@ -9,11 +9,19 @@ const sqs = new SQSClient({ ...clientOptions, useQueueUrlAsEndpoint: false });
 
 const messagesPerCall = 10;
 
-export async function sendMessages(queueUrl: string, bodies: object[], delaySeconds?: number): Promise<void> {
-  for (let start = 0; start < bodies.length; start += messagesPerCall) {
-    const Entries = bodies
-      .slice(start, start + messagesPerCall)
-      .map((body, index) => ({ Id: String(index), MessageBody: JSON.stringify(body), DelaySeconds: delaySeconds }));
+/** A standard queue puts other groups first while one of them is flooding it. */
+export async function sendMessages(
+  queueUrl: string,
+  messages: { body: object; group?: string }[],
+  delaySeconds?: number,
+): Promise<void> {
+  for (let start = 0; start < messages.length; start += messagesPerCall) {
+    const Entries = messages.slice(start, start + messagesPerCall).map(({ body, group }, index) => ({
+      Id: String(index),
+      MessageBody: JSON.stringify(body),
+      MessageGroupId: group,
+      DelaySeconds: delaySeconds,
+    }));
     const { Failed } = await sqs.send(new SendMessageBatchCommand({ QueueUrl: queueUrl, Entries }));
     // SQS reports a refused entry inside a 200.
     if (Failed?.length) throw new Error(`SQS refused ${Failed.length} messages: ${Failed[0]?.Code}`);

@@ -1,0 +1,50 @@
+import type { Context } from "../events/envelope.ts";
+import { stableId } from "../ids.ts";
+import { limitsOf, tenantKeyOf } from "../tenant.ts";
+import { type Job, jobsOf } from "./jobs.ts";
+import { deadlineOf } from "./lifecycle.ts";
+import type { MessageRow } from "./message-row.ts";
+import type { MessageServices } from "./services.ts";
+import { waitingPrefix } from "./slot-rows.ts";
+import { awaitSlots } from "./slots.ts";
+
+/** Each further job of a message waits as if it came this much later, so a note passes a long recording's parts. */
+const staggerMs = 10_000;
+
+/** Whose share a message's work counts against: its tenant's, or else its session's. */
+export function ownerKeyOf({ tenant, sessionKey }: Pick<Context, "tenant" | "sessionKey">): string | undefined {
+  return tenant ? tenantKeyOf(tenant) : sessionKey && stableId("session", sessionKey);
+}
+
+/** The queue is fair among groups. Parts have their own, so that they hold up not even their sender's short notes. */
+export function groupOf(message: MessageRow, { role }: Job): string | undefined {
+  const owner = ownerKeyOf(message);
+  return role === "part" ? `${owner ?? message.messageId}-parts` : owner;
+}
+
+/** Queues jobs that are ready to run, as far as their owner's `maxConcurrent` allows. Safe to repeat. */
+export async function queueJobs(message: MessageRow, jobs: Job[], services: MessageServices): Promise<void> {
+  const { messageId, startedAt, tenant = "*" } = message;
+  const queued = jobs.map((job) => ({ jobId: job.jobId, kind: job.kind, group: groupOf(message, job) }));
+  const owner = ownerKeyOf(message);
+  const { maxConcurrent } = limitsOf(services.config, tenant);
+  if (!owner || !maxConcurrent || jobs.length === 0) return services.queues.sendJobs(messageId, queued);
+
+  const order = new Map([...jobsOf(message).keys()].map((jobId, index) => [jobId, index]));
+  const until = deadlineOf(message, services.config);
+  const waiting = queued.map((job) => {
+    const time = new Date(Date.parse(startedAt) + (order.get(job.jobId) ?? 0) * staggerMs).toISOString();
+    const place = `${waitingPrefix}${time}#${messageId}#${job.jobId}`;
+    return {
+      formatVersion: 1 as const,
+      ...job,
+      messageId,
+      owner,
+      place,
+      maxConcurrent,
+      until,
+      ttl: Math.ceil(until / 1000),
+    };
+  });
+  await awaitSlots(owner, waiting, services);
+}
