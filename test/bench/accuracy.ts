@@ -1,11 +1,23 @@
-// The default model's error rate in each language, through the whole of `mediabus understand`.
-import { clips, shortClips } from "./speech/clips.ts";
+// Error rates in each language, through the whole of `mediabus understand`.
+import { type Clip, clips, isParakeets, shortClips } from "./speech/clips.ts";
 import { mediabus } from "./speech/contenders.ts";
 import { measureAll, printErrorRates } from "./speech/measure.ts";
 
-const longClips = clips.filter((clip) => !shortClips.includes(clip));
-
-for (const [title, some] of Object.entries({ "Clips of up to 30 s": shortClips, "Longer recordings": longClips })) {
-  const [results] = await measureAll([mediabus()], some);
-  printErrorRates({ [title]: results });
+async function compare(title: string, some: Clip[], models: string[]) {
+  const columns = {};
+  for (const model of models) [columns[model]] = await measureAll([await mediabus(model)], some);
+  console.log(`${title}\n`);
+  printErrorRates(columns);
 }
+
+await compare("Clips of up to 30 s, in Parakeet's languages", shortClips.filter(isParakeets), ["auto", "base"]);
+await compare(
+  "Other languages",
+  shortClips.filter((clip) => !isParakeets(clip)),
+  ["auto", "base", "turbo"],
+);
+await compare(
+  "Longer recordings",
+  clips.filter((clip) => !shortClips.includes(clip)),
+  ["auto", "base"],
+);

@@ -1,25 +1,27 @@
-// The longest recording once and ten times over: time should grow in step, and memory not at all.
-import { score } from "../support/error-rate.ts";
+// A minute in four languages, and two hours that have that minute in every five: memory should not grow.
 import { printTable } from "./report.ts";
-import { convert, longestClip } from "./speech/clips.ts";
-import { mediabus } from "./speech/contenders.ts";
-import { errorRate, peakMebibytes } from "./speech/measure.ts";
+import { clips, convert } from "./speech/clips.ts";
+import { reader } from "./speech/contenders.ts";
+import { peakMebibytes } from "./speech/measure.ts";
 
-async function transcribe(times: number) {
-  const path = await convert(["-stream_loop", `${times - 1}`, "-i", longestClip.path, "-c", "copy"], `${times}.ogg`);
-  const startedAt = performance.now();
-  const text = await mediabus()(path);
-  return { times, text, seconds: (performance.now() - startedAt) / 1000, peaks: peakMebibytes() };
-}
-
-// Scoring comes after both, so that its memory is in neither's peak.
-const runs = [await transcribe(1), await transcribe(10)];
-
-printTable(
-  ["Audio (s)", "Word errors", "Time (s)", "Seconds a minute", "Node's peak (MiB)", "Engine's peak (MiB)"],
-  runs.map(({ times, text, seconds, peaks }) => {
-    const audioSeconds = longestClip.seconds * times;
-    const errors = errorRate([score(`${longestClip.reference} `.repeat(times), text, longestClip.language)]);
-    return [Math.round(audioSeconds), errors, seconds.toFixed(1), ((60 * seconds) / audioSeconds).toFixed(2), ...peaks];
-  }),
+/** Between them they call on every model. */
+const chosen = clips.filter(({ path }) => /en-fleurs-00[01]|de-fleurs-00[01]|fr-fleurs-002|aishell/.test(path));
+const inputs = chosen.flatMap(({ path }) => ["-i", path]);
+const minute = await convert(
+  [...inputs, "-filter_complex", `concat=n=${chosen.length}:v=0:a=1`, "-ar", "16000"],
+  "minute.flac",
 );
+const padded = await convert(["-i", minute, "-af", "apad=whole_dur=300"], "padded.flac");
+const twoHours = await convert(["-stream_loop", "23", "-i", padded], "two-hours.flac");
+
+const read = await reader("auto");
+const rows: (string | number)[][] = [];
+for (const [path, copies] of [
+  [minute, 1],
+  [twoHours, 24],
+] as const) {
+  const { durationSeconds, text = "", partial } = await read(path);
+  const characters = partial ? "partial" : Math.round(text.length / copies);
+  rows.push([Math.round(durationSeconds), copies, characters, ...peakMebibytes()]);
+}
+printTable(["Audio (s)", "Minutes of speech", "Characters for each", "Node's peak (MiB)", "Engine's peak (MiB)"], rows);

@@ -1,35 +1,34 @@
-// Each model size's error rate, time and cost on the clips of up to 30 s.
-
-import { whisperModelSizes } from "@mediabus/core/tools";
-import { ensureWhisperModel } from "@mediabus/engines/speech/setup/model";
+// Each model's error rate, time and cost on the short clips in Parakeet's languages, with the language not given.
 import { price } from "./prices.ts";
 import { printTable } from "./report.ts";
-import { secondsOf, shortClips } from "./speech/clips.ts";
+import { isParakeets, secondsOf, shortClips } from "./speech/clips.ts";
 import { mediabus, threads } from "./speech/contenders.ts";
 import { errorRate, measureAll, peakMebibytes, total } from "./speech/measure.ts";
 
 /** Lambda's list price on x86-64 in us-east-1, for a function that has a whole vCPU, or 1,769 MB, for each thread. */
 const dollarsPerSecond = price.gigabyteSecond * ((threads * 1_769) / 1_024);
 const vendorPrices = { "Amazon Transcribe": 0.006, Groq: 0.00067 };
+/** Lambda guarantees only AVX2. With nothing set, the engine takes the best that the processor has. */
+const modelsByCpu = { "": ["base", "auto", "tiny", "small"], avx2: ["base", "auto"] };
 
-const minutes = secondsOf(shortClips) / 60;
+const clips = shortClips.filter(isParakeets);
 const rows: (string | number)[][] = [];
-for (const size of whisperModelSizes) {
-  const transcribe = mediabus(await ensureWhisperModel(size, console.error));
-  await transcribe(shortClips[0].path);
-  const [results] = await measureAll([transcribe], shortClips);
-  const secondsPerMinute = total(results, "seconds") / minutes;
-  rows.push([
-    size,
-    errorRate(results.filter(({ language }) => language === "en")),
-    errorRate(results.filter(({ language }) => language !== "en")),
-    peakMebibytes()[1],
-    secondsPerMinute.toFixed(1),
-    `$${(secondsPerMinute * dollarsPerSecond).toFixed(5)}`,
-  ]);
+for (const [cpu, models] of Object.entries(modelsByCpu)) {
+  if (cpu) process.env.MEDIABUS_CPU = cpu;
+  let baseSeconds: number;
+  for (const model of models) {
+    const transcribe = await mediabus(model);
+    await transcribe(clips[0].path);
+    const [results] = await measureAll([transcribe], clips);
+    const seconds = (60 * total(results, "seconds")) / secondsOf(clips);
+    baseSeconds ??= seconds;
+    const cost = `$${(seconds * dollarsPerSecond).toFixed(5)}`;
+    const times = [seconds.toFixed(2), `${(seconds / baseSeconds).toFixed(2)}x`];
+    rows.push([model, cpu || "best", errorRate(results), peakMebibytes()[1], ...times, cost]);
+  }
 }
 
 printTable(
-  ["Model", "Errors, English", "Errors, others", "Engine's peak (MiB)", "Seconds a minute", "Cost a minute"],
-  [...rows, ...Object.entries(vendorPrices).map(([name, price]) => [name, "", "", "", "", `$${price}`])],
+  ["Model", "Instructions", "Errors", "Engine's peak (MiB)", "Seconds a minute", "To base", "Cost a minute"],
+  [...rows, ...Object.entries(vendorPrices).map(([name, price]) => [name, "", "", "", "", "", `$${price}`])],
 );

@@ -1,4 +1,4 @@
-// From the uploaded bytes to the text, beside stock whisper-cli and faster-whisper, on the clips of up to 30 s.
+// Our Whisper `base` from the uploaded bytes to the text, beside stock whisper-cli and faster-whisper, on the clips of up to 30 s.
 import { printTable } from "./report.ts";
 import { secondsOf, shortClips } from "./speech/clips.ts";
 import { mediabus, stockCli, threads } from "./speech/contenders.ts";
@@ -6,7 +6,11 @@ import { startFasterWhisper } from "./speech/faster-whisper.ts";
 import { measureAll, printErrorRates, total } from "./speech/measure.ts";
 
 using fasterWhisper = await startFasterWhisper();
-const contenders = { mediabus: mediabus(), "faster-whisper": fasterWhisper.transcribe, "whisper-cli": stockCli };
+const contenders = {
+  mediabus: await mediabus("base"),
+  "faster-whisper": fasterWhisper.transcribe,
+  "whisper-cli": stockCli,
+};
 const names = Object.keys(contenders);
 
 // One clip to warm up on.

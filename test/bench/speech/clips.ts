@@ -32,6 +32,7 @@ export const clips: Clip[] = readFileSync(sharedPath("media/speech/transcripts.t
   });
 
 export const shortClips = clips.filter(({ seconds }) => seconds <= 30);
+export const isParakeets = ({ language }: { language: string }) => !["zh", "ja"].includes(language);
 export const longestClip = clips.reduce((longest, clip) => (clip.seconds > longest.seconds ? clip : longest));
 
 export const secondsOf = (some: Clip[]) => some.reduce((sum, { seconds }) => sum + seconds, 0);

@@ -87,14 +87,17 @@ void ParakeetReader::reconsider(const LanguageRun& doubt, const Words& words, in
   const bool isConfirmed = isSure || (found.language == doubt.language && !doubt.isGuess());
   const bool isSpeech = words.size() >= wordsOfSpeech;
   if (!isSpeech && found.noSpeechProbability > (isSure ? surelyNoise : suspectOfNoise)) {
-    // A word or two in noise stay, if they came in the flow of other words.
-    if (depth == 0 && parakeetKnows(doubt.language) && confidenceOf(words) >= plausible) accept(doubt, words, maxDepth);
+    // A word or two in noise stay if they are likely, which takes more where Parakeet first wrote none.
+    const bool isLikely = confidenceOf(words) >= (depth == 0 ? plausible : convincing);
+    if (isLikely && parakeetKnows(doubt.language)) accept(doubt, words, maxDepth);
     return;
   }
 
   const bool isKnown = isConfirmed && parakeetKnows(found.language);
-  const float needed = isKnown ? 0 : isSure || !parakeetKnows(doubt.language) ? convincing : plausible;
-  if (words.empty() || confidenceOf(words) < needed) return leaveForWhisper(doubt.span, isSpeech);
+  const bool isForeign = !isKnown && (isSure || !parakeetKnows(doubt.language));
+  // In a language that it knows, Parakeet's doubtful sentence is still better than Whisper's.
+  const bool isKept = (isKnown && isSpeech) || confidenceOf(words) >= (isForeign ? convincing : plausible);
+  if (!isKept) return leaveForWhisper(doubt.span, isSpeech);
   if (isKnown && isSure) return accept({doubt.span, found.language, found.languageProbability}, words, depth);
   accept(doubt, words, depth);
 }
