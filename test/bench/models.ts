@@ -1,4 +1,4 @@
-// Each model's error rate, time and cost on the short clips in Parakeet's languages, with the language not given.
+// Each model's error rate, time and cost on every third short clip in Parakeet's languages, with the language not given.
 import { price } from "./prices.ts";
 import { printTable } from "./report.ts";
 import { isParakeets, secondsOf, shortClips } from "./speech/clips.ts";
@@ -11,7 +11,7 @@ const vendorPrices = { "Amazon Transcribe": 0.006, Groq: 0.00067 };
 /** Lambda guarantees only AVX2. With nothing set, the engine takes the best that the processor has. */
 const modelsByCpu = { "": ["base", "auto", "tiny", "small"], avx2: ["base", "auto"] };
 
-const clips = shortClips.filter(isParakeets);
+const clips = shortClips.filter(isParakeets).filter((_, index) => index % 3 === 0);
 const rows: (string | number)[][] = [];
 for (const [cpu, models] of Object.entries(modelsByCpu)) {
   if (cpu) process.env.MEDIABUS_CPU = cpu;
@@ -24,11 +24,22 @@ for (const [cpu, models] of Object.entries(modelsByCpu)) {
     baseSeconds ??= seconds;
     const cost = `$${(seconds * dollarsPerSecond).toFixed(5)}`;
     const times = [seconds.toFixed(2), `${(seconds / baseSeconds).toFixed(2)}x`];
-    rows.push([model, cpu || "best", errorRate(results), peakMebibytes()[1], ...times, cost]);
+    const cpuSeconds = ((60 * total(results, "cpuSeconds")) / secondsOf(clips)).toFixed(2);
+    rows.push([model, cpu || "best", errorRate(results), peakMebibytes()[1], cpuSeconds, ...times, cost]);
   }
 }
 
+console.log(`${clips.length} clips, ${Math.round(secondsOf(clips))} s of audio, ${threads} threads\n`);
 printTable(
-  ["Model", "Instructions", "Errors", "Engine's peak (MiB)", "Seconds a minute", "To base", "Cost a minute"],
-  [...rows, ...Object.entries(vendorPrices).map(([name, price]) => [name, "", "", "", "", "", `$${price}`])],
+  [
+    "Model",
+    "Instructions",
+    "Errors",
+    "Engine's peak (MiB)",
+    "CPU seconds a minute",
+    "Seconds a minute",
+    "To base",
+    "Cost a minute",
+  ],
+  [...rows, ...Object.entries(vendorPrices).map(([name, price]) => [name, "", "", "", "", "", "", `$${price}`])],
 );

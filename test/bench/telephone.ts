@@ -1,7 +1,7 @@
-// Error rates on copies of the short clips that sound like a poor call.
+// The error rates of `base` beside stock whisper-cli's on copies of the short clips that sound like a poor call.
 import { basename } from "node:path";
 import { type Clip, convert, shortClips } from "./speech/clips.ts";
-import { mediabus } from "./speech/contenders.ts";
+import { mediabus, stockCli } from "./speech/contenders.ts";
 import { measureAll, printErrorRates } from "./speech/measure.ts";
 
 const telephoneBand = ["-af", "highpass=300,lowpass=3400", "-ac", "1", "-ar", "8000"];
@@ -13,6 +13,5 @@ for (const clip of shortClips) {
   calls.push({ ...clip, path });
 }
 
-const [auto] = await measureAll([await mediabus("auto")], calls);
-const [base] = await measureAll([await mediabus("base")], calls);
-printErrorRates({ auto, base });
+const [ours, stock] = await measureAll([await mediabus("base"), stockCli], calls);
+printErrorRates({ mediabus: ours, "whisper-cli": stock });
