@@ -191,7 +191,7 @@ describe("data", () => {
 
   test("in tables expires and can be recovered, and in queues is encrypted", () => {
     const table = { pointInTimeRecovery: { enabled: true }, ttl: { attributeName: "ttl", enabled: true } };
-    expect(graph.all("Table")).toMatchObject(Array(5).fill(table));
+    expect(graph.all("Table")).toMatchObject(Array(6).fill(table));
     expect(graph.all("Queue")).toMatchObject(Array(7).fill({ sqsManagedSseEnabled: true }));
   });
 
@@ -201,7 +201,7 @@ describe("data", () => {
     );
     expect(graph.resources.filter(({ retained }) => retained)).toEqual(guards);
     expect(buckets.map(({ forceDestroy }) => forceDestroy)).toEqual([false, false]);
-    expect(graph.all("Table")).toMatchObject(Array(5).fill({ deletionProtectionEnabled: true }));
+    expect(graph.all("Table")).toMatchObject(Array(6).fill({ deletionProtectionEnabled: true }));
   });
 });
 

@@ -174,3 +174,13 @@ describe("the text in a picture", () => {
     expect([result.text, result.partial]).toEqual([`Text on screen:\n${ocr.text}`, undefined]);
   });
 });
+
+test.for([
+  [undefined, true],
+  [["A smaller model stood in."], undefined],
+])("an engine's reading is reused unless it came with a notice (%j)", async ([notices, cached]) => {
+  const world = memoryWorld({ config: { audio: { preferredModel: "engine:speech" } }, read });
+  const file = media("audio", { words: "Hi.", reading: { notices } });
+  await world.understand([file]);
+  expect((await world.understand([file])).attachments[0].cached).toBe(cached);
+});

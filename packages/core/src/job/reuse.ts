@@ -16,6 +16,7 @@ const messageTemplate = /\{\{\s*(Body|SessionKey|Channel|ChatType|MediaUrl|Attac
 interface Reused {
   attempt: Attempt;
   ending: Ending;
+  hasNotices: boolean;
 }
 
 /** What this entry made of the same bytes before. A retry asks afresh. */
@@ -23,7 +24,9 @@ export async function recallReading(entry: Entry, job: JobRun, services: WorkerS
   const memoKey = job.assignment.message.run === 1 ? await memoKeyOf(entry, job, services) : undefined;
   const memo = memoKey ? await services.memos.get(memoKey) : undefined;
   if (memo?.kind !== "reuse" || memo.ttl * 1000 <= services.now()) return undefined;
-  return reused(memo, job, services);
+  const recalled = await reused(memo, job, services);
+  // An engine's notice may be that a lesser model stood in, and the better one may be here by now.
+  return entry.type === "engine" && recalled?.hasNotices ? undefined : recalled;
 }
 
 /** What the same job last read, in the runs just before this one that ended with something else missing. */
@@ -56,6 +59,7 @@ async function reused(
     attempt: { model: reading.model ?? stored.model, outcome: "ok", durationMs: 0, cached: true },
     // A copy of its own, since the earlier one expires first.
     ending: { ...(await endingWith(reading, assignment.message.messageId, results)), durationSeconds, warnings },
+    hasNotices: Boolean(reading.notices?.length),
   };
 }
 
