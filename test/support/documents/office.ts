@@ -8,7 +8,7 @@ export function zipOf(parts: Parts, level: 0 | 1 | 6 = 6) {
 }
 
 /** Each is a type and a target. Their ids are r1, r2 and so on. */
-export function relations(...all: [string, string][]) {
+function relations(...all: [string, string][]) {
   const items = all.map(([type, target], index) => {
     const mode = /^\w+:/.test(target) ? ' TargetMode="External"' : "";
     return `<Relationship Id="r${index + 1}" Type="http://schemas.example/relationships/${type}" Target="${target}"${mode}/>`;

@@ -9,7 +9,7 @@ const emusPerInch = 914_400;
 export const minScanSquareInches = 30;
 
 /** The same content a second time, for older programs. */
-export const fallback = "Fallback";
+const fallback = "Fallback";
 
 export function pictures(relations: Relation[], output: Output): Visitor {
   let [name, squareInches] = ["", 0];
