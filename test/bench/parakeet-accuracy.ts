@@ -1,6 +1,6 @@
-// Parakeet alone: its errors beside other runtimes', what its confidence is worth, and what a prompt does.
+// Parakeet alone: its errors beside ONNX Runtime's, what its confidence is worth, and what a prompt does.
 import { percentWrong, score, unitsOf } from "../support/error-rate.ts";
-import { type Clip, clips, onnxRuntime, ours, startOurs, stock, textOf, wordsOf } from "./parakeet/contenders.ts";
+import { type Clip, clips, onnxRuntime, startOurs, textOf, wordsOf } from "./parakeet/contenders.ts";
 import { printTable, sum } from "./report.ts";
 
 const sets: Record<string, (clip: Clip) => boolean> = {
@@ -35,9 +35,7 @@ const prompted = await Array.fromAsync(clips, ({ floats }) =>
 const texts = {
   Ours: plain.map(textOf),
   "Ours, with the prompt": prompted.map(textOf),
-  "Ours, avx2": (await ours("avx2")(clips)).texts,
   "ONNX Runtime": (await onnxRuntime(clips)).texts,
-  "parakeet-cli": (await stock(clips)).texts,
 };
 printTable(
   ["Word errors", ...Object.keys(sets)],

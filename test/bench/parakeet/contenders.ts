@@ -58,8 +58,9 @@ async function timeLoaded(server: ReturnType<typeof start>, some: Clip[]): Promi
   return { texts, seconds: (performance.now() - startedAt) / 1000, mebibytes: loaded.peakMebibytes() };
 }
 
+/** Its threads wait as the engine's do. */
 export async function startOurs(path = "") {
-  return start(await ownProgram("transcribe"), [model, `${threads}`], { MEDIABUS_CPU: path });
+  return start(await ownProgram("transcribe"), [model, `${threads}`], { MEDIABUS_CPU: path, GOMP_SPINCOUNT: "3000" });
 }
 
 export function wordsOf(answer: string) {

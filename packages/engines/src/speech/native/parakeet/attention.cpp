@@ -66,6 +66,8 @@ void Attention::learn(const Rows8& distances) {
     distanceKeys[head].resize(projected.count, headSize);
     for (int row = 0; row < projected.count; row++) distanceKeys[head].set(row, projected[row]);
   }
+#pragma omp single nowait
+  release(toDistanceKeys);
 }
 
 void Attention::run(const Rows8& input, Frames& output) const {

@@ -73,4 +73,9 @@ Right Weights::biasedMatrix(const std::string& layer, int outputs, int inputs) c
   return weights;
 }
 
+void release(const Right& matrix) {
+  const uintptr_t page = sysconf(_SC_PAGESIZE), start = reinterpret_cast<uintptr_t>(matrix.lines) / page * page;
+  madvise(reinterpret_cast<void*>(start), sizeof(Line) * matrix.panels * matrix.depth, MADV_DONTNEED);
+}
+
 }  // namespace parakeet

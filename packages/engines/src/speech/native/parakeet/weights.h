@@ -32,4 +32,7 @@ class Weights {
   std::map<std::string, std::string_view> records;
 };
 
+// Gives back the memory of a mapped matrix that is seldom used. It is read from the file again when it is.
+void release(const kernels::Right& matrix);
+
 }  // namespace parakeet
