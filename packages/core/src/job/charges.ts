@@ -3,14 +3,11 @@ import type { Attempt } from "../attempt.ts";
 import type { Entry } from "../chain/entry.ts";
 import { kinds } from "../kind.ts";
 import type { JobRow } from "../message/job-row.ts";
-import type { JobKey, MessageServices } from "../message/services.ts";
-import { type Charge, callCharge, type Ledger } from "../usage/ledger.ts";
+import type { JobKey } from "../message/services.ts";
+import { type Charge, callCharge } from "../usage/ledger.ts";
 import { costOf } from "../usage/price.ts";
 import type { JobRun } from "./job-file.ts";
-
-export interface ChargeServices extends Pick<MessageServices, "config" | "jobs"> {
-  ledger: Ledger;
-}
+import type { ChargeServices } from "./services.ts";
 
 /** The model did its work, and found nothing. */
 const billedReasons = ["empty", "noSpeech"];

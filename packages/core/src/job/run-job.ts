@@ -12,11 +12,11 @@ import { Lease, LeaseLost } from "../storage/lease.ts";
 import { errorFacts } from "../telemetry.ts";
 import { crashedVerdict } from "../verdict.ts";
 import { assignmentOf } from "./assignment.ts";
-import { type ChargeServices, settleCharge, settleLateCharge } from "./charges.ts";
+import { settleCharge, settleLateCharge } from "./charges.ts";
 import { claimJob, type LeaseServices, secondsUntilFree } from "./claim.ts";
 import { JobFile } from "./job-file.ts";
 import { runChain } from "./run-chain.ts";
-import type { Delivery, WorkerServices } from "./services.ts";
+import type { ChargeServices, Delivery, WorkerServices } from "./services.ts";
 
 /** The queue waits a little longer than the lease, so that after a crash the job is free when it comes round. */
 const hideMarginSeconds = 5;
@@ -57,7 +57,7 @@ async function withLease(ticket: Ticket, services: JobServices, work: Work): Pro
   const message = await services.messages.get(messageId);
   // A job of an earlier run is not among them.
   const job = message?.state === "running" && jobsOf(message).get(jobId);
-  if (!job || isOverdue(message, services)) await settleLateCharge({ messageId, jobId }, services);
+  if (!job) await settleLateCharge({ messageId, jobId }, services);
   const againIn = job ? await workOn(message, job, services, work) : undefined;
   if (job && againIn !== undefined) {
     await services.queues.sendJobs(messageId, [{ ...job, owner, group: groupOf(message, job) }], againIn);
@@ -68,7 +68,10 @@ async function withLease(ticket: Ticket, services: JobServices, work: Work): Pro
 async function workOn(message: MessageRow, job: Job, services: JobServices, work: Work): Promise<number | undefined> {
   const { messageId } = message;
   const { jobId } = job;
-  if (isOverdue(message, services)) return void (await closeOverdue(message, services));
+  if (isOverdue(message, services)) {
+    await settleLateCharge({ messageId, jobId }, services);
+    return void (await closeOverdue(message, services));
+  }
   try {
     const claim = await claimJob(message, jobId, services);
     const settled = settleCharge(claim instanceof Lease ? claim.row : claim, services);

@@ -1,7 +1,7 @@
 import type { Location } from "../files.ts";
 import type { MessageServices } from "../message/services.ts";
 import type { Memos } from "../storage/memos.ts";
-import type { ChargeServices } from "./charges.ts";
+import type { Ledger } from "../usage/ledger.ts";
 import type { LeaseServices } from "./claim.ts";
 import type { MediaReader } from "./reader.ts";
 
@@ -9,6 +9,10 @@ import type { MediaReader } from "./reader.ts";
 export interface LocalCopy extends AsyncDisposable {
   path: string;
   sha256: string;
+}
+
+export interface ChargeServices extends Pick<MessageServices, "config" | "jobs"> {
+  ledger: Ledger;
 }
 
 export interface WorkerServices extends MessageServices, LeaseServices, ChargeServices {
