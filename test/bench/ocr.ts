@@ -1,4 +1,5 @@
 // Word F1 and time on scanned receipts, against RapidOCR on the same models. The contenders take each receipt in turn.
+// Run by itself, it takes a pattern for the readers to include.
 import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,7 +15,7 @@ import { sharedPath } from "../support/shared.ts";
 import { printTable, sum, timed } from "./report.ts";
 
 /** The receipts that were looked at while the settings were chosen. */
-const tunedOn = ["009", "059", "076", "150"];
+const tunedOn = ["009", "031", "059", "076", "150"];
 const folder = sharedPath("media/receipts");
 const receipts = readdirSync(folder).flatMap((file) => /^(\d+)\.jpg$/.exec(file)?.[1] ?? []);
 
@@ -51,7 +52,9 @@ const contenders = Object.entries({
   },
   "PP-OCR, ours": ours("pp-ocr"),
   "Tesseract alone, ours": ours("tesseract"),
-}).map(([name, read]) => ({ name, read, scores: [] as number[], ms: 0 }));
+})
+  .filter(([name]) => new RegExp(process.argv[2] ?? "").test(name))
+  .map(([name, read]) => ({ name, read, scores: [] as number[], ms: 0 }));
 
 for (const { read } of contenders) await read(join(folder, `${receipts[0]}.jpg`));
 for (const receipt of receipts) {

@@ -13,7 +13,7 @@ const lineHeight = 56;
 const maxLineWidth = 8000;
 const sureWordFrom = 0.75;
 /** Such a word could as well be badly printed Latin. */
-const looksLatin = /^[АВЕКМНОРСТУХаеорсухΑΒΕΖΗΙΚΜΝΟΡΤΥΧο\P{L}]+$/u;
+const looksLatin = /^[АВЕЗКМНОРСТУХЯаеорсухΑΒΕΖΗΙΚΛΜΝΟΡΤΥΧο\P{L}]+$/u;
 const leastLetters = 4;
 const leastConfidence = 0.55;
 /** A line that its first reader was this sure of is not read again. */
@@ -31,7 +31,7 @@ export async function readOtherScripts(
   while (scripts.length - untried.length < maxScripts) {
     const strange = result.filter(({ seemsForeign }) => seemsForeign).map(({ region }) => region);
     const sample = longest(strange, sampleSize);
-    const isWayUpKnown = result.some(({ text, confidence }) => confidence > 0.9 && /\p{L}{4}/u.test(text));
+    const isWayUpKnown = result.some(({ text, confidence }) => confidence > 0.85 && /\p{L}{4}/u.test(text));
     const upright = await findScript(sample, untried, pixels, workspace);
     const found =
       upright ?? (isWayUpKnown ? undefined : await findScript(sample.map(upsideDown), untried, pixels, workspace));

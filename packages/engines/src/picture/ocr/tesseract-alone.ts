@@ -10,7 +10,7 @@ import { highest, median, sum } from "./statistics.ts";
 import { confidenceOf, runTesseract, type Word } from "./tesseract.ts";
 
 /** The picture's shorter side is brought towards this range, where most print has a size that Tesseract reads well. */
-const [leastEdge, mostEdge] = [1000, 1800];
+const [leastEdge, mostEdge] = [1600, 2000];
 const maxPixels = 32e6;
 const previewPixels = 0.5e6;
 /** Tesseract takes no side over 32,767 pixels. */
@@ -24,8 +24,10 @@ export async function readWithTesseract(pixels: Pixels, isUpright: boolean, work
   const [level, steep] = [slopeOf(preview, 0), slopeOf(preview, Math.PI / 2)];
   const tries: Line[][] = [];
   for (const angle of isUpright ? [level] : [level, steep, steep + Math.PI, level + Math.PI]) {
-    const lines = await readOtherScripts(await readAt(angle, pixels, workspace), allScripts, pixels, workspace);
-    if (hasWords(lines) && confidenceOf(lines) >= sureFrom) return lines;
+    const latin = await readAt(angle, pixels, workspace);
+    // The search for other scripts tries both ways up by itself.
+    const lines = tries.length < 2 ? await readOtherScripts(latin, allScripts, pixels, workspace) : latin;
+    if (readsWell(lines)) return lines;
     tries.push(lines);
   }
   // Tesseract finds letters in any texture, but hardly ever a word that it is sure of.
@@ -35,6 +37,12 @@ export async function readWithTesseract(pixels: Pixels, isUpright: boolean, work
 
 function sureLines(lines: Line[]): Line[] {
   return lines.filter(({ text, confidence }) => confidence >= 0.8 && /[\p{L}\p{M}\p{N}]{3}/u.test(text));
+}
+
+/** Worn print is doubtful on the whole, but has a few clear lines. */
+function readsWell(lines: Line[]): boolean {
+  const clear = sureLines(lines).filter(({ text }) => /\p{L}{5}/u.test(text));
+  return clear.length >= 3 || (hasWords(lines) && confidenceOf(lines) >= sureFrom);
 }
 
 function hasWords(lines: Line[]): boolean {
