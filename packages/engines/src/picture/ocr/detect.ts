@@ -5,6 +5,8 @@ import { cutOut } from "./cut-out.ts";
 import { runDetector } from "./networks.ts";
 import { type Region, regionOf, scaled } from "./region.ts";
 
+type Span = Record<"start" | "keptFrom" | "keptTo" | "end", number>;
+
 /** The first look sees a picture's shorter side in this many pixels. */
 const firstEdge = 640;
 /** Lines lower than this, as the detector sees them, begin to run together or be missed. */
@@ -12,7 +14,7 @@ const leastLineHeight = 12;
 const maxScale = 2;
 const maxPixels = 32e6;
 /** The detector's memory grows with what it sees at once. */
-const tileEdge = 1280;
+const [tileWidth, tileHeight] = [1280, 896];
 const overlap = 64;
 const sideStep = 32;
 
@@ -34,28 +36,27 @@ async function likelihoodsAt(scale: number, pixels: Pixels, workspace: Workspace
   const sideOf = (length: number): number => Math.ceil((length * scale) / sideStep) * sideStep;
   const [width, height] = [sideOf(pixels.width), sideOf(pixels.height)];
   const data = new Uint8Array(width * height);
-  for (const rows of spans(height)) {
-    for (const columns of spans(width)) {
-      const tile = regionOf({ left: columns.start, right: columns.end, top: rows.start, bottom: rows.end });
-      const seen = await runDetector(cutOut(pixels, scaled(tile, 1 / scale), tile.width, tile.height), workspace);
-      for (let row = rows.keptFrom; row < rows.end; row++) {
-        const from = (row - rows.start) * tile.width;
-        data.set(
-          seen.subarray(from + columns.keptFrom - columns.start, from + tile.width),
-          row * width + columns.keptFrom,
-        );
-      }
+  const look = async (rows: Span, columns: Span): Promise<void> => {
+    const tile = regionOf({ left: columns.start, right: columns.end, top: rows.start, bottom: rows.end });
+    const seen = await runDetector(() => cutOut(pixels, scaled(tile, 1 / scale), tile.width, tile.height), workspace);
+    for (let row = rows.keptFrom; row < rows.keptTo; row++) {
+      const offset = (row - rows.start) * tile.width - columns.start;
+      data.set(seen.subarray(offset + columns.keptFrom, offset + columns.keptTo), row * width + columns.keptFrom);
     }
-  }
+  };
+  await Promise.all(
+    spans(height, tileHeight).flatMap((rows) => spans(width, tileWidth).map((columns) => look(rows, columns))),
+  );
   return { width, height, data };
 }
 
-function spans(length: number): { start: number; keptFrom: number; end: number }[] {
+function spans(length: number, tileEdge: number): Span[] {
   const count = Math.ceil(length / tileEdge);
   const step = Math.ceil(length / count / sideStep) * sideStep;
   return Array.from({ length: Math.ceil(length / step) }, (_, index) => ({
     start: Math.max(index * step - overlap, 0),
     keptFrom: index * step,
+    keptTo: Math.min((index + 1) * step, length),
     end: Math.min((index + 1) * step + overlap, length),
   }));
 }

@@ -3,33 +3,47 @@ import { join } from "node:path";
 import { serialize } from "node:v8";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import type { Workspace } from "@mediabus/media/workspace";
+import pLimit from "p-limit";
 import * as z from "zod";
-import { type Command, Resident } from "../resident.ts";
+import { Resident } from "../resident.ts";
 import { threads } from "../threads.ts";
 import type { Text } from "./region.ts";
 import { spell } from "./spell.ts";
 
 const Answer = z.array(z.array(z.tuple([z.number(), z.number()])));
 
-const resident = new Resident("PP-OCR");
+/** The networks are too small to share out well, so two processes with half the threads each are much the quicker. */
+const idle = Array.from({ length: Math.min(threads(), 2) }, () => new Resident("PP-OCR"));
+const threadsEach = Math.floor(threads() / idle.length);
+const whenOneIsIdle = pLimit(idle.length);
 const alphabets = new Map<string, string[]>();
 
-function commandOf({ tools }: Workspace): Command {
+/** A request's pixels are made only when its turn comes, so waiting ones take no memory. */
+function ask(request: () => object, { tools, signal }: Workspace): Promise<string> {
   const { ocrHostPath = "", onnxRuntimePath = "", ocrModelsPath = "" } = tools;
-  const args = [ocrHostPath, onnxRuntimePath, ocrModelsPath, String(threads())];
+  const args = [ocrHostPath, onnxRuntimePath, ocrModelsPath, String(threadsEach)];
   // ONNX Runtime would otherwise report its use to Microsoft.
-  return { program: process.execPath, args, env: { ORT_DISABLE_TELEMETRY: "1" } };
+  const command = { program: process.execPath, args, env: { ORT_DISABLE_TELEMETRY: "1" } };
+  return whenOneIsIdle(async () => {
+    signal?.throwIfAborted();
+    const resident = idle.pop() as Resident;
+    try {
+      return await resident.ask(command, [serialize(request())], signal);
+    } finally {
+      idle.push(resident);
+    }
+  });
 }
 
 /** How likely each pixel is to be text, from 0 to 255. Both sides of the page are multiples of 32. */
-export async function runDetector(page: Pixels, workspace: Workspace): Promise<Uint8Array> {
-  return Buffer.from(await resident.ask(commandOf(workspace), [serialize({ page })], workspace.signal), "base64");
+export async function runDetector(page: () => Pixels, workspace: Workspace): Promise<Uint8Array> {
+  return Buffer.from(await ask(() => ({ page: page() }), workspace), "base64");
 }
 
 /** Reads lines that are 48 pixels high. */
-export async function runRecogniser(lines: Pixels[], workspace: Workspace): Promise<Text[]> {
+export async function runRecogniser(lines: () => Pixels[], workspace: Workspace): Promise<Text[]> {
+  const answer = await ask(() => ({ lines: lines() }), workspace);
   const alphabet = await alphabetIn(workspace.tools.ocrModelsPath ?? "");
-  const answer = await resident.ask(commandOf(workspace), [serialize({ lines })], workspace.signal);
   return Answer.parse(JSON.parse(answer)).map((steps) =>
     spell(steps.map(([index, probability]) => ({ character: alphabet[index] ?? "", probability }))),
   );

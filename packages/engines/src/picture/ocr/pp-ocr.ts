@@ -10,7 +10,7 @@ const lineHeight = 48;
 /** The recogniser takes a step for every 8 pixels. */
 const widthStep = 8;
 const maxLineWidth = 6400;
-const linesAtOnce = 16;
+const linesAtOnce = 4;
 const sureFrom = 0.9;
 
 /** Every line that PP-OCR finds, also those that it cannot read. */
@@ -43,16 +43,14 @@ function worth({ text, confidence }: Line): number {
 }
 
 async function recognise(regions: Region[], pixels: Pixels, workspace: Workspace): Promise<Line[]> {
-  const lines: Line[] = [];
-  for (let first = 0; first < regions.length; first += linesAtOnce) {
-    const some = regions.slice(first, first + linesAtOnce);
-    const texts = await runRecogniser(
-      some.map((region) => cutOut(pixels, region, widthOf(region), lineHeight)),
-      workspace,
-    );
-    lines.push(...some.map((region, index) => ({ region, text: "", confidence: 0, ...texts[index] })));
-  }
-  return lines;
+  const batches = Map.groupBy(regions, (_, index) => Math.floor(index / linesAtOnce)).values();
+  const readings = await Promise.all(
+    batches.map((batch) =>
+      runRecogniser(() => batch.map((region) => cutOut(pixels, region, widthOf(region), lineHeight)), workspace),
+    ),
+  );
+  const texts = readings.flat();
+  return regions.map((region, index) => ({ region, text: "", confidence: 0, ...texts[index] }));
 }
 
 /** Each line is as wide as it needs to be. Padding lines to one width would double the work. */
