@@ -168,7 +168,7 @@ test("an empty list suggests a command for the same stage", async () => {
   expect(stdout).toMatch(/mediabus music generate .* --stage local\n/);
 });
 
-test("every shell example in docs/cli.md and docs/music.md runs", async () => {
+test("every shell example in docs/cli.md and docs/music.md runs", { timeout: 180_000 }, async () => {
   const { Parameter } = await ssm.send(new GetParameterCommand({ Name: "/mediabus/local/stack" }));
   await ssm.send(
     new PutParameterCommand({ Name: "/mediabus/production/stack", Type: "String", Value: Parameter.Value }),

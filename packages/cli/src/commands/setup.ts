@@ -8,5 +8,10 @@ export async function setup(invocation: Invocation): Promise<void> {
   const config = await loadConfig(invocation);
   await installTools(["ffmpeg", ...engineIds, "emulator"], config, terminal, { isComplete: true });
   const report = await reportTools(config);
-  terminal.print(report, [...toolsView(report), "", "Everything is installed. Try: mediabus demo"]);
+  const missing = Object.values(report.tools).flatMap(({ name, installed }) => (installed ? [] : (name ?? [])));
+  const summary =
+    missing.length > 0
+      ? `${missing.join(" and ")} could not be had, so the next best stands in.`
+      : "Everything is installed.";
+  terminal.print(report, [...toolsView(report), "", `${summary} Try: mediabus demo`]);
 }
