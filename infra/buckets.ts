@@ -63,3 +63,7 @@ export function readObjects(bucket: sst.aws.Bucket, ...folders: string[]): State
 export function writeObjects(bucket: sst.aws.Bucket, ...folders: string[]): Statement {
   return allow(["s3:PutObject"], objectsIn(bucket, folders));
 }
+
+export function deleteObjects(bucket: sst.aws.Bucket, ...folders: string[]): Statement {
+  return allow([bucket === inbox ? "s3:DeleteObjectVersion" : "s3:DeleteObject"], objectsIn(bucket, folders));
+}

@@ -1,5 +1,6 @@
 import { readObjects, results } from "./buckets.ts";
 import { bus } from "./bus.ts";
+import { eraseMessages } from "./erasing.ts";
 import { timeoutSeconds } from "./fleet.ts";
 import { defineFunction } from "./function.ts";
 import { machine } from "./music.ts";
@@ -53,7 +54,8 @@ const sweeper = defineFunction("sweeper", {
   grants: [
     sendWhatIsOwed,
     advanceMessages,
-    query(messages, "due"),
+    eraseMessages,
+    query(messages, "due", "recent"),
     query(tasks, "due"),
     sendTo(uploads),
     readObjects(results, "tracks"),

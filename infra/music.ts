@@ -1,4 +1,4 @@
-import { inbox, readObjects, results, writeObjects } from "./buckets.ts";
+import { deleteObjects, inbox, readObjects, results, writeObjects } from "./buckets.ts";
 import { timeoutSeconds } from "./fleet.ts";
 import { defineFunction } from "./function.ts";
 import { readKeys } from "./keys.ts";
@@ -20,6 +20,7 @@ const step = defineFunction("music-step", {
     readObjects(inbox, "attachments"),
     readObjects(results, "work", "tracks"),
     writeObjects(results, "tracks"),
+    deleteObjects(results, "tracks"),
     readKeys("music"),
   ],
 });

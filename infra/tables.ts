@@ -6,12 +6,22 @@ const common = { ttl: "ttl", deletionProtection: keepsData };
 /** Sparse: it holds only the rows that owe an event or have a deadline, for the sweeper. */
 const due = { hashKey: "due", rangeKey: "dueAt", projection: "keys-only" } as const;
 
+const byAge = (hashKey: string) => ({ hashKey, rangeKey: "createdAt", projection: "keys-only" }) as const;
+
 // SST turns on point-in-time recovery for every table.
 export const messages = new sst.aws.Dynamo("Messages", {
   ...common,
-  fields: { messageId: "string", due: "string", dueAt: "string", recent: "string", createdAt: "string" },
+  fields: {
+    messageId: "string",
+    due: "string",
+    dueAt: "string",
+    recent: "string",
+    sessionKey: "string",
+    tenantShard: "string",
+    createdAt: "string",
+  },
   primaryIndex: { hashKey: "messageId" },
-  globalIndexes: { due, recent: { hashKey: "recent", rangeKey: "createdAt", projection: "keys-only" } },
+  globalIndexes: { due, recent: byAge("recent"), bySession: byAge("sessionKey"), byTenant: byAge("tenantShard") },
   stream: "new-image",
 });
 
@@ -29,8 +39,10 @@ export const slots = new sst.aws.Dynamo("Slots", {
 
 export const memos = new sst.aws.Dynamo("Memos", {
   ...common,
-  fields: { memoKey: "string" },
+  fields: { memoKey: "string", ttl: "number", model: "string" },
   primaryIndex: { hashKey: "memoKey" },
+  // Only the first release's memos have a `model`. No job names them, so erasing finds them by their expiry.
+  globalIndexes: { early: { hashKey: "ttl", rangeKey: "model", projection: "keys-only" } },
 });
 
 export const tasks = new sst.aws.Dynamo("MusicTasks", {
@@ -41,13 +53,15 @@ export const tasks = new sst.aws.Dynamo("MusicTasks", {
     dueAt: "string",
     state: "string",
     sessionKey: "string",
+    tenant: "string",
     createdAt: "string",
   },
   primaryIndex: { hashKey: "taskId" },
   globalIndexes: {
     due,
-    byState: { hashKey: "state", rangeKey: "createdAt", projection: "keys-only" },
-    bySession: { hashKey: "sessionKey", rangeKey: "createdAt", projection: "keys-only" },
+    byState: byAge("state"),
+    bySession: byAge("sessionKey"),
+    byTenant: byAge("tenant"),
   },
   stream: "new-image",
 });
@@ -66,6 +80,13 @@ export const checkBudgets = allow(["dynamodb:BatchGetItem"], [usage.arn]);
 export function changeRows(...tables: sst.aws.Dynamo[]): Statement {
   return allow(
     ["dynamodb:GetItem", "dynamodb:PutItem"],
+    tables.map(({ arn }) => arn),
+  );
+}
+
+export function deleteRows(...tables: sst.aws.Dynamo[]): Statement {
+  return allow(
+    ["dynamodb:DeleteItem"],
     tables.map(({ arn }) => arn),
   );
 }

@@ -1,13 +1,13 @@
 import { kinds } from "@mediabus/core/kind";
 import { invokeBedrock } from "./bedrock.ts";
-import { inbox, objectsIn, readObjects, results, writeObjects } from "./buckets.ts";
+import { deleteObjects, inbox, readObjects, results, writeObjects } from "./buckets.ts";
 import { workerImage } from "./code.ts";
 import { fleet, timeoutSeconds, workerMemoryMb } from "./fleet.ts";
 import { defineConsumer } from "./function.ts";
 import { readKeys } from "./keys.ts";
 import { allow } from "./policy.ts";
 import { deadLetters, downloads, jobQueues, sendTo, uploads } from "./queues.ts";
-import { addCharges, changeRows, checkBudgets, jobs, memos, messages, query, slots } from "./tables.ts";
+import { addCharges, changeRows, checkBudgets, deleteRows, jobs, memos, messages, query, slots } from "./tables.ts";
 
 /** Whoever moves a message on may have to release its next job, or finish it. */
 export const advanceMessages = [
@@ -17,6 +17,8 @@ export const advanceMessages = [
   query(jobs),
   ...readObjects(results, "results", "work"),
   writeObjects(results, "results"),
+  // Each function may delete where it may write, to take back what it wrote for a message that was erased meanwhile.
+  deleteObjects(results, "results"),
   sendTo(...Object.values(jobQueues)),
 ];
 
@@ -41,7 +43,7 @@ defineConsumer(
     grants: [
       advanceMessages,
       readObjects(inbox, "messages", "attachments", "urls"),
-      allow(["s3:DeleteObjectVersion"], objectsIn(inbox, ["urls"])),
+      deleteObjects(inbox, "urls"),
       sendTo(uploads),
     ],
   },
@@ -61,10 +63,11 @@ for (const kind of kinds) {
       grants: [
         advanceMessages,
         changeRows(jobs, memos),
+        deleteRows(jobs, memos),
         checkBudgets,
         addCharges,
         // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
-        kind === "document" ? [] : writeObjects(results, "work"),
+        kind === "document" ? [] : [writeObjects(results, "work"), deleteObjects(results, "work")],
         readObjects(inbox, "uploads", "attachments"),
         readKeys(kind),
         invokeBedrock(kind),
@@ -79,6 +82,13 @@ defineConsumer(
   {
     description: "Ends in an event the work that kept failing",
     timeoutSeconds: timeoutSeconds.deadLetter,
-    grants: [advanceMessages, changeRows(jobs), addCharges, readObjects(inbox, "uploads", "messages"), sendTo(uploads)],
+    grants: [
+      advanceMessages,
+      changeRows(jobs),
+      deleteRows(jobs),
+      addCharges,
+      readObjects(inbox, "uploads", "messages"),
+      sendTo(uploads),
+    ],
   },
 );

@@ -44,7 +44,7 @@ function sizeOf(attributes) {
 /** A put is billed on the larger of the two items. An index bills for an entry that goes and for one that comes. */
 function writeUnits({ TableName, Item }, position) {
   const before = writes.slice(0, position).findLast((write) => write.TableName === TableName)?.Item ?? {};
-  const moved = ["dueAt", "recent"].filter((name) => before[name]?.S !== Item[name]?.S);
+  const moved = ["dueAt", "recent", "sessionKey", "tenantShard"].filter((name) => before[name]?.S !== Item[name]?.S);
   const indexUnits = sum(moved.map((name) => Number(name in before) + Number(name in Item)));
   return Math.ceil(Math.max(sizeOf(before), sizeOf(Item)) / 1024) + indexUnits;
 }

@@ -18,7 +18,7 @@ export async function startAwsProxy(endpointOf, decide) {
     const action = headers["x-amz-target"]?.split(".")[1];
     // The test keeps the time, so nothing waits in a queue.
     const input = action && JSON.parse(received.toString(), (key, value) => (key === "DelaySeconds" ? 0 : value));
-    const name = action ? [action, tableOf(input)].filter(Boolean).join(" ") : `S3 ${method}`;
+    const name = action ? [action, tableOf(input), input.IndexName].filter(Boolean).join(" ") : `S3 ${method}`;
     const { before, after } = (await decide({ name, input, path: url })) ?? {};
     if (before) return answer(response, before, action);
 

@@ -29,6 +29,8 @@ export async function crashAtEveryCall(rig, start, check) {
   const calls = rig.timeline.filter((name) => isAws(name) && name !== "GetParameters");
   for (const [position, name] of calls.entries()) {
     const occurrence = calls.slice(0, position + 1).filter((earlier) => earlier === name).length;
+    // The sweeper asks each shard of an index the same thing, all at once.
+    if (/^Query \w+ due$/.test(name) && occurrence > 2) continue;
     for (const when of ["before", "after"]) {
       const label = `A crash ${when} ${name} number ${occurrence}`;
       const { hasHappened } = await run((crash) => {

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { QueryCommand } from "@aws-sdk/client-dynamodb";
+import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import { GetQueueAttributesCommand } from "@aws-sdk/client-sqs";
 import { vi } from "vitest";
 import { startTestStack } from "../support/stack.ts";
@@ -78,13 +78,9 @@ export async function startRig(configFor, respond = () => {}) {
   const streams = await Promise.all(tables.map((table) => streamTrigger(stack, table, toOutbox)));
 
   async function isAnythingDue() {
-    const query = {
-      IndexName: "due",
-      KeyConditionExpression: "due = :due",
-      ExpressionAttributeValues: { ":due": { S: "due" } },
-    };
+    const scan = { FilterExpression: "attribute_exists(due)", Select: "COUNT" };
     const pages = await Promise.all(
-      tables.map((TableName) => stack.dynamodb.send(new QueryCommand({ TableName, ...query }))),
+      tables.map((TableName) => stack.dynamodb.send(new ScanCommand({ TableName, IndexName: "due", ...scan }))),
     );
     return pages.some(({ Count }) => Count > 0);
   }
@@ -100,13 +96,13 @@ export async function startRig(configFor, respond = () => {}) {
     stop: () => cleanUp.disposeAsync(),
 
     /** Lets redelivery, and the sweeper when nothing else moves, run until all is still. Gives the new events. */
-    async settle() {
+    async settle({ sweeps = true } = {}) {
       for (let round = 0; ; round++) {
         if (round === maxRounds) throw new Error(`The stack never came to rest: ${rig.timeline.slice(-20)}`);
         let moved = false;
         for (const trigger of [...Object.values(queues), ...streams, steps])
           moved = (await trigger.deliver(stack)) || moved;
-        if (!moved && !(await isAnythingDue())) break;
+        if (!moved && !(sweeps && (await isAnythingDue()))) break;
         passTime(moved ? roundMs : 60_000);
         if (!moved) await invoke("sweeper", {}).catch(() => {});
       }

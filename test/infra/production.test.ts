@@ -39,15 +39,17 @@ describe("permissions", () => {
     expect(graph.all("Role").filter(({ managedPolicyArns }) => managedPolicyArns)).toEqual([]);
   });
 
-  test("let no function change an original or delete anything but a fetched URL, and only two publish events", () => {
+  test("let no function change an original, and only two erase one or publish events", () => {
     const thoseWhoMay = (action, resource) =>
       graph
         .all("Function")
         .flatMap(({ id }) => (allows(grantsIn(statementsOfRole(id)), { action, resource }) ? id : []));
     expect(thoseWhoMay("s3:PutObject", `${graph.get("InboxBucket").arn}/uploads/a`)).toEqual([]);
-    expect(statements.filter(({ Action }) => Action.some((action) => action.startsWith("s3:Delete")))).toMatchObject([
-      { Action: ["s3:DeleteObjectVersion"], Resource: [`${graph.get("InboxBucket").arn}/urls/*`] },
-    ]);
+    const mayDelete = (key) => thoseWhoMay("s3:DeleteObjectVersion", `${graph.get("InboxBucket").arn}/${key}`).sort();
+    for (const key of ["uploads/a", "messages/a", "attachments/a"]) expect(mayDelete(key)).toEqual(["Api", "Sweeper"]);
+    expect(mayDelete("urls/a")).toEqual(["Api", "Download", "Sweeper"]);
+    const track = `${graph.get("ResultsBucket").arn}/tracks/a`;
+    expect(thoseWhoMay("s3:DeleteObject", track).sort()).toEqual(["Api", "MusicStep"]);
     expect(thoseWhoMay("events:PutEvents", graph.get("EventsBus").arn)).toEqual(["Outbox", "Sweeper"]);
   });
 

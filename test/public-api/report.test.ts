@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { defineProgram } from "@mediabus/cli/program";
+import { EraseArguments, Erased } from "@mediabus/core/api/erase-operation";
 import * as message from "@mediabus/core/api/message-operations";
 import { UsageArguments, UsageReport } from "@mediabus/core/api/usage-operation";
+import { eraseOperations } from "@mediabus/core/erase/operation";
 import { MusicTask } from "@mediabus/core/events/music-task";
 import { messageOperations } from "@mediabus/core/message/operations";
 import * as answers from "@mediabus/core/music/answers";
@@ -17,6 +19,7 @@ const noArguments = z.object({});
 /** The arguments of each operation of the `api` function, then the forms of its `details`. */
 const operations = {
   cancel_task: [music.TaskArguments, MusicTask],
+  erase: [EraseArguments, Erased],
   get_message: [message.MessageArguments, message.MessageSummary],
   get_task: [music.TaskArguments, MusicTask],
   list_features: [noArguments, message.StackFeatures],
@@ -70,6 +73,7 @@ it("reports every command and flag", () => expectReport(usageOf(defineProgram())
 it("reports every operation of the API", async () => {
   const served = Object.keys({
     ...messageOperations({} as never),
+    ...eraseOperations({} as never),
     ...taskOperations({} as never),
     ...usageOperations({} as never),
   });

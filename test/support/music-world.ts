@@ -106,6 +106,9 @@ export function musicWorld(
         return track;
       },
       find: (folder) => Object.values(folders.get(folder) ?? {}),
+      erase(taskId) {
+        for (const folder of folders.keys()) if (folder.startsWith(`${taskId}/`)) folders.delete(folder);
+      },
     }),
     ledger: port("ledger", memoryLedger()),
     bus: port("bus", { publish: (detailType, detail) => void world.events.push({ detailType, detail }) }),

@@ -63,9 +63,8 @@ async function reused(
   };
 }
 
-export async function rememberReading(entry: Entry, row: JobRow, job: JobRun, services: WorkerServices): Promise<void> {
-  const { reading, durationSeconds, warnings = [], ttl } = row;
-  const memoKey = await memoKeyOf(entry, job, services);
+export async function rememberReading(entry: Entry, row: JobRow, services: WorkerServices): Promise<void> {
+  const { reading, memoKey, durationSeconds, warnings = [], ttl } = row;
   if (!memoKey || !reading) return;
   const model = entry.label;
   await services.memos.put({
@@ -81,7 +80,7 @@ export async function rememberReading(entry: Entry, row: JobRow, job: JobRun, se
 }
 
 /** Only the first entry that can run has one: a fallback's answer is a stopgap, and the next copy deserves a new try. */
-async function memoKeyOf(
+export async function memoKeyOf(
   entry: Entry,
   { assignment, file }: JobRun,
   { config }: WorkerServices,

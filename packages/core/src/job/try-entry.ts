@@ -11,7 +11,7 @@ import { finishReading } from "./finish-reading.ts";
 import { isFileFault, type JobRun } from "./job-file.ts";
 import { watchOutage } from "./outages.ts";
 import { defiesOutage } from "./retry.ts";
-import { recallReading, rememberReading } from "./reuse.ts";
+import { memoKeyOf, recallReading, rememberReading } from "./reuse.ts";
 import type { WorkerServices } from "./services.ts";
 
 /** What came of one entry. With no ending, the chain goes on. */
@@ -64,8 +64,11 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const { usage, ...reading } = await finishReading(result, entry, job, services);
   return {
     ...made({ model: reading.model ?? model, outcome: "ok", durationMs, usage }),
-    ending: await endingWith(reading, assignment.message.messageId, services.results),
-    afterwards: (row) => Promise.all([watch.record(), rememberReading(entry, row, job, services)]),
+    ending: {
+      ...(await endingWith(reading, assignment.message.messageId, services.results)),
+      memoKey: await memoKeyOf(entry, job, services),
+    },
+    afterwards: (row) => Promise.all([watch.record(), rememberReading(entry, row, services)]),
   };
 }
 

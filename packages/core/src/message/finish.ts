@@ -7,6 +7,7 @@ import { strictJson } from "../text.ts";
 import { type Verdict, verdictOf } from "../verdict.ts";
 import { attachmentResults } from "./attachment-results.ts";
 import { messageText } from "./body.ts";
+import { shownSessionKey } from "./find.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
 import type { JobRow } from "./job-row.ts";
 import type { MessageDraft } from "./lifecycle.ts";
@@ -92,7 +93,14 @@ export interface Rejection {
 
 export async function finishRejected(
   message: MessageDraft,
-  { why, context = { tenant: message.tenant, sessionKey: message.sessionKey, metadata: {} } }: Rejection,
+  {
+    why,
+    context = {
+      tenant: message.tenant,
+      sessionKey: message.sessionKey && shownSessionKey(message.sessionKey),
+      metadata: {},
+    },
+  }: Rejection,
   services: MessageServices,
 ): Promise<MessageDraft> {
   const detail: InputRejected = { ...heading(message, "Input Rejected"), context, ...verdictOf(why) };

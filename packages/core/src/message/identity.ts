@@ -1,8 +1,8 @@
 import type { Input } from "../events/message-events.ts";
 import { Failure, orFailure } from "../failure.ts";
-import { keyedMessageIdOf, stableId } from "../ids.ts";
-import type { ResultStore } from "../storage/results.ts";
-import type { StoredFile } from "./inbox.ts";
+import { keyedMessageIdOf, messageIdOf, stableId } from "../ids.ts";
+import type { IngestServices, StoredFile } from "./inbox.ts";
+import { erasingMessage, newMessage, updateMessage } from "./lifecycle.ts";
 import { manifestBytes, parseManifest } from "./manifest.ts";
 import { type Arrival, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
 import { parseUploadMetadata } from "./upload-metadata.ts";
@@ -22,7 +22,19 @@ export function isRepeat({ key, versionId }: Input, row: MessageRow): boolean {
 }
 
 /** A repeat makes no work, but it holds the sender's content, so erasing the message must find it. */
-export function noteRepeat(messageId: string, input: Input, results: ResultStore): Promise<void> {
-  const key = `${resultsFolder(messageId)}/repeats/${stableId(input.key, input.versionId)}.json`;
-  return results.put(key, JSON.stringify({ formatVersion: 1, input }), "application/json");
+export async function noteRepeat(
+  known: MessageRow,
+  input: Input,
+  services: Omit<IngestServices, "classify">,
+): Promise<void> {
+  const { messageId } = known;
+  if (!known.erasedAt) {
+    const key = `${resultsFolder(messageId)}/repeats/${stableId(input.key, input.versionId)}.json`;
+    await services.results.put(key, JSON.stringify({ formatVersion: 1, input }), "application/json");
+    if (!(await services.messages.get(messageId))?.erasedAt) return;
+  }
+  // It came too late for the erasure, so it gets one of its own, which the sweeper carries out.
+  const ownId = messageIdOf(services.inbox.bucket, input.key, input.versionId);
+  const doomed = erasingMessage(newMessage(ownId, input, services), services);
+  await updateMessage(ownId, undefined, (row) => (row ? undefined : doomed), services);
 }

@@ -27,11 +27,11 @@ export async function ingest(arrival: Arrival, services: IngestServices): Promis
   const found = await findMessage(arrival, file, services);
   const { message, known, input } = found;
   const { messageId } = message;
-  if (known && isRepeat(input, known)) return noteRepeat(messageId, input, services.results);
+  if (known && isRepeat(input, known)) return noteRepeat(known, input, services);
   await takeArrival(arrival, file, found, services);
   // Its twin may have been taken at the same time, and won.
   const winner = found.isKeyed && !known && (await services.messages.get(messageId));
-  if (winner && isRepeat(input, winner)) await noteRepeat(messageId, input, services.results);
+  if (winner && isRepeat(input, winner)) await noteRepeat(winner, input, services);
   // On a redelivery too, since the first delivery may have died just here.
   if (file && services.download && isManifest(input)) await eraseFetchedUrls(messageId, file, services);
 }
@@ -71,7 +71,7 @@ export async function abandonArrival(arrival: Arrival, why: Verdict, services: A
   const { message, known, input } = await findMessage(arrival, file, services).catch(() =>
     findMessage(arrival, undefined, services),
   );
-  if (known && isRepeat(input, known)) return noteRepeat(message.messageId, input, services.results);
+  if (known && isRepeat(input, known)) return noteRepeat(known, input, services);
   if (known && known.state !== "queued") return resendJobs(known, services);
   await rejectMessage(message, known, { why, context: await contextOf(message, file) }, services);
 }

@@ -28,6 +28,8 @@ export type Child = z.infer<typeof Child>;
 /** How a job ends: with a reading, with children that go on in its place, or with the reason for neither. */
 const Ending = z.object({
   reading: Stash.optional(),
+  /** Where a copy of the reading is kept for reuse, which erasing must find. */
+  memoKey: z.string().optional(),
   children: z.array(Child).optional(),
   /** For the children's joined text. */
   maxChars: z.number().optional(),

@@ -1,7 +1,9 @@
 import type { Config } from "../config.ts";
 import type { Input } from "../events/message-events.ts";
 import { dueFields } from "../storage/due.ts";
+import { shardOf } from "../storage/shards.ts";
 import { type Draft, type Update, update } from "../storage/table.ts";
+import { tenantKeyOf } from "../tenant.ts";
 import { isActive, type MessageRow } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
 
@@ -12,6 +14,10 @@ export type RowServices = Pick<MessageServices, "config" | "messages" | "now">;
 const outboxGraceMs = { least: 10_000, most: 45_000 };
 /** How long a message may show no progress before its jobs are sent again. */
 const minStallMs = 45_000;
+/** How long an erasure may rest before the sweeper finishes it, and by when every function that was at work has ended. */
+const erasureMs = { stalled: 60_000, quiet: 16 * 60_000 };
+/** Longer than a notification can last on the uploads queue and then among the dead letters. */
+const blankRowDays = 30;
 
 /** The fields that are new with each run. */
 export function newRun(run: number, { config, now }: RowServices) {
@@ -29,7 +35,33 @@ export function newRun(run: number, { config, now }: RowServices) {
 
 export function newMessage(messageId: string, input: Input, services: RowServices): MessageDraft {
   const run = newRun(1, services);
-  return { formatVersion: 1, messageId, recent: "recent", createdAt: run.startedAt, input, owed: [], ...run };
+  return {
+    formatVersion: 1,
+    messageId,
+    ...listedFields({ messageId }),
+    createdAt: run.startedAt,
+    input,
+    owed: [],
+    ...run,
+  };
+}
+
+export function listedFields({ messageId }: Pick<MessageRow, "messageId">): Pick<MessageRow, "recent"> {
+  return { recent: shardOf("recent", messageId) };
+}
+
+/** What stays of an erased message, so that no redelivery brings it back. */
+export function erasedMessage(messageId: string, services: RowServices): MessageDraft {
+  const erasedAt = services.now();
+  const ttl = Math.floor(erasedAt / 1000) + blankRowDays * 86_400;
+  const blank = newMessage(messageId, { uri: "", key: "" }, services);
+  return { ...blank, recent: undefined, state: "rejected", erasedAt, ttl };
+}
+
+/** Keeps only what it takes to find the message again, and its files. */
+export function erasingMessage(message: MessageDraft, services: RowServices): MessageDraft {
+  const { messageId, createdAt, input, content, sessionKey, tenant } = message;
+  return { ...erasedMessage(messageId, services), createdAt, input, content, sessionKey, tenant, erasing: {} };
 }
 
 export function deadlineOf({ startedAt }: MessageDraft, config: Config): number {
@@ -49,11 +81,15 @@ export function updateMessage(
 ): Promise<Update<MessageRow>> {
   return update(services.messages, messageId, known, async (row) => {
     const draft = await change(row);
-    return draft && { ...draft, ...dueFields(draft, nextLook(draft, services)) };
+    if (!draft) return undefined;
+    const tenantShard = draft.tenant && shardOf(tenantKeyOf(draft.tenant), messageId);
+    return { ...draft, tenantShard, ...dueFields(messageId, draft, nextLook(draft, services)) };
   });
 }
 
 function nextLook(draft: MessageDraft, { config, now }: RowServices): number | undefined {
+  if (draft.erasing) return now() + erasureMs.stalled;
+  if (draft.erasedAt && now() < draft.erasedAt + erasureMs.quiet) return draft.erasedAt + erasureMs.quiet;
   if (draft.owed.length > 0) {
     // Moving a row on the index costs two writes, so a time that will do is kept.
     const planned = draft.dueAt ? Date.parse(draft.dueAt) : Infinity;

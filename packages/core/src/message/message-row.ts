@@ -45,8 +45,9 @@ export const MessageRow = z.object({
   ...storedRow,
   ...dueAttributes,
   messageId: z.string(),
-  /** The one partition of the index that lists messages by age. */
-  recent: z.literal("recent"),
+  /** Its keys in the indexes that list all messages, and its tenant's, by age. */
+  recent: z.string().optional(),
+  tenantShard: z.string().optional(),
   createdAt: z.string(),
   input: Input,
   tenant: z.string().optional(),
@@ -69,6 +70,10 @@ export const MessageRow = z.object({
   statusLine: z.string().optional(),
   resultKey: z.string().optional(),
   owed: z.array(OwedEvent),
+  /** From then on the message counts as gone, and its state lets nothing work on it. */
+  erasedAt: z.number().optional(),
+  /** Set until all of it has been removed. `files` are its versions in the inbox. */
+  erasing: z.object({ files: Stash.optional() }).optional(),
   /** Whether usage has it yet. The outbox counts it, ahead of its events. */
   tally: z.enum(["owed", "counted"]).optional(),
 });

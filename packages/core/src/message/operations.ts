@@ -9,16 +9,14 @@ import {
 } from "../api/message-operations.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import { Failure } from "../failure.ts";
-import { mapFewAtOnce } from "../storage/few-at-once.ts";
+import { type FindServices, findMessages, shownSessionKey } from "./find.ts";
 import { newRun, updateMessage } from "./lifecycle.ts";
 import { arrivalOf, isActive, type MessageRow } from "./message-row.ts";
 import { describePlan } from "./plan.ts";
 import type { MessageServices } from "./services.ts";
 
-export interface MessageApiServices extends MessageServices {
+export interface MessageApiServices extends MessageServices, FindServices {
   environment: ChainEnvironment;
-  /** Message ids, newest first. Throws a `Failure` for a cursor that it did not give. */
-  recentMessages(limit: number, cursor?: string): Promise<{ messageIds: string[]; cursor?: string }>;
 }
 
 export function messageOperations(services: MessageApiServices): Record<string, Operation> {
@@ -34,10 +32,8 @@ export function messageOperations(services: MessageApiServices): Record<string, 
       return answer(await retry(parseArguments(MessageArguments, request).messageId, request.requestId, services));
     },
     async list_messages(request) {
-      const { limit, cursor } = parseArguments(ListMessagesArguments, request);
-      const page = await services.recentMessages(limit, cursor);
-      const rows = await mapFewAtOnce(page.messageIds, (messageId) => services.messages.get(messageId));
-      const messages = rows.flatMap((row) => (row ? [summaryOf(row, services)] : []));
+      const page = await findMessages(parseArguments(ListMessagesArguments, request), services);
+      const messages = page.rows.map((row) => summaryOf(row, services));
       const details: MessageList = { messages, cursor: page.cursor };
       return { text: messages.map(lineOf).join("\n") || "There are no messages.", details };
     },
@@ -64,7 +60,8 @@ export function messageOperations(services: MessageApiServices): Record<string, 
 
 async function requireMessage(messageId: string, { messages }: MessageServices): Promise<MessageRow> {
   const row = await messages.get(messageId);
-  if (!row) throw new Failure("notFound", "There is no such message. A new upload takes a moment to appear.");
+  if (!row || row.erasedAt)
+    throw new Failure("notFound", "There is no such message. A new upload takes a moment to appear.");
   return row;
 }
 
@@ -75,7 +72,7 @@ async function retry(messageId: string, requestId: string | undefined, services:
     messageId,
     known,
     (row) => {
-      if (!row || isActive(row) || (requestId && row.retryRequestId === requestId)) return undefined;
+      if (!row || row.erasedAt || isActive(row) || (requestId && row.retryRequestId === requestId)) return undefined;
       return { ...row, ...newRun(row.run + 1, services), retryRequestId: requestId };
     },
     services,
@@ -86,10 +83,11 @@ async function retry(messageId: string, requestId: string | undefined, services:
 }
 
 function summaryOf(row: MessageRow, { results }: MessageServices): MessageSummary {
-  const { messageId, run, state, input, sessionKey, createdAt, statusLine, resultKey, jobCount, openJobs } = row;
+  const { messageId, run, state, input, tenant, createdAt, statusLine, resultKey, jobCount, openJobs } = row;
   const progress = { done: jobCount - openJobs.length, total: jobCount };
   const resultUri = resultKey && results.uriOf(resultKey);
-  return { messageId, run, state, input, sessionKey, createdAt, progress, statusLine, resultUri };
+  const sessionKey = row.sessionKey && shownSessionKey(row.sessionKey);
+  return { messageId, run, state, input, sessionKey, tenant, createdAt, progress, statusLine, resultUri };
 }
 
 function lineOf({ messageId, run, state, statusLine }: MessageSummary): string {

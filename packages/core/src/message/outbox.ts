@@ -18,6 +18,9 @@ export async function announceMessage(message: MessageRow, services: OutboxServi
       updateMessage(messageId, known, (row) => row && change({ ...row, ...counted }), services),
     idOf: ({ key }) => key,
     send: async ({ detailType, key }) => services.bus.publish(detailType, await requireText(services.results, key)),
+  }).catch(async (error) => {
+    // The stream may bring a row whose events have been erased since.
+    if (!(await services.messages.get(messageId))?.erasedAt) throw error;
   });
   services.telemetry.info("Message announced", { messageId });
 }

@@ -23,9 +23,9 @@ export async function eraseFetchedUrls(
 ): Promise<void> {
   const manifest = await orFailure(manifestBytes(manifestFile).then(parseManifest));
   const keys = manifest instanceof Failure ? [] : manifest.attachments.map(({ privateUrl }) => privateUrl);
-  const stored = keys.some(Boolean) ? (await messages.get(messageId))?.content : undefined;
-  if (!stored) return;
-  const { attachments } = await unstash(results, stored, Content);
+  const row = keys.some(Boolean) ? await messages.get(messageId) : undefined;
+  if (!row?.content || row.erasedAt) return;
+  const { attachments } = await unstash(results, row.content, Content);
   const spent = attachments.flatMap(({ index, location }) => (location && keys[index]) || []);
   await mapFewAtOnce(spent, (key) => inbox.erase(key));
 }

@@ -66,7 +66,7 @@ export async function readManifest(
   return { ...manifest, attachments };
 }
 
-function timeOf({ writtenAt, location }: StoredFile, key: string, inbox: Inbox): ManifestTime {
+export function timeOf({ writtenAt, location }: StoredFile, key: string, inbox: Inbox): ManifestTime {
   let listed: Promise<number> | undefined;
   const list = async (): Promise<number> =>
     (await inbox.versionsOf(key)).find(({ versionId }) => versionId === location.versionId)?.writtenAt ?? writtenAt;

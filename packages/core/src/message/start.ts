@@ -1,6 +1,7 @@
 import type { Context } from "../events/envelope.ts";
 import { stash } from "../storage/results.ts";
 import { queueJobs } from "./fairness.ts";
+import { storedSessionKey } from "./find.ts";
 import { finishRejected, finishUnderstood, type Rejection } from "./finish.ts";
 import { attachmentJobId, type JobGroup } from "./jobs.ts";
 import { type MessageDraft, updateMessage } from "./lifecycle.ts";
@@ -8,9 +9,6 @@ import { type MessageRow, resultsFolder } from "./message-row.ts";
 import { planContent, type UnplannedContent } from "./plan.ts";
 import { runnableJobs } from "./schedule.ts";
 import type { MessageServices } from "./services.ts";
-
-/** The row shows this much of a session key. The whole of it is in the content. */
-const shownSessionKeyChars = 200;
 
 /** Writes down a message's jobs and then queues them. A message with nothing to read is finished at once. */
 export async function startMessage(
@@ -50,7 +48,7 @@ export async function rejectMessage(
 }
 
 function ownerOf({ tenant, sessionKey }: Context): Pick<MessageRow, "tenant" | "sessionKey"> {
-  return { tenant, sessionKey: sessionKey?.slice(0, shownSessionKeyChars).toWellFormed() };
+  return { tenant, sessionKey: sessionKey ? storedSessionKey(sessionKey) : undefined };
 }
 
 /** Queues whatever may run now. A job that is already queued or running comes to no harm by it. */

@@ -7,7 +7,11 @@ import { announceMessage, type OutboxServices } from "./outbox.ts";
 import type { MessageServices } from "./services.ts";
 import { rejectMessage, resendJobs } from "./start.ts";
 
-export async function sweepMessage(messageId: string, services: MessageServices & OutboxServices): Promise<void> {
+export async function sweepMessage(
+  messageId: string,
+  services: MessageServices & OutboxServices,
+  erase?: (row: MessageRow) => Promise<void>,
+): Promise<void> {
   await sweepRow(
     await services.messages.get(messageId),
     {
@@ -17,7 +21,7 @@ export async function sweepMessage(messageId: string, services: MessageServices 
           ? rejectMessage(row, row, { why: deadlineVerdict }, services)
           : closeOverdue(row, services),
       sendOwed: (row) => announceMessage(row, services),
-      nudge: (row) => queueAgain(row, services),
+      nudge: async (row) => (row.erasedAt ? erase?.(row) : queueAgain(row, services)),
     },
     services,
   );

@@ -1,31 +1,34 @@
-import type { MusicTask } from "../events/music-task.ts";
-import { mapFewAtOnce } from "../storage/few-at-once.ts";
+import { TaskState } from "../events/music-task.ts";
+import { findRows, type Page, type Partitions, type ReadIndex } from "../storage/listing.ts";
 import type { TaskList } from "./answers.ts";
 import type { ListTasksArguments } from "./arguments.ts";
-import { type TaskTable, viewOf } from "./task-row.ts";
+import { type TaskRow, type TaskTable, viewOf } from "./task-row.ts";
 
 export interface ListServices {
   tasks: TaskTable;
-  /**
-   * A page of ids, newest first, each with the cursor that goes on after it. It comes from indexes that may lag, and
-   * may hold tasks in other states. Throws a `Failure` for a cursor that it did not give.
-   */
-  recentTasks(query: ListTasksArguments): Promise<{ entries: { taskId: string; cursor: string }[]; cursor?: string }>;
+  taskIndex: ReadIndex;
 }
 
-/** Reads on until the page is full, since only a task's row can say whether it belongs. */
 export async function listTasks(query: ListTasksArguments, services: ListServices): Promise<TaskList> {
-  const found: { task: MusicTask; cursor: string }[] = [];
-  let { cursor } = query;
-  do {
-    const page = await services.recentTasks({ ...query, cursor });
-    const rows = await mapFewAtOnce(page.entries, ({ taskId }) => services.tasks.get(taskId));
-    for (const [index, entry] of page.entries.entries()) {
-      const row = rows[index];
-      if (row && row.state === (query.state ?? row.state)) found.push({ task: viewOf(row), cursor: entry.cursor });
-    }
-    cursor = page.cursor;
-  } while (cursor && found.length < query.limit);
-  const kept = found.slice(0, query.limit);
-  return { tasks: kept.map(({ task }) => task), cursor: kept.length < found.length ? kept.at(-1)?.cursor : cursor };
+  const { rows, cursor } = await findTasks(query, services);
+  return { tasks: rows.map(viewOf), cursor };
+}
+
+/** With `whileErasing`, a task counts until the last of it has gone. */
+export function findTasks(
+  query: ListTasksArguments & { whileErasing?: boolean },
+  { tasks, taskIndex }: ListServices,
+): Promise<Page<TaskRow>> {
+  const { state, tenant, whileErasing } = query;
+  return findRows(partitionsOf(query), query, taskIndex, async (taskId) => {
+    const row = await tasks.get(taskId);
+    if (!row || (state && row.state !== state) || (tenant && row.tenant !== tenant)) return undefined;
+    return !row.erasedAt || (whileErasing && row.erasing) ? row : undefined;
+  });
+}
+
+function partitionsOf({ state, tenant, sessionKey }: ListTasksArguments): Partitions {
+  if (sessionKey) return { attribute: "sessionKey", values: [sessionKey.toWellFormed()] };
+  if (tenant) return { attribute: "tenant", values: [tenant] };
+  return { attribute: "state", values: state ? [state] : TaskState.options };
 }

@@ -51,7 +51,8 @@ export function taskOperations(services: ToolServices & ListServices): Record<st
 async function requireTask(taskId: string, tasks: TaskTable): Promise<TaskRow> {
   // The table holds other rows too, under keys of another form.
   const task = /^\w+$/.test(taskId) ? await tasks.get(taskId) : undefined;
-  if (!task) throw new Failure("notFound", "There is no such task, or it has expired. List the tasks to find its id.");
+  if (!task || task.erasedAt)
+    throw new Failure("notFound", "There is no such task, or it has expired. List the tasks to find its id.");
   return task;
 }
 

@@ -22,6 +22,8 @@ export interface TrackStore {
   save(folder: string, filename: string, audio: Audio): Promise<Track>;
   /** The tracks that were saved in a folder. */
   find(folder: string): Promise<Track[]>;
+  /** Unset where tracks are files of the user's own. */
+  erase?(taskId: string): Promise<void>;
 }
 
 /** What one provider is asked for: only the hints that it honours. */

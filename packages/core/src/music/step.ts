@@ -18,6 +18,8 @@ export async function stepTask(taskId: string, services: StepServices): Promise<
   if (!task) return { next: "done" };
   if (isActive(task)) task = await (task.sent ? resume(task, task.sent, services) : submit(task, services));
   if (!isActive(task)) {
+    // This step, or a try of it that died, may have saved a track after the erasure.
+    if (task.erasedAt) await services.tracks.erase?.(taskId);
     if (task.sent) await stopJob(task, task.sent, services);
     return { next: "done" };
   }

@@ -71,6 +71,9 @@ export const TaskRow = z.object({
   deliveryDueAt: z.string().optional(),
   /** What led to each `Music Delivery Requested` so far. */
   deliveryRequests: z.array(z.string()),
+  /** From then on the task counts as gone. `erasing` is set until all of it has been removed. */
+  erasedAt: z.number().optional(),
+  erasing: z.literal(true).optional(),
 });
 export type TaskRow = z.infer<typeof TaskRow>;
 
@@ -101,7 +104,7 @@ export function viewOf(task: TaskRow): MusicTask {
 export function scheduled(task: TaskRow, now: number): TaskRow {
   const watchedFrom = isActive(task) ? task.createdAt : task.deliveryDueAt;
   const idleDueAt = watchedFrom === undefined ? undefined : Date.parse(watchedFrom);
-  return { ...task, ...dueFields(task, task.owed.length > 0 ? now + outboxGraceMs : idleDueAt) };
+  return { ...task, ...dueFields(task.taskId, task, task.owed.length > 0 ? now + outboxGraceMs : idleDueAt) };
 }
 
 /** The one way that a stored task changes. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Telemetry } from "../telemetry.ts";
+import { shardOf } from "./shards.ts";
 import type { UpdateRow } from "./table.ts";
 
 // Nothing is lost because a row says what it still needs. The write that ends a message or a task also lists the events
@@ -7,7 +8,7 @@ import type { UpdateRow } from "./table.ts";
 
 /** They make up the sparse `due` index, and the filter on the table's stream. */
 export const dueAttributes = {
-  due: z.literal("due").optional(),
+  due: z.string().optional(),
   dueAt: z.string().optional(),
   outbox: z.literal("pending").optional(),
 };
@@ -18,9 +19,13 @@ interface DueRow<Owed = unknown> {
 }
 
 /** Puts a row before the outbox while it owes anything, and before the sweeper from `dueAt` on. */
-export function dueFields({ owed }: DueRow, dueAt: number | undefined): z.infer<z.ZodObject<typeof dueAttributes>> {
+export function dueFields(
+  rowId: string,
+  { owed }: DueRow,
+  dueAt: number | undefined,
+): z.infer<z.ZodObject<typeof dueAttributes>> {
   return {
-    due: dueAt === undefined ? undefined : "due",
+    due: dueAt === undefined ? undefined : shardOf("due", rowId),
     dueAt: dueAt === undefined ? undefined : new Date(dueAt).toISOString(),
     outbox: owed.length > 0 ? "pending" : undefined,
   };

@@ -8,6 +8,7 @@ import {
   type QueryCommandInput,
 } from "@aws-sdk/client-dynamodb";
 import { marshall, unmarshall } from "@aws-sdk/util-dynamodb";
+import { shardsOf } from "@mediabus/core/storage/shards";
 import type { Revised, Table } from "@mediabus/core/storage/table";
 import type * as z from "zod";
 import { clientOptions } from "./client-options.ts";
@@ -59,13 +60,19 @@ export async function* queryAll(query: QueryCommandInput): AsyncGenerator<Record
   }
 }
 
-/** The keys of the rows whose `dueAt` has come, the longest overdue first. */
+/** The keys of the rows whose `dueAt` has come. The shards take turns, each with its longest overdue first. */
 export async function* dueKeys(tableName: string, keyAttribute: string, now: number): AsyncGenerator<string> {
-  const items = queryAll({
-    TableName: tableName,
-    IndexName: "due",
-    KeyConditionExpression: "due = :due AND dueAt <= :now",
-    ExpressionAttributeValues: toItem({ ":due": "due", ":now": new Date(now).toISOString() }),
-  });
-  for await (const item of items) yield String(item[keyAttribute]);
+  let shards = shardsOf("due").map((shard) =>
+    queryAll({
+      TableName: tableName,
+      IndexName: "due",
+      KeyConditionExpression: "due = :due AND dueAt <= :now",
+      ExpressionAttributeValues: toItem({ ":due": shard, ":now": new Date(now).toISOString() }),
+    }),
+  );
+  while (shards.length > 0) {
+    const heads = await Promise.all(shards.map((shard) => shard.next()));
+    shards = shards.filter((_, at) => !heads[at]?.done);
+    yield* heads.flatMap(({ done, value }) => (done ? [] : String(value[keyAttribute])));
+  }
 }

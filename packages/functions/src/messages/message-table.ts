@@ -1,8 +1,6 @@
 import { QueryCommand } from "@aws-sdk/client-dynamodb";
-import { unmarshall } from "@aws-sdk/util-dynamodb";
-import { Failure } from "@mediabus/core/failure";
 import { MessageRow } from "@mediabus/core/message/message-row";
-import type { MessageApiServices } from "@mediabus/core/message/operations";
+import { dynamoIndex } from "../aws/dynamo-index.ts";
 import { dueKeys, dynamo, dynamoTable, toItem } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 
@@ -10,31 +8,27 @@ const tableName = setting("MESSAGES_TABLE");
 
 export const messageTable = dynamoTable(tableName, MessageRow, (messageId: string) => ({ messageId }));
 
+export const messageIndex = dynamoIndex(tableName, "messageId", {
+  recent: "recent",
+  sessionKey: "bySession",
+  tenantShard: "byTenant",
+});
+
 export function dueMessageIds(): AsyncIterable<string> {
   return dueKeys(tableName, "messageId", Date.now());
 }
 
-export const recentMessages: MessageApiServices["recentMessages"] = async (limit, cursor) => {
-  const { Items = [], LastEvaluatedKey } = await dynamo.send(
+/** As many of the first release's rows as one sweep has time for. */
+export async function* unmigratedMessageIds(): AsyncIterable<string> {
+  const { Items = [] } = await dynamo.send(
     new QueryCommand({
       TableName: tableName,
       IndexName: "recent",
       KeyConditionExpression: "recent = :recent",
       ExpressionAttributeValues: toItem({ ":recent": "recent" }),
       ScanIndexForward: false,
-      Limit: limit,
-      ExclusiveStartKey: cursor === undefined ? undefined : toItem(keyAt(cursor)),
+      Limit: 5000,
     }),
   );
-  const last = LastEvaluatedKey && unmarshall(LastEvaluatedKey);
-  return {
-    messageIds: Items.map((item) => String(unmarshall(item).messageId)),
-    cursor: last && `${last.createdAt}_${last.messageId}`,
-  };
-};
-
-function keyAt(cursor: string): Pick<MessageRow, "recent" | "createdAt" | "messageId"> {
-  const [, createdAt, messageId] = /^([\dT:.Z-]{24})_(\w{32})$/.exec(cursor) ?? [];
-  if (!createdAt || !messageId) throw new Failure("badRequest", "Give a cursor from an earlier page, or none.");
-  return { recent: "recent", createdAt, messageId };
+  yield* Items.map(({ messageId }) => String(messageId?.S));
 }

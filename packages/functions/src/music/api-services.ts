@@ -6,8 +6,7 @@ import type { ImageSource } from "@mediabus/core/music/reference-images";
 import type { TaskRow } from "@mediabus/core/music/task-row";
 import { catalog } from "@mediabus/runtime/catalog";
 import { deployedConfig, setting } from "../aws/settings.ts";
-import { recentTasks } from "./recent-tasks.ts";
-import { taskStore } from "./task-table.ts";
+import { taskIndex, taskStore } from "./task-table.ts";
 
 const config = deployedConfig();
 
@@ -22,7 +21,7 @@ export function musicOperations(endsAt: number): Record<string, Operation> {
     catalog,
     keyNames: new Set(setting("KEY_NAMES")),
     tasks: taskStore,
-    recentTasks,
+    taskIndex,
     now: () => Date.now(),
     images: {
       fromPath: async (path) => (await images()).fromPath(path),

@@ -7,10 +7,17 @@ import {
 } from "@aws-sdk/client-dynamodb";
 import type { TaskStore } from "@mediabus/core/music/ports";
 import { SessionRow, TaskRow } from "@mediabus/core/music/task-row";
+import { dynamoIndex } from "../aws/dynamo-index.ts";
 import { dynamo, dynamoTable, swapPut } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 
 export const tasksTableName = setting("TASKS_TABLE");
+
+export const taskIndex = dynamoIndex(tasksTableName, "taskId", {
+  state: "byState",
+  sessionKey: "bySession",
+  tenant: "byTenant",
+});
 
 const keyOf = (taskId: string): object => ({ taskId });
 const tasks = dynamoTable(tasksTableName, TaskRow, keyOf);

@@ -1,8 +1,10 @@
 import { HeadObjectCommand, ListObjectsV2Command, PutObjectCommand } from "@aws-sdk/client-s3";
+import { eraseFolder } from "@mediabus/core/erase/stores";
 import type { Track } from "@mediabus/core/events/music-task";
 import type { TrackStore } from "@mediabus/core/music/ports";
 import { s3, s3Uri } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
+import { remover, resultKeys } from "../erase/remover.ts";
 
 const Bucket = setting("RESULTS_BUCKET");
 
@@ -17,6 +19,9 @@ export const trackStore: TrackStore = {
   async find(folder) {
     const { Contents = [] } = await s3.send(new ListObjectsV2Command({ Bucket, Prefix: `tracks/${folder}/` }));
     return Promise.all(Contents.map(({ Key = "" }) => describe(Key)));
+  },
+  async erase(taskId) {
+    await eraseFolder(`tracks/${taskId}`, { ...remover, resultKeys });
   },
 };
 

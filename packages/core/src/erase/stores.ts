@@ -1,0 +1,42 @@
+import type { Inbox } from "../message/inbox.ts";
+import type { JobRow } from "../message/job-row.ts";
+import type { JobKey } from "../message/services.ts";
+import type { SessionRow } from "../music/task-row.ts";
+import { mapFewAtOnce } from "../storage/few-at-once.ts";
+import type { Memo } from "../storage/memos.ts";
+
+/** Deletes from the stores. What is not there is no fault, and every other fault is thrown. */
+export interface Remover {
+  result(key: string): Promise<void>;
+  job(key: JobKey): Promise<void>;
+  memo(memoKey: string): Promise<void>;
+}
+
+/** The rest of what erasing needs from the stores. */
+export interface Eraser extends Remover {
+  /** One version in the inbox or, with none named, all of them. */
+  upload(key: string, versionId: string | undefined): Promise<void>;
+  /** Unless it has changed since it was read. */
+  lock(lock: SessionRow): Promise<void>;
+  resultKeys(prefix: string): Promise<string[]>;
+  /** Of every run. */
+  jobsOf(messageId: string): Promise<JobRow[]>;
+  /** The memos of the first release that expire at this second. */
+  earlyMemos(ttl: number): Promise<Memo[]>;
+}
+
+export interface EraserServices {
+  eraser: Eraser;
+  inbox: Inbox;
+  now(): number;
+}
+
+export interface Removed {
+  objects: number;
+  rows: number;
+}
+
+/** Gives the number of objects. */
+export async function eraseFolder(folder: string, eraser: Pick<Eraser, "result" | "resultKeys">): Promise<number> {
+  return (await mapFewAtOnce(await eraser.resultKeys(`${folder}/`), (key) => eraser.result(key))).length;
+}

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { stableId } from "../ids.ts";
+import { findRows, type Page, type Paging, type Partitions, type ReadIndex } from "../storage/listing.ts";
+import { unstashIfKept } from "../storage/results.ts";
+import { shardsOf } from "../storage/shards.ts";
+import { tenantKeyOf } from "../tenant.ts";
+import type { MessageRow } from "./message-row.ts";
+import type { MessageServices } from "./services.ts";
+
+export interface FindServices extends Pick<MessageServices, "messages" | "results"> {
+  messageIndex: ReadIndex;
+}
+
+export interface Owner {
+  sessionKey?: string;
+  tenant?: string;
+}
+
+/** A row shows this much of a session key. The first release stored no more. */
+const shownChars = 200;
+
+/** As a row holds it. A long key ends in a hash, so that two which begin alike stay apart. */
+export function storedSessionKey(sessionKey: string): string {
+  return sessionKey.length < shownChars
+    ? shownSessionKey(sessionKey)
+    : shownSessionKey(sessionKey) + stableId(sessionKey);
+}
+
+export function shownSessionKey(sessionKey: string): string {
+  return sessionKey.slice(0, shownChars).toWellFormed();
+}
+
+/** With `whileErasing`, a message counts until the last of it has gone. */
+export function findMessages(
+  query: Owner & Paging & { whileErasing?: boolean },
+  services: FindServices,
+): Promise<Page<MessageRow>> {
+  const { tenant, sessionKey, whileErasing } = query;
+  return findRows(partitionsOf(query), query, services.messageIndex, async (messageId) => {
+    const row = await services.messages.get(messageId);
+    if (!row || (tenant && row.tenant !== tenant)) return undefined;
+    if (row.erasedAt) return whileErasing && row.erasing ? row : undefined;
+    if (!sessionKey || row.sessionKey === storedSessionKey(sessionKey)) return row;
+    return (await wholeSessionKey(row, services)) === sessionKey ? row : undefined;
+  });
+}
+
+function partitionsOf({ tenant, sessionKey }: Owner): Partitions {
+  if (sessionKey) {
+    return {
+      attribute: "sessionKey",
+      values: [...new Set([storedSessionKey(sessionKey), shownSessionKey(sessionKey)])],
+    };
+  }
+  if (tenant) return { attribute: "tenantShard", values: shardsOf(tenantKeyOf(tenant)) };
+  return { attribute: "recent", values: shardsOf("recent") };
+}
+
+const WithSession = z.object({ context: z.object({ sessionKey: z.string().optional() }) });
+
+/** From the message's content or, where that is dropped, its event. */
+export async function wholeSessionKey(
+  { content, resultKey }: MessageRow,
+  { results }: Pick<MessageServices, "results">,
+): Promise<string | undefined> {
+  if (content) return (await unstashIfKept(results, content, WithSession))?.context.sessionKey;
+  const event = resultKey && (await results.getText(resultKey));
+  return event ? WithSession.parse(JSON.parse(event)).context.sessionKey : undefined;
+}

@@ -1,0 +1,23 @@
+import { DeleteItemCommand } from "@aws-sdk/client-dynamodb";
+import { DeleteObjectCommand, paginateListObjectsV2 } from "@aws-sdk/client-s3";
+import type { Remover } from "@mediabus/core/erase/stores";
+import { dynamo, toItem } from "../aws/dynamo-table.ts";
+import { s3 } from "../aws/s3-objects.ts";
+import { setting } from "../aws/settings.ts";
+
+export const remover: Remover = {
+  async result(Key) {
+    await s3.send(new DeleteObjectCommand({ Bucket: setting("RESULTS_BUCKET"), Key }));
+  },
+  async job({ messageId, jobId }) {
+    await dynamo.send(new DeleteItemCommand({ TableName: setting("JOBS_TABLE"), Key: toItem({ messageId, jobId }) }));
+  },
+  async memo(memoKey) {
+    await dynamo.send(new DeleteItemCommand({ TableName: setting("MEMOS_TABLE"), Key: toItem({ memoKey }) }));
+  },
+};
+
+export async function resultKeys(Prefix: string): Promise<string[]> {
+  const pages = paginateListObjectsV2({ client: s3 }, { Bucket: setting("RESULTS_BUCKET"), Prefix });
+  return (await Array.fromAsync(pages)).flatMap(({ Contents = [] }) => Contents.flatMap(({ Key }) => Key ?? []));
+}
