@@ -1,3 +1,4 @@
+import { subscriberPrefixOf } from "@mediabus/core/ids";
 import { alarmTopic } from "./alarms.ts";
 import { api } from "./api.ts";
 import { inbox, objectsIn, readObjects, results } from "./buckets.ts";
@@ -28,6 +29,16 @@ const parameter = new aws.ssm.Parameter("Coordinates", {
 
 const readResults = [allow(["ssm:GetParameter"], [parameter.arn]), ...readObjects(results, "results", "tracks")];
 
+const ownQueue = [
+  "CreateQueue",
+  "DeleteQueue",
+  "GetQueueUrl",
+  "GetQueueAttributes",
+  "SetQueueAttributes",
+  "ReceiveMessage",
+  "DeleteMessage",
+].map((action) => `sqs:${action}`);
+
 export const outputs = {
   ...coordinates,
   alarmTopicArn: alarmTopic.arn,
@@ -47,11 +58,16 @@ export const outputs = {
       [arnOf("events", $interpolate`rule/${bus.name}/*`)],
     ),
     // The queue that `mediabus watch` makes for itself.
+    allow(ownQueue, [arnOf("sqs", "mediabus-watch-*")]),
+    // The queues of the client's `subscribe()`, which also holds an event while it is being handled.
     allow(
-      ["CreateQueue", "DeleteQueue", "GetQueueAttributes", "SetQueueAttributes", "ReceiveMessage", "DeleteMessage"].map(
-        (action) => `sqs:${action}`,
-      ),
-      [arnOf("sqs", "mediabus-watch-*")],
+      [...ownQueue, "sqs:ChangeMessageVisibility"],
+      [
+        arnOf(
+          "sqs",
+          bus.name.apply((name) => `${subscriberPrefixOf(name)}*`),
+        ),
+      ],
     ),
   ]),
 };

@@ -144,7 +144,7 @@ test("a tenant's agent cancels its own session's task, and no other", async () =
   expect(await cliJson(["tasks", "cancel", other.taskId], found)).toMatchObject({ state: "cancelled" });
 });
 
-test("send takes a tenant, options and an idempotency key", async () => {
+test("send takes a tenant, options and an idempotency key, and usage counts the message once", async () => {
   const flags = ["--tenant", "acme", "--idempotency-key", "k1", "--options", '{"image":{"prompt":"Which shape?"}}'];
   const send = () => cliJson(["send", "photo.jpg", "--wait", ...flags], found);
 
@@ -153,6 +153,8 @@ test("send takes a tenant, options and an idempotency key", async () => {
   expect(first.context.tenant).toBe("acme");
   expect(await send()).toEqual(first);
   expect(user.vendor.requests.filter(({ body }) => body.includes("Which shape?"))).toHaveLength(1);
+  const usage = async () => (await runCli(["usage", "--tenant", "acme"], found)).stdout;
+  await expect.poll(usage, { timeout: 30_000 }).toMatch(/Total +1 +\$0\.0000/);
 });
 
 test("an --output that cannot take a track is refused before one is paid for", async () => {

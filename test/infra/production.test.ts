@@ -1,3 +1,4 @@
+import { subscriberPrefixOf } from "@mediabus/core/ids";
 import { describe, expect, test } from "vitest";
 import { allows } from "../support/stack/aws-calls.ts";
 import { grantsIn, statementsOf } from "./harness/generated-files.ts";
@@ -106,6 +107,17 @@ describe("permissions", () => {
     expect(may("s3:PutObject", "InboxBucket", "/uploads/a")).toBe(false);
     expect(may("events:PutEvents", "EventsBus")).toBe(false);
     expect(may("lambda:InvokeFunction", "Api")).toBe(false);
+  });
+
+  test("for a subscriber cover the queues of this bus's subscriptions, and no other bus's", () => {
+    const grants = grantsIn(JSON.parse(graph.outputs.subscriberPolicy).Statement);
+    const [{ arn }] = graph.all("Queue");
+    const mayHold = (queue) =>
+      allows(grants, { action: "sqs:ChangeMessageVisibility", resource: arn.replace(/[^:]+$/, queue) });
+
+    expect(mayHold(`${subscriberPrefixOf(graph.outputs.busName)}bot`)).toBe(true);
+    expect(mayHold(`${subscriberPrefixOf("another bus")}bot`)).toBe(false);
+    expect(allows(grants, { action: "sqs:ReceiveMessage", resource: arn })).toBe(false);
   });
 });
 

@@ -51,3 +51,7 @@ export const idempotencyKey = new Option(
 export const options = new Option("--options <json>", "settings for this message, which win over the config").argParser(
   json,
 );
+export const since = new Option("--since <time>", "from this UTC day or ISO time on, such as 2026-01-31").argParser(
+  name,
+);
+export const until = new Option("--until <time>", "up to and with this UTC day or ISO time").argParser(name);

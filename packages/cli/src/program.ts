@@ -20,7 +20,7 @@ export function defineProgram(): Program {
     terminal: openTerminal(program.opts().json === true),
     configPath: program.opts().config,
   });
-  for (const define of [defineSending, defineMusic, defineTasks, defineMessages, defineMachine]) {
+  for (const define of [defineSending, defineMusic, defineTasks, defineMessages, defineTenants, defineMachine]) {
     define(program, invocation);
   }
   return program;
@@ -141,6 +141,17 @@ function defineMessages(program: Program, invocation: () => Invocation): void {
     .option("--wait", "wait for the result, and print it")
     .addOption(flag.stage)
     .action(async (id, flags) => (await import("./commands/messages.ts")).retryMessage(id, flags, invocation()));
+}
+
+function defineTenants(program: Program, invocation: () => Invocation): void {
+  program
+    .command("usage")
+    .description("show a tenant's messages and costs, by UTC day and by model")
+    .addOption(flag.tenant)
+    .addOption(flag.since)
+    .addOption(flag.until)
+    .addOption(flag.stage)
+    .action(async (flags) => (await import("./commands/usage.ts")).usage(flags, invocation()));
 }
 
 function defineMachine(program: Program, invocation: () => Invocation): void {

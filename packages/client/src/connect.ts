@@ -1,5 +1,6 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import { type UsageArguments, UsageReport } from "@mediabus/core/api/usage-operation";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { MusicCallContext } from "@mediabus/core/music/arguments";
 import * as z from "zod";
@@ -19,9 +20,11 @@ import type {
 } from "./message.ts";
 import { type Messages, messageCalls } from "./message-calls.ts";
 import { type Music, musicCalls, type Tasks, taskCalls } from "./music-calls.ts";
-import { apiCallNames, fieldNames, messageNames, presignNames, waitNames } from "./option-names.ts";
+import { apiCallNames, fieldNames, messageNames, presignNames, subscribeNames, waitNames } from "./option-names.ts";
+import type { MediabusEvent } from "./parse-event.ts";
 import { urlNamer } from "./private-urls.ts";
-import { readJson, readObject } from "./results.ts";
+import { type DownloadOptions, presignDownload, readJson, readObject } from "./results.ts";
+import { type SubscribeOptions, type Subscription, subscribe } from "./subscription.ts";
 import { asTheStackReads, warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 import { type WaitOptions, waitForResult } from "./wait.ts";
 
@@ -43,8 +46,16 @@ export interface Mediabus {
   storeAttachment(attachment: Attachment): Promise<string>;
   /** The bytes at a result's `s3://` URI, such as a track or subtitles. */
   read(uri: string): Promise<Uint8Array>;
+  /** A short-lived URL for such a URI, for a browser or a chat platform to fetch. */
+  presignDownload(uri: string, options?: DownloadOptions): Promise<string>;
+  /** The stack's events, from a durable queue of this name, for a `for await` loop. */
+  subscribe<Type extends MediabusEvent["type"] = MediabusEvent["type"]>(
+    options: SubscribeOptions<Type>,
+  ): Subscription<Extract<MediabusEvent, { type: Type }>>;
   /** An event's detail with nothing cut, which is that same detail unless it is `truncated`. */
   wholeDetail(detail: MediaUnderstood): Promise<MediaUnderstood>;
+  /** A tenant's messages and costs, by UTC day and by model. */
+  usage(query?: UsageArguments): Promise<UsageReport>;
   /** Any operation of the `api` function, such as an agent's `music_generate` call just as the agent made it. */
   call(request: ApiCall): Promise<ApiAnswer>;
   readonly messages: Messages;
@@ -58,7 +69,11 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
   const settings = sdkSettings({ ...options, region: coordinates.region ?? options.region });
   const s3 = new S3Client(settings);
   // By default the SDK would sign the checksum of an empty body into the URL.
-  const signer = new S3Client({ ...settings, requestChecksumCalculation: "WHEN_REQUIRED" });
+  const signer = new S3Client({
+    ...settings,
+    requestChecksumCalculation: "WHEN_REQUIRED",
+    responseChecksumValidation: "WHEN_REQUIRED",
+  });
   const callApi = apiCaller(settings, coordinates.apiFunction);
   const hasFeature = featureChecker(callApi);
   const call = guardTenant(callApi, hasFeature);
@@ -91,8 +106,17 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
     },
     storeAttachment: (attachment) => storeAttachment(inbox, attachment),
     read: (uri) => readObject(s3, uri),
+    presignDownload(uri, download) {
+      warnOfUnknown("presignDownload()", download, { expiresInSeconds: 1 });
+      return presignDownload({ s3: signer, bucket: coordinates.resultsBucket }, uri, download);
+    },
+    subscribe(subscription) {
+      warnOfUnknown("subscribe()", subscription, subscribeNames);
+      return subscribe(settings, coordinates.busName, subscription);
+    },
     wholeDetail: async (detail) =>
       detail.truncated ? checked(MediaUnderstood, await readJson(s3, detail.resultUri), "The result") : detail,
+    usage: async (query) => (await call(UsageReport, { operation: "usage", arguments: query })).details,
     call(request) {
       warnOfUnknown("call()", request, apiCallNames);
       // The stack may be newer than this package, and know more names.

@@ -3,7 +3,7 @@ import { checked } from "./checked.ts";
 import { MediabusError } from "./error.ts";
 import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 
-/** Where a stack's parts are. The client itself needs only the first two. */
+/** Where a stack's parts are. The first two are enough, except for `presignDownload` and `subscribe`. */
 export interface Coordinates {
   inboxBucket: string;
   apiFunction: string;

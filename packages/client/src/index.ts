@@ -1,6 +1,7 @@
 // All that `import "mediabus"` gives. Whatever is named here must keep working.
 export type { ApiAnswer } from "@mediabus/core/api/envelope";
 export type { MessageList, MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";
+export type { UsageReport } from "@mediabus/core/api/usage-operation";
 export type { Attempt } from "@mediabus/core/attempt";
 export type { Context } from "@mediabus/core/events/envelope";
 export type {
@@ -22,3 +23,4 @@ export { MediabusError } from "./error.ts";
 export type { Attachment, Message, PresignedUpload, SentMessage } from "./message.ts";
 export type { MusicContext, MusicRequest } from "./music-calls.ts";
 export { type MediabusEvent, parseEvent } from "./parse-event.ts";
+export type { HandledEvents, SubscribeOptions, Subscription } from "./subscription.ts";

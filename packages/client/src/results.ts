@@ -1,13 +1,44 @@
 import { GetObjectCommand, NoSuchKey, type S3Client } from "@aws-sdk/client-s3";
+import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
 import { MediabusError } from "./error.ts";
+
+export interface DownloadOptions {
+  /** The default is 900. A URL also ends with the credentials that signed it. */
+  expiresInSeconds?: number;
+}
+
+/** The longest that S3 honours a signature. */
+const maxExpirySeconds = 7 * 86_400;
+
+function locationOf(uri: string): { Bucket: string; Key: string } {
+  // Not `new URL`: the key is not percent-encoded, and may hold `#` or `?`.
+  const [, Bucket, Key] = /^s3:\/\/([^/]+)\/(.+)$/s.exec(uri) ?? [];
+  if (!Bucket || !Key)
+    throw new MediabusError("badRequest", `Cannot read ${uri}. Give an s3:// URI from a result or an event.`);
+  return { Bucket, Key };
+}
+
+/** Signs for results alone, since the caller's role may read much else and a URI can come from a user. */
+export async function presignDownload(
+  { s3, bucket }: { s3: S3Client; bucket: string | undefined },
+  uri: string,
+  { expiresInSeconds: expiresIn = 900 }: DownloadOptions = {},
+): Promise<string> {
+  if (!bucket) throw new MediabusError("badRequest", "For a URL, give connect() a stage, or resultsBucket too.");
+  const { Bucket, Key } = locationOf(uri);
+  if (Bucket !== bucket || !/^(results|tracks)\//.test(Key) || Key.split("/").includes("..")) {
+    throw new MediabusError("badRequest", `${uri} is not one of this stack's tracks, subtitles or results.`);
+  }
+  if (!Number.isInteger(expiresIn) || expiresIn < 1 || expiresIn > maxExpirySeconds) {
+    throw new MediabusError("badRequest", `expiresInSeconds must be a whole number from 1 to ${maxExpirySeconds}.`);
+  }
+  return getSignedUrl(s3, new GetObjectCommand({ Bucket, Key }), { expiresIn });
+}
 
 /** Reads what an event points to: a track, subtitles or a whole detail. */
 export async function readObject(s3: S3Client, uri: string): Promise<Uint8Array> {
-  // Not `new URL`: the key is not percent-encoded, and may hold `#` or `?`.
-  const [, bucket, key] = /^s3:\/\/([^/]+)\/(.+)$/s.exec(uri) ?? [];
-  if (!key) throw new MediabusError("badRequest", `Cannot read ${uri}. Give an s3:// URI from a result or an event.`);
   try {
-    const { Body } = await s3.send(new GetObjectCommand({ Bucket: bucket, Key: key }));
+    const { Body } = await s3.send(new GetObjectCommand(locationOf(uri)));
     return (await Body?.transformToByteArray()) ?? new Uint8Array();
   } catch (error) {
     if (!(error instanceof NoSuchKey)) throw error;

@@ -14,3 +14,8 @@ export function messageIdOf(bucket: string, key: string, versionId: string | und
 export function keyedMessageIdOf(bucket: string, tenant: string | undefined, idempotencyKey: string): string {
   return stableId("idempotent", bucket, tenant, idempotencyKey);
 }
+
+/** Opens the names of a bus's subscriptions, so that one stage's policy reaches no other stage's queues. */
+export function subscriberPrefixOf(busName: string): string {
+  return `mediabus-sub-${stableId("subscriber", busName).slice(0, 12)}-`;
+}

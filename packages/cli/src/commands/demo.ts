@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect, MediabusError, parseEvent } from "@mediabus/client/index";
+import { connect, MediabusError, type Subscription } from "@mediabus/client/index";
 import type { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { type LocalStack, startStack } from "@mediabus/local/stack/start";
 import { catalog } from "@mediabus/runtime/catalog";
@@ -8,7 +8,6 @@ import { packagePath } from "@mediabus/toolchain/package-path";
 import { trapInterrupts, whenAborted } from "../interrupt.ts";
 import { type Invocation, loadConfig, type MessageFields, type MessageFlags, messageFields } from "../invocation.ts";
 import { installTools, toolsForInputs } from "../needed-tools.ts";
-import { type Subscription, subscribe } from "../stack/subscription.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { bold } from "../terminal/view.ts";
 import { resultView } from "../views/result.ts";
@@ -43,23 +42,24 @@ async function sendThrough(
   terminal: Terminal,
   signal: AbortSignal,
 ): Promise<MediaUnderstood> {
-  // The subscription ends with the stack, so it needs no disposal.
-  const [mediabus, subscription] = await Promise.all([connect(stack), subscribe(stack, stack.busName)]);
+  const mediabus = await connect(stack);
+  // The queue ends with the stack, so it needs no removing.
+  const subscription = mediabus.subscribe({ name: "demo", signal });
+  await subscription.create();
   const { messageId, key } = await mediabus.send(message);
   terminal.note(`Uploaded s3://${stack.inboxBucket}/${key}`);
   terminal.note("Waiting for its event");
-  const event = resultEvent(subscription, signal);
+  const event = resultEvent(subscription);
   const followed = sleep(quietMs, undefined, { signal })
     .then(() => mediabus.waitForResult(messageId, { onProgress: terminal.progress, signal }))
     .then(() => event);
   return mediabus.wholeDetail(await Promise.race([event, followed]));
 }
 
-async function resultEvent(subscription: Subscription, signal: AbortSignal): Promise<MediaUnderstood> {
-  for (;;) {
-    for (const event of (await subscription.receive(signal)).map(parseEvent)) {
-      if (event.type === "Media Understood") return event.detail;
-      if (event.type === "Input Rejected") throw new MediabusError(event.detail.reason, event.detail.message);
-    }
+async function resultEvent(subscription: Subscription): Promise<MediaUnderstood> {
+  for await (const event of subscription) {
+    if (event.type === "Media Understood") return event.detail;
+    if (event.type === "Input Rejected") throw new MediabusError(event.detail.reason, event.detail.message);
   }
+  throw new MediabusError("interrupted", "Interrupted.");
 }
