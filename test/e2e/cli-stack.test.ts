@@ -103,6 +103,8 @@ test.for([
   ["tasks list --limit 500 --stage local", 2, /limit/],
   ["send note.oga --options de --stage local", 2, /JSON object/],
   ['understand note.oga --options {"audio":{"model":"x"}}', 2, /options\.audio .*model/],
+  ["erase --stage local", 2, /Say what to erase/],
+  ["erase --message a --session b --stage local", 2, /cannot be used with/],
   ["messages list --stage typo", 1, /no stage "typo" in us-east-1.*sst deploy --stage typo/],
 ])("%s is a clear error", async ([line, exitCode, message]) => {
   const { code, stdout, stderr } = await runCli(line.split(" "), staged);

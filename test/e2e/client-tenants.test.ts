@@ -5,7 +5,7 @@ import { PutEventsCommand } from "@aws-sdk/client-eventbridge";
 import { ListQueuesCommand } from "@aws-sdk/client-sqs";
 import { connect } from "mediabus";
 import { afterAll, describe, expect, test } from "vitest";
-import { repository, startCli } from "../support/cli.ts";
+import { cliJson, repository, startCli } from "../support/cli.ts";
 import { startTestStack } from "../support/stack.ts";
 import { usersFolder } from "../support/users-folder.ts";
 
@@ -71,6 +71,31 @@ test("a tenant's track has a short-lived URL, and nothing but a result has one",
   for (const uri of [`s3://${stack.inboxBucket}/results/a`, `${results}/work/a`, `${results}/tracks/../work/a`]) {
     await expect(mediabus.presignDownload(uri)).rejects.toMatchObject({ reason: "badRequest" });
   }
+});
+
+test("a tenant's session is listed and erased, and another tenant's of the same name is kept", async () => {
+  const sessionKey = "chat:7";
+  const send = async (tenant) =>
+    mediabus.waitForResult((await mediabus.upload(photo, { tenant, sessionKey })).messageId);
+  const [leaving, staying] = await Promise.all(["leaving", "staying"].map(send));
+  const json = (...args) =>
+    cliJson([...args, "--stage", "local"], { cwd: user.cwd, env: { AWS_ENDPOINT_URL: endpoint } });
+  const listed = async (filter) => (await mediabus.messages.list({ sessionKey, ...filter })).messages;
+
+  expect(await listed()).toHaveLength(2);
+  expect(await listed({ until: "2020-01-01" })).toEqual([]);
+  expect((await json("messages", "list", "--tenant", "leaving")).messages).toMatchObject([
+    { messageId: leaving.messageId },
+  ]);
+
+  expect(await json("erase", "--session", sessionKey, "--tenant", "leaving")).toMatchObject({
+    done: true,
+    counts: { messages: 1 },
+  });
+
+  expect(await listed()).toMatchObject([{ messageId: staying.messageId }]);
+  await expect(mediabus.read(leaving.resultUri)).rejects.toMatchObject({ reason: "notFound" });
+  expect((await mediabus.erase({ tenant: "staying" })).counts.messages).toBe(1);
 });
 
 describe("a subscription", () => {

@@ -16,7 +16,7 @@ export function seconds(text: string): number {
 }
 
 /** An unset shell variable gives an empty name, which must not pass for no flag at all. */
-function name(text: string): string {
+export function name(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("Give a name, or leave the flag out.");
   return text;
 }

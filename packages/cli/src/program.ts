@@ -104,6 +104,9 @@ function defineTasks(program: Program, invocation: () => Invocation): void {
     .description("list tasks, newest first")
     .addOption(new Option("--state <state>", "only tasks in this state").choices(states))
     .addOption(flag.session)
+    .addOption(flag.tenant)
+    .addOption(flag.since)
+    .addOption(flag.until)
     .addOption(flag.limit)
     .addOption(flag.cursor)
     .addOption(flag.stage)
@@ -126,6 +129,10 @@ function defineMessages(program: Program, invocation: () => Invocation): void {
   group
     .command("list")
     .description("list messages, newest first")
+    .addOption(flag.session)
+    .addOption(flag.tenant)
+    .addOption(flag.since)
+    .addOption(flag.until)
     .addOption(flag.limit)
     .addOption(flag.cursor)
     .addOption(flag.stage)
@@ -152,6 +159,14 @@ function defineTenants(program: Program, invocation: () => Invocation): void {
     .addOption(flag.until)
     .addOption(flag.stage)
     .action(async (flags) => (await import("./commands/usage.ts")).usage(flags, invocation()));
+  program
+    .command("erase")
+    .description("remove for good all that a stack holds of a message, a session or a tenant")
+    .addOption(new Option("--message <id>", "one message").argParser(flag.name).conflicts("session"))
+    .addOption(flag.session)
+    .option("--tenant <id>", "alone, all of this tenant; with another flag, only what is this tenant's", flag.name)
+    .addOption(flag.stage)
+    .action(async (flags) => (await import("./commands/erase.ts")).erase(flags, invocation()));
 }
 
 function defineMachine(program: Program, invocation: () => Invocation): void {

@@ -1,5 +1,6 @@
 import { S3Client } from "@aws-sdk/client-s3";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import type { Erased } from "@mediabus/core/api/erase-operation";
 import { type UsageArguments, UsageReport } from "@mediabus/core/api/usage-operation";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { MusicCallContext } from "@mediabus/core/music/arguments";
@@ -7,6 +8,7 @@ import * as z from "zod";
 import { type ApiCall, apiCaller } from "./api.ts";
 import { checked } from "./checked.ts";
 import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
+import { type EraseOptions, type EraseTarget, erase } from "./erase.ts";
 import { featureChecker, guardTenant } from "./features.ts";
 import { idOfUpload, presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
 import type {
@@ -56,6 +58,8 @@ export interface Mediabus {
   wholeDetail(detail: MediaUnderstood): Promise<MediaUnderstood>;
   /** A tenant's messages and costs, by UTC day and by model. */
   usage(query?: UsageArguments): Promise<UsageReport>;
+  /** Removes all that the stack holds of a message, a session or a tenant, and resolves when it is gone. */
+  erase(target: EraseTarget, options?: EraseOptions): Promise<Erased>;
   /** Any operation of the `api` function, such as an agent's `music_generate` call just as the agent made it. */
   call(request: ApiCall): Promise<ApiAnswer>;
   readonly messages: Messages;
@@ -117,6 +121,10 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
     wholeDetail: async (detail) =>
       detail.truncated ? checked(MediaUnderstood, await readJson(s3, detail.resultUri), "The result") : detail,
     usage: async (query) => (await call(UsageReport, { operation: "usage", arguments: query })).details,
+    erase(target, erasing) {
+      warnOfUnknown("erase()", erasing, { onProgress: 1, signal: 1 });
+      return erase(call, target, erasing);
+    },
     call(request) {
       warnOfUnknown("call()", request, apiCallNames);
       // The stack may be newer than this package, and know more names.

@@ -1,5 +1,6 @@
 // All that `import "mediabus"` gives. Whatever is named here must keep working.
 export type { ApiAnswer } from "@mediabus/core/api/envelope";
+export type { Erased } from "@mediabus/core/api/erase-operation";
 export type { MessageList, MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";
 export type { UsageReport } from "@mediabus/core/api/usage-operation";
 export type { Attempt } from "@mediabus/core/attempt";
@@ -19,6 +20,7 @@ export type {
 export type { MusicTask, Track } from "@mediabus/core/events/music-task";
 export type { MessageOptions } from "@mediabus/core/message/options";
 export { type ConnectOptions, connect, type Mediabus } from "./connect.ts";
+export type { EraseTarget } from "./erase.ts";
 export { MediabusError } from "./error.ts";
 export type { Attachment, Message, PresignedUpload, SentMessage } from "./message.ts";
 export type { MusicContext, MusicRequest } from "./music-calls.ts";

@@ -7,7 +7,10 @@ import { MediabusError } from "./error.ts";
 import { eventsIn, recentIds } from "./event-loop.ts";
 import type { MediabusEvent } from "./parse-event.ts";
 
-/** The `eventId`s that have been handled. A `Set` fits, and so does a table. */
+/**
+ * The `eventId`s that have been handled. A `Set` fits, and so does a table.
+ * @public
+ */
 export interface HandledEvents {
   has(eventId: string): boolean | Promise<boolean>;
   add(eventId: string): unknown;

@@ -1,15 +1,14 @@
 import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
 import type { Invocation } from "../invocation.ts";
 import { commandFor, connectStack, type StackFlags } from "../stack/find.ts";
+import { filterOf, type ListFlags } from "../stack/list-filter.ts";
 import { because } from "../views/attachment.ts";
 import { messageListView, messageView } from "../views/messages.ts";
 import { resultView } from "../views/result.ts";
 import { printResult } from "./send.ts";
 
-type ListFlags = StackFlags & { limit?: number; cursor?: string };
-
 export async function listMessages(flags: ListFlags, { terminal }: Invocation): Promise<void> {
-  const page = await (await connectStack(flags)).messages.list({ limit: flags.limit, cursor: flags.cursor });
+  const page = await (await connectStack(flags)).messages.list(filterOf(flags));
   terminal.print(page, messageListView(page, commandFor(flags, "send FILE")));
 }
 

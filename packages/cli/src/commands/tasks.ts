@@ -2,15 +2,13 @@ import type { TaskState } from "@mediabus/core/events/music-task";
 import type { Invocation } from "../invocation.ts";
 import { consoleLinks } from "../stack/console-links.ts";
 import { commandFor, connectStack, type StackFlags } from "../stack/find.ts";
+import { filterOf, type ListFlags } from "../stack/list-filter.ts";
 import { saveTracks } from "../stack/save-tracks.ts";
 import { fields } from "../terminal/view.ts";
 import { taskListView, taskView } from "../views/tasks.ts";
 
-type ListFlags = StackFlags & { state?: TaskState; session?: string; limit?: number; cursor?: string };
-
-export async function listTasks(flags: ListFlags, { terminal }: Invocation): Promise<void> {
-  const { state, session: sessionKey, limit, cursor } = flags;
-  const page = await (await connectStack(flags)).tasks.list({ state, sessionKey, limit, cursor });
+export async function listTasks(flags: ListFlags & { state?: TaskState }, { terminal }: Invocation): Promise<void> {
+  const page = await (await connectStack(flags)).tasks.list({ ...filterOf(flags), state: flags.state });
   terminal.print(page, taskListView(page, commandFor(flags, "music generate --prompt TEXT --session KEY")));
 }
 

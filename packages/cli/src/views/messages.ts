@@ -3,7 +3,7 @@ import { dim, fields, outcome, table, type View } from "../terminal/view.ts";
 import { formatTime } from "./units.ts";
 
 export function messageListView({ messages, cursor }: MessageList, sendCommand: string): View {
-  if (messages.length === 0 && !cursor) return [`No messages yet. Send one with: ${sendCommand}`];
+  if (messages.length === 0 && !cursor) return [`No such messages. Send one with: ${sendCommand}`];
   const rows = messages.map(({ messageId, createdAt, state, statusLine, input }) => [
     messageId,
     formatTime(createdAt),
@@ -20,6 +20,7 @@ export function messageView(message: MessageSummary): View {
     Run: String(message.run),
     Jobs: `${message.progress.done} of ${message.progress.total} done`,
     Received: formatTime(message.createdAt),
+    Tenant: message.tenant,
     Session: message.sessionKey,
     Input: message.input.uri,
     Result: message.resultUri,

@@ -36,6 +36,7 @@ export function taskView(task: MusicTask): View {
       Error: because(task.error),
       Prompt: task.prompt,
       Model: task.model,
+      Tenant: task.context.tenant,
       Session: task.context.sessionKey,
       Created: formatTime(task.createdAt),
       Ended: task.endedAt && formatTime(task.endedAt),

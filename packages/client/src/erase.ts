@@ -1,0 +1,38 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Erased } from "@mediabus/core/api/erase-operation";
+import type { Call } from "./api.ts";
+
+/** A message or a session, which a `tenant` beside it confines to that tenant's. A `tenant` alone is all that it has. */
+export type EraseTarget =
+  | { messageId: string; sessionKey?: never; tenant?: string }
+  | { sessionKey: string; messageId?: never; tenant?: string }
+  | { tenant: string; messageId?: never; sessionKey?: never };
+
+export interface EraseOptions {
+  /** Called with the counts so far, after each round. */
+  onProgress?: (counts: Erased["counts"]) => void;
+  /** Stops between rounds. A later call takes up what is left. */
+  signal?: AbortSignal;
+}
+
+const idlePauseMs = 1000;
+
+/** Calls `erase` until it is done, and adds up what the calls removed. */
+export async function erase(
+  call: Call,
+  target: EraseTarget,
+  { onProgress, signal }: EraseOptions = {},
+): Promise<Erased> {
+  const { tenant, ...part } = target;
+  // By names and not by values: a session that is `undefined` or misspelt must not turn into the whole tenant.
+  const request = Object.keys(part).length > 0 ? { arguments: part, context: { tenant } } : { arguments: { tenant } };
+  const counts = { messages: 0, tasks: 0, objects: 0, rows: 0 };
+  for (;;) {
+    const { details: round } = await call(Erased, { operation: "erase", ...request, signal });
+    for (const name of Erased.shape.counts.keyof().options) counts[name] += round.counts[name];
+    onProgress?.({ ...counts });
+    if (round.done) return { done: true, counts };
+    // The stack is waiting for work in flight to stop.
+    if (!Object.values(round.counts).some(Boolean)) await sleep(idlePauseMs, undefined, { signal });
+  }
+}
