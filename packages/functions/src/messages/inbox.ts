@@ -14,7 +14,6 @@ const Bucket = setting("INBOX_BUCKET");
 
 /** Enough to tell what most files are, so that one request gives metadata and kind. */
 const headBytes = 64 * 1024;
-const badRequest = 400;
 const rangeNotSatisfiable = 416;
 
 export const inbox: Inbox = {
@@ -78,8 +77,8 @@ async function openObject(
     const object = await getObject({ Bucket, Key, VersionId, Range: `bytes=0-${headBytes - 1}` });
     return object && { object, head: await readRange(object, 0, headBytes) };
   } catch (error) {
-    // S3 refuses a version id that is not of its own making.
-    if (VersionId && statusOf(error) === badRequest) return undefined;
+    // S3 refuses a version id that is not of its own making. Its other 400s, such as an expired token, may pass.
+    if (VersionId && error instanceof Error && error.name === "InvalidArgument") return undefined;
     // An empty object has no range.
     if (statusOf(error) !== rangeNotSatisfiable) throw error;
     return { object: await s3.send(new HeadObjectCommand({ Bucket, Key, VersionId })), head: new Uint8Array() };
