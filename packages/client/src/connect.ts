@@ -25,10 +25,15 @@ import { type Music, musicCalls, type Tasks, taskCalls } from "./music-calls.ts"
 import { apiCallNames, fieldNames, messageNames, presignNames, subscribeNames, waitNames } from "./option-names.ts";
 import type { MediabusEvent } from "./parse-event.ts";
 import { urlNamer } from "./private-urls.ts";
-import { type DownloadOptions, presignDownload, readJson, readObject } from "./results.ts";
+import { presignDownload, readJson, readObject } from "./results.ts";
 import { type SubscribeOptions, type Subscription, subscribe } from "./subscription.ts";
 import { asTheStackReads, warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 import { type WaitOptions, waitForResult } from "./wait.ts";
+
+export interface DownloadOptions {
+  /** The default is 900. A URL also ends with the credentials that signed it. */
+  expiresInSeconds?: number;
+}
 
 export type ConnectOptions = ({ stage: string } | Coordinates) & AwsSettings;
 

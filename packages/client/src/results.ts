@@ -2,11 +2,6 @@ import { GetObjectCommand, NoSuchKey, type S3Client } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
 import { MediabusError } from "./error.ts";
 
-export interface DownloadOptions {
-  /** The default is 900. A URL also ends with the credentials that signed it. */
-  expiresInSeconds?: number;
-}
-
 /** The longest that S3 honours a signature. */
 const maxExpirySeconds = 7 * 86_400;
 
@@ -22,7 +17,7 @@ function locationOf(uri: string): { Bucket: string; Key: string } {
 export async function presignDownload(
   { s3, bucket }: { s3: S3Client; bucket: string | undefined },
   uri: string,
-  { expiresInSeconds: expiresIn = 900 }: DownloadOptions = {},
+  { expiresInSeconds: expiresIn = 900 }: { expiresInSeconds?: number } = {},
 ): Promise<string> {
   if (!bucket) throw new MediabusError("badRequest", "For a URL, give connect() a stage, or resultsBucket too.");
   const { Bucket, Key } = locationOf(uri);
