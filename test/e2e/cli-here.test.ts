@@ -155,9 +155,10 @@ describe("doctor and setup", () => {
 
   test("setup ends with every tool installed", async () => {
     // A hub's mirror may lack PP-OCR, for which Tesseract stands in.
-    const { ocrModels, ...tools } = (await cliJson(["setup"], user)).tools;
+    const { ocrModels, onnxRuntime, ...tools } = (await cliJson(["setup"], user)).tools;
 
     expect(new Set(Object.values(tools).map(({ installed }) => installed))).toEqual(new Set([true]));
+    expect(onnxRuntime.installed || !ocrModels.installed).toBe(true);
     const { stdout } = await runCli(["setup"], user);
     expect(stdout).toContain(ocrModels.installed ? "Everything is installed" : "PP-OCR model could not be had");
   });

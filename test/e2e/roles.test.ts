@@ -43,7 +43,7 @@ test("a message's calls are all recorded and allowed, and its metrics are those 
 
 test("stopping fails if a handler went beyond its role, or logged a key", async () => {
   const stack = await startTestStack({
-    functionEnv: { api: { MEDIABUS_TASKS_TABLE: "mediabus-local-memos" } },
+    functionEnv: { api: { MEDIABUS_TASKS_TABLE: "mediabus-local-slots" } },
     // The logger's service name stands in for a key, since every line has it.
     keys: { ANTHROPIC_API_KEY: "mediabus" },
   });
@@ -51,7 +51,7 @@ test("stopping fails if a handler went beyond its role, or logged a key", async 
   await stack.upload("uploads/junk", "\x01\x02\x03");
   await stack.nextEvent();
   await expect(stack.stop()).rejects.toThrow(
-    /role of api does not allow dynamodb:GetItem on \S+table\/mediabus-local-memos.*ANTHROPIC_API_KEY appears/s,
+    /role of api does not allow dynamodb:GetItem on \S+table\/mediabus-local-slots.*ANTHROPIC_API_KEY appears/s,
   );
 });
 

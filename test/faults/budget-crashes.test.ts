@@ -47,7 +47,7 @@ async function usageOf(tenant) {
 }
 
 /** Each run has a tenant of its own, whose usage must be what the run's `check` expects. */
-async function crashWithUsage(start, check) {
+async function crashWithUsage(start, check, options) {
   const runs = [];
   let tenant = "";
   const calls = await crashAtEveryCall(
@@ -57,6 +57,7 @@ async function crashWithUsage(start, check) {
       return start(tenant);
     },
     (run) => runs.push({ tenant, expected: check(run), timeline: run.timeline }),
+    options,
   );
   for (const { tenant, expected, timeline } of runs)
     expect(await usageOf(tenant), timeline.join("\n")).toMatchObject(expected);
@@ -79,11 +80,16 @@ test("a priced track is counted once, whichever AWS call it crashes at", { timeo
     const send = () => rig.invoke("api", { ...call, context: { tenant, sessionKey: tenant } });
     return send().catch(send);
   };
-  const calls = await crashWithUsage(generate, ({ events, timeline }) => {
-    expect(events).toMatchObject([{ attempts: [{ model: song, costUsd: 0.25 }] }]);
-    expect(paidCalls(timeline)).toBeLessThanOrEqual(1);
-    return { messages: 0, models: [{ model: song, calls: 1, costUsd: 0.25 }] };
-  });
+  const calls = await crashWithUsage(
+    generate,
+    ({ events, timeline }) => {
+      expect(events).toMatchObject([{ attempts: [{ model: song, costUsd: 0.25 }] }]);
+      expect(paidCalls(timeline)).toBeLessThanOrEqual(1);
+      return { messages: 0, models: [{ model: song, calls: 1, costUsd: 0.25 }] };
+    },
+    // The outbox races the next step, whose row may or may not still owe the charge.
+    { repeatsVary: true },
+  );
   await context.annotate(calls);
 });
 

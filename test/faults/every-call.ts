@@ -7,8 +7,9 @@ const isAws = (name) => !name.startsWith("vendor");
 /**
  * Records a clean run, then runs it again for each of its AWS calls, twice: the function crashes just before the call
  * takes effect, and just after. `check` gets the distinct events, and whether a vendor's reply was lost in the crash.
+ * With `repeatsVary`, timing decides how often a call is made, so a run may never come to a later occurrence.
  */
-export async function crashAtEveryCall(rig, start, check) {
+export async function crashAtEveryCall(rig, start, check, { repeatsVary = false } = {}) {
   const run = async (arrange, label) => {
     rig.reset();
     const crash = { hasHappened: false, lostReply: false };
@@ -42,7 +43,7 @@ export async function crashAtEveryCall(rig, start, check) {
           return { [when]: refusal };
         };
       }, label);
-      expect(hasHappened, label).toBe(true);
+      if (!repeatsVary || occurrence === 1) expect(hasHappened, label).toBe(true);
     }
   }
 
