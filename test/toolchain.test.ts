@@ -21,7 +21,8 @@ it("has the versions that it reports, and sets up nothing on a second start", as
 
   const tools = Object.values(await inspectTools());
   const versionOf = (tool: string) => tools.find(({ name }) => name === tool)?.version;
-  expect(tools.filter(({ installed }) => !installed)).toEqual([]);
+  // A hub's mirror may lack PP-OCR, and then its runtime is not fetched either.
+  expect(tools.filter(({ installed, path }) => !installed && !/pp-ocr-|onnxruntime-/.test(path))).toEqual([]);
   expect(await run(ffmpegPath, ["-version"])).toContain(`ffmpeg version ${versionOf("ffmpeg")} `);
   const askPython = "from importlib.metadata import version; print(version('ministack'))";
   expect(await run(pythonPath, ["-c", askPython])).toBe(`${versionOf("MiniStack")}\n`);
@@ -33,6 +34,14 @@ it("reports what an empty cache lacks, and installs none of it", async () => {
   const missing = Object.values(await inspectTools({ speech: { model: "tiny" } })).filter(
     ({ name, installed }) => name && !installed,
   );
-  expect(missing.map(({ name }) => name)).toEqual(["ffmpeg", "whisper.cpp", "Whisper model", "MiniStack"]);
+  expect(missing.map(({ name }) => name)).toEqual([
+    "ffmpeg",
+    "whisper.cpp",
+    "Whisper model",
+    "Tesseract",
+    "PP-OCR model",
+    "SmolVLM model",
+    "MiniStack",
+  ]);
   expect(readdirSync(cache)).toEqual([]);
 });

@@ -21,7 +21,7 @@ describe("auto-detection", () => {
   ];
 
   test.each([
-    ["image", ["gemini", "openai", "anthropic", "google", "minimax", "minimax-portal"]],
+    ["image", ["gemini", "openai", "anthropic", "google", "minimax", "minimax-portal", "picture"]],
     ["audio", ["whisper", "gemini", "openai", "groq", "deepgram", "google", "mistral", "parakeet"]],
     ["video", ["gemini", "google"]],
   ])("tries programs and then keys for %s", (kind, order) => {
@@ -31,7 +31,8 @@ describe("auto-detection", () => {
   test("with nothing to detect leaves only the bundled engine", () => {
     expect(chainOf("audio", {}, { keys: [] })).toMatchObject([{ type: "engine", maxSeconds: 180 }]);
     expect(chainOf("audio", { audio: { localFallback: false } }, { keys: [] })).toEqual([]);
-    expect(chainOf("image", {}, { keys: [] })).toEqual([]);
+    expect(labelsOf("image", {}, { keys: [] })).toEqual(["picture"]);
+    expect(chainOf("image", { image: { localFallback: false } }, { keys: [] })).toEqual([]);
   });
 
   test.each([
@@ -64,7 +65,7 @@ describe("auto-detection", () => {
   test("puts imageModel ahead of the reply model, which a message may replace", () => {
     const defaults = { model: "openai/a", imageModel: { primary: "google/b", fallbacks: ["openai/c"] } };
     const file = { agents: { defaults }, keys: ["OPENAI_API_KEY"] };
-    expect(labelsOf("image", {}, file)).toEqual(["google/b", "openai/c", "openai/a", "openai/gpt-5.2"]);
+    expect(labelsOf("image", {}, file)).toEqual(["google/b", "openai/c", "openai/a", "openai/gpt-5.2", "picture"]);
     expect(labelsOf("image", {}, { ...file, activeModel: "openai/d" })[2]).toBe("openai/d");
   });
 
@@ -72,13 +73,13 @@ describe("auto-detection", () => {
     const declared = [{ id: "words", input: ["text"] }, { id: "eyes", input: ["text", "image"] }, { id: "unsaid" }];
     const file = { keys: [], models: { providers: { Mine: { baseUrl: "http://localhost/v1", models: declared } } } };
     const detected = declared.map(({ id }) => labelsOf("image", {}, { ...file, activeModel: `mine/${id}` }));
-    expect(detected).toEqual([[], ["mine/eyes"], ["mine/unsaid"]]);
+    expect(detected).toEqual([["picture"], ["mine/eyes", "picture"], ["mine/unsaid", "picture"]]);
     expect(entryOf("image", { provider: "mine", model: "words" }, file).unusable?.reason).toBe("unsupported");
   });
 
   test("does not run for a kind that has entries", () => {
     const media = { models: [{ provider: "anthropic" }] };
-    expect(providersOf("image", media, { clis, activeModel: "openai/a" })).toEqual(["anthropic"]);
+    expect(providersOf("image", media, { clis, activeModel: "openai/a" })).toEqual(["anthropic", "picture"]);
   });
 });
 
@@ -94,7 +95,7 @@ describe("lists", () => {
       { command: "whisper", args },
       { command: "any", args },
     ];
-    expect(labelsOf("image", { models })).toEqual(["openai/a", "google/b", "xai/d", "any"]);
+    expect(labelsOf("image", { models })).toEqual(["openai/a", "google/b", "xai/d", "any", "picture"]);
     expect(providersOf("audio", { models })).toEqual(["openai", "google", "deepgram", "whisper", "any", "parakeet"]);
     expect(labelsOf("video", { models })).toEqual(["google/b", "any"]);
   });
