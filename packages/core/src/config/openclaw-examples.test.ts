@@ -13,6 +13,8 @@ function load(text) {
   expect(warnings).toEqual([]);
   const environment = { catalog, keyNames: new Set(["OPENAI_API_KEY"]), clis: [] };
   const chains = ["image", "audio", "video"].map((kind) => resolveChain(config, kind, environment));
+  // The examples know nothing of our engine, which ends every image chain.
+  expect(chains[0].pop().label).toBe("picture");
   return { config, chains, labels: chains.map((chain) => chain.map((entry) => entry.label)) };
 }
 const loadMedia = (text) => load(`{ tools: { media: { ${text} }, }, }`);
