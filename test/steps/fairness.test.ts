@@ -63,7 +63,7 @@ describe("with maxConcurrent", () => {
   test.for([
     ["is a dead letter", (world, ticket) => abandonJob(ticket, world.services)],
     ["has lost its message", deliverWithoutMessage],
-    ["is lost from its queue", (world) => Object.assign(world, { clock: world.clock + 60_000 }).sweep()],
+    ["is lost from its queue", (world) => Object.assign(world, { clock: world.clock + 301_000 }).sweep()],
   ])("a job that %s does not keep its slot", async ([, mishap]) => {
     const world = limited(1);
     for (const words of ["first", "second"]) await ingest(world, note(words), { Tenant: "acme" });

@@ -3,7 +3,7 @@ import type { Input } from "../events/message-events.ts";
 import { dueFields } from "../storage/due.ts";
 import { shardOf } from "../storage/shards.ts";
 import { type Draft, type Update, update } from "../storage/table.ts";
-import { tenantKeyOf } from "../tenant.ts";
+import { limitsOf, tenantKeyOf } from "../tenant.ts";
 import { isActive, type MessageRow } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
 
@@ -14,6 +14,8 @@ export type RowServices = Pick<MessageServices, "config" | "messages" | "now">;
 const outboxGraceMs = { least: 10_000, most: 45_000 };
 /** How long a message may show no progress before its jobs are sent again. */
 const minStallMs = 45_000;
+/** Waiting for a slot is no stall, and a flood that waits would keep the sweeper busy for nothing. */
+const minStallWithSlotsMs = 300_000;
 /** How long an erasure may rest before the sweeper finishes it, and by when every function that was at work has ended. */
 const erasureMs = { stalled: 60_000, quiet: 16 * 60_000 };
 /** Longer than a notification can last on the uploads queue and then among the dead letters. */
@@ -97,6 +99,7 @@ function nextLook(draft: MessageDraft, { config, now }: RowServices): number | u
   }
   if (!isActive(draft)) return undefined;
   // The wait doubles with age, so that a backlog is not made longer by copies of what is merely queued.
-  const stallMs = Math.max(minStallMs, now() - Date.parse(draft.startedAt));
+  const hasSlots = (draft.tenant ?? draft.sessionKey) && limitsOf(config, draft.tenant ?? "*").maxConcurrent;
+  const stallMs = Math.max(hasSlots ? minStallWithSlotsMs : minStallMs, now() - Date.parse(draft.startedAt));
   return Math.min(now() + stallMs, deadlineOf(draft, config));
 }
