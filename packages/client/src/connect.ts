@@ -30,7 +30,7 @@ import { type SubscribeOptions, type Subscription, subscribe } from "./subscript
 import { asTheStackReads, warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 import { type WaitOptions, waitForResult } from "./wait.ts";
 
-export interface DownloadOptions {
+interface DownloadOptions {
   /** The default is 900. A URL also ends with the credentials that signed it. */
   expiresInSeconds?: number;
 }

@@ -19,7 +19,6 @@ export type {
 } from "@mediabus/core/events/music-events";
 export type { MusicTask, Track } from "@mediabus/core/events/music-task";
 export type { MessageOptions } from "@mediabus/core/message/options";
-export type { DownloadOptions } from "./connect.ts";
 export { type ConnectOptions, connect, type Mediabus } from "./connect.ts";
 export type { EraseTarget } from "./erase.ts";
 export { MediabusError } from "./error.ts";
