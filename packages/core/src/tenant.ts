@@ -21,3 +21,8 @@ export function tenantKeyOf(tenant: string): string {
 export function limitsOf({ tenants }: Config, tenant: string): Config["tenants"][string] {
   return { ...tenants["*"], ...(Object.hasOwn(tenants, tenant) && tenants[tenant]) };
 }
+
+/** How many jobs a message's owner may have under way. With no tenant, each session has the limit of `"*"`. */
+export function slotLimitOf(config: Config, owner: { tenant?: string; sessionKey?: string }): number | undefined {
+  return owner.tenant || owner.sessionKey ? limitsOf(config, owner.tenant ?? "*").maxConcurrent : undefined;
+}

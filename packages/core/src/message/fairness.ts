@@ -1,6 +1,6 @@
 import type { Context } from "../events/envelope.ts";
 import { stableId } from "../ids.ts";
-import { limitsOf, tenantKeyOf } from "../tenant.ts";
+import { slotLimitOf, tenantKeyOf } from "../tenant.ts";
 import { type Job, jobsOf } from "./jobs.ts";
 import { deadlineOf } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
@@ -24,10 +24,10 @@ export function groupOf(message: MessageRow, { role }: Job): string | undefined 
 
 /** Queues jobs that are ready to run, as far as their owner's `maxConcurrent` allows. Safe to repeat. */
 export async function queueJobs(message: MessageRow, jobs: Job[], services: MessageServices): Promise<void> {
-  const { messageId, startedAt, tenant = "*" } = message;
+  const { messageId, startedAt } = message;
   const queued = jobs.map((job) => ({ jobId: job.jobId, kind: job.kind, group: groupOf(message, job) }));
   const owner = ownerKeyOf(message);
-  const { maxConcurrent } = limitsOf(services.config, tenant);
+  const maxConcurrent = slotLimitOf(services.config, message);
   if (!owner || !maxConcurrent || jobs.length === 0) return services.queues.sendJobs(messageId, queued);
 
   const order = new Map([...jobsOf(message).keys()].map((jobId, index) => [jobId, index]));

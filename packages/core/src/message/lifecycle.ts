@@ -3,7 +3,7 @@ import type { Input } from "../events/message-events.ts";
 import { dueFields } from "../storage/due.ts";
 import { shardOf } from "../storage/shards.ts";
 import { type Draft, type Update, update } from "../storage/table.ts";
-import { limitsOf, tenantKeyOf } from "../tenant.ts";
+import { slotLimitOf, tenantKeyOf } from "../tenant.ts";
 import { isActive, type MessageRow } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
 
@@ -99,7 +99,7 @@ function nextLook(draft: MessageDraft, { config, now }: RowServices): number | u
   }
   if (!isActive(draft)) return undefined;
   // The wait doubles with age, so that a backlog is not made longer by copies of what is merely queued.
-  const hasSlots = (draft.tenant ?? draft.sessionKey) && limitsOf(config, draft.tenant ?? "*").maxConcurrent;
+  const hasSlots = slotLimitOf(config, draft) !== undefined;
   const stallMs = Math.max(hasSlots ? minStallWithSlotsMs : minStallMs, now() - Date.parse(draft.startedAt));
   return Math.min(now() + stallMs, deadlineOf(draft, config));
 }
