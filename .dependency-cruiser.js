@@ -9,6 +9,7 @@ const mayImport = {
   "packages/providers": packages("core", "media"),
   "packages/runtime": packages("core", "toolchain", "media", "engines", "providers"),
   "packages/functions": packages("core", "runtime", "toolchain"),
+  "packages/web": packages("core"),
   "packages/client": packages("core"),
   "packages/local": packages("core", "toolchain"),
   "packages/cli": packages("core", "toolchain", "runtime", "client", "local"),
@@ -28,6 +29,12 @@ const rules = [
     comment: "core knows nothing of AWS, files or the network. Biome keeps it from the globals process and fetch.",
     from: { path: "^packages/core/" },
     to: { pathNot: ["^packages/", "(^|/)node_modules/(zod|json5|p-limit|@exodus/bytes)/", "^(node:)?crypto$"] },
+  },
+  {
+    name: "page-takes-only-types",
+    comment: "core's code would bring zod and Node's modules into the browser.",
+    from: { path: "^packages/web/" },
+    to: { pathNot: ["^packages/web/", "(^|/)node_modules/preact/"], dependencyTypesNot: ["type-only"] },
   },
   {
     name: "launcher-runs-on-bare-node",

@@ -4,6 +4,7 @@ import { packagePath } from "../../../toolchain/src/package-path.js";
 import { bundle } from "./bundle.js";
 import { declarations } from "./declarations.js";
 import { isStale, listOutputs, readStamp, stampFile } from "./outputs.js";
+import { page } from "./page.js";
 import { publish, replaceFile } from "./publish.js";
 
 /** @import { Output } from "./outputs.js" */
@@ -37,7 +38,8 @@ export async function build(wanted = [], { clean = false } = {}) {
  */
 async function buildOutput(output, clean) {
   const startedAt = Date.now();
-  const { files, inputs } = await (output.kind === "types" ? declarations(output) : bundle(output));
+  const make = output.name === "web" ? page : output.kind === "types" ? declarations : bundle;
+  const { files, inputs } = await make(output);
   const keepSince = Math.min(readStamp(output)?.startedAt ?? Infinity, startedAt - keepOldChunksMs);
   publish(output, files, clean ? Infinity : keepSince);
   const recipe = readdirSync(packagePath(buildFolder)).filter((file) => file.endsWith(".js"));

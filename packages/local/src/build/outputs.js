@@ -29,6 +29,18 @@ const documentParser = {
 };
 
 /**
+ * The page that the HTTP API serves. It too is built with the handlers, so that whatever deploys them has it.
+ * @type {Output}
+ */
+const web = {
+  name: "web",
+  kind: "handlers",
+  entry: "packages/web/src/page.tsx",
+  file: "dist/web/index.html",
+  folder: "dist/web",
+};
+
+/**
  * @param {readonly string[]} [wanted] Kinds, or names such as `handlers/worker`. All outputs if there are none.
  * @returns {Output[]}
  */
@@ -39,7 +51,7 @@ export function listOutputs(wanted = []) {
     { name: "client", kind: "client", entry: clientEntry, file: "dist/client.js", folder: "dist/client" },
     { name: "types", kind: "types", entry: clientEntry, file: "dist/client.d.ts", folder: "dist/types" },
     ...handlerOutputs(),
-    ...(existsSync(packagePath(documentParser.entry)) ? [documentParser] : []),
+    ...[documentParser, web].filter(({ entry }) => existsSync(packagePath(entry))),
   ];
   return outputs.filter(({ name, kind }) => wanted.length === 0 || wanted.includes(name) || wanted.includes(kind));
 }
