@@ -8,11 +8,12 @@ const mayImport = {
   "packages/engines": packages("core", "media", "toolchain"),
   "packages/providers": packages("core", "media"),
   "packages/runtime": packages("core", "toolchain", "media", "engines", "providers"),
-  "packages/functions": packages("core", "runtime", "toolchain"),
+  "packages/http": packages("core"),
+  "packages/functions": packages("core", "runtime", "http", "toolchain"),
   "packages/web": packages("core"),
   "packages/client": packages("core"),
   "packages/local": packages("core", "toolchain"),
-  "packages/cli": packages("core", "toolchain", "runtime", "client", "local"),
+  "packages/cli": packages("core", "toolchain", "runtime", "http", "client", "local"),
   infra: packages("core"),
 };
 

@@ -1,0 +1,49 @@
+import type { ChainEnvironment } from "../chain/entry.ts";
+import type { Location } from "../files.ts";
+import type { AttachmentServices, Inbox } from "../message/inbox.ts";
+import type { MessageServices } from "../message/services.ts";
+import type { KeyStore } from "./access-keys.ts";
+import type { Operation } from "./envelope.ts";
+
+/** How long a link to a file works. */
+export const linkSeconds = 3600;
+
+interface Limits {
+  /** Of one request's body. */
+  maxRequestBytes: number;
+  /** Of a file that is sent to an `uploadLink`. */
+  maxUploadBytes: number;
+  /** How long a request may wait for a result. */
+  maxWaitSeconds: number;
+}
+
+/** A link that starts with a slash is on the API's own host. */
+export interface Links {
+  /** The other hosts that links lead to, which the page may then load from. */
+  origins: string[];
+  /** For a GET of a file in the inbox or among the results. It is served as a download of this name and type. */
+  download(location: Location, as: { filename: string; contentType: string }): Promise<string>;
+  /** For a PUT of exactly so many bytes to a key in the inbox. */
+  upload(key: string, bytes: number): Promise<{ url: string; headers: Record<string, string> }>;
+}
+
+/** What the HTTP routes stand on. The stack fills it, and so does the process of `mediabus serve`. */
+export interface Backend extends Pick<MessageServices, "config" | "messages" | "results" | "telemetry" | "now"> {
+  limits: Limits;
+  /** Those of the `api` function. Here `music_generate` never waits for its task to end. */
+  operations: Record<string, Operation>;
+  keys: Pick<KeyStore, "get">;
+  inbox: Inbox;
+  links: Links;
+  classify: AttachmentServices["classify"];
+  environment(): Promise<ChainEnvironment>;
+  /**
+   * Writes to the inbox as the bytes come, and leaves nothing if they end in an error. Once it resolves, the object
+   * outlasts a crash, and one under `messages/` will be ingested.
+   */
+  store(key: string, content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<{ versionId?: string }>;
+  /** Resolves when a message's or a task's row may have changed since this call, or at once on an abort. */
+  nextChange(id: string, signal: AbortSignal): Promise<void>;
+  /** How many more messages and tasks may be taken now. Unset where queues hold any backlog. */
+  room?(): number;
+}

@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { InputRejected, MediaUnderstood } from "../events/message-events.ts";
+import { Track } from "../events/music-task.ts";
+import { MusicGenerated } from "../music/answers.ts";
+import { MessageSummary } from "./message-operations.ts";
+
+// What the HTTP API answers, where that is not an operation's `details` or an event's detail.
+
+export const HttpError = z.object({
+  error: z.object({
+    message: z.string(),
+    type: z.string(),
+    code: z.string().describe("Our reason, such as `unsupported`. An open set."),
+    param: z.null(),
+  }),
+});
+export type HttpError = z.infer<typeof HttpError>;
+
+export const ServiceFacts = z.object({
+  tenant: z.string().describe("Whose messages the caller sends and sees."),
+  maxRequestBytes: z.number().describe("Of one request's body. A larger file needs an upload of its own."),
+  maxUploadBytes: z.number(),
+});
+export type ServiceFacts = z.infer<typeof ServiceFacts>;
+
+export const MessageAccepted = z.object({ messageId: z.string() });
+export type MessageAccepted = z.infer<typeof MessageAccepted>;
+
+const link = z.string().describe("Needs no key, and works for an hour.");
+
+export const MessageDetail = MessageSummary.extend({
+  result: z.union([MediaUnderstood, InputRejected]).optional().describe("Once the message has ended."),
+  files: z.array(z.object({ index: z.number(), filename: z.string(), url: link })).describe("The attachments as sent."),
+});
+export type MessageDetail = z.infer<typeof MessageDetail>;
+
+export const PresignedUpload = z.object({
+  uri: z.string().describe("Name it in a manifest's `MediaPaths`, or as a reference image."),
+  url: link,
+  method: z.literal("PUT"),
+  headers: z.record(z.string(), z.string()).describe("To send with the file."),
+  expiresAt: z.string(),
+});
+export type PresignedUpload = z.infer<typeof PresignedUpload>;
+
+export const LinkedTask = MusicGenerated.extend({ tracks: z.array(Track.extend({ url: link })) });
+export type LinkedTask = z.infer<typeof LinkedTask>;
