@@ -2,7 +2,17 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import { cliJson, descendantsOf, englishNote, repository, runCli, startCli, stillRunning } from "../support/cli.ts";
+import {
+  cliJson,
+  cliPath,
+  descendantsOf,
+  englishNote,
+  repository,
+  runCli,
+  startCli,
+  stillRunning,
+} from "../support/cli.ts";
+import { fixture } from "../support/fixtures.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import { usersFolder } from "../support/users-folder.ts";
 import { vendorReplies } from "../support/vendor-replies.ts";
@@ -95,6 +105,60 @@ describe("understand", () => {
   });
 });
 
+describe("understand --text", () => {
+  const textOf = (...args) => runCli(["understand", "--text", ...args], user);
+  writeFileSync(join(user.cwd, "letter.txt"), "Dear Sir,\n\nplease pay by Friday.\n");
+  writeFileSync(join(user.cwd, "noise.bin"), "\x01\x02\x03".repeat(800));
+
+  test("prints each file's text, and no caption, heading, marker or status", async () => {
+    user.vendor.next(vendorReplies.openAiTranscription("Good morning."));
+
+    const ended = await textOf("note.oga", "letter.txt", "--caption", "Look");
+
+    expect(ended).toMatchObject({
+      code: 0,
+      stdout: "Good morning.\n\nDear Sir,\n\nplease pay by Friday.\n",
+    });
+  });
+
+  test("prints nothing for silence, with exit 0", async () => {
+    const ended = await textOf(await fixture("silence.ogg"));
+
+    expect(ended).toMatchObject({ code: 0, stdout: "", stderr: expect.stringMatching(/^\S*silence\.ogg: noSpeech/) });
+  });
+
+  test.for([
+    ["no media", ["noise.bin"], /^error: noise\.bin: unsupported/],
+    ["out of scope", ["note.oga", "--channel", "discord"], /^error: note\.oga: scope/],
+  ])("prints nothing for a file that is %s, with exit 1", async ([, args, why]) => {
+    expect(await textOf(...args)).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(why) });
+  });
+
+  test.for([
+    ["a file", ["noise.bin"], /^error: noise\.bin/],
+    ["the end of a file", ["--options", '{"document":{"maxChars":12}}'], /^warning: letter\.txt: /],
+  ])("prints the rest when %s is missing, with exit 3", async ([, args, why]) => {
+    const ended = await textOf("letter.txt", ...args);
+
+    expect(ended).toMatchObject({
+      code: 3,
+      stdout: expect.stringMatching(/^Dear Sir/),
+      stderr: expect.stringMatching(why),
+    });
+  });
+
+  test("serves as another program's CLI entry", async () => {
+    const inner = [cliPath, "understand", "--text", "--config", join(user.cwd, "inner.json5"), "{{MediaPath}}"];
+    const models = [{ type: "cli", command: process.execPath, args: inner }];
+    writeFileSync(join(user.cwd, "inner.json5"), "{}");
+    writeFileSync(join(user.cwd, "outer.json5"), JSON.stringify({ tools: { media: { document: { models } } } }));
+
+    const { attachments } = await cliJson(["understand", "letter.txt", "--config", "outer.json5"], user);
+
+    expect(attachments).toMatchObject([{ model: "node", text: "Dear Sir,\n\nplease pay by Friday." }]);
+  });
+});
+
 describe("an error is one JSON value, an exit code and what to do next", () => {
   mkdirSync(join(user.cwd, "album"));
   writeFileSync(join(user.cwd, "wrong.json5"), "{ tools: { media: { audio: { maxBytes: 'big' } } } }");
@@ -106,6 +170,8 @@ describe("an error is one JSON value, an exit code and what to do next", () => {
     ["send note.oga", 1, /No local stack is running.*mediabus local.*--stage/],
     ["understand", 2, /missing required argument 'files'\n.*--help/],
     ["understnad note.oga", 2, /Did you mean understand/],
+    ["understand note.oga --text", 2, /either --text or --json/],
+    ["understand note.oga --text --dry-run", 2, /'--text' cannot be used with.*'--dry-run'/],
     ["tasks", 2, /a command is missing/],
     ["messages list --limit ten", 2, /--limit.*whole number/],
     ["watch --stage=", 2, /--stage.*Give a name/],

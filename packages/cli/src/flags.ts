@@ -1,4 +1,8 @@
-import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { type Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import type { ListFlags } from "./stack/list-filter.ts";
+
+/** The root command, with the flags that every command takes. */
+export type Program = Command<[], { config?: string; json?: true }>;
 
 export function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
@@ -37,10 +41,8 @@ export const chatType = new Option("--chat-type <type>", "direct, group or chann
 export const caption = new Option("--caption <text>", "the text that came with the files");
 export const activeModel = new Option("--active-model <provider/model>", "the agent's own model, to try first");
 export const dryRun = new Option("--dry-run", "show the chain for each file and why, and run nothing");
-export const limit = new Option("--limit <count>", "how many to list, at most 100 (default: 20)").argParser(
-  wholeNumber,
-);
-export const cursor = new Option("--cursor <cursor>", "go on from an earlier page");
+const limit = new Option("--limit <count>", "how many to list, at most 100 (default: 20)").argParser(wholeNumber);
+const cursor = new Option("--cursor <cursor>", "go on from an earlier page");
 export const output = new Option("--output <folder>", "where to save tracks");
 
 export const tenant = new Option("--tenant <id>", "the customer that it is for").argParser(name);
@@ -55,3 +57,15 @@ export const since = new Option("--since <time>", "from this UTC day or ISO time
   name,
 );
 export const until = new Option("--until <time>", "up to and with this UTC day or ISO time").argParser(name);
+
+/** Adds the flags that `filterOf` reads. */
+export function withListFlags(command: Command): Command<[], Pick<ListFlags, keyof ListFlags>> {
+  return command
+    .addOption(session)
+    .addOption(tenant)
+    .addOption(since)
+    .addOption(until)
+    .addOption(limit)
+    .addOption(cursor)
+    .addOption(stage);
+}

@@ -4,6 +4,7 @@ const barWidth = 24;
 
 /** Results go to standard output, and everything else to standard error. */
 export interface Terminal {
+  isJson: boolean;
   /** Prints `value` as one line of JSON under `--json`, and `view` otherwise. */
   print(value: unknown, view: View): void;
   note(line: string): void;
@@ -23,6 +24,7 @@ export function openTerminal(json: boolean): Terminal {
   const say = (view: View): void => write(stderr, render(view, stderr));
 
   return {
+    isJson: json,
     // What `neutralise` writes for the controls that JSON leaves bare is also their JSON escape.
     print: (value, view) => write(stdout, json ? `${neutralise(JSON.stringify(value))}\n` : render(view, stdout)),
     note: (line) => say([dim(line)]),

@@ -15,8 +15,11 @@ interface Described {
 export function attachmentHeading({ uri, contentType, bytes, durationSeconds, language }: Described): Line {
   const size = bytes === undefined ? undefined : formatBytes(bytes);
   const facts = [contentType, size, durationSeconds && formatSeconds(durationSeconds), language];
-  const name = basename(uri.startsWith("file:") ? fileURLToPath(uri) : uri);
-  return [bold(name), "  ", dim(facts.filter(Boolean).join(", "))];
+  return [bold(fileNameOf(uri)), "  ", dim(facts.filter(Boolean).join(", "))];
+}
+
+export function fileNameOf(uri: string): string {
+  return basename(uri.startsWith("file:") ? fileURLToPath(uri) : uri);
 }
 
 export function because({ reason, message }: { reason?: string; message?: string } = {}): string {

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { Attempt } from "../attempt.ts";
 import { Context } from "./envelope.ts";
+import { taskStates } from "./task-states.ts";
 
-export const TaskState = z.enum(["queued", "running", "succeeded", "failed", "cancelled"]);
+export const TaskState = z.enum(taskStates);
 export type TaskState = z.infer<typeof TaskState>;
 
 export function isActive({ state }: { state: TaskState }): boolean {

@@ -1,0 +1,26 @@
+import manifest from "../../../../package.json" with { type: "json" };
+import * as flag from "../flags.ts";
+import type { Invocation } from "../invocation.ts";
+
+export function defineMachine(program: flag.Program, invocation: () => Invocation): void {
+  program
+    .command("doctor")
+    .description("show what is installed and configured")
+    .action(async () => (await import("../commands/doctor.ts")).doctor(invocation()));
+  program
+    .command("setup")
+    .description("install the tools now, instead of on first use")
+    .action(async () => (await import("../commands/setup.ts")).setup(invocation()));
+  program
+    .command("mcp")
+    .description("serve music_generate and understand_media to an agent, over standard input and output")
+    .addOption(flag.session)
+    .addOption(flag.tenant)
+    .addOption(flag.channel)
+    .addOption(flag.chatType)
+    .addOption(flag.output)
+    .addOption(flag.stage)
+    .action(async (flags) =>
+      (await import("../commands/mcp.ts")).mcp({ ...flags, version: manifest.version }, invocation()),
+    );
+}
