@@ -28,7 +28,16 @@ export type MessageAccepted = z.infer<typeof MessageAccepted>;
 
 const link = z.string().describe("Needs no key, and works for an hour.");
 
-export const MessageDetail = MessageSummary.extend({
+export const ListedMessage = MessageSummary.extend({
+  caption: z.string().optional().describe("In a list, only its start."),
+  filenames: z.array(z.string()).describe("One for each attachment. There are none while the message is queued."),
+});
+export type ListedMessage = z.infer<typeof ListedMessage>;
+
+export const ListedMessages = z.object({ messages: z.array(ListedMessage), cursor: z.string().optional() });
+export type ListedMessages = z.infer<typeof ListedMessages>;
+
+export const MessageDetail = ListedMessage.extend({
   result: z.union([MediaUnderstood, InputRejected]).optional().describe("Once the message has ended."),
   files: z.array(z.object({ index: z.number(), filename: z.string(), url: link })).describe("The attachments as sent."),
 });

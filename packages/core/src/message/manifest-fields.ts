@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { foldName, nearestName, quoteName } from "../parsing/nearest-name.ts";
 import { Tenant } from "../tenant.ts";
-import { MessageOptions } from "./options.ts";
+import { MessageOptions, SpeechOnly } from "./options.ts";
 
 const blankAsUnset = (text: string | null | undefined): string | undefined => text?.trim() || undefined;
 
@@ -58,6 +58,7 @@ export const ManifestFields = z.object({
   ChatType: label,
   ActiveModel: label,
   Metadata: metadata.optional(),
+  SpeechOnly: SpeechOnly.optional(),
   // The other ways in which an OpenClaw context says the same things.
   MediaPath: list,
   MediaUrl: list,
@@ -70,7 +71,7 @@ export type ManifestFields = z.infer<typeof ManifestFields>;
 
 const fieldNames = Object.keys(ManifestFields.shape);
 /** The first release ignored names like `TenantId` and `Option`, so those are still not taken for slips. */
-const firstFieldNames = fieldNames.filter((name) => !(name in SenderFields.shape));
+const firstFieldNames = fieldNames.filter((name) => !(name in SenderFields.shape) && name !== "SpeechOnly");
 
 /** What people guess from our events and our client. */
 const guesses = new Map([

@@ -6,10 +6,10 @@ import { decodeText } from "../parsing/decode-text.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { structureProblem } from "../parsing/structure.ts";
 import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
-import type { MessageOptions } from "./options.ts";
+import type { MessageOptions, SpeechOnly } from "./options.ts";
 
 export const maxManifestBytes = 256 * 1024;
-const maxAttachments = 100;
+export const maxAttachments = 100;
 /** Leaves room for `Metadata` inside an event, or a subscriber's DynamoDB item, which nests 32 deep. */
 export const maxManifestDepth = 20;
 
@@ -18,6 +18,7 @@ export interface Manifest {
   context: Context;
   activeModel?: string;
   options?: MessageOptions;
+  speechOnly?: SpeechOnly;
   idempotencyKey?: string;
   attachments: { path?: string; url?: string; privateUrl?: string; declaredType?: string }[];
 }
@@ -52,6 +53,7 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     },
     activeModel: fields.ActiveModel,
     options: fields.Options,
+    speechOnly: fields.SpeechOnly,
     idempotencyKey: fields.IdempotencyKey,
     attachments: attachmentsOf(fields),
   };

@@ -9,7 +9,7 @@ import { Stash } from "../storage/results.ts";
 import { storedRow } from "../storage/table.ts";
 import { Verdict } from "../verdict.ts";
 import { JobGroup } from "./jobs.ts";
-import { MessageOptions } from "./options.ts";
+import { MessageOptions, SpeechOnly } from "./options.ts";
 
 export const Attachment = z.object({
   index: z.number(),
@@ -32,6 +32,7 @@ export const Content = z.object({
   context: Context,
   activeModel: z.string().optional(),
   options: MessageOptions.optional(),
+  speechOnly: SpeechOnly.optional(),
   attachments: z.array(Attachment),
   /** The indexes of the chosen attachments, in the order of their outputs. */
   selected: z.array(z.number()),

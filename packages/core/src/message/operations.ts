@@ -82,7 +82,7 @@ async function retry(messageId: string, requestId: string | undefined, services:
   return row;
 }
 
-function summaryOf(row: MessageRow, { results }: MessageServices): MessageSummary {
+export function summaryOf(row: MessageRow, { results }: Pick<MessageServices, "results">): MessageSummary {
   const { messageId, run, state, input, tenant, createdAt, statusLine, resultKey, jobCount, openJobs } = row;
   const progress = { done: jobCount - openJobs.length, total: jobCount };
   const resultUri = resultKey && results.uriOf(resultKey);

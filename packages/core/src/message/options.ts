@@ -4,7 +4,7 @@ import type { Config } from "../config.ts";
 import { type Kind, kinds } from "../kind.ts";
 import { cutText } from "../text.ts";
 
-const maxPromptChars = 4000;
+export const maxPromptChars = 4000;
 
 const prompt = z.string().max(maxPromptChars);
 const maxChars = z.int().min(1).max(1_000_000);
@@ -25,16 +25,28 @@ export const MessageOptions = section({
 });
 export type MessageOptions = z.infer<typeof MessageOptions>;
 
+/** Marks a message whose sender waits for its transcript alone. `model` moves an entry of the chain to its front. */
+export const SpeechOnly = z.strictObject({ model: z.string().max(1024).optional() });
+export type SpeechOnly = z.infer<typeof SpeechOnly>;
+
+/** A sender who waits is better served by a quick refusal, and tries again by itself. */
+const speechOnlyRetrySeconds = 5;
+
 interface Said {
   caption?: string;
   options?: MessageOptions;
+  speechOnly?: SpeechOnly;
 }
 
 /** The config as it holds for one message: with its caption in the prompts, and its options over every entry's own. */
 export function configFor(config: Config, said: Said): Config {
   const media = { ...config.media, ...Object.fromEntries(kinds.map((kind) => [kind, sectionFor(config, kind, said)])) };
   const maxPages = Math.min(media.document.maxPages, config.media.document.maxPages);
-  return { ...config, media: { ...media, document: { ...media.document, maxPages } } };
+  const forSpeech = said.speechOnly && {
+    retryForSeconds: Math.min(media.retryForSeconds, speechOnlyRetrySeconds),
+    audio: { ...media.audio, preferredModel: said.speechOnly.model ?? media.audio.preferredModel },
+  };
+  return { ...config, media: { ...media, ...forSpeech, document: { ...media.document, maxPages } } };
 }
 
 function sectionFor(config: Config, kind: Kind, { caption = "", options }: Said): Config["media"][Kind] {

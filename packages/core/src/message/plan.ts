@@ -15,15 +15,18 @@ export type UnplannedContent = Omit<Content, "selected">;
 
 /** Chooses the attachments to read, and gives each of the others its reason. */
 export function planContent(content: UnplannedContent, config: Config): Content {
-  const candidates = content.attachments.flatMap(({ index, capability: kind, origin }) =>
-    kind ? [{ index, kind, origin }] : [],
-  );
+  const files = content.speechOnly ? content.attachments.map(videoAsSound) : content.attachments;
+  const candidates = files.flatMap(({ index, capability: kind, origin }) => (kind ? [{ index, kind, origin }] : []));
   const { selected, skipped } = selectAttachments(config, content.context, candidates);
-  const attachments = content.attachments.map((attachment) => ({
+  const attachments = files.map((attachment) => ({
     ...attachment,
     verdict: skipped.get(attachment.index) ?? attachment.verdict ?? fileRefusal(attachment),
   }));
   return { ...content, attachments, selected };
+}
+
+function videoAsSound(attachment: Attachment): Attachment {
+  return attachment.capability === "video" ? { ...attachment, capability: "audio" } : attachment;
 }
 
 function fileRefusal({ bytes = 0, capability: kind, contentType }: Attachment): Verdict | undefined {

@@ -1,14 +1,27 @@
 import type { Context } from "../events/envelope.ts";
+import type { Input } from "../events/message-events.ts";
 import { stash } from "../storage/results.ts";
 import { queueJobs } from "./fairness.ts";
 import { storedSessionKey } from "./find.ts";
 import { finishRejected, finishUnderstood, type Rejection } from "./finish.ts";
+import { isRepeat } from "./identity.ts";
 import { attachmentJobId, type JobGroup } from "./jobs.ts";
-import { type MessageDraft, updateMessage } from "./lifecycle.ts";
+import { type MessageDraft, newMessage, type RowServices, updateMessage } from "./lifecycle.ts";
 import { type MessageRow, resultsFolder } from "./message-row.ts";
 import { planContent, type UnplannedContent } from "./plan.ts";
 import { runnableJobs } from "./schedule.ts";
 import type { MessageServices } from "./services.ts";
+
+/** Makes a message known ahead of ingest, for a sender who will ask after it at once. */
+export async function expectMessage(
+  messageId: string,
+  input: Input,
+  context: Context,
+  services: RowServices,
+): Promise<void> {
+  const queued = { ...newMessage(messageId, input, services), ...ownerOf(context) };
+  await updateMessage(messageId, undefined, (row) => (row ? undefined : queued), services);
+}
 
 /** Writes down a message's jobs and then queues them. A message with nothing to read is finished at once. */
 export async function startMessage(
@@ -56,6 +69,10 @@ export async function resendJobs(message: MessageRow, services: MessageServices)
   await queueJobs(message, runnableJobs(message, services.config.media.concurrency), services);
 }
 
+function isQueuedAs({ run, input }: MessageDraft, row: MessageRow): boolean {
+  return row.state === "queued" && row.run === run && !isRepeat(input, row);
+}
+
 /** Of several deliveries of one run, only the first gets to make the change. */
 async function leaveQueue(
   message: MessageDraft,
@@ -66,7 +83,7 @@ async function leaveQueue(
   const { before, after } = await updateMessage(
     message.messageId,
     known,
-    (row) => (!row || (row.state === "queued" && row.run === message.run) ? change(row ?? message) : undefined),
+    (row) => (!row || isQueuedAs(message, row) ? change(row ?? message) : undefined),
     services,
   );
   if (after) services.telemetry.info("Message accepted", { messageId: after.messageId, state: after.state });

@@ -1,0 +1,71 @@
+import type { Backend } from "@mediabus/core/api/backend";
+import { Hono } from "hono";
+import { cors } from "hono/cors";
+import { refuseOtherSites, tenantOf } from "./access.ts";
+import { describeApi } from "./describe.ts";
+import { errorResponse, Refusal } from "./errors.ts";
+import { messageRoutes } from "./messages/routes.ts";
+import { musicRoutes } from "./music-routes.ts";
+import { openAiRoutes } from "./openai/routes.ts";
+import { pageRoutes } from "./page.ts";
+import type { Call } from "./route.ts";
+import { tenantRoutes } from "./tenant-routes.ts";
+
+export interface ApiOptions {
+  /** Holds the built page. */
+  pageFolder: string;
+  /** Those whose pages may call the API. With none, CORS is closed. */
+  origins?: readonly string[];
+  /** Only for a server that listens on loopback. */
+  isKeyOptional?: boolean;
+}
+
+const routes = [...openAiRoutes, ...messageRoutes, ...musicRoutes, ...tenantRoutes];
+
+const exposeHeaders = [
+  "retry-after",
+  ...["message-id", "model", "partial", "warning"].map((name) => `mediabus-${name}`),
+];
+
+export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOptional = false }: ApiOptions): Hono {
+  const api = new Hono();
+  const takePlace = placesOf(backend);
+
+  api.use((http, next) => {
+    http.header("cache-control", "no-store");
+    http.header("x-content-type-options", "nosniff");
+    http.header("referrer-policy", "no-referrer");
+    return next();
+  });
+  if (isKeyOptional) api.use(refuseOtherSites(origins));
+  if (origins.length > 0) api.use(cors({ origin: [...origins], exposeHeaders }));
+
+  for (const route of routes) {
+    api.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async (http) => {
+      const tenant = await tenantOf(http, backend, isKeyOptional);
+      return route.handle({ http, tenant, backend, takePlace }, undefined);
+    });
+  }
+  api.get("/openapi.json", (http) => http.json(describeApi(routes)));
+  api.route("/", pageRoutes(pageFolder, backend.links.origins));
+
+  api.notFound(async (http) => {
+    if (http.req.path.startsWith("/v1/")) await tenantOf(http, backend, isKeyOptional);
+    throw new Refusal(404, "notFound", "There is no such route. /openapi.json lists them, and each starts with /v1.");
+  });
+  return api.onError((error, http) => errorResponse(error, http, backend.telemetry));
+}
+
+/** What is still being received counts too, or a burst would all get in before any of it showed. */
+function placesOf({ room }: Backend): Call["takePlace"] {
+  let taken = 0;
+  return () => {
+    if (room && room() <= taken) throw new Refusal(429, "rateLimit", "The backlog is full. Try again shortly.");
+    taken += 1;
+    return {
+      [Symbol.dispose]() {
+        taken -= 1;
+      },
+    };
+  };
+}

@@ -1,0 +1,72 @@
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { Busboy } from "@fastify/busboy";
+import { Failure } from "@mediabus/core/failure";
+import { maxManifestBytes } from "@mediabus/core/message/manifest";
+import { quoteName } from "@mediabus/core/parsing/nearest-name";
+import { bodyOf } from "./body.ts";
+import type { Call } from "./route.ts";
+import type { Sending, SentFile } from "./sending.ts";
+
+const maxFields = 32;
+
+interface Form {
+  /** A name that ends in `[]` has a list, without those brackets. A blank field is left out. */
+  fields: Record<string, string | string[]>;
+  files: SentFile[];
+}
+
+export function isForm({ http }: Call): boolean {
+  return /^multipart\/form-data\s*;.*boundary=/i.test(http.req.header("content-type") ?? "");
+}
+
+/** Streams each `file` of a form to the inbox, so that its size costs no memory. */
+export async function receiveForm(call: Call, sending: Sending, maxFiles: number): Promise<Form> {
+  if (!isForm(call)) throw refusal("Send a multipart form, as `curl -F file=@note.oga` does.");
+  const { raw: request } = call.http.req;
+  const form = new Busboy({
+    headers: { "content-type": request.headers.get("content-type") ?? "" },
+    limits: { files: maxFiles, fields: maxFields, fieldSize: maxManifestBytes },
+  });
+  const texts: [string, string][] = [];
+  const streams: Readable[] = [];
+  const files: Promise<SentFile>[] = [];
+  const stop = Promise.withResolvers<never>();
+  const tooMuch = (message: string): void => stop.reject(new Failure("tooLarge", message));
+
+  form.on("file", (name, content, filename) => {
+    content.on("error", () => stop.reject(cutShort()));
+    streams.push(content);
+    if (name !== "file") return stop.reject(refusal(`${quoteName(name ?? "")} holds a file. Send files as "file".`));
+    files.push(sending.storeFile(filename, content));
+    files.at(-1)?.catch(stop.reject);
+  });
+  form.on("field", (name = "", text, _isNameCut, isCut) => {
+    if (isCut) tooMuch(`${quoteName(name)} is over 256 KB. Send a long text as a file.`);
+    if (text.trim()) texts.push([name, text]);
+  });
+  form.on("filesLimit", () => tooMuch(`There are too many files. Send at most ${maxFiles} in one request.`));
+  form.on("fieldsLimit", () => tooMuch(`The form has over ${maxFields} fields.`));
+
+  const body = bodyOf(request, call.backend.limits.maxRequestBytes, "GET /v1/service gives the limits.");
+  const reading = pipeline(body, form).catch((error) => Promise.reject(error instanceof Failure ? error : cutShort()));
+  try {
+    await Promise.race([stop.promise, reading]);
+    return { fields: fieldsOf(texts), files: await Promise.all(files) };
+  } finally {
+    for (const stream of [form, ...streams]) stream.destroy();
+    await Promise.allSettled(files);
+  }
+}
+
+function fieldsOf(texts: [string, string][]): Form["fields"] {
+  const fields = [...Map.groupBy(texts, ([name]) => name)].map(([name, entries]) => {
+    const values = entries.map(([, text]) => text);
+    if (name === "file") throw refusal('"file" holds text, not a file. With curl, write -F file=@note.oga.');
+    return name.endsWith("[]") ? [name.slice(0, -2), values] : [name, values.length > 1 ? values : values[0]];
+  });
+  return Object.fromEntries(fields);
+}
+
+const refusal = (message: string): Failure => new Failure("badRequest", message);
+const cutShort = (): Failure => refusal("The form is cut short or malformed. Send it again.");

@@ -1,0 +1,97 @@
+import { SessionKey } from "@mediabus/core/api/filters";
+import { Failure } from "@mediabus/core/failure";
+import { maxAttachments, parseManifest } from "@mediabus/core/message/manifest";
+import { MessageOptions } from "@mediabus/core/message/options";
+import * as z from "zod";
+import { shortBodyOf } from "../body.ts";
+import { parsed } from "../errors.ts";
+import { isForm, receiveForm } from "../form.ts";
+import { isWebUrl, ownUpload, pathOf } from "../inbox-keys.ts";
+import { type Call, idempotencyKeyOf } from "../route.ts";
+import { Sending } from "../sending.ts";
+
+const optionsAsJson = z.string().transform((text, context): unknown => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    context.addIssue({ code: "custom", message: 'must be JSON, such as {"audio":{"language":"de"}}.' });
+    return z.NEVER;
+  }
+});
+
+export const MessageForm = z.strictObject({
+  // A browser sends each line break of a form's text as two characters.
+  caption: z
+    .string()
+    .overwrite((text) => text.replaceAll("\r\n", "\n"))
+    .optional(),
+  sessionKey: SessionKey.optional(),
+  channel: z.string().optional(),
+  chatType: z.string().optional(),
+  options: optionsAsJson.pipe(MessageOptions).optional().describe("A manifest's `Options`, as JSON."),
+});
+
+/** What a caller may write of a manifest. The manifest's own parser reads it, and also takes OpenClaw's spellings. */
+export const CallersManifest = z
+  .object({
+    Body: z.string().describe("The caption."),
+    MediaUrls: z.array(z.string()).describe("http or https."),
+    MediaPaths: z.array(z.string()).describe("Each is the `uri` of an upload of your own."),
+    SessionKey: z.string(),
+    Channel: z.string(),
+    ChatType: z.string(),
+    Metadata: z.record(z.string(), z.unknown()),
+    Options: MessageOptions,
+    IdempotencyKey: z.string(),
+  })
+  .partial();
+
+/** Gives the message's id once nothing can lose it. */
+export async function acceptMessage(call: Call): Promise<string> {
+  const idempotencyKey = idempotencyKeyOf(call);
+  await using sending = new Sending(call);
+  return await (isForm(call) ? acceptForm : acceptManifest)(call, sending, idempotencyKey);
+}
+
+async function acceptForm(call: Call, sending: Sending, IdempotencyKey?: string): Promise<string> {
+  const { fields, files } = await receiveForm(call, sending, maxAttachments);
+  const { caption, sessionKey, channel, chatType, options } = parsed(MessageForm, fields);
+  if (files.length === 0) throw new Failure("badRequest", 'The form has no "file". With curl, add -F file=@note.oga.');
+  return sending.send({
+    ...{ Body: caption, SessionKey: sessionKey, Channel: channel, ChatType: chatType, Options: options },
+    MediaPaths: files.map(({ key, versionId }) => pathOf(key, versionId)),
+    IdempotencyKey,
+  });
+}
+
+async function acceptManifest(call: Call, sending: Sending, idempotencyKey?: string): Promise<string> {
+  const contentType = call.http.req.header("content-type") ?? "";
+  if (/^(audio|video|image|multipart)\//i.test(contentType)) {
+    throw new Failure("badRequest", "Send a multipart form, as `curl -F file=@note.oga` does, or a JSON manifest.");
+  }
+  const { context, attachments, ...manifest } = parseManifest(await shortBodyOf(call.http.req.raw));
+  if (context.tenant !== undefined && context.tenant !== call.tenant)
+    throw notOverHttp("Tenant", "The key decides it.");
+  if (manifest.activeModel) throw notOverHttp("ActiveModel", "The server's config decides which models read.");
+  if (attachments.some(({ privateUrl }) => privateUrl)) throw notOverHttp("PrivateUrls", "Put each URL in MediaUrls.");
+  if (attachments.some(({ url }) => url && !isWebUrl(url))) {
+    throw new Failure("badRequest", "Each of MediaUrls must start with http:// or https://.");
+  }
+
+  const paths = await Promise.all(attachments.map(({ path }) => path && ownUpload(call, path)));
+  const urls = await Promise.all(attachments.map(({ url }) => (url ? sending.nameUrl(url) : undefined)));
+  return sending.send({
+    ...{ SessionKey: context.sessionKey, Channel: context.channel, ChatType: context.chatType },
+    ...{ Body: manifest.caption, Metadata: context.metadata, Options: manifest.options },
+    MediaPaths: paths,
+    MediaUrls: urls.map((named) => named?.url),
+    PrivateUrls: urls.map((named) => named?.key ?? null),
+    MediaTypes: attachments.map(({ declaredType }) => declaredType),
+    SpeechOnly: manifest.speechOnly,
+    IdempotencyKey: idempotencyKey ?? manifest.idempotencyKey,
+  });
+}
+
+function notOverHttp(field: string, advice: string): Failure {
+  return new Failure("badRequest", `A manifest that comes over HTTP cannot set ${field}. ${advice}`);
+}

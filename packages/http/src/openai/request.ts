@@ -1,0 +1,48 @@
+import type { Entry } from "@mediabus/core/chain/entry";
+import { language } from "@mediabus/core/config/file-language";
+import { languageCodeOf } from "@mediabus/core/language";
+import { type MessageOptions, maxPromptChars } from "@mediabus/core/message/options";
+import * as z from "zod";
+
+/** OpenAI's clients send a list of one as they send any list, but people at a terminal leave out the brackets. */
+const listOf = <Item extends z.ZodType>(item: Item) => z.preprocess((given) => [given].flat(), z.array(item));
+
+/** `verbose_json` names a language in words, and callers hand that back. */
+const languageOrItsName = z.preprocess(
+  (given) => (typeof given === "string" && /^[a-z]{4,}$/i.test(given) && languageCodeOf(given)) || given,
+  language,
+);
+
+/** Fields that tune only OpenAI's own models, such as `temperature`, are accepted and have no effect. */
+export const TranscriptionForm = z.object({
+  model: z.string().optional().describe("One of GET /v1/models is tried first. Any other means the configured chain."),
+  response_format: z.enum(["json", "text", "srt", "vtt", "verbose_json", "diarized_json"]).default("json"),
+  timestamp_granularities: listOf(z.enum(["word", "segment"])).default(["segment"]),
+  language: languageOrItsName.optional(),
+  languages: listOf(languageOrItsName).default([]).describe("With several, the language is detected."),
+  prompt: z.string().optional(),
+  keywords: listOf(z.string()).default([]).describe("Added to the prompt."),
+  stream: z.stringbool().default(false),
+});
+export type TranscriptionForm = z.infer<typeof TranscriptionForm>;
+
+export function audioOptionsOf(form: TranscriptionForm): MessageOptions["audio"] {
+  const { response_format: format, languages } = form;
+  const prompt = [form.prompt, form.keywords.join(", ")].filter(Boolean).join(" ");
+  // Cues are broken by the times of their words.
+  const needsWords = form.timestamp_granularities.includes("word") || format === "srt" || format === "vtt";
+  return {
+    language: form.language ?? (languages.length === 1 ? languages[0] : undefined),
+    // Callers pass the transcript so far, of which the end is what counts.
+    prompt: prompt.slice(-maxPromptChars).toWellFormed() || undefined,
+    words: needsWords || undefined,
+    speakers: format === "diarized_json",
+    subtitles: "never",
+  };
+}
+
+/** An entry as `preferredModel` would name it. */
+export function referenceTo(entry: Entry): string {
+  if (entry.type === "engine") return `engine:${entry.id}`;
+  return entry.type === "cli" ? `cli:${entry.label}` : entry.label;
+}

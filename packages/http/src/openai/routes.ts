@@ -1,0 +1,105 @@
+import type { Entry } from "@mediabus/core/chain/entry";
+import { resolveChain } from "@mediabus/core/chain/resolve";
+import type { AttachmentResult } from "@mediabus/core/events/message-events";
+import { Failure } from "@mediabus/core/failure";
+import { shorten } from "@mediabus/core/text";
+import * as z from "zod";
+import { parsed, Refusal } from "../errors.ts";
+import { receiveForm } from "../form.ts";
+import { pathOf } from "../inbox-keys.ts";
+import { endedMessage, resultOf } from "../messages/own-message.ts";
+import { type Call, json, type Route, route } from "../route.ts";
+import { Sending } from "../sending.ts";
+import { answerWith, Transcription } from "./answers.ts";
+import { audioOptionsOf, referenceTo, TranscriptionForm } from "./request.ts";
+import { transcriptOf } from "./transcript.ts";
+
+const maxWarningChars = 1000;
+
+const Model = z.object({ id: z.string(), object: z.literal("model"), created: z.int(), owned_by: z.string() });
+
+export const openAiRoutes: Route[] = [
+  route({
+    name: "createTranscription",
+    method: "POST",
+    path: "/v1/audio/transcriptions",
+    summary: "Transcribe a recording, as OpenAI's API does",
+    takes: { "multipart/form-data": TranscriptionForm.extend({ file: z.file() }) },
+    gives: {
+      200: {
+        ...json(Transcription),
+        "text/plain": z.string(),
+        "text/vtt": z.string(),
+        "text/event-stream": z.string(),
+      },
+    },
+    async handle(call) {
+      const { messageId, form } = await acceptRecording(call);
+      call.http.header("mediabus-message-id", messageId);
+      const attachment = await readingOf(call, messageId);
+      const transcript = transcriptOf(attachment);
+      for (const [name, value] of Object.entries(headersOf(attachment))) call.http.header(name, value);
+      return answerWith(call.http, transcript, form);
+    },
+  }),
+  route({
+    name: "listModels",
+    method: "GET",
+    path: "/v1/models",
+    summary: "List `mediabus`, which is the whole audio chain, and then each of its entries",
+    gives: { 200: json(z.object({ object: z.literal("list"), data: z.array(Model) })) },
+    async handle(call) {
+      const ids = new Set(["mediabus", ...(await usableEntries(call)).map(({ label }) => label)]);
+      const data = [...ids].map((id) => ({ id, object: "model", created: 0, owned_by: "mediabus" }));
+      return call.http.json({ object: "list", data });
+    },
+  }),
+];
+
+async function usableEntries({ backend }: Call): Promise<Entry[]> {
+  const chain = resolveChain(backend.config, "audio", await backend.environment());
+  return chain.filter((entry) => entry.type === "cli" || !entry.unusable);
+}
+
+async function acceptRecording(call: Call): Promise<{ messageId: string; form: TranscriptionForm }> {
+  const { inbox, classify } = call.backend;
+  await using sending = new Sending(call);
+  const { fields, files } = await receiveForm(call, sending, 1);
+  const form = parsed(TranscriptionForm, fields);
+  const [sent] = files;
+  const file = sent && (await inbox.open(sent.key, sent.versionId));
+  if (!file) throw new Failure("badRequest", 'The form has no "file". With curl, add -F file=@note.oga.');
+  if (file.bytes === 0) throw new Failure("tooSmall", "The file is empty.");
+  const { kind, contentType } = await classify(file);
+  if (kind !== "audio" && kind !== "video") {
+    const advice = kind ? "POST /v1/messages reads pictures and documents." : "Send a recording or a video.";
+    throw new Failure("unsupported", `The file holds no sound: its content is ${contentType}. ${advice}`);
+  }
+  const named = (await usableEntries(call)).find(({ label }) => label === form.model);
+  const messageId = await sending.send({
+    MediaPaths: [pathOf(sent.key, sent.versionId)],
+    Options: { audio: audioOptionsOf(form) },
+    SpeechOnly: { model: named && referenceTo(named) },
+  });
+  return { messageId, form };
+}
+
+async function readingOf(call: Call, messageId: string): Promise<AttachmentResult> {
+  const result = await resultOf(call, await endedMessage(call, messageId, Infinity));
+  if (result && "reason" in result) throw new Refusal(503, result.reason, result.message);
+  const [attachment] = result?.attachments ?? [];
+  if (attachment) return attachment;
+  // Sending it again would only start the same work again.
+  call.http.header("x-should-retry", "false");
+  throw new Refusal(504, "timeout", `The transcript is not ready yet. GET /v1/messages/${messageId} will have it.`);
+}
+
+function headersOf({ partial, model, warnings }: AttachmentResult): Record<string, string | undefined> {
+  // A header holds only ASCII.
+  const escaped = (text: string): string => shorten(text, maxWarningChars).replace(/[^ -$&-~]+/g, encodeURIComponent);
+  return {
+    "mediabus-model": model && escaped(model),
+    "mediabus-partial": partial ? "true" : undefined,
+    "mediabus-warning": warnings && escaped(warnings.join(" ")),
+  };
+}

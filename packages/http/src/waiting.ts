@@ -1,0 +1,24 @@
+import type { Call } from "./route.ts";
+
+/** Gives a row once it has ended, or as it is when the time is up or the caller has gone. */
+export async function waitForEnd<Row>(
+  { backend, http }: Call,
+  seconds: number,
+  { id, read, isActive }: { id: string; read(): Promise<Row>; isActive(row: NoInfer<Row>): boolean },
+): Promise<Row> {
+  const over = new AbortController();
+  const timer = setTimeout(() => over.abort(), Math.min(seconds, backend.limits.maxWaitSeconds) * 1000);
+  const signal = AbortSignal.any([over.signal, http.req.raw.signal]);
+  try {
+    for (;;) {
+      // Asked for ahead of the read, so that no change can fall between the two.
+      const change = backend.nextChange(id, signal);
+      const row = await read();
+      if (!isActive(row) || seconds === 0 || signal.aborted) return row;
+      await change;
+    }
+  } finally {
+    clearTimeout(timer);
+    over.abort();
+  }
+}
