@@ -29,6 +29,7 @@ import { presignDownload, readJson, readObject } from "./results.ts";
 import { type SubscribeOptions, type Subscription, subscribe } from "./subscription.ts";
 import { asTheStackReads, warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
 import { type WaitOptions, waitForResult } from "./wait.ts";
+import { waitingOutWaking } from "./waking.ts";
 
 interface DownloadOptions {
   /** The default is 900. A URL also ends with the credentials that signed it. */
@@ -83,12 +84,12 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
   });
-  const callApi = apiCaller(settings, coordinates.apiFunction);
+  const callOnce = apiCaller(settings, coordinates.apiFunction);
+  const callApi = waitingOutWaking(callOnce);
   const hasFeature = featureChecker(callApi);
   const call = guardTenant(callApi, hasFeature);
   const bucket = coordinates.inboxBucket;
   const inbox = { s3, bucket, hasFeature, nameUrl: urlNamer(s3, bucket, hasFeature) };
-  const messages = messageCalls(call);
   const stage = "stage" in options ? options.stage : undefined;
 
   return {
@@ -103,6 +104,8 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
     },
     waitForResult(messageId, wait) {
       warnOfUnknown("waitForResult()", wait, waitNames);
+      // It polls anyway, and has a deadline of its own.
+      const messages = messageCalls(callOnce);
       return waitForResult({ messages, readJson: (uri) => readJson(s3, uri), stage }, messageId, wait);
     },
     presignUpload(upload = {}) {
@@ -136,7 +139,7 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
       warnOfSlips("call()'s context", asTheStackReads(request.context), MusicCallContext.shape);
       return call(z.unknown(), request);
     },
-    messages,
+    messages: messageCalls(call),
     music: musicCalls(call),
     tasks: taskCalls(call),
   };

@@ -5,6 +5,7 @@ import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-ev
 import { checked } from "./checked.ts";
 import { MediabusError } from "./error.ts";
 import type { Messages } from "./message-calls.ts";
+import { isWaking } from "./waking.ts";
 
 export interface WaitOptions {
   /** Called whenever the count of jobs changes: attachments, and the parts of long ones. */
@@ -55,8 +56,8 @@ export async function waitForResult(
   }
 }
 
-/** An upload has its id before ingest has made its row, and a busy account may have no room for a poll. */
+/** An upload has its id before ingest has made its row, and a poll may meet a busy account or a waking function. */
 function notYetSeen(error: unknown): undefined {
-  if (error instanceof TooManyRequestsException) return;
+  if (error instanceof TooManyRequestsException || isWaking(error)) return;
   if (!(error instanceof MediabusError && error.reason === "notFound")) throw error;
 }
