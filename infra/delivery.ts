@@ -18,6 +18,7 @@ const sendWhatIsOwed = [
   ...readObjects(results, "results"),
   allow(["events:PutEvents"], [bus.arn]),
   allow(["states:StartExecution"], [machine.arn]),
+  allow(["states:DescribeExecution"], [arnOf("states", $interpolate`execution:${machine.name}:*`)]),
 ];
 
 const outbox = defineFunction("outbox", {
@@ -59,7 +60,6 @@ const sweeper = defineFunction("sweeper", {
     query(tasks, "due"),
     sendTo(uploads),
     readObjects(results, "tracks"),
-    allow(["states:DescribeExecution"], [arnOf("states", $interpolate`execution:${machine.name}:*`)]),
   ],
 });
 

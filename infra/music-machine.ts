@@ -14,7 +14,12 @@ export function musicMachine(stepFunctionArn: string): object {
     TimeoutSeconds: 930,
     Retry: [
       {
-        ErrorEquals: ["Lambda.TooManyRequestsException"],
+        // The step has not run: the account is busy, or the function is waking after idle weeks.
+        ErrorEquals: [
+          "Lambda.TooManyRequestsException",
+          "Lambda.CodeArtifactUserPendingException",
+          "Lambda.ResourceNotReadyException",
+        ],
         IntervalSeconds: 2,
         BackoffRate: 2,
         MaxDelaySeconds: 30,

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import { GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
+import { DeleteItemCommand, GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
 import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { DescribeExecutionCommand, GetExecutionHistoryCommand, StopExecutionCommand } from "@aws-sdk/client-sfn";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -136,6 +136,38 @@ describe("a task", () => {
     expect((await call("music_generate", { action: "status" }, { sessionKey: prompt })).details.active).toBe(false);
     await stack.waitFor("the job to stop", () => vendors.jobs.get(vendors.jobOf(prompt)) === "interrupted");
   });
+});
+
+describe("a requestId that is used again", () => {
+  const ask = async (prompt, context) => {
+    const request = { operation: "music_generate", arguments: { prompt }, context, requestId: prompt };
+    return (await stack.invoke("api", request)).details;
+  };
+
+  test("after its task has expired makes a task that runs", async () => {
+    const { taskId } = await ask("expired", {});
+    await succeeded(taskId);
+    const status = async () => (await stack.sfn.send(new DescribeExecutionCommand(executionOf(taskId)))).status;
+    await stack.waitFor("the execution to end", async () => (await status()) === "SUCCEEDED");
+    await stack.dynamo.send(new DeleteItemCommand({ TableName: stack.tables.tasks, Key: { taskId: { S: taskId } } }));
+
+    expect(await ask("expired", {})).toMatchObject({ taskId, state: "succeeded" });
+    expect(vendors.payees("expired")).toEqual(["google", "google"]);
+  });
+
+  test.for([{ tenant: "inline" }, { tenant: "chatting", sessionKey: "chat" }])(
+    "after each erasure makes one task that runs, in %j",
+    async (context) => {
+      const prompt = `erased ${context.tenant}`;
+      for (let round = 1; round <= 3; round++) {
+        const { taskId } = await ask(prompt, context);
+        await succeeded(taskId);
+        expect(await ask(prompt, context)).toMatchObject({ taskId, state: "succeeded" });
+        expect(vendors.payees(prompt)).toHaveLength(round);
+        await call("erase", { tenant: context.tenant });
+      }
+    },
+  );
 });
 
 describe("a call", () => {

@@ -41,7 +41,7 @@ export function musicWorld(
   const world = {
     rows: tasks.rows,
     events: [] as { detailType: string; detail: string }[],
-    executions: new Map<string, { taskId: string; status: string }>(),
+    executions: new Map<string, { taskId: string; status: string; startedAt?: number }>(),
     paid: [] as { model: string; order }[],
     /** ComfyUI's jobs: `running`, `done` or `stopped`. */
     jobs: new Map<string, string>(),
@@ -113,9 +113,15 @@ export function musicWorld(
     ledger: port("ledger", memoryLedger()),
     bus: port("bus", { publish: (detailType, detail) => void world.events.push({ detailType, detail }) }),
     executions: port("executions", {
-      start: (name, taskId) =>
-        void (world.executions.has(name) || world.executions.set(name, { taskId, status: "running" })),
-      statusOf: (name) => world.executions.get(name)?.status ?? "unknown",
+      start(name, taskId) {
+        if (world.executions.has(name)) return "taken";
+        world.executions.set(name, { taskId, status: "running", startedAt: Date.now() });
+        return "started";
+      },
+      statusOf(name, since) {
+        const { status = "unknown", startedAt } = world.executions.get(name) ?? {};
+        return status !== "running" && startedAt < Date.parse(since) ? "earlier" : status;
+      },
     }),
   };
 

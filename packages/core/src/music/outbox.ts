@@ -1,6 +1,7 @@
 import type { EventBus } from "../events/envelope.ts";
 import { sendOwed } from "../storage/due.ts";
 import type { Ledger } from "../usage/ledger.ts";
+import { startExecution } from "./executions.ts";
 import type { Executions } from "./ports.ts";
 import { type TaskRow, type TaskServices, taskUpdater } from "./task-row.ts";
 
@@ -18,7 +19,9 @@ export function announceTask(task: TaskRow, services: TaskOutboxServices): Promi
     idOf: ({ id }) => id,
     send(owed) {
       if (owed.type === "charge") return ledger.add(owed.charge);
-      return owed.type === "event" ? bus.publish(owed.detailType, owed.detail) : executions.start(owed.id, task.taskId);
+      return owed.type === "event"
+        ? bus.publish(owed.detailType, owed.detail)
+        : startExecution(owed.id, task, executions);
     },
   });
 }

@@ -59,9 +59,12 @@ export interface MusicAdapter {
   };
 }
 
+/** `stopped` is by a person; `over` is any other end. */
+export type ExecutionStatus = "unknown" | "running" | "stopped" | "over";
+
 export interface Executions {
-  /** Does nothing if an execution has had this name. */
-  start(name: string, taskId: string): Promise<void>;
-  /** `stopped` is by a person; `over` is any other end. */
-  statusOf(name: string): Promise<"unknown" | "running" | "stopped" | "over">;
+  /** Starts nothing if an execution has had this name. */
+  start(name: string, taskId: string): Promise<"started" | "taken">;
+  /** `earlier` is for one that began before `since`, and has ended. */
+  statusOf(name: string, since: string): Promise<ExecutionStatus | "earlier">;
 }

@@ -3,6 +3,7 @@ import { isActive } from "../events/music-task.ts";
 import { hasCome, sweepRow } from "../storage/due.ts";
 import type { Telemetry } from "../telemetry.ts";
 import { deliveryRequested } from "./delivery.ts";
+import { executionStatus, startExecution } from "./executions.ts";
 import { announceTask, type TaskOutboxServices } from "./outbox.ts";
 import type { TrackStore } from "./ports.ts";
 import { findTracks } from "./saved-tracks.ts";
@@ -44,9 +45,9 @@ async function askForDelivery(task: TaskRow, services: SweepServices): Promise<v
 }
 
 async function checkExecution(task: TaskRow, services: SweepServices): Promise<void> {
-  const status = await services.executions.statusOf(task.taskId);
+  const status = await executionStatus(task, services.executions);
   // A new execution may not show yet, and starting it twice does no harm.
-  if (status === "unknown") await services.executions.start(task.taskId, task.taskId);
+  if (status === "unknown") await startExecution(task.taskId, task, services.executions);
   else if (status !== "running") await close(task, status === "stopped" ? "cancelled" : "crashed", services);
 }
 

@@ -55,6 +55,11 @@ async function generate(
     taskId = stableId(taskId, callIdOf(asked));
     admitted = await admitAs(taskId);
   }
+  // An erased task's blank row must stay, for a step in flight to find. So the same request is a new task, with a new id.
+  while (admitted.erasedAt) {
+    taskId = stableId(taskId, "erased");
+    admitted = await admitAs(taskId);
+  }
   const task = viewOf(context.sessionKey ? admitted : await services.waitForEnd(admitted));
   if (task.taskId !== taskId) return { text: duplicateText(task), details: { ...task, duplicate: true } };
   return { text: context.sessionKey && isActive(task) ? startedText(task) : taskText(task), details: task };

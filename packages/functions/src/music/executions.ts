@@ -15,9 +15,10 @@ export const executions: Executions = {
   async start(name, taskId) {
     const { sfn, StartExecutionCommand } = await connect();
     const request = { stateMachineArn: setting("STATE_MACHINE_ARN"), name, input: JSON.stringify({ taskId }) };
-    await sfn.send(new StartExecutionCommand(request)).catch(ignoring("ExecutionAlreadyExists"));
+    const started = await sfn.send(new StartExecutionCommand(request)).catch(ignoring("ExecutionAlreadyExists"));
+    return started ? "started" : "taken";
   },
-  async statusOf(name) {
+  async statusOf(name, since) {
     const { sfn, DescribeExecutionCommand } = await connect();
     const executionArn = `${setting("STATE_MACHINE_ARN").replace(":stateMachine:", ":execution:")}:${name}`;
     const execution = await sfn
@@ -25,6 +26,7 @@ export const executions: Executions = {
       .catch(ignoring("ExecutionDoesNotExist"));
     if (!execution) return "unknown";
     if (execution.status === "RUNNING") return "running";
+    if (execution.startDate && execution.startDate < new Date(since)) return "earlier";
     return execution.status === "ABORTED" ? "stopped" : "over";
   },
 };
