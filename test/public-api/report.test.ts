@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { defineProgram } from "@mediabus/cli/program";
+import * as keys from "@mediabus/core/api/access-keys";
 import { EraseArguments, Erased } from "@mediabus/core/api/erase-operation";
 import * as message from "@mediabus/core/api/message-operations";
 import { UsageArguments, UsageReport } from "@mediabus/core/api/usage-operation";
@@ -19,10 +20,12 @@ const noArguments = z.object({});
 /** The arguments of each operation of the `api` function, then the forms of its `details`. */
 const operations = {
   cancel_task: [music.TaskArguments, MusicTask],
+  create_key: [keys.CreateKeyArguments, keys.NewAccessKey],
   erase: [EraseArguments, Erased],
   get_message: [message.MessageArguments, message.MessageSummary],
   get_task: [music.TaskArguments, MusicTask],
   list_features: [noArguments, message.StackFeatures],
+  list_keys: [noArguments, keys.AccessKeyList],
   list_messages: [message.ListMessagesArguments, message.MessageList],
   list_tasks: [music.ListTasksArguments, answers.TaskList],
   music_generate: [
@@ -34,6 +37,7 @@ const operations = {
   plan_message: [message.PlanMessageArguments, message.MessagePlan],
   report_delivery: [music.ReportDeliveryArguments, MusicTask],
   retry_message: [message.MessageArguments, message.MessageSummary],
+  revoke_key: [keys.RevokeKeyArguments, keys.AccessKey],
   session_hint: [noArguments, answers.SessionHint],
   usage: [UsageArguments, UsageReport],
 };
@@ -74,6 +78,7 @@ it("reports every operation of the API", async () => {
   const served = Object.keys({
     ...messageOperations({} as never),
     ...eraseOperations({} as never),
+    ...keys.keyOperations({} as never, Date.now),
     ...taskOperations({} as never),
     ...usageOperations({} as never),
   });

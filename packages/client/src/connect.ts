@@ -11,6 +11,7 @@ import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from
 import { type EraseOptions, type EraseTarget, erase } from "./erase.ts";
 import { featureChecker, guardTenant } from "./features.ts";
 import { idOfUpload, presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
+import { type KeyCalls, keyCalls } from "./key-calls.ts";
 import type {
   Attachment,
   Message,
@@ -38,7 +39,7 @@ interface DownloadOptions {
 
 export type ConnectOptions = ({ stage: string } | Coordinates) & AwsSettings;
 
-export interface Mediabus {
+export interface Mediabus extends KeyCalls {
   readonly coordinates: Coordinates;
   /** Sends one file as a message. */
   upload(attachment: Attachment, fields?: MessageFields): Promise<SentMessage>;
@@ -140,6 +141,7 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
       return call(z.unknown(), request);
     },
     messages: messageCalls(call),
+    ...keyCalls(call),
     music: musicCalls(call),
     tasks: taskCalls(call),
   };

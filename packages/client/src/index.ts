@@ -1,4 +1,5 @@
 // All that `import "mediabus"` gives. Whatever is named here must keep working.
+export type { AccessKey, NewAccessKey } from "@mediabus/core/api/access-keys";
 export type { ApiAnswer } from "@mediabus/core/api/envelope";
 export type { Erased } from "@mediabus/core/api/erase-operation";
 export type { MessageList, MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";

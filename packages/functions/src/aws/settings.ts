@@ -17,6 +17,7 @@ const settings = {
   SLOTS_TABLE: name,
   TASKS_TABLE: name,
   USAGE_TABLE: name,
+  KEYS_TABLE: name,
   UPLOADS_QUEUE_URL: name,
   DOWNLOADS_QUEUE_URL: name,
   BUS_NAME: name,

@@ -1,3 +1,4 @@
+import { keyOperations } from "@mediabus/core/api/access-keys";
 import { answerCall } from "@mediabus/core/api/answer";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { eraseOperations } from "@mediabus/core/erase/operation";
@@ -8,6 +9,7 @@ import type { Context } from "aws-lambda";
 import { endOf, setting } from "../aws/settings.ts";
 import { usageTable } from "../aws/usage-table.ts";
 import { eraser } from "../erase/eraser.ts";
+import { keyTable } from "../http/key-table.ts";
 import { inbox } from "../messages/inbox.ts";
 import { messageIndex } from "../messages/message-table.ts";
 import { messageServices } from "../messages/services.ts";
@@ -19,6 +21,7 @@ const environment = { catalog, keyNames: new Set(setting("KEY_NAMES")), clis: []
 const operations = {
   ...messageOperations({ ...messageServices, messageIndex, environment }),
   ...eraseOperations({ ...messageServices, messageIndex, tasks: taskStore, taskIndex, catalog, inbox, eraser }),
+  ...keyOperations(keyTable, messageServices.now),
 };
 
 export function handler(call: unknown, context: Context): Promise<ApiAnswer> {

@@ -1,0 +1,19 @@
+import { AccessKey, AccessKeyList, NewAccessKey } from "@mediabus/core/api/access-keys";
+import type { Call } from "./api.ts";
+
+export interface KeyCalls {
+  /** A key to the HTTP API, for one tenant. The stack keeps only its hash, so this is the one time that it is shown. */
+  createKey(owner: { tenant: string }): Promise<NewAccessKey>;
+  /** Oldest first, with those that are revoked. */
+  listKeys(): Promise<AccessKeyList>;
+  /** Takes a key's id, or the key itself. The next request with it is refused. */
+  revokeKey(id: string): Promise<AccessKey>;
+}
+
+export function keyCalls(call: Call): KeyCalls {
+  return {
+    createKey: async (owner) => (await call(NewAccessKey, { operation: "create_key", arguments: owner })).details,
+    listKeys: async () => (await call(AccessKeyList, { operation: "list_keys" })).details,
+    revokeKey: async (id) => (await call(AccessKey, { operation: "revoke_key", arguments: { id } })).details,
+  };
+}
