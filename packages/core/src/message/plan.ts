@@ -9,7 +9,7 @@ import { selectAttachments } from "./selection.ts";
 
 export const minAudioBytes = 1024;
 /** A worker's disk must hold the file and what is made from it. */
-const maxFileBytes = 2 * 1024 ** 3;
+export const maxFileBytes = 2 * 1024 ** 3;
 
 export type UnplannedContent = Omit<Content, "selected">;
 

@@ -7,6 +7,10 @@ import * as z from "zod";
 
 const name = z.string().min(1);
 const seconds = z.coerce.number().positive();
+const list = z
+  .string()
+  .default("")
+  .transform((text) => text.split(",").filter(Boolean));
 
 const settings = {
   INBOX_BUCKET: name,
@@ -25,10 +29,8 @@ const settings = {
   STAGE: name,
   CONFIG_PATH: name.optional(),
   KEY_PREFIX: name,
-  KEY_NAMES: z
-    .string()
-    .default("")
-    .transform((list) => list.split(",").filter(Boolean)),
+  KEY_NAMES: list,
+  HTTP_ORIGINS: list,
   LEASE_SECONDS: seconds.default(30),
 };
 

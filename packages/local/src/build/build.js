@@ -3,14 +3,18 @@ import { withLock } from "../../../toolchain/src/lock.js";
 import { packagePath } from "../../../toolchain/src/package-path.js";
 import { bundle } from "./bundle.js";
 import { declarations } from "./declarations.js";
-import { isStale, listOutputs, readStamp, stampFile } from "./outputs.js";
+import { isStale, listOutputs, readStamp, stampFile, web } from "./outputs.js";
 import { page } from "./page.js";
 import { publish, replaceFile } from "./publish.js";
 
 /** @import { Output } from "./outputs.js" */
+/** @import { Built } from "./publish.js" */
 
 const buildFolder = "packages/local/src/build";
 const keepOldChunksMs = 10 * 60_000;
+
+/** @type {Record<string, (output: Output) => Promise<Built>>} */
+const ownRecipes = { web: page, types: declarations, "handlers/http": bundleWithPage };
 
 /**
  * Brings dist/ up to date. An output that fails keeps its last build and stops no other; they are thrown together.
@@ -38,11 +42,24 @@ export async function build(wanted = [], { clean = false } = {}) {
  */
 async function buildOutput(output, clean) {
   const startedAt = Date.now();
-  const make = output.name === "web" ? page : output.kind === "types" ? declarations : bundle;
+  const make = ownRecipes[output.name] ?? bundle;
   const { files, inputs } = await make(output);
   const keepSince = Math.min(readStamp(output)?.startedAt ?? Infinity, startedAt - keepOldChunksMs);
   publish(output, files, clean ? Infinity : keepSince);
   const recipe = readdirSync(packagePath(buildFolder)).filter((file) => file.endsWith(".js"));
   inputs.push("package-lock.json", ...recipe.map((file) => `${buildFolder}/${file}`));
   replaceFile(stampFile(output), JSON.stringify({ startedAt, inputs }));
+}
+
+/**
+ * A handler with the page beside it, so that its folder is all that there is to deploy.
+ * @param {Output} output
+ * @returns {Promise<Built>}
+ */
+async function bundleWithPage(output) {
+  const parts = await Promise.all([page({ ...web, folder: output.folder }), bundle(output)]);
+  const licences = `${output.folder}/LICENSES.txt`;
+  const files = new Map(parts.flatMap((part) => [...part.files]));
+  files.set(licences, parts.map((part) => part.files.get(licences)).join("\n---\n\n"));
+  return { files, inputs: parts.flatMap(({ inputs }) => inputs) };
 }

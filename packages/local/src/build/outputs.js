@@ -32,7 +32,7 @@ const documentParser = {
  * The page that the HTTP API serves. It too is built with the handlers, so that whatever deploys them has it.
  * @type {Output}
  */
-const web = {
+export const web = {
   name: "web",
   kind: "handlers",
   entry: "packages/web/src/page.tsx",

@@ -1,0 +1,41 @@
+import { GetObjectCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
+import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
+import { type Links, linkSeconds } from "@mediabus/core/api/backend";
+import { parseS3Uri } from "../aws/s3-objects.ts";
+import { setting } from "../aws/settings.ts";
+
+// By default the SDK would sign the checksum of an empty body into the URL.
+const signer = new S3Client({
+  requestChecksumCalculation: "WHEN_REQUIRED",
+  responseChecksumValidation: "WHEN_REQUIRED",
+});
+const expiresIn = linkSeconds;
+
+/** Presigned URLs, which can do only what this function's role may. Signing one makes no call. */
+export async function s3Links(): Promise<Links> {
+  const inbox = setting("INBOX_BUCKET");
+  return {
+    origins: [...new Set(await Promise.all([inbox, setting("RESULTS_BUCKET")].map(originOf)))],
+    download({ uri, versionId }, { filename, contentType }) {
+      const served = { ResponseContentType: contentType, ResponseContentDisposition: downloadAs(filename) };
+      const get = new GetObjectCommand({ ...parseS3Uri(uri), VersionId: versionId, ...served });
+      return getSignedUrl(signer, get, { expiresIn });
+    },
+    async upload(Key, ContentLength) {
+      // The length is signed, so S3 takes no other. Clients set that header themselves, and browsers insist on it.
+      const put = new PutObjectCommand({ Bucket: inbox, Key, ContentLength });
+      return { url: await getSignedUrl(signer, put, { expiresIn }), headers: {} };
+    },
+  };
+}
+
+/** The SDK alone knows how a bucket is addressed in this region. */
+async function originOf(Bucket: string): Promise<string> {
+  return new URL(await getSignedUrl(signer, new GetObjectCommand({ Bucket, Key: "any" }))).origin;
+}
+
+/** As RFC 8187 has it, which allows fewer bare characters than a URL does. */
+function downloadAs(filename: string): string {
+  const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
+  return `attachment; filename*=UTF-8''${encodeURIComponent(filename.toWellFormed()).replace(/['()*]/g, percent)}`;
+}
