@@ -34,6 +34,8 @@ function json(text: string): object {
   throw new InvalidArgumentError(`Give a JSON object, such as '{"audio":{"language":"de"}}'.`);
 }
 
+export const defaultDataFolder = ".mediabus";
+
 export const stage = new Option("--stage <name>", "a deployed stage, instead of the local stack").argParser(name);
 export const session = new Option("--session <key>", "the chat session").argParser(name);
 export const channel = new Option("--channel <name>", "the chat's channel, such as telegram");

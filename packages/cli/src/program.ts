@@ -1,5 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import manifest from "../../../package.json" with { type: "json" };
+import { defineHttp } from "./definitions/http.ts";
 import { defineMachine } from "./definitions/machine.ts";
 import { defineMessages, defineSending } from "./definitions/messages.ts";
 import { defineMusic, defineTasks } from "./definitions/music.ts";
@@ -22,7 +23,15 @@ export function defineProgram(): Program {
     terminal: openTerminal(program.opts().json === true),
     configPath: program.opts().config,
   });
-  for (const define of [defineSending, defineMusic, defineTasks, defineMessages, defineTenants, defineMachine]) {
+  for (const define of [
+    defineSending,
+    defineHttp,
+    defineMusic,
+    defineTasks,
+    defineMessages,
+    defineTenants,
+    defineMachine,
+  ]) {
     define(program, invocation);
   }
   return program;

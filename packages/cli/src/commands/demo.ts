@@ -4,10 +4,10 @@ import type { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { type LocalStack, startStack } from "@mediabus/local/stack/start";
 import { catalog } from "@mediabus/runtime/catalog";
 import { checkInputs } from "@mediabus/runtime/inputs";
-import { packagePath } from "@mediabus/toolchain/package-path";
 import { trapInterrupts, whenAborted } from "../interrupt.ts";
 import { type Invocation, loadConfig, type MessageFields, type MessageFlags, messageFields } from "../invocation.ts";
 import { installTools, toolsForInputs } from "../needed-tools.ts";
+import { samplePath } from "../sample.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { bold } from "../terminal/view.ts";
 import { resultView } from "../views/result.ts";
@@ -19,7 +19,7 @@ export async function demo(files: string[], flags: MessageFlags, invocation: Inv
   const { terminal } = invocation;
   const fields = messageFields(flags);
   const config = await loadConfig(invocation);
-  const attachments = await checkInputs(files.length > 0 ? files : [packagePath("packages/cli/sample/voice-note.ogg")]);
+  const attachments = await checkInputs(files.length > 0 ? files : [samplePath]);
   const tools = await installTools([...(await toolsForInputs(config, attachments)), "emulator"], config, terminal);
 
   const interrupted = trapInterrupts();

@@ -1,3 +1,4 @@
+import type { Entry } from "../chain/entry.ts";
 import type { Location } from "../files.ts";
 import type { MessageServices } from "../message/services.ts";
 import type { Memos } from "../storage/memos.ts";
@@ -20,6 +21,8 @@ export interface WorkerServices extends MessageServices, LeaseServices, ChargeSe
   memos: Memos;
   /** Throws a `Failure` if the file is gone. */
   copyToDisk(location: Location): Promise<LocalCopy>;
+  /** Where jobs share a machine, an entry that uses every core waits here, ahead of its own time limit. */
+  takeTurn?(entry: Entry): Promise<Disposable | undefined>;
 }
 
 /** One hand-over of a job by its queue. */

@@ -54,6 +54,7 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const parts = await orFailure(splitIfNeeded(entry, job, services));
   if (parts) return parts instanceof Failure ? { attempt: passOver(parts) } : { ending: parts };
 
+  using _turn = await services.takeTurn?.(entry);
   await lease.confirm();
   const startedAt = services.now();
   const result = await orFailure((await file.media()).read(entry, assignment.facts, watch.onPause));

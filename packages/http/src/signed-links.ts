@@ -1,0 +1,59 @@
+import { serveStatic } from "@hono/node-server/serve-static";
+import { type Backend, type Links, linkSeconds } from "@mediabus/core/api/backend";
+import { Failure } from "@mediabus/core/failure";
+import { Hono } from "hono";
+import { sign, verify } from "hono/jwt";
+import * as z from "zod";
+import { bodyOf } from "./body.ts";
+import { Refusal } from "./errors.ts";
+
+const Download = z.object({ uri: z.string(), filename: z.string(), contentType: z.string() });
+const Upload = z.object({ key: z.string(), bytes: z.number() });
+
+interface Files extends Pick<Backend, "store" | "now"> {
+  pathOf(uri: string): string | undefined;
+}
+
+/** What presigned URLs are to a bucket, for files on this server's disk. A link allows one thing, and needs no key. */
+export function signedLinks(secret: string, { pathOf, store, now }: Files): { links: Links; routes: Hono } {
+  const linkTo = async (grant: z.infer<typeof Download | typeof Upload>): Promise<string> =>
+    `/files/${await sign({ ...grant, exp: Math.ceil(now() / 1000) + linkSeconds }, secret)}`;
+
+  async function grantOf<Grant>(token: string, schema: z.ZodType<Grant>): Promise<Grant> {
+    const { data } = schema.safeParse(await verify(token, secret, "HS256").catch(() => undefined));
+    if (!data) throw new Refusal(403, "auth", "This link has expired, or is not for this request. Ask for a new one.");
+    return data;
+  }
+
+  const routes = new Hono();
+  routes.get("/files/:token", async (http) => {
+    const { uri, filename, contentType } = await grantOf(http.req.param("token"), Download);
+    const path = pathOf(uri);
+    const response = path && (await serveStatic({ path })(http, async () => {}));
+    if (!response) throw new Failure("notFound", "This file has been erased, or has expired.");
+    response.headers.set("content-type", contentType);
+    // A user's file must never run as a page of ours.
+    response.headers.set("content-security-policy", "sandbox");
+    response.headers.set("content-disposition", `attachment; filename*=UTF-8''${percentEncoded(filename)}`);
+    return response;
+  });
+  routes.put("/files/:token", async (http) => {
+    const { key, bytes } = await grantOf(http.req.param("token"), Upload);
+    if (http.req.header("content-length") !== String(bytes)) {
+      throw new Failure("badRequest", `This link is for a file of ${bytes} bytes, sent with its Content-Length.`);
+    }
+    await store(key, bodyOf(http.req.raw, bytes, ""));
+    return http.body(null);
+  });
+
+  const links: Links = {
+    origins: [],
+    download: ({ uri }, { filename, contentType }) => linkTo({ uri, filename, contentType }),
+    upload: async (key, bytes) => ({ url: await linkTo({ key, bytes }), headers: {} }),
+  };
+  return { links, routes };
+}
+
+function percentEncoded(text: string): string {
+  return encodeURIComponent(text).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+}

@@ -1,0 +1,86 @@
+import { sweepOrErase } from "@mediabus/core/erase/sweep";
+import { takingBackIfErased } from "@mediabus/core/erase/take-back";
+import { abandonJob, runJob } from "@mediabus/core/job/run-job";
+import type { WorkerServices } from "@mediabus/core/job/services";
+import { abandonArrival, ingest } from "@mediabus/core/message/ingest";
+import { workKey } from "@mediabus/core/message/job-row";
+import { isOverdue } from "@mediabus/core/message/lifecycle";
+import { type Arrival, isActive, type MessageRow } from "@mediabus/core/message/message-row";
+import { announceMessage } from "@mediabus/core/message/outbox";
+import { memorySlots } from "@mediabus/core/message/slot-rows";
+import { crashedVerdict } from "@mediabus/core/verdict";
+import { attachmentAccess, classify } from "../attachments.ts";
+import { fileInPlace } from "./buckets.ts";
+import { type Consumer, openQueues } from "./queues.ts";
+import type { Readers } from "./readers.ts";
+import { resumeMessage } from "./resume.ts";
+import { noBus, type Setting } from "./setting.ts";
+import { jobTableOf, memosOf } from "./tables.ts";
+
+const leaseSeconds = 60;
+
+export interface MessageRunner {
+  services: WorkerServices;
+  /** Takes up what the last process left unfinished. */
+  resume(): Promise<void>;
+  sweep(): void;
+}
+
+/** What the stack's functions do for messages, in one process. */
+export function runMessages(setting: Setting, { reader, takeTurn, jobsAtOnce }: Readers): MessageRunner {
+  const { folder, config, env, telemetry, inBackground } = setting;
+  const { tables, inbox, results, ledger, eraser } = folder;
+  const run = (step: (watched: typeof services) => Promise<void>): Promise<void> =>
+    takingBackIfErased(services, eraser, step);
+  const { download } = attachmentAccess(config.media.urls, env);
+  const arrivalsWith = (access: { download?: typeof download }): Consumer<Arrival> => ({
+    take: (arrival) => run((watched) => ingest(arrival, { ...watched, inbox, classify, ...access })),
+    abandon: (arrival) => run((watched) => abandonArrival(arrival, crashedVerdict, { ...watched, inbox })),
+  });
+
+  const services: WorkerServices = {
+    ...{ config, telemetry, results, ledger, reader, takeTurn, leaseSeconds, now: Date.now },
+    messages: tables.messages.asTable(String),
+    jobs: jobTableOf(tables),
+    memos: memosOf(tables),
+    slots: memorySlots(),
+    copyToDisk: (location) => fileInPlace(folder.objects, location),
+    queues: openQueues(
+      {
+        arrivals: arrivalsWith({}),
+        downloads: arrivalsWith({ download }),
+        jobs: {
+          take: (ticket) => run((watched) => runJob(ticket, { endsAt: Infinity, hide: async () => {} }, watched)),
+          abandon: (ticket) => run((watched) => abandonJob(ticket, watched)),
+        },
+      },
+      jobsAtOnce,
+      telemetry,
+    ),
+  };
+
+  async function wrapUp(row: MessageRow): Promise<void> {
+    await announceMessage(row, { ...services, bus: noBus });
+    // The parts of a recording take far more room than the recording.
+    const parts = isActive(row) ? [] : await eraser.resultKeys(workKey(row.messageId, `${row.run}-`));
+    for (const key of parts) await eraser.result(key);
+  }
+  tables.messages.watch((row) => row.owed.length > 0 && inBackground(() => wrapUp(row)));
+
+  return {
+    services,
+    async resume() {
+      for (const row of tables.messages.where("row->>'dueAt' IS NOT NULL ORDER BY place")) {
+        if (row.owed.length > 0) inBackground(() => wrapUp(row));
+        if (isActive(row)) await resumeMessage(row, tables, services);
+      }
+    },
+    sweep() {
+      for (const row of tables.messages.where("row->>'dueAt' <= ?", new Date().toISOString())) {
+        // These queues lose nothing, so a message that waits in them needs no nudge.
+        if (isActive(row) && !isOverdue(row, services)) continue;
+        inBackground(() => sweepOrErase(row.messageId, { ...services, inbox, eraser, bus: noBus }));
+      }
+    },
+  };
+}
