@@ -38,7 +38,8 @@ export async function receiveForm(call: Call, sending: Sending, maxFiles: number
     content.on("error", () => stop.reject(cutShort()));
     streams.push(content);
     if (name !== "file") return stop.reject(refusal(`${quoteName(name ?? "")} holds a file. Send files as "file".`));
-    files.push(sending.storeFile(filename, content));
+    // Browsers and curl escape these three characters of a name, and no others.
+    files.push(sending.storeFile(filename?.replace(/%(22|0A|0D)/g, decodeURIComponent), content));
     files.at(-1)?.catch(stop.reject);
   });
   form.on("field", (name = "", text, _isNameCut, isCut) => {
