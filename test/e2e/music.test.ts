@@ -149,7 +149,7 @@ describe("a requestId that is used again", () => {
     await succeeded(taskId);
     const status = async () => (await stack.sfn.send(new DescribeExecutionCommand(executionOf(taskId)))).status;
     await stack.waitFor("the execution to end", async () => (await status()) === "SUCCEEDED");
-    await stack.dynamo.send(new DeleteItemCommand({ TableName: stack.tables.tasks, Key: { taskId: { S: taskId } } }));
+    await stack.dynamodb.send(new DeleteItemCommand({ TableName: stack.tables.tasks, Key: { taskId: { S: taskId } } }));
 
     expect(await ask("expired", {})).toMatchObject({ taskId, state: "succeeded" });
     expect(vendors.payees("expired")).toEqual(["google", "google"]);
