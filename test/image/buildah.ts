@@ -9,7 +9,6 @@ import { installOnce } from "@mediabus/toolchain/install-once";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import { printProgress } from "@mediabus/toolchain/progress";
 import { run } from "@mediabus/toolchain/run";
-import { onTestFinished } from "vitest";
 
 const base = "localhost/base";
 const image = "localhost/worker";
@@ -42,7 +41,6 @@ export async function buildImage(config: Config) {
 
 export async function createContainer() {
   const name = await buildah("from", "--pull-never", image);
-  onTestFinished(async () => void (await buildah("rm", name)));
   const asLambda = ["run", "--user", `${lambdaUser.uid}:${lambdaUser.gid}`];
   return {
     shell: (script: string) => buildah(...asLambda, name, "--", "sh", "-c", script),
@@ -53,6 +51,9 @@ export async function createContainer() {
         stdio: ["ignore", "pipe", "pipe"],
       });
     },
+    /** Where this machine sees the container's files. */
+    mount: () => buildah("mount", name),
+    [Symbol.asyncDispose]: async () => void (await buildah("rm", name)),
   };
 }
 

@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
-import { onTestFinished } from "vitest";
 
 /** Lambda's side of the Runtime API, on loopback, for one invocation at a time. */
 export async function startRuntimeApi() {
@@ -16,7 +15,6 @@ export async function startRuntimeApi() {
     if (request.url?.endsWith("/response")) outcome.resolve(body);
     else for (const waiter of [asking, outcome]) waiter.reject(new Error(`${request.url}: ${JSON.stringify(body)}`));
   }).listen(0, "127.0.0.1");
-  onTestFinished(() => server.close().closeAllConnections());
   await once(server, "listening");
 
   return {
@@ -36,5 +34,6 @@ export async function startRuntimeApi() {
       response.end(JSON.stringify(event));
       return outcome.promise;
     },
+    close: () => server.close().closeAllConnections(),
   };
 }
