@@ -31,6 +31,8 @@ export interface QueuePlan {
   retentionSeconds: number;
   /** The default is every type. */
   types?: readonly string[];
+  /** Only this session's events. */
+  sessionKey?: string;
 }
 
 /** One arrival of an event. It comes again unless it is acknowledged. */
@@ -71,7 +73,8 @@ export function busQueue(settings: AwsSettings, plan: QueuePlan): BusQueue {
       const queue = await sqs.send(new GetQueueAttributesCommand({ QueueUrl, AttributeNames: ["QueueArn"] }));
       const Arn = queue.Attributes?.QueueArn;
 
-      const EventPattern = JSON.stringify({ source: [eventSource], "detail-type": plan.types });
+      const detail = plan.sessionKey && { context: { sessionKey: [plan.sessionKey] } };
+      const EventPattern = JSON.stringify({ source: [eventSource], "detail-type": plan.types, detail });
       const putRule = new PutRuleCommand({ ...rule, Description: plan.description, EventPattern });
       const { RuleArn } = await eventBridge.send(putRule);
       await sqs.send(new SetQueueAttributesCommand({ QueueUrl, Attributes: { Policy: queuePolicy(Arn, RuleArn) } }));

@@ -1,5 +1,6 @@
 // Preloaded into each handler process of a test stack, so that product code needs no hook.
 // It writes as things happen, and so also holds what a killed or hung invocation did.
+const { subscribe } = require("node:diagnostics_channel");
 const { appendFileSync } = require("node:fs");
 const { ClientRequest } = require("node:http");
 const { join } = require("node:path");
@@ -11,6 +12,9 @@ const append = (extension, text) =>
   appendFileSync(join(process.env.TMPDIR, `${process.env.AWS_LAMBDA_FUNCTION_NAME}.${extension}`), text);
 
 append("pids", `${process.pid}\n`);
+subscribe("child_process", ({ process: child }) =>
+  child.once("spawn", () => append("programs", `${JSON.stringify(child.spawnargs)}\n`)),
+);
 
 function tap(target, method, listener) {
   const original = target[method];

@@ -42,6 +42,8 @@ export function recordingIn(directory) {
         ? linesOf(only, "log")
         : functionNames.flatMap((name) => linesOf(name, "log").map((line) => `${name}: ${line}`))
       ).join("\n"),
+    /** The command line of each program that a function has started. */
+    programs: (name): string[][] => linesOf(name, "programs").map((line) => JSON.parse(line)),
     /** The ids of a function's live processes. */
     processes: (name) => linesOf(name, "pids").map(Number).filter(isRunning),
   };

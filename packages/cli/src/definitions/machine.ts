@@ -5,8 +5,14 @@ import type { Invocation } from "../invocation.ts";
 export function defineMachine(program: flag.Program, invocation: () => Invocation): void {
   program
     .command("doctor")
-    .description("show what is installed and configured")
-    .action(async () => (await import("../commands/doctor.ts")).doctor(invocation()));
+    .description("show what is installed and configured, or check a stage before and after its deployment")
+    .option("--stage <name>", "check this stage, and send samples through it if it is deployed", flag.name)
+    .option("--timeout <seconds>", "with --stage, how long each step may take (default: 300)", flag.wholeNumber)
+    .action(async ({ stage, timeout }) =>
+      stage
+        ? (await import("../commands/doctor-stage.ts")).doctorStage({ stage, timeout }, invocation())
+        : (await import("../commands/doctor.ts")).doctor(invocation()),
+    );
   program
     .command("setup")
     .description("install the tools now, instead of on first use")

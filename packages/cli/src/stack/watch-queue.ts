@@ -8,13 +8,18 @@ export interface WatchQueue extends AsyncDisposable {
   receive(signal: AbortSignal): Promise<unknown>;
 }
 
-const description = "Made by `mediabus watch`, which removes it. Safe to delete, with the queue of the same name.";
+const description =
+  "Made by `mediabus watch` or `doctor`, which removes it. Safe to delete, with the queue of the same name.";
 const hideSeconds = 30;
 
 /** A queue on the bus for one command. Disposal removes it and its rule, as does a failure on the way. */
-export async function openWatchQueue(aws: AwsSettings, busName: string | undefined): Promise<WatchQueue> {
+export async function openWatchQueue(
+  aws: AwsSettings,
+  busName: string | undefined,
+  sessionKey?: string,
+): Promise<WatchQueue> {
   const name = `mediabus-watch-${randomUUID()}`;
-  const queue = busQueue(sdkSettings(aws), { name, busName, description, retentionSeconds: 3600 });
+  const queue = busQueue(sdkSettings(aws), { name, busName, description, retentionSeconds: 3600, sessionKey });
   await using undo = new AsyncDisposableStack();
   undo.defer(() =>
     queue.remove().catch((cause) => {
