@@ -1,0 +1,74 @@
+import type { HttpError } from "@mediabus/core/api/http-shapes";
+import { currentKey, forgetKey } from "./key.ts";
+
+/** Its message is for the user. With no answer at all, `status` is 0. */
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const unreachable = (): ApiError => new ApiError(0, "The server cannot be reached. Check that it is running.");
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status;
+}
+
+export function isPassing(error: unknown): boolean {
+  return error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status >= 500);
+}
+
+export interface Request {
+  method?: "POST" | "DELETE";
+  query?: Record<string, string | number | undefined>;
+  json?: object;
+  idempotencyKey?: string;
+  signal?: AbortSignal;
+  /** One to try, in place of the one that is kept. */
+  key?: string;
+}
+
+export function headersOf({ key = currentKey(), idempotencyKey, json }: Request): Record<string, string> {
+  return {
+    ...(key && { authorization: `Bearer ${key}` }),
+    ...(idempotencyKey && { "idempotency-key": idempotencyKey }),
+    ...(json && { "content-type": "application/json" }),
+  };
+}
+
+/** Not `crypto.randomUUID`, which a page that came over plain http from another machine lacks. */
+export function newIdempotencyKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** Gives the body of a successful answer. The path is relative, so the page also works under a proxy's prefix. */
+export async function requestText(path: string, request: Request = {}): Promise<string> {
+  const { method, query = {}, json, signal } = request;
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value) search.set(name, String(value));
+  const init = { method, signal, headers: headersOf(request), body: json && JSON.stringify(json) };
+  const { status, text } = await fetch(search.size > 0 ? `${path}?${search}` : path, init)
+    .then(async (response) => ({ status: response.status, text: await response.text() }))
+    .catch((error) => Promise.reject(signal?.aborted ? error : unreachable()));
+  if (status < 300) return text;
+  const refusal = refusalOf(status, text);
+  if (status === 401 && !request.key && currentKey()) forgetKey(refusal.message);
+  throw refusal;
+}
+
+/** The page comes from the server that it calls, so the two agree on each answer's shape. */
+export async function requestJson<Answer>(path: string, request?: Request): Promise<Answer> {
+  return JSON.parse(await requestText(path, request));
+}
+
+export function refusalOf(status: number, body: string): ApiError {
+  try {
+    return new ApiError(status, (JSON.parse(body) as HttpError).error.message);
+  } catch {
+    // A proxy, S3 or Lambda itself answers in a shape of its own.
+    return new ApiError(status, `The server answered with status ${status}.`);
+  }
+}

@@ -1,0 +1,35 @@
+import type { LinkedTask, ListedMessage } from "@mediabus/core/api/http-shapes";
+import { listMessages, listTasks } from "../api/routes.ts";
+
+export type Entry = ListedMessage | LinkedTask;
+
+export interface History {
+  entries: Entry[];
+  hasOlder: boolean;
+}
+
+const maxPageSize = 100;
+
+/** The newest `wanted` of messages and tasks together. Each list is read one further, to learn if there are more. */
+export async function loadHistory(
+  sessionKey: string | undefined,
+  wanted: number,
+  signal: AbortSignal,
+): Promise<History> {
+  async function newest(list: typeof listMessages | typeof listTasks): Promise<Entry[]> {
+    const entries: Entry[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await list(
+        { sessionKey, cursor, limit: Math.min(wanted + 1 - entries.length, maxPageSize) },
+        signal,
+      );
+      entries.push(...("messages" in page ? page.messages : page.tasks));
+      cursor = page.cursor;
+    } while (cursor && entries.length <= wanted);
+    return entries;
+  }
+  const all = (await Promise.all([newest(listMessages), newest(listTasks)])).flat();
+  all.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
+  return { entries: all.slice(0, wanted), hasOlder: all.length > wanted };
+}

@@ -1,0 +1,126 @@
+import type { MessageDetail, ServiceFacts } from "@mediabus/core/api/http-shapes";
+import type { AttachmentResult } from "@mediabus/core/events/message-events";
+import type { VNode } from "preact";
+import { goTo } from "../address.ts";
+import { download, downloadText, type LinkedFile, linkedFile } from "../api/linked-file.ts";
+import { getMessage, getSubtitles } from "../api/routes.ts";
+import { sendMessage } from "../api/send-message.ts";
+import { clock, count, languageName, size } from "../format.ts";
+import { useAction } from "../hooks/use-action.ts";
+import { Attempts } from "../parts/attempts.tsx";
+import { Badge } from "../parts/badge.tsx";
+import { CopyButton } from "../parts/copy-button.tsx";
+import { Icon, Tile } from "../parts/icon.tsx";
+import { ErrorNotice } from "../parts/notice.tsx";
+import { Reading } from "../reading/reading.tsx";
+import { Verdict } from "./verdict.tsx";
+
+interface AttachmentCardProps {
+  message: MessageDetail;
+  attachment: AttachmentResult;
+  service: ServiceFacts;
+}
+
+export function AttachmentCard({ message, attachment, service }: AttachmentCardProps): VNode {
+  const { index, kind, outcome, partial, reason, text, segments, attempts } = attachment;
+  const { isBusy, error, run } = useAction();
+  const filename = message.filenames[index] ?? "file";
+  const file = fileOf(message, index);
+  const tone = partial ? "partial" : outcome;
+
+  async function downloadSubtitles(format: string): Promise<void> {
+    const subtitles = await getSubtitles(message.messageId, index, format);
+    downloadText(subtitles, `${filename.replace(/(?<=.)\.\w+$/, "")}.${format}`);
+  }
+
+  async function sendAlone({ renew }: LinkedFile): Promise<void> {
+    const response = await fetch(await renew());
+    if (!response.ok) throw new Error("The file could not be fetched. Send it again from your own copy.");
+    const files = [new File([await response.blob()], filename)];
+    const { caption, sessionKey } = message;
+    const id = await sendMessage({ files, caption, sessionKey, options: { audio: { words: true } } }, { service });
+    goTo({ view: "message", id });
+  }
+
+  return (
+    <article class="card attachment" aria-label={filename}>
+      <header>
+        <Tile name={kind ?? "file"} />
+        <div class="grow">
+          <div class="row">
+            <h2 class="one-line">
+              <bdi>{filename}</bdi>
+            </h2>
+            <Badge tone={tone} label={tone} />
+          </div>
+          <p class="muted small-print">{factsOf(attachment)}</p>
+        </div>
+        <div class="row">
+          {text && <CopyButton text={text} />}
+          {Boolean(segments?.length) &&
+            ["srt", "vtt"].map((format) => (
+              <button
+                key={format}
+                type="button"
+                class="button small"
+                onClick={() => run(() => downloadSubtitles(format))}
+              >
+                <Icon name="download" />
+                {format.toUpperCase()}
+                <span class="unseen"> subtitles</span>
+              </button>
+            ))}
+          {file && (
+            <button
+              type="button"
+              class="button small"
+              onClick={() => run(async () => download(await file.renew(), filename))}
+            >
+              <Icon name="download" />
+              Original
+            </button>
+          )}
+        </div>
+      </header>
+      <div class="remarks stack">
+        <ErrorNotice error={error} />
+        <Verdict attachment={attachment}>
+          {reason === "notSelected" && file && (
+            <button type="button" class="button small" onClick={() => run(() => sendAlone(file))}>
+              {isBusy && <Icon name="busy" />}
+              Read it on its own
+            </button>
+          )}
+        </Verdict>
+      </div>
+      {(outcome === "ok" || reason === "noSpeech") && <Reading attachment={attachment} file={file} />}
+      <Attempts attempts={attempts} />
+    </article>
+  );
+}
+
+function fileOf(message: MessageDetail, index: number): LinkedFile | undefined {
+  const find = ({ files }: MessageDetail) => files.find((file) => file.index === index);
+  const found = find(message);
+  return found && linkedFile(found, async () => find(await getMessage(message.messageId)));
+}
+
+function factsOf({
+  durationSeconds,
+  pageCount,
+  language,
+  bytes,
+  contentType,
+  model,
+  cached,
+}: AttachmentResult): string {
+  const facts = [
+    durationSeconds && clock(durationSeconds),
+    pageCount && count(pageCount, "page"),
+    language && languageName(language),
+    bytes !== undefined && size(bytes),
+    model ? `read by ${model}` : contentType,
+    cached && "reused",
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
