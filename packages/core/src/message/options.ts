@@ -31,6 +31,8 @@ export type SpeechOnly = z.infer<typeof SpeechOnly>;
 
 /** A sender who waits is better served by a quick refusal, and tries again by itself. */
 const speechOnlyRetrySeconds = 5;
+/** OpenAI takes 25 MB, which is more than our usual default, and its callers also send videos for their sound. */
+const speechOnlyMaxBytes = 50 * 1024 * 1024;
 
 interface Said {
   caption?: string;
@@ -44,7 +46,11 @@ export function configFor(config: Config, said: Said): Config {
   const maxPages = Math.min(media.document.maxPages, config.media.document.maxPages);
   const forSpeech = said.speechOnly && {
     retryForSeconds: Math.min(media.retryForSeconds, speechOnlyRetrySeconds),
-    audio: { ...media.audio, preferredModel: said.speechOnly.model ?? media.audio.preferredModel },
+    audio: {
+      ...media.audio,
+      preferredModel: said.speechOnly.model ?? media.audio.preferredModel,
+      maxBytes: media.audio.maxBytes ?? speechOnlyMaxBytes,
+    },
   };
   return { ...config, media: { ...media, ...forSpeech, document: { ...media.document, maxPages } } };
 }
