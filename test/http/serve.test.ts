@@ -207,3 +207,16 @@ describe("after kill -9 and a restart", () => {
     await vi.waitFor(async () => expect(await after.ok("GET", "/v1/usage")).toMatchObject({ messages: 13 }));
   });
 });
+
+test("OpenAI's route takes OpenAI's 25 MB, unless maxBytes is set lower", async () => {
+  // A WAV ends where its header says, so the padding adds size and no sound.
+  const file = new File([readFileSync(await fixture("voice.wav")), new Uint8Array(25_000_000)], "long.wav");
+  const caller = callerOf(keyed.url, (await keyed.createKey("large")).key);
+  expect((await caller.transcribe({ file })).body).toMatchObject({ text: vendorText.transcript });
+  expect((await caller.send({ file })).attachments).toMatchObject([{ reason: "maxBytes" }]);
+
+  const config = structuredClone(vendors.config);
+  config.tools.media.audio.maxBytes = 1_000_000;
+  await using capped = await startServe({ cwd: scratchFolder(), config, env: vendors.keys });
+  expect(await callerOf(capped.url).transcribe({ file })).toMatchObject(refusal(413, "maxBytes"));
+});

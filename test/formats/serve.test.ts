@@ -1,0 +1,54 @@
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { tenantOfKey } from "@mediabus/core/api/access-keys";
+import { accountOf } from "@mediabus/core/usage/ledger";
+import { openDataFolder } from "@mediabus/runtime/embedded/folder";
+import { openKeys } from "@mediabus/runtime/embedded/keys";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../support/scratch-folder.ts";
+
+// What the first `serve` left when it was killed at work, with its databases as SQL. It is never regenerated.
+const sample = join(import.meta.dirname, "serve-v1");
+const answers = JSON.parse(readFileSync(join(sample, "answers.json"), "utf8"));
+
+/** The folder, and the records of each table as they were written. */
+function restore() {
+  const path = scratchFolder();
+  cpSync(join(sample, "files"), join(path, "files"), { recursive: true });
+  const written = {};
+  for (const name of ["mediabus", "keys"]) {
+    using database = new DatabaseSync(join(path, `${name}.db`));
+    database.exec(readFileSync(join(sample, `${name}.sql`), "utf8"));
+    for (const { name } of database.prepare("SELECT name FROM sqlite_schema WHERE sql LIKE '%row TEXT%'").all()) {
+      const rows = database.prepare(`SELECT row FROM ${name}`).all();
+      written[name] = rows.map(({ row }) => JSON.parse(row));
+    }
+  }
+  return { path, written };
+}
+
+test("every row is read whole", async () => {
+  const { path, written } = restore();
+  using folder = await openDataFolder(path);
+  for (const [name, table] of Object.entries(folder.tables)) {
+    expect(written[name], name).not.toEqual([]);
+    expect(table.where("true"), name).toEqual(written[name]);
+  }
+  expect(written.objects.map(({ uri }) => folder.objects.get(uri))).toEqual(written.objects);
+});
+
+test("a result, a track and a day's costs are what callers were given", async () => {
+  using folder = await openDataFolder(restore().path);
+  const { result, task, usage } = answers;
+  expect(JSON.parse(folder.objects.get(result.resultUri).text)).toEqual(result);
+  expect(readFileSync(folder.objects.fileOf(task.tracks[0].uri).path)).toHaveLength(task.tracks[0].bytes);
+  expect(await folder.ledger.spentOn(accountOf("acme"), usage.days[0].day)).toBe(usage.costUsd * 1e9);
+});
+
+test("a key still names its tenant, and links keep their secret", async () => {
+  const { path, written } = restore();
+  using keys = openKeys(path);
+  expect(await tenantOfKey(answers.key, keys)).toBe("acme");
+  expect(keys.linkSecret()).toBe(written.secrets[0].hex);
+});

@@ -1,0 +1,77 @@
+import { randomUUID } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import { openDataFolder } from "@mediabus/runtime/embedded/folder";
+import { afterAll, expect, test, vi } from "vitest";
+import { runCli } from "../support/cli.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
+import { startServe } from "../support/serve.ts";
+import { vendorText } from "../support/vendor-replies.ts";
+import { callerOf } from "./caller.ts";
+import { prompted, startVendors } from "./vendors.ts";
+
+const vendors = await startVendors();
+afterAll(vendors.stop);
+const start = (cwd: string) => startServe({ cwd, config: vendors.config, env: vendors.keys });
+const dayMs = 86_400_000;
+
+/** Leaves a folder with one message that was with its vendor when the server was killed. */
+async function killedAtWork(cwd: string, word: string) {
+  vendors.hung.add(word);
+  await using server = await start(cwd);
+  const { messageId } = await callerOf(server.url).send(prompted(word), { wait: 0 });
+  await vi.waitUntil(() => vendors.callsWith(word).length === 1, 30_000);
+  await server.kill();
+  return { messageId, data: server.data };
+}
+
+async function resultAfterStart(cwd: string, messageId: string) {
+  await using server = await start(cwd);
+  return (await callerOf(server.url).ok("GET", `/v1/messages/${messageId}?wait=40`)).result;
+}
+
+test("a day for which no server ran does not count towards a deadline", async () => {
+  const [cwd, word] = [scratchFolder(), randomUUID()];
+  const { messageId, data } = await killedAtWork(cwd, word);
+  {
+    using folder = await openDataFolder(data);
+    const yesterday = new Date(Date.now() - dayMs).toISOString();
+    folder.tables.messages.put({ ...folder.tables.messages.get(messageId), startedAt: yesterday });
+  }
+  vendors.hung.delete(word);
+  expect((await resultAfterStart(cwd, messageId)).transcript).toBe(vendorText.transcript);
+});
+
+test("a job that is cut off five times ends as crashed", async () => {
+  const [cwd, word] = [scratchFolder(), randomUUID()];
+  const { messageId } = await killedAtWork(cwd, word);
+  for (let calls = 2; calls <= 5; calls++) {
+    await using server = await start(cwd);
+    await vi.waitUntil(() => vendors.callsWith(word).length === calls, 30_000);
+    await server.kill();
+  }
+  expect((await resultAfterStart(cwd, messageId)).attachments).toMatchObject([{ outcome: "failed", reason: "crashed" }]);
+  expect(vendors.callsWith(word)).toHaveLength(5);
+});
+
+test("a message and its file are kept for retentionDays, and then removed", async () => {
+  const server = await start(scratchFolder());
+  const { messageId } = await callerOf(server.url).send();
+  await server.stop();
+  using folder = await openDataFolder(server.data);
+  const keptAfter = async (days: number) => {
+    await folder.expire(Date.now() + days * dayMs, 30);
+    return [Boolean(folder.tables.messages.get(messageId)), readdirSync(join(server.data, "files")).length];
+  };
+  expect(await keptAfter(29)).toEqual([true, 1]);
+  expect(await keptAfter(32)).toEqual([false, 0]);
+});
+
+test("a folder that a later release wrote is refused", async () => {
+  const cwd = scratchFolder();
+  using database = new DatabaseSync(join(cwd, "mediabus.db"));
+  database.exec("PRAGMA user_version = 2");
+  const { code, stderr } = await runCli(["serve", "--port", "0", "--data", "."], { cwd });
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining("A later mediabus wrote") });
+});
