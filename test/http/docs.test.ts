@@ -22,7 +22,11 @@ test("every shell example in docs/http.md succeeds, and each route has one", asy
   const strictCurl = `curl() { command curl -sS --fail-with-body -w '%{stderr}%{method} %{url}\\n' "$@"; }`;
 
   const command = ["bash", "-eo", "pipefail", "-c"];
-  const { code, stdout, stderr } = await runCli([`${strictCurl}\n${script}`], { cwd, command, env: { URL: server.url } });
+  const { code, stdout, stderr } = await runCli([`${strictCurl}\n${script}`], {
+    cwd,
+    command,
+    env: { URL: server.url },
+  });
 
   expect(code, stderr + stdout.slice(-500)).toBe(0);
   expect(stdout).toContain(vendorText.transcript);

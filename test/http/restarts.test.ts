@@ -51,7 +51,9 @@ test("a job that is cut off five times ends as crashed", async () => {
     await vi.waitUntil(() => vendors.callsWith(word).length === calls, 30_000);
     await server.kill();
   }
-  expect((await resultAfterStart(cwd, messageId)).attachments).toMatchObject([{ outcome: "failed", reason: "crashed" }]);
+  expect((await resultAfterStart(cwd, messageId)).attachments).toMatchObject([
+    { outcome: "failed", reason: "crashed" },
+  ]);
   expect(vendors.callsWith(word)).toHaveLength(5);
 });
 

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { cliJson, runCli } from "../support/cli.ts";
-import { fixture } from "../support/fixtures.ts";
+import { fixture, generate, voice } from "../support/fixtures.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import { startServe } from "../support/serve.ts";
 import { vendorText } from "../support/vendor-replies.ts";
@@ -209,8 +209,9 @@ describe("after kill -9 and a restart", () => {
 });
 
 test("OpenAI's route takes OpenAI's 25 MB, unless maxBytes is set lower", async () => {
-  // A WAV ends where its header says, so the padding adds size and no sound.
-  const file = new File([readFileSync(await fixture("voice.wav")), new Uint8Array(25_000_000)], "long.wav");
+  const studio = ["-ar", "192000", "-ac", "8", "-c:a", "pcm_s32le"];
+  const file = await fileAt(await generate("studio.wav", [...voice(4), ...studio]));
+  expect(file.size).toBeGreaterThan(24_000_000);
   const caller = callerOf(keyed.url, (await keyed.createKey("large")).key);
   expect((await caller.transcribe({ file })).body).toMatchObject({ text: vendorText.transcript });
   expect((await caller.send({ file })).attachments).toMatchObject([{ reason: "maxBytes" }]);

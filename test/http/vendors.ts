@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { fixture } from "../support/fixtures.ts";
 import { musicKeys, startMusicVendors } from "../support/music-vendors.ts";
-import { vendorError } from "../support/vendor-replies.ts";
+import { vendorError, vendorText } from "../support/vendor-replies.ts";
 import { startVendorServer } from "../support/vendor-server.ts";
 
 export type Vendors = Awaited<ReturnType<typeof startVendors>>;
@@ -19,7 +19,9 @@ export async function startVendors() {
   const reading = await startVendorServer(({ path, body }) => {
     if (path === "/note.ogg") return { body: note };
     if ([...down].some((word) => body.includes(word))) return vendorError(500, "Internal error");
-    return [...hung].some((word) => body.includes(word)) ? { fault: "hang" } : undefined;
+    if ([...hung].some((word) => body.includes(word))) return { fault: "hang" };
+    const text = vendorText.transcript;
+    if (path.endsWith("/transcriptions")) return { json: { text, segments: [{ start: 0.2, end: 2.8, text }] } };
   });
   const entry = { provider: "openai", baseUrl: reading.url, price: { perRequestUsd: 0.25 } };
   const base = music.config();
