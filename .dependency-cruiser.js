@@ -45,7 +45,7 @@ const rules = [
   },
   { name: "no-cycle", comment: "Imports of types count too.", from: {}, to: { circular: true } },
   { name: "no-folder-cycle", scope: "folder", from: { path: "^packages/core/src/" }, to: { circular: true } },
-  { name: "import-resolves", from: {}, to: { couldNotResolve: true } },
+  { name: "import-resolves", from: {}, to: { couldNotResolve: true, pathNot: "^@pulumi/" } },
 ];
 
 export default {

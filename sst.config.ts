@@ -8,9 +8,7 @@ export default $config({
     };
   },
   async run() {
-    await import("./infra/understanding.ts");
-    await import("./infra/delivery.ts");
-    await import("./infra/dashboard.ts");
-    return (await import("./infra/outputs.ts")).outputs;
+    const { Mediabus } = await import("./infra/mediabus.ts");
+    return { ...new Mediabus("Media", { standalone: true, config: process.env.MEDIABUS_CONFIG }).outputs };
   },
 });

@@ -1,7 +1,6 @@
 import type { Kind } from "@mediabus/core/kind";
-import { chosenModels } from "./config.ts";
 import { allow, type Statement } from "./policy.ts";
-import { accountId, partition } from "./stage.ts";
+import type { Stack } from "./stack.ts";
 
 const provider = "amazon-bedrock/";
 const invoke = ["bedrock:InvokeModel"];
@@ -10,13 +9,13 @@ const invoke = ["bedrock:InvokeModel"];
 const profileId = /^[a-z-]+\.([a-z0-9]+\.[a-z].*)$/;
 
 /** Lets a worker call the Bedrock models that the config names for it, and no others. */
-export function invokeBedrock(kind: Kind): Statement[] {
-  return chosenModels[kind]
+export function invokeBedrock(stack: Stack, kind: Kind): Statement[] {
+  return stack.chosenModels[kind]
     .filter((label) => label.startsWith(provider))
-    .flatMap((label) => statementsFor(label.slice(provider.length)));
+    .flatMap((label) => statementsFor(stack, label.slice(provider.length)));
 }
 
-function statementsFor(id: string): Statement[] {
+function statementsFor({ partition, accountId }: Stack, id: string): Statement[] {
   if (!/^[\w.:/-]+$/.test(id)) throw new Error(`"${id}" is not the id or ARN of one Bedrock model.`);
   const isArn = id.startsWith("arn:");
   const routedTo = profileId.exec(id.replace(/^arn:.*:inference-profile\//, ""))?.[1];

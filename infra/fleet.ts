@@ -1,11 +1,32 @@
-/**
- * How many of each may run at once, from 2 to 1,000. A new AWS account allows as few as 10 concurrent executions, and
- * with these a flood of any one kind leaves two for the other functions. Raise them once your Lambda quota allows.
- */
-export const fleet = { ingest: 2, download: 4, image: 2, audio: 2, video: 2, document: 2 };
+import type { Kind } from "@mediabus/core/kind";
+import type { Options } from "./check-args.ts";
 
-/** A new account's ceiling. Lambda gives a core per 1,769 MB, so more memory makes whisper.cpp faster. */
-export const workerMemoryMb = 3008;
+interface Size {
+  concurrency: number;
+  memoryMb: number;
+}
+export type Fleet = Record<Kind | "ingest" | "download", Size>;
+
+/** Most new accounts' ceiling. Lambda gives a core per 1,769 MB, so more memory makes the engines faster. */
+const worker: Size = { concurrency: 2, memoryMb: 3008 };
+
+/** A new account may run only 10 functions at once, and with these a flood of any one kind leaves two for the rest. */
+const defaults: Fleet = {
+  ingest: { concurrency: 2, memoryMb: 512 },
+  download: { concurrency: 4, memoryMb: 512 },
+  image: worker,
+  audio: worker,
+  video: worker,
+  document: worker,
+};
+
+export function fleetOf({ workers, maxMemory }: Options): Fleet {
+  const sizes = Object.entries(defaults).map(([name, usual]) => {
+    const { concurrency = usual.concurrency, memory = usual.memoryMb } = workers[name as keyof Fleet] ?? {};
+    return [name, { concurrency, memoryMb: Math.min(memory, maxMemory) }];
+  });
+  return Object.fromEntries(sizes);
+}
 
 export const timeoutSeconds = {
   ingest: 120,

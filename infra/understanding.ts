@@ -1,94 +1,129 @@
-import { kinds } from "@mediabus/core/kind";
+import { type Kind, kinds } from "@mediabus/core/kind";
 import { invokeBedrock } from "./bedrock.ts";
-import { deleteObjects, inbox, readObjects, results, writeObjects } from "./buckets.ts";
-import { workerImage } from "./code.ts";
-import { fleet, timeoutSeconds, workerMemoryMb } from "./fleet.ts";
-import { defineConsumer } from "./function.ts";
-import { readKeys } from "./keys.ts";
-import { allow } from "./policy.ts";
-import { deadLetters, downloads, jobQueues, sendTo, uploads } from "./queues.ts";
-import { addCharges, changeRows, checkBudgets, deleteRows, jobs, memos, messages, query, slots } from "./tables.ts";
+import { deleteObjects, readObjects, writeObjects } from "./buckets.ts";
+import { timeoutSeconds } from "./fleet.ts";
+import { defineConsumer, type Lambda } from "./function.ts";
+import { allow, type Statement } from "./policy.ts";
+import { sendTo } from "./queues.ts";
+import type { Stack } from "./stack.ts";
+import { addCharges, changeRows, checkBudgets, deleteRows, query } from "./tables.ts";
+
+/** The functions that take a message from its upload to its result, by name. */
+export function defineUnderstanding(stack: Stack): Record<string, Lambda> & { "dead-letter": Lambda } {
+  return {
+    ingest: defineIngest(stack),
+    download: defineDownload(stack),
+    ...Object.fromEntries(kinds.map((kind) => [`${kind}-worker`, defineWorker(stack, kind)])),
+    "dead-letter": defineDeadLetter(stack),
+  };
+}
 
 /** Whoever moves a message on may have to release its next job, or finish it. */
-export const advanceMessages = [
-  changeRows(messages, slots),
-  query(slots),
-  allow(["dynamodb:DeleteItem"], [slots.arn]),
-  query(jobs),
-  ...readObjects(results, "results", "work"),
-  writeObjects(results, "results"),
-  // Each function may delete where it may write, to take back what it wrote for a message that was erased meanwhile.
-  deleteObjects(results, "results"),
-  sendTo(...Object.values(jobQueues)),
-];
+export function advanceMessages({ messages, slots, jobs, results, jobQueues }: Stack): Statement[] {
+  return [
+    changeRows(messages, slots),
+    query(slots),
+    allow(["dynamodb:DeleteItem"], [slots.arn]),
+    query(jobs),
+    ...readObjects(results, "results", "work"),
+    writeObjects(results, "results"),
+    // Each function may delete where it may write, to take back what it wrote for a message that was erased meanwhile.
+    deleteObjects(results, "results"),
+    sendTo(...Object.values(jobQueues)),
+  ];
+}
 
-defineConsumer(
-  "ingest",
-  { queue: uploads, batchSize: 10, concurrency: fleet.ingest },
-  {
-    description: "Turns each upload into a message, and queues its jobs",
-    timeoutSeconds: timeoutSeconds.ingest,
-    grants: [advanceMessages, readObjects(inbox, "uploads", "messages", "attachments"), sendTo(uploads, downloads)],
-  },
-);
-
-defineConsumer(
-  "download",
-  { queue: downloads, batchSize: 10, concurrency: fleet.download },
-  {
-    description: "Does ingest's work for a manifest with URLs to fetch",
-    timeoutSeconds: timeoutSeconds.download,
-    // Ten messages, each with eight downloads of the default size under way.
-    scratchMb: 10_240,
-    grants: [
-      advanceMessages,
-      readObjects(inbox, "messages", "attachments", "urls"),
-      deleteObjects(inbox, "urls"),
-      sendTo(uploads),
-    ],
-  },
-);
-
-for (const kind of kinds) {
-  defineConsumer(
-    `${kind}-worker`,
-    { queue: jobQueues[kind], batchSize: 1, concurrency: fleet[kind] },
+function defineIngest(stack: Stack): Lambda {
+  const { inbox, uploads, downloads } = stack;
+  const { concurrency, memoryMb } = stack.fleet.ingest;
+  return defineConsumer(
+    stack,
+    "ingest",
+    { queue: uploads, batchSize: 10, concurrency },
     {
-      description: `Turns ${kind} attachments into text`,
-      code: workerImage,
-      timeoutSeconds: timeoutSeconds.worker,
-      memoryMb: workerMemoryMb,
-      scratchMb: 10_240,
-      keyUses: [kind],
+      description: "Turns each upload into a message, and queues its jobs",
+      timeoutSeconds: timeoutSeconds.ingest,
+      memoryMb,
       grants: [
-        advanceMessages,
-        changeRows(jobs, memos),
-        deleteRows(jobs, memos),
-        checkBudgets,
-        addCharges,
-        // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
-        kind === "document" ? [] : [writeObjects(results, "work"), deleteObjects(results, "work")],
-        readObjects(inbox, "uploads", "attachments"),
-        readKeys(kind),
-        invokeBedrock(kind),
+        advanceMessages(stack),
+        readObjects(inbox, "uploads", "messages", "attachments"),
+        sendTo(uploads, downloads),
       ],
     },
   );
 }
 
-defineConsumer(
-  "dead-letter",
-  { queue: deadLetters, batchSize: 10, concurrency: 2 },
-  {
-    description: "Ends in an event the work that kept failing",
-    timeoutSeconds: timeoutSeconds.deadLetter,
-    grants: [
-      advanceMessages,
-      changeRows(jobs),
-      deleteRows(jobs),
-      addCharges,
-      readObjects(inbox, "uploads", "messages"),
-      sendTo(uploads),
-    ],
-  },
-);
+function defineDownload(stack: Stack): Lambda {
+  const { inbox, uploads, downloads } = stack;
+  const { concurrency, memoryMb } = stack.fleet.download;
+  return defineConsumer(
+    stack,
+    "download",
+    { queue: downloads, batchSize: 10, concurrency },
+    {
+      description: "Does ingest's work for a manifest with URLs to fetch",
+      timeoutSeconds: timeoutSeconds.download,
+      memoryMb,
+      // Ten messages, each with eight downloads of the default size under way.
+      scratchMb: 10_240,
+      grants: [
+        advanceMessages(stack),
+        readObjects(inbox, "messages", "attachments", "urls"),
+        deleteObjects(inbox, "urls"),
+        sendTo(uploads),
+      ],
+    },
+  );
+}
+
+function defineWorker(stack: Stack, kind: Kind): Lambda {
+  const { inbox, results, jobQueues, jobs, memos, usage } = stack;
+  const { concurrency, memoryMb } = stack.fleet[kind];
+  return defineConsumer(
+    stack,
+    `${kind}-worker`,
+    { queue: jobQueues[kind], batchSize: 1, concurrency },
+    {
+      description: `Turns ${kind} attachments into text`,
+      isWorker: true,
+      timeoutSeconds: timeoutSeconds.worker,
+      memoryMb,
+      scratchMb: 10_240,
+      keyUses: [kind],
+      joinsVpc: true,
+      grants: [
+        advanceMessages(stack),
+        changeRows(jobs, memos),
+        deleteRows(jobs, memos),
+        checkBudgets(usage),
+        addCharges(usage),
+        // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
+        kind === "document" ? [] : [writeObjects(results, "work"), deleteObjects(results, "work")],
+        readObjects(inbox, "uploads", "attachments"),
+        stack.keys.read(kind),
+        invokeBedrock(stack, kind),
+      ],
+    },
+  );
+}
+
+function defineDeadLetter(stack: Stack): Lambda {
+  const { inbox, uploads, deadLetters, jobs, usage } = stack;
+  return defineConsumer(
+    stack,
+    "dead-letter",
+    { queue: deadLetters, batchSize: 10, concurrency: 2 },
+    {
+      description: "Ends in an event the work that kept failing",
+      timeoutSeconds: timeoutSeconds.deadLetter,
+      grants: [
+        advanceMessages(stack),
+        changeRows(jobs),
+        deleteRows(jobs),
+        addCharges(usage),
+        readObjects(inbox, "uploads", "messages"),
+        sendTo(uploads),
+      ],
+    },
+  );
+}

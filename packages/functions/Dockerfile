@@ -1,5 +1,4 @@
-# The image of the three workers. Build it from the repository's root, once dist/handlers/worker and dist/config.json
-# are there; `sst deploy` does all of that.
+# The image of the workers. `sst deploy` builds it from the folder that infra/image-context.ts fills.
 ARG BASE=debian:bookworm-slim
 
 # The tools come from the code that sets up a developer's machine. Debian's Node only fetches the pinned one.
@@ -20,7 +19,7 @@ RUN npm_config_nodedir=/node CXXFLAGS="-idirafter /node/include" npm install --p
     && cp index.mjs rapid-client.node LICENSE NOTICE THIRD-PARTY-LICENSES /out
 
 FROM node AS toolchain
-# Dockerfile.dockerignore lets in only what set-up runs, so that an edit elsewhere installs nothing again.
+# The context holds only what set-up runs, so that an edit elsewhere installs nothing again.
 COPY packages packages
 RUN mkdir node_modules && ln -s /src/packages node_modules/@mediabus
 
@@ -42,7 +41,7 @@ ENV PATH=/opt/node/bin:/opt/ffmpeg/bin:$PATH \
     MEDIABUS_FFMPEG_PATH=/opt/ffmpeg/bin/ffmpeg \
     MEDIABUS_FFPROBE_PATH=/opt/ffmpeg/bin/ffprobe
 
-# Install your own command-line tools here.
+# The component's `imageSetup` goes here.
 
 WORKDIR /var/task
 # Lambda runs the image as a user of its own, who must be able to read these whatever the builder's umask.

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
-import { cpSync, existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import { installOnce } from "@mediabus/toolchain/install-once";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import { printProgress } from "@mediabus/toolchain/progress";
 import { run } from "@mediabus/toolchain/run";
+import { writeImageContext } from "../../infra/image-context.ts";
 
 const base = "localhost/base";
 const image = "localhost/worker";
@@ -20,20 +21,15 @@ const store = ["--root", cachePath("buildah/images"), "--runroot", cachePath("bu
 const env = { BUILDAH_ISOLATION: "chroot" };
 const buildah = async (...args: string[]) => (await run("buildah", [...store, ...args], { env })).trim();
 
-/** Builds the real Dockerfile, from a copy of its context so that dist/config.json stays as a deployment left it. */
+/** Builds the real Dockerfile, from the context that a deployment would give it. */
 export async function buildImage(config: Config) {
   await ensureBase();
   await using folder = await mkdtempDisposable(join(tmpdir(), "mediabus-image-"));
   const context = folder.path;
-  for (const part of ["packages", "dist/handlers/worker", "dist/document-parser"]) {
-    cpSync(packagePath(part), join(context, part), { recursive: true });
-  }
-  writeFileSync(join(context, "dist/config.json"), JSON.stringify(config));
-  const dockerfile = join(context, "packages/functions/Dockerfile");
+  writeImageContext(context, { packageRoot: packagePath(), config });
   printProgress("Building the image, which takes some minutes the first time");
   await buildah(
-    ...["build", "--layers", "--pull-never", "--tag", image, "--file", dockerfile],
-    ...["--ignorefile", `${dockerfile}.dockerignore`, ...ownMicromamba()],
+    ...["build", "--layers", "--pull-never", "--tag", image, ...ownMicromamba()],
     ...["--build-arg", `BASE=${base}`, "--build-arg", `SPEECH_MODEL=${config.media.audio.localModel}`, context],
   );
   return JSON.parse(await buildah("inspect", "--type", "image", image)).OCIv1.config;

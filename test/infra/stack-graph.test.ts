@@ -46,7 +46,7 @@ describe("functions", () => {
 
   test("that are workers share one image, built from the real Dockerfile and named by its digest", () => {
     const image = graph.get("WorkerImage");
-    expect(existsSync(join(repository, image.dockerfile.location))).toBe(true);
+    expect(graph.images[0].dockerfile).toContain("COPY --chmod=755 dist/handlers/worker");
     expect(image).toMatchObject({ platforms: ["linux/amd64"], push: true, buildArgs: { SPEECH_MODEL: "auto" } });
     const imageUri = `${graph.get("WorkerRepository").repositoryUrl}@${image.digest}`;
     for (const id of ["ImageWorker", "AudioWorker", "VideoWorker"]) {
@@ -139,12 +139,16 @@ describe("the music state machine", () => {
 describe("operators", () => {
   const alarms = graph.all("MetricAlarm");
 
-  test("are alerted to dead letters, overdue events, failing providers and the age of every queue", () => {
+  test("are alerted to dead letters, overdue events, failing providers and the age of every queue of work", () => {
     const watched = alarms.map(({ metricName, dimensions }) => `${metricName} ${Object.values(dimensions)}`);
     expect(watched).toEqual(
       expect.arrayContaining([
         ...["DeadLetters local", "OverdueEvents local", "ProviderFailures local"],
-        ...graph.all("Queue").map(({ name }) => `ApproximateAgeOfOldestMessage ${name}`),
+        `Errors ${graph.get("DeadLetter").name}`,
+        ...graph
+          .all("Queue")
+          .filter(({ redrivePolicy }) => redrivePolicy)
+          .map(({ name }) => `ApproximateAgeOfOldestMessage ${name}`),
       ]),
     );
   });

@@ -7,7 +7,7 @@ import { MusicCallContext } from "@mediabus/core/music/arguments";
 import * as z from "zod";
 import { type ApiCall, apiCaller } from "./api.ts";
 import { checked } from "./checked.ts";
-import { type AwsSettings, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
+import { type ConnectOptions, type Coordinates, findCoordinates, sdkSettings } from "./coordinates.ts";
 import { type EraseOptions, type EraseTarget, erase } from "./erase.ts";
 import { featureChecker, guardTenant } from "./features.ts";
 import { idOfUpload, presignUpload, sendMessage, storeAttachment } from "./inbox.ts";
@@ -36,8 +36,6 @@ interface DownloadOptions {
   /** The default is 900. A URL also ends with the credentials that signed it. */
   expiresInSeconds?: number;
 }
-
-export type ConnectOptions = ({ stage: string } | Coordinates) & AwsSettings;
 
 export interface Mediabus extends KeyCalls {
   readonly coordinates: Coordinates;
@@ -74,9 +72,9 @@ export interface Mediabus extends KeyCalls {
   readonly tasks: Tasks;
 }
 
-/** Finds a stack by its stage or by its coordinates. Keep the result: it reuses connections, and needs no closing. */
-export async function connect(options: ConnectOptions): Promise<Mediabus> {
-  const coordinates = await findCoordinates(options);
+/** Finds a stack by its link, stage or coordinates. Keep the result: it reuses connections, and needs no closing. */
+export async function connect(options: ConnectOptions = {}): Promise<Mediabus> {
+  const { stage: linkedStage, ...coordinates } = await findCoordinates(options);
   const settings = sdkSettings({ ...options, region: coordinates.region ?? options.region });
   const s3 = new S3Client(settings);
   // By default the SDK would sign the checksum of an empty body into the URL.
@@ -91,7 +89,7 @@ export async function connect(options: ConnectOptions): Promise<Mediabus> {
   const call = guardTenant(callApi, hasFeature);
   const bucket = coordinates.inboxBucket;
   const inbox = { s3, bucket, hasFeature, nameUrl: urlNamer(s3, bucket, hasFeature) };
-  const stage = "stage" in options ? options.stage : undefined;
+  const stage = "stage" in options ? options.stage : linkedStage;
 
   return {
     coordinates,

@@ -48,13 +48,42 @@ const Coordinates = z.object({
   region: optional,
 });
 
-export async function findCoordinates(options: ({ stage: string } | Coordinates) & AwsSettings): Promise<Coordinates> {
+/** With neither a stage nor coordinates, the stack is the one that SST has linked to this program. */
+export type ConnectOptions = ({ stage?: string } | Coordinates) & AwsSettings;
+
+export async function findCoordinates(options: ConnectOptions): Promise<Coordinates & { stage?: string }> {
   const { data: given } = Coordinates.safeParse(options);
   // A stack's outputs are taken whole, and hold more than the client reads.
   (given ? warnOfSlips : warnOfUnknown)("connect()", options, { stage: 1, ...awsNames, ...Coordinates.shape });
   if (given) return given;
   if ("stage" in options && options.stage) return readStage(options.stage, options);
-  throw new MediabusError("badRequest", "Give connect() a stage, or both inboxBucket and apiFunction.");
+  const isHalfGiven = "inboxBucket" in options || "apiFunction" in options;
+  const linked = isHalfGiven ? undefined : findLinked();
+  if (linked) return linked;
+  const advice = "Give connect() a stage, or both inboxBucket and apiFunction. Or link the Mediabus component in SST.";
+  throw new MediabusError("badRequest", advice);
+}
+
+const linkPrefix = "SST_RESOURCE_";
+const Link = Coordinates.extend({ stage: optional });
+
+function findLinked(): z.infer<typeof Link> | undefined {
+  const links = Object.entries(process.env).flatMap(([variable, text]) => {
+    const link = variable.startsWith(linkPrefix) && linkIn(text);
+    return link ? [{ name: variable.slice(linkPrefix.length), link }] : [];
+  });
+  if (links.length <= 1) return links[0]?.link;
+  const choices = links.map(({ name }) => `connect(Resource.${name})`).sort();
+  throw new MediabusError("badRequest", `Several Mediabus components are linked. Choose: ${choices.join(" or ")}.`);
+}
+
+/** Other links have such variables too, and may hold anything. */
+function linkIn(text = ""): z.infer<typeof Link> | undefined {
+  try {
+    return Link.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
 }
 
 async function readStage(stage: string, aws: AwsSettings): Promise<Coordinates> {
@@ -66,7 +95,9 @@ async function readStage(stage: string, aws: AwsSettings): Promise<Coordinates> 
     return checked(Coordinates, JSON.parse(Parameter?.Value ?? "null"), `The SSM parameter ${name}`);
   } catch (error) {
     if (!(error instanceof ParameterNotFound)) throw error;
-    const advice = `Check the name, AWS_REGION and AWS_PROFILE, or deploy it: npx sst deploy --stage ${stage}`;
+    // A component's is `app/stage/Name`.
+    const deploy = `npx sst deploy --stage ${stage.split("/")[1] ?? stage}`;
+    const advice = `Check the name, AWS_REGION and AWS_PROFILE, or deploy it: ${deploy}`;
     throw new MediabusError("notFound", `There is no stage "${stage}" in ${await ssm.config.region()}. ${advice}`);
   } finally {
     ssm.destroy();

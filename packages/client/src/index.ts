@@ -20,7 +20,8 @@ export type {
 } from "@mediabus/core/events/music-events";
 export type { MusicTask, Track } from "@mediabus/core/events/music-task";
 export type { MessageOptions } from "@mediabus/core/message/options";
-export { type ConnectOptions, connect, type Mediabus } from "./connect.ts";
+export { connect, type Mediabus } from "./connect.ts";
+export type { ConnectOptions } from "./coordinates.ts";
 export type { EraseTarget } from "./erase.ts";
 export { MediabusError } from "./error.ts";
 export type { Attachment, Message, PresignedUpload, SentMessage } from "./message.ts";

@@ -93,7 +93,7 @@ const translations = {
   ],
   "aws:lambda/eventSourceMapping:EventSourceMapping": [
     "mappings",
-    ({ type, id, kind, retained, ...request }) => sdkCase(request),
+    ({ type, id, kind, retained, pulumi, ...request }) => sdkCase(request),
   ],
   "aws:cloudwatch/eventRule:EventRule": [
     "rules",

@@ -7,9 +7,9 @@ const registry = `${accountId}.dkr.ecr.${region}.amazonaws.com`;
 const arn = (service, resource) => `arn:aws:${service}:${region}:${accountId}:${resource}`;
 
 /** `MusicTasksTable` is `mediabus-local-music-tasks`, where SST would add a random suffix. */
-function steadyName(stage, logicalName) {
-  const words = logicalName.replace(/(Bucket|Queue|Table|Bus)$/, "").match(/[A-Z][a-z]*/g);
-  return `mediabus-${stage}-${words.join("-").toLowerCase()}`;
+function steadyName(app, logicalName) {
+  const words = logicalName.replace(/(Bucket|Queue|Table|Bus)$/, "").match(/[A-Z][a-z\d]*/g);
+  return `${app.name}-${app.stage}-${words.join("-").toLowerCase()}`;
 }
 
 const namedForUs = {
@@ -35,12 +35,13 @@ const namedByUs = {
   "aws:sns/topic:Topic": (name) => ({ arn: arn("sns", name) }),
   "aws:ssm/parameter:Parameter": (name) => ({ arn: arn("ssm", `parameter${name}`) }),
   "aws:ecr/repository:Repository": (name) => ({ registryId: accountId, repositoryUrl: `${registry}/${name}` }),
+  "random:index/randomBytes:RandomBytes": () => ({ base64: Buffer.alloc(32).toString("base64") }),
   "docker-build:index:Image": () => ({ digest: `sha256:${"0".repeat(64)}` }),
 };
 
-export function outputsOf(stage, { type, name: logicalName, inputs }) {
+export function outputsOf(app, { type, name: logicalName, inputs }) {
   if (!namedForUs[type]) return namedByUs[type]?.(inputs.name);
-  const name = steadyName(stage, logicalName);
+  const name = steadyName(app, logicalName);
   return { name, ...namedForUs[type](name) };
 }
 
@@ -54,7 +55,10 @@ const lookups = {
     password: "registry-password",
   }),
   // The statements stay in Pulumi's own shape.
-  "aws:iam/getPolicyDocument:getPolicyDocument": ({ statements }) => ({ json: JSON.stringify({ statements }) }),
+  "aws:iam/getPolicyDocument:getPolicyDocument": ({ statements }) => ({
+    json: JSON.stringify({ statements }),
+    statements,
+  }),
 };
 
 export function lookUp({ token, inputs }) {

@@ -8,15 +8,18 @@ const secretSignature = "1b47061264138c4ac30d75fd1eb44270";
 export async function runUnderMocks({ pulumi, run, program, app, graphPath }) {
   const graph = { resources: [], outputs: {} };
   const retained = new Set();
+  const registrations = new Map();
 
   function newResource(resource) {
     const { type, name, inputs, custom } = resource;
-    const state = { ...inputs, ...outputsOf(app.stage, resource) };
-    if (custom) graph.resources.push({ ...state, type, id: name, kind: state.type, retained: retained.has(name) });
+    const state = { ...inputs, ...outputsOf(app, resource) };
+    const facts = { type, id: name, kind: state.type, retained: retained.has(name) };
+    if (custom) graph.resources.push({ ...state, ...facts, pulumi: registrations.get(`${type} ${name}`) });
     return { id: name, state };
   }
 
   await pulumi.runtime.setMocks({ newResource, call: lookUp }, app.name, app.stage, false);
+  watchRegistrations(pulumi.runtime.getMonitor(), registrations);
   // Resources are made inside `apply`, so the graph is whole only when nothing is left to do.
   process.once("beforeExit", async () => writeFileSync(graphPath, JSON.stringify(await plain(graph))));
   await pulumi.runtime.runInPulumiStack(() =>
@@ -27,6 +30,26 @@ export async function runUnderMocks({ pulumi, run, program, app, graphPath }) {
       return outputs;
     }),
   );
+}
+
+/** Notes what the engine is told of each resource and a mock is not. */
+function watchRegistrations(monitor, registrations) {
+  const typesByUrn = new Map();
+  const register = monitor.registerResource.bind(monitor);
+  monitor.registerResource = (request, callback) => {
+    const [type, name] = [request.getType(), request.getName()];
+    // Its own type and name, after the types of the components that it is in.
+    const types = type === "pulumi:pulumi:Stack" ? [] : [...typesByUrn.get(request.getParent()), type];
+    const urn = monitor.newUrn(request.getParent(), type, name);
+    if (typesByUrn.has(urn)) throw new Error(`Pulumi would refuse a second ${urn}.`);
+    typesByUrn.set(urn, types);
+    registrations.set(`${type} ${name}`, {
+      identity: `${types.join("$")}::${name}`,
+      dependsOn: request.getDependenciesList().map((other) => other.split("::").at(-1)),
+      ignoreChanges: request.getIgnorechangesList(),
+    });
+    return register(request, callback);
+  };
 }
 
 /** Awaits the promises inside assets, and shows a secret as `{ secret }`. */

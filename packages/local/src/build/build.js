@@ -24,7 +24,7 @@ const ownRecipes = { web: page, types: declarations, "handlers/http": bundleWith
  */
 export async function build(wanted = [], { clean = false } = {}) {
   const unknown = wanted.find((name) => listOutputs([name]).length === 0);
-  if (unknown) throw new Error(`There is no "${unknown}" to build. Choose from cli, client, types and handlers.`);
+  if (unknown) throw new Error(`There is no "${unknown}" to build. Choose from cli, client, types, handlers and sst.`);
   const due = () => listOutputs(wanted).filter((output) => clean || isStale(output));
   if (due().length === 0) return;
   mkdirSync(packagePath("dist"), { recursive: true });

@@ -18,6 +18,8 @@ const defineRequire =
  */
 export async function bundle({ name, kind, entry, file, folder }) {
   const isClient = kind === "client";
+  // These two are bundled again by their users' tools, and run on their users' Node.
+  const isLibrary = isClient || name === "component";
   const { outputFiles, metafile } = await build({
     absWorkingDir: packagePath(),
     entryPoints: [{ in: entry, out: basename(file, extname(file)) }],
@@ -30,14 +32,14 @@ export async function bundle({ name, kind, entry, file, folder }) {
     splitting: true,
     format: "esm",
     platform: "node",
-    target: isClient ? "node20" : "node24",
+    target: isLibrary ? "node20" : "node24",
     // The AWS SDK's ES modules shake down to the commands in use; its CommonJS build does not.
     mainFields: ["module", "main"],
     // The client's types need zod installed anyway, and so its schemas combine with the user's own.
-    external: isClient ? ["zod"] : [],
-    banner: { js: isClient ? "" : defineRequire },
+    external: isClient ? ["zod"] : ["@pulumi/*"],
+    banner: { js: isLibrary ? "" : defineRequire },
     // The emulator cannot load a handler that awaits at its top level.
-    supported: { "top-level-await": kind === "cli" },
+    supported: { "top-level-await": kind === "cli" || name === "deployment" },
     minify: true,
     // Keeping a name costs a call each time that a closure is made, which would double the time for a PDF.
     keepNames: name !== "document-parser",

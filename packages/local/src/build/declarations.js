@@ -18,7 +18,7 @@ export async function declarations({ entry, file, folder }) {
   try {
     const inputs = await emit(entry, scratch);
     const published = (/** @type {string} */ source) =>
-      join(folder, relative("packages", source)).replace(/\.ts$/, ".d.ts");
+      join(folder, source.replace(/^packages\//, "")).replace(/\.ts$/, ".d.ts");
     /** @type {Built["files"]} */
     const files = new Map([[file, `export * from "${specifier(file, published(entry))}";\n`]]);
     const reached = new Set([entry]);

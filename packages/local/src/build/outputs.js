@@ -5,7 +5,7 @@ import { packagePath } from "../../../toolchain/src/package-path.js";
 /**
  * @typedef {object} Output One independently built part of dist/. Paths are relative to the package.
  * @property {string} name
- * @property {"cli" | "client" | "types" | "handlers"} kind
+ * @property {"cli" | "client" | "types" | "handlers" | "sst"} kind
  * @property {string} entry
  * @property {string} file What users load, written last.
  * @property {string} folder Holds the files that `file` refers to, and nothing of another output.
@@ -15,6 +15,7 @@ import { packagePath } from "../../../toolchain/src/package-path.js";
 
 const handlersFolder = "packages/functions/src/handlers";
 const clientEntry = "packages/client/src/index.ts";
+const componentEntry = "infra/mediabus.ts";
 
 /**
  * A program that the document engine starts. It is built with the handlers, since the worker cannot do without it.
@@ -41,6 +42,22 @@ export const web = {
 };
 
 /**
+ * The SST component, its types, and the program that reads the config for it.
+ * @type {Output[]}
+ */
+const component = [
+  { name: "component", kind: "sst", entry: componentEntry, file: "dist/sst/index.js", folder: "dist/sst" },
+  { name: "sst-types", kind: "types", entry: componentEntry, file: "dist/sst.d.ts", folder: "dist/sst-types" },
+  {
+    name: "deployment",
+    kind: "sst",
+    entry: "packages/runtime/src/print-deployment.ts",
+    file: "dist/deployment/index.mjs",
+    folder: "dist/deployment",
+  },
+];
+
+/**
  * @param {readonly string[]} [wanted] Kinds, or names such as `handlers/worker`. All outputs if there are none.
  * @returns {Output[]}
  */
@@ -51,7 +68,7 @@ export function listOutputs(wanted = []) {
     { name: "client", kind: "client", entry: clientEntry, file: "dist/client.js", folder: "dist/client" },
     { name: "types", kind: "types", entry: clientEntry, file: "dist/client.d.ts", folder: "dist/types" },
     ...handlerOutputs(),
-    ...[documentParser, web].filter(({ entry }) => existsSync(packagePath(entry))),
+    ...[documentParser, web, ...component].filter(({ entry }) => existsSync(packagePath(entry))),
   ];
   return outputs.filter(({ name, kind }) => wanted.length === 0 || wanted.includes(name) || wanted.includes(kind));
 }

@@ -1,1 +1,0 @@
-export const bus = new sst.aws.Bus("Events");
