@@ -22,6 +22,8 @@ export interface Scope {
   id(name: string): string;
   /** The options that every resource of the component is made with. */
   child(more?: $util.CustomResourceOptions): $util.CustomResourceOptions;
+  /** The same for a resource that stands outside it, and so may wait for the whole component. */
+  beside(more?: $util.CustomResourceOptions): $util.CustomResourceOptions;
   /** A name that is easy to find in the console: `mediabus-production-ingest`. */
   physicalName(name: string): string;
   arnOf(service: string, resource: $util.Input<string>): $util.Output<string>;
@@ -35,12 +37,13 @@ export function scopeOf(
   component: $util.ComponentResource,
   name: string,
   options: Options,
-  { provider, protect }: $util.ComponentResourceOptions,
+  { parent, protect }: $util.ComponentResourceOptions,
 ): Scope {
   const { standalone } = options;
   const stage = standalone ? $app.stage : `${$app.name}/${$app.stage}/${name}`;
   const prefix = standalone ? `${$app.name}-${$app.stage}` : uniquePrefix(stage);
   const inside = { parent: component };
+  const outside = { parent, protect, provider: component.getProvider("aws:index:Provider") };
   const { region } = aws.getRegionOutput({}, inside);
   const { accountId } = aws.getCallerIdentityOutput({}, inside);
   const { partition } = aws.getPartitionOutput({}, inside);
@@ -54,7 +57,8 @@ export function scopeOf(
     accountId,
     partition,
     id: (part) => (standalone ? "" : name) + part.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase()),
-    child: (more) => ({ ...(standalone ? { provider, protect } : inside), ...more }),
+    child: (more) => ({ ...(standalone ? outside : inside), ...more }),
+    beside: (more) => ({ ...outside, ...more }),
     physicalName: (part) => `${prefix}-${part}`,
     arnOf: (service, resource) => $interpolate`arn:${partition}:${service}:${region}:${accountId}:${resource}`,
   };

@@ -25,7 +25,8 @@ interface Source {
 }
 
 export function defineSubscriber(source: Source, name: string, target: Subscriber, args: SubscribeArgs): Subscription {
-  const { stack } = source;
+  // A linked function waits for every child of the component. As a child, its own target would wait for it in turn.
+  const stack = { ...source.stack, child: source.stack.beside };
   checkName(name);
   const { types, detail } = checked(name, Filter, args);
   // The word keeps a subscriber called `Ingest` from our own function. A rule's name has room for little more.
@@ -51,7 +52,7 @@ export function defineSubscriber(source: Source, name: string, target: Subscribe
     return { rule, deadLetters };
   }
 
-  const handler = defineHandler(source, `${id}Handler`, target, deadLetters);
+  const handler = defineHandler({ ...source, stack }, `${id}Handler`, target, deadLetters);
   const invoke = { action: "lambda:InvokeFunction", principal: "events.amazonaws.com", sourceArn: rule.arn };
   const permission = new aws.lambda.Permission(
     `${id}Permission`,
