@@ -1,36 +1,19 @@
-import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "@mediabus/toolchain/package-path";
-import { build } from "esbuild";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { fixture } from "../support/fixtures.ts";
+import { bundleReleased, hasReleases, releases, unpackRelease } from "../support/releases.ts";
 import { startTestStack } from "../support/stack.ts";
 import { usersFolder } from "../support/users-folder.ts";
 
 /** The first release. Its client parses answers and events with closed enums. */
-const release = "635f03d";
-const cwd = packagePath();
-const hasRelease = spawnSync("git", ["cat-file", "-e", `${release}^{commit}`], { cwd }).status === 0;
+const [release] = releases;
 const folder = mkdtempSync(join(tmpdir(), "mediabus-release-"));
 
 async function buildReleasedClient() {
-  const archive = join(folder, "source.tar");
-  execFileSync("git", ["archive", "--output", archive, release, "packages/client", "packages/core"], { cwd });
-  execFileSync("tar", ["-xf", archive, "-C", folder]);
-  const outfile = join(folder, "client.mjs");
-  await build({
-    entryPoints: [join(folder, "packages/client/src/index.ts")],
-    alias: { "@mediabus/core": join(folder, "packages/core/src") },
-    nodePaths: [packagePath("node_modules")],
-    mainFields: ["module", "main"],
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    outfile,
-  });
-  return import(outfile);
+  unpackRelease(release, folder);
+  return import(await bundleReleased(folder, "packages/client/src/index.ts"));
 }
 
 async function start() {
@@ -42,8 +25,8 @@ async function start() {
   return { user, released, stack, mediabus: await released.connect({ stage: "local", endpoint: stack.endpoint }) };
 }
 
-const { user, released, stack, mediabus } = hasRelease ? await start() : {};
-beforeEach(({ skip }) => skip(!hasRelease, `needs the commit ${release}, which this clone does not have`));
+const { user, released, stack, mediabus } = hasReleases ? await start() : {};
+beforeEach(({ skip }) => skip(!hasReleases, `needs the commit ${release}, which this clone does not have`));
 afterAll(() => stack?.stop());
 afterAll(() => rmSync(folder, { recursive: true }));
 

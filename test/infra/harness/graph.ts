@@ -45,7 +45,7 @@ export async function deployUnderMocks({ stage, config, secrets, args, app }: De
  * Executes the sst.config.ts in a folder, with SST's real components, as `sst deploy` would but under Pulumi's mocks.
  * Each resource is its inputs and outputs, with its Pulumi `type`, its logical name as `id`, `retained` and `pulumi`.
  */
-async function runApp(root: string, { stage, secrets = {}, node = process.execPath }) {
+export async function runApp(root: string, { stage, secrets = {}, node = process.execPath }) {
   const platform = await ensurePlatform();
   using scratch = mkdtempDisposableSync(join(tmpdir(), "mediabus-infra-"));
   await using server = await startSstServer(root);

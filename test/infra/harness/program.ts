@@ -14,7 +14,10 @@ export async function runUnderMocks({ pulumi, run, program, app, graphPath }) {
     const { type, name, inputs, custom } = resource;
     const state = { ...inputs, ...outputsOf(app, resource) };
     const facts = { type, id: name, kind: state.type, retained: retained.has(name) };
-    if (custom) graph.resources.push({ ...state, ...facts, pulumi: registrations.get(`${type} ${name}`) });
+    // The mock's own name for the resource hides the one that was asked for.
+    const askedName = type === "aws:s3/bucket:Bucket" ? inputs.bucket : inputs.name;
+    const registration = { ...registrations.get(`${type} ${name}`), askedName };
+    if (custom) graph.resources.push({ ...state, ...facts, pulumi: registration });
     return { id: name, state };
   }
 
