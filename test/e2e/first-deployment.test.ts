@@ -90,7 +90,7 @@ describe("doctor, before a deployment", () => {
     expect(code).toBe(0);
   });
 
-  test("warns of a new account's quotas, an Arm machine and a builder that has yet to boot", async () => {
+  test("warns of a new account's quotas and an Arm machine, but not of a builder that the deployment will start", async () => {
     lambdaAnswers = quota(10);
     const buildx = prints(builtIn, builder("old", "docker-container", "stopped"));
 
@@ -98,7 +98,7 @@ describe("doctor, before a deployment", () => {
 
     expect(report).toMatchObject({ ok: true, deployed: false });
     expect(report.steps.docker).toMatch(/^warning: .*emulation/);
-    expect(report.steps["image builder"]).toMatch(/^warning: .*docker buildx create --use --bootstrap/);
+    expect(report.steps["image builder"]).toMatch(/^ok: .*a deployment will start one/);
     expect(report.steps["lambda concurrency"]).toMatch(/^warning: 10 .*Service Quotas/);
     expect(report.steps["lambda memory"]).toMatch(/^warning: .*maxMemory/);
   });

@@ -95,9 +95,8 @@ async function readStage(stage: string, aws: AwsSettings): Promise<Coordinates> 
     return checked(Coordinates, JSON.parse(Parameter?.Value ?? "null"), `The SSM parameter ${name}`);
   } catch (error) {
     if (!(error instanceof ParameterNotFound)) throw error;
-    // A component's is `app/stage/Name`.
     const deploy = `npx sst deploy --stage ${stage.split("/")[1] ?? stage}`;
-    const advice = `Check the name, AWS_REGION and AWS_PROFILE, or deploy it: ${deploy}`;
+    const advice = `A component in your own app is named APP/STAGE/NAME. Check the name, AWS_REGION and AWS_PROFILE, or deploy it: ${deploy}`;
     throw new MediabusError("notFound", `There is no stage "${stage}" in ${await ssm.config.region()}. ${advice}`);
   } finally {
     ssm.destroy();

@@ -39,16 +39,17 @@ function noEngine({ code, killed, stderr }: { code?: unknown; killed?: boolean; 
   return { outcome: "failed", found, fix };
 }
 
-/** The deployment passes over Docker's built-in builder. If it finds no other it makes one, and waits 30 s for it. */
+/** The deployment passes over Docker's built-in builder. If it finds no other, it starts one with buildx. */
 async function findBuilder(): Promise<Finding> {
   const builders = await listBuilders().catch(() => undefined);
   const running = builders?.find(
     ({ Driver, Nodes }) => Driver !== "docker" && Nodes?.some(({ Status }) => Status === "running"),
   );
   if (running) return { outcome: "ok", found: `${running.Name} is running.` };
-  const found = builders ? "None is running." : "Builders cannot be listed without buildx 0.13 or later.";
+  if (builders) return { outcome: "ok", found: "None is running, so a deployment will start one." };
+  const found = "Builders cannot be listed without buildx 0.13 or later.";
   const fix =
-    "A deployment gives a new one 30 s to download and boot. Start it first: docker buildx create --use --bootstrap";
+    "Install it. Without buildx a new builder has only 30 s to download and boot, which a first try can miss.";
   return { outcome: "warning", found, fix };
 }
 

@@ -48,7 +48,8 @@ async function checkStack({ stage: name, timeout }: Flags, terminal: Terminal): 
   const limits = { timeoutSeconds: timeout ?? defaultTimeoutSeconds, signal: trapInterrupts() };
   const stage = await openStage(name, limits).catch((error: Error) => error);
   if (stage instanceof MediabusError && stage.reason === "notFound") {
-    const fix = "If it should be there, check the name, AWS_REGION and AWS_PROFILE.";
+    const fix =
+      "If it should be there, check the name, AWS_REGION and AWS_PROFILE. A component in your own app is named APP/STAGE/NAME.";
     return [{ step, outcome: "skipped", found: `Nothing is deployed as ${name}.`, fix }];
   }
   if (stage instanceof Error) return [{ step, ...failure(stage) }];
