@@ -14,7 +14,7 @@ const buildFolder = "packages/local/src/build";
 const keepOldChunksMs = 10 * 60_000;
 
 /** @type {Record<string, (output: Output) => Promise<Built>>} */
-const ownRecipes = { web: page, types: declarations, "handlers/http": bundleWithPage };
+const ownRecipes = { web: page, types: declarations, "sst-types": declarations, "handlers/http": bundleWithPage };
 
 /**
  * Brings dist/ up to date. An output that fails keeps its last build and stops no other; they are thrown together.
