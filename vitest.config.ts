@@ -2,12 +2,16 @@ import { defineConfig } from "vitest/config";
 
 /** Tests that run whisper.cpp, the emulator or the bundles in dist/. The others need only ffmpeg. */
 const system = [
-  "test/!(formats|image|infra|live|steps)/**/*.test.ts",
+  "test/!(formats|image|infra|live|openclaw|steps)/**/*.test.ts",
   "test/*.test.ts",
   "packages/cli/**/*.test.ts",
   "packages/**/{speech,stack,in-process}/**/*.test.ts",
 ];
-const optIn = { live: "test/live/**/*.live.ts", image: "test/image/**/*.test.ts" };
+const optIn = {
+  live: "test/live/**/*.live.ts",
+  image: "test/image/**/*.test.ts",
+  openclaw: "test/openclaw/**/*.test.ts",
+};
 
 const project = (name: string, include: string[], setup: string[], exclude: string[] = []) => ({
   test: {
@@ -21,13 +25,14 @@ const project = (name: string, include: string[], setup: string[], exclude: stri
   },
 });
 
-// `--mode live` and `--mode image` choose the suites that need vendors' keys or buildah.
+// `--mode live`, `image` and `openclaw` choose the suites that need vendors' keys, buildah or a large install.
 export default defineConfig(({ mode }) => ({
   test: {
     maxWorkers: 2,
     projects: {
       live: [project("live", [optIn.live], ["ffmpeg", "system"])],
       image: [project("image", [optIn.image], ["ffmpeg", "system"])],
+      openclaw: [project("openclaw", [optIn.openclaw], ["ffmpeg", "system"])],
     }[mode] ?? [
       project(
         "unit",

@@ -73,6 +73,10 @@ describe.each([
     const listExports = 'console.log(Object.keys(await import("mediabus")).join())';
     expect(await inProject("node", "--input-type=module", "--eval", listExports)).toContain("connect,parseEvent");
 
+    expect(readdirSync(join(cwd, "node_modules/mediabus/dist/openclaw"))).toEqual(
+      expect.arrayContaining(["index.mjs", "openclaw.plugin.json", "package.json"]),
+    );
+
     writeFileSync(join(cwd, "use.ts"), typedUse);
     const nodeTypes = ["--types", "node", "--typeRoots", packagePath("node_modules/@types")];
     const flags = ["--strict", "--noEmit", "--module", "nodenext", "--skipLibCheck", "false", ...nodeTypes];

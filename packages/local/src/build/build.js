@@ -5,6 +5,7 @@ import { bundle } from "./bundle.js";
 import { declarations } from "./declarations.js";
 import { isStale, listOutputs, readStamp, stampFile, web } from "./outputs.js";
 import { page } from "./page.js";
+import { plugin } from "./plugin.js";
 import { publish, replaceFile } from "./publish.js";
 
 /** @import { Output } from "./outputs.js" */
@@ -14,7 +15,13 @@ const buildFolder = "packages/local/src/build";
 const keepOldChunksMs = 10 * 60_000;
 
 /** @type {Record<string, (output: Output) => Promise<Built>>} */
-const ownRecipes = { web: page, types: declarations, "sst-types": declarations, "handlers/http": bundleWithPage };
+const ownRecipes = {
+  web: page,
+  types: declarations,
+  "sst-types": declarations,
+  openclaw: plugin,
+  "handlers/http": bundleWithPage,
+};
 
 /**
  * Brings dist/ up to date. An output that fails keeps its last build and stops no other; they are thrown together.
@@ -24,7 +31,9 @@ const ownRecipes = { web: page, types: declarations, "sst-types": declarations, 
  */
 export async function build(wanted = [], { clean = false } = {}) {
   const unknown = wanted.find((name) => listOutputs([name]).length === 0);
-  if (unknown) throw new Error(`There is no "${unknown}" to build. Choose from cli, client, types, handlers and sst.`);
+  if (unknown) {
+    throw new Error(`There is no "${unknown}" to build. Choose from cli, client, types, handlers, sst and openclaw.`);
+  }
   const due = () => listOutputs(wanted).filter((output) => clean || isStale(output));
   if (due().length === 0) return;
   mkdirSync(packagePath("dist"), { recursive: true });

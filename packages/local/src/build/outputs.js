@@ -5,7 +5,7 @@ import { packagePath } from "../../../toolchain/src/package-path.js";
 /**
  * @typedef {object} Output One independently built part of dist/. Paths are relative to the package.
  * @property {string} name
- * @property {"cli" | "client" | "types" | "handlers" | "sst"} kind
+ * @property {"cli" | "client" | "types" | "handlers" | "sst" | "openclaw"} kind
  * @property {string} entry
  * @property {string} file What users load, written last.
  * @property {string} folder Holds the files that `file` refers to, and nothing of another output.
@@ -41,6 +41,15 @@ export const web = {
   folder: "dist/web",
 };
 
+/** @type {Output} */
+const openclaw = {
+  name: "openclaw",
+  kind: "openclaw",
+  entry: "packages/openclaw/src/plugin.ts",
+  file: "dist/openclaw/index.mjs",
+  folder: "dist/openclaw",
+};
+
 /**
  * The SST component, its types, and the program that reads the config for it.
  * @type {Output[]}
@@ -68,7 +77,7 @@ export function listOutputs(wanted = []) {
     { name: "client", kind: "client", entry: clientEntry, file: "dist/client.js", folder: "dist/client" },
     { name: "types", kind: "types", entry: clientEntry, file: "dist/client.d.ts", folder: "dist/types" },
     ...handlerOutputs(),
-    ...[documentParser, web, ...component].filter(({ entry }) => existsSync(packagePath(entry))),
+    ...[documentParser, web, openclaw, ...component].filter(({ entry }) => existsSync(packagePath(entry))),
   ];
   return outputs.filter(({ name, kind }) => wanted.length === 0 || wanted.includes(name) || wanted.includes(kind));
 }
