@@ -13,6 +13,8 @@ interface WorkerArgs {
 export interface MediabusArgs {
   /** The config file, from the app's root. By default `mediabus.config.json5`, if there is one. */
   config?: string;
+  /** Serves the HTTP API and its page on a public function URL, `outputs.httpUrl`. Pages at `origins` may call it. */
+  http?: boolean | { origins?: string[] };
   /** Puts the functions that call models into these subnets, which need a way out to AWS's own services. */
   vpc?: { privateSubnets: $util.Input<$util.Input<string>[]>; securityGroups: $util.Input<$util.Input<string>[]> };
   /** No function gets more, and the keyless models are chosen to fit. At least 512 MB. */

@@ -15,19 +15,20 @@ export function defineBuckets(scope: Scope, config: Config): Buckets {
   const days = config.retentionDays;
   // Scratch files need only outlive the message or task that made them.
   const workDays = 1 + Math.ceil(config.media.deadlineSeconds / 86_400);
+  // CORS admits any origin, since a presigned URL is what authorises a browser. Only the HTTP API links it to a file.
+  const linked = scope.options.http ? (["GET"] as const) : [];
   return {
     inbox: defineBucket(
       scope,
       "Inbox",
-      // Any origin, since a browser's upload is authorised by its presigned URL.
-      { versioning: true, cors: { allowMethods: ["PUT"], exposeHeaders: ["ETag", "x-amz-version-id"] } },
+      { versioning: true, cors: { allowMethods: ["PUT", ...linked], exposeHeaders: ["ETag", "x-amz-version-id"] } },
       [
         // An overwritten version is still a message that can be retried.
         { id: "retention", expiration: { days }, noncurrentVersionExpiration: { noncurrentDays: days } },
         { id: "delete-markers", expiration: { expiredObjectDeleteMarker: true } },
       ],
     ),
-    results: defineBucket(scope, "Results", { cors: false }, [
+    results: defineBucket(scope, "Results", { cors: linked.length > 0 && { allowMethods: [...linked] } }, [
       { id: "retention", expiration: { days } },
       { id: "work", filter: { prefix: "work/" }, expiration: { days: workDays } },
     ]),

@@ -16,12 +16,24 @@ const Worker = z.preprocess(
 );
 const Consumer = z.enum([...Kind.options, "ingest", "download"]);
 
+const Origin = z
+  .string()
+  .refine(
+    (text) => /^https?:\/\/[^*,]+$/.test(text) && URL.canParse(text) && new URL(text).origin === text,
+    "must be an origin, such as https://example.com, with no path or wildcard.",
+  );
+/** They travel in the function's environment, which holds 4 KB. */
+const Http = z.strictObject({ origins: z.array(Origin).max(20).default([]) });
+
 /** Pulumi's outputs have no value yet, so they pass as they are. */
 const given = <Key extends keyof MediabusArgs>() => z.custom<MediabusArgs[Key]>();
 const transformed = ["bucket", "bus", "function", "image", "logGroup", "queue", "role", "stateMachine", "table"];
 
 const Options = z.strictObject({
   config: z.string().optional(),
+  http: z
+    .preprocess((given) => (given === true ? {} : given === false ? undefined : given), Http.optional())
+    .optional(),
   vpc: given<"vpc">()
     .refine((vpc) => vpc?.privateSubnets && vpc.securityGroups, "must have privateSubnets and securityGroups.")
     .optional(),

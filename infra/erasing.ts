@@ -3,7 +3,7 @@ import { allow, type Statement } from "./policy.ts";
 import type { Stack } from "./stack.ts";
 import { deleteRows, query } from "./tables.ts";
 
-/** For the api, which begins an erasure, and the sweeper, which finishes it. No other function may delete an upload. */
+/** For the functions that begin an erasure, and the sweeper, which finishes it. No other function may delete an upload. */
 export function eraseMessages({ inbox, results, jobs, memos }: Stack): Statement[] {
   return [
     ...readObjects(inbox, "messages", "attachments"),

@@ -38,5 +38,7 @@ export const timeoutSeconds = {
   sweeper: 60,
   /** A music call with no session waits for its track. */
   api: 900,
+  /** A request may fetch a reference image for 300 s, and then wait for 280. */
+  http: 600,
   musicStep: 900,
 };

@@ -19,6 +19,8 @@ interface FunctionSpec {
   scratchMb?: number;
   /** Whose keys it is told the names of. Reading them takes a grant. */
   keyUses?: readonly KeyUse[];
+  /** Variables that only this function has. */
+  settings?: Record<string, string>;
   /** For a function that calls models, which may be on the user's own network. */
   joinsVpc?: boolean;
   /** For a function that sends to a queue which can lead back to it. Lambda would cut that chain at 16. */
@@ -56,7 +58,9 @@ export function defineFunction(stack: Stack, name: string, spec: FunctionSpec): 
     memorySize: Math.min(memoryMb, maxMemory),
     ephemeralStorage: { size: scratchMb },
     vpcConfig: vpc && { subnetIds: vpc.privateSubnets, securityGroupIds: vpc.securityGroups },
-    environment: { variables: { ...settingsOf(stack), MEDIABUS_KEY_NAMES: stack.keys.namesFor(keyUses).join(",") } },
+    environment: {
+      variables: { ...settingsOf(stack), MEDIABUS_KEY_NAMES: stack.keys.namesFor(keyUses).join(","), ...spec.settings },
+    },
     // The local stack reads this tag, to give the function the same keys.
     tags: keyUses.length > 0 ? { "mediabus:keys": keyUses.join(" ") } : undefined,
   };

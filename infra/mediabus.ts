@@ -6,6 +6,7 @@ import type { MediabusArgs } from "./args.ts";
 import { checkArgs } from "./check-args.ts";
 import { defineDashboard } from "./dashboard.ts";
 import { defineDelivery } from "./delivery.ts";
+import { defineHttp } from "./http.ts";
 import { type Link, linkOf } from "./link.ts";
 import { defineMusic } from "./music.ts";
 import type { Coordinates, Outputs } from "./outputs.ts";
@@ -34,10 +35,12 @@ export class Mediabus extends $util.ComponentResource {
     const { inbox, results, bus, stage } = stack;
 
     const music = defineMusic(stack);
+    const http = stack.options.http && defineHttp(stack, stack.options.http.origins);
     const functions = {
       ...defineUnderstanding(stack),
       ...defineDelivery(stack, music.machine),
       api: defineApi(stack),
+      ...(http && { http: http.lambda }),
       "music-step": music.step,
     };
     const { alarmTopic, alarms } = defineAlarms(stack, functions);
@@ -52,6 +55,7 @@ export class Mediabus extends $util.ComponentResource {
       messagesTable: stack.messages.name,
       stateMachineArn: music.machine.arn,
       region: stack.region,
+      ...(http && { httpUrl: http.url }),
     };
     // How the client and `--stage NAME` find the stack.
     const parameter = new aws.ssm.Parameter(

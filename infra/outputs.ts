@@ -10,6 +10,8 @@ export interface Coordinates {
   messagesTable: Text;
   stateMachineArn: Text;
   region: Text;
+  /** Only with the option `http`. It has no slash at its end. */
+  httpUrl?: Text;
 }
 
 export interface Outputs extends Coordinates {

@@ -12,6 +12,7 @@ export function settingsOf(stack: Stack): Record<string, $util.Input<string>> {
     MEDIABUS_MEMOS_TABLE: stack.memos.name,
     MEDIABUS_TASKS_TABLE: stack.tasks.name,
     MEDIABUS_USAGE_TABLE: stack.usage.name,
+    MEDIABUS_KEYS_TABLE: stack.accessKeys.name,
     MEDIABUS_UPLOADS_QUEUE_URL: stack.uploads.url,
     MEDIABUS_DOWNLOADS_QUEUE_URL: stack.downloads.url,
     ...Object.fromEntries(

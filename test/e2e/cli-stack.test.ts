@@ -30,6 +30,14 @@ async function leftByWatch() {
   return { queues: QueueUrls, rules: (await eventBridge.send(rules)).Rules };
 }
 
+test("the HTTP API is at the address that is printed, and takes a key that the command makes", async () => {
+  const { id, key } = await cliJson(["keys", "create", "--tenant", "acme"], found);
+  const ask = () => fetch(`${address.httpUrl}/v1/service`, { headers: { authorization: `Bearer ${key}` } });
+  expect(await (await ask()).json()).toMatchObject({ tenant: "acme" });
+  await cliJson(["keys", "revoke", id, "--stage", "local"], staged);
+  expect((await ask()).status).toBe(401);
+});
+
 describe.for([
   { name: "the local stack, found with no flag", place: found, flags: [] },
   { name: "--stage", place: staged, flags: ["--stage", "local"] },

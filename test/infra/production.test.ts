@@ -121,6 +121,10 @@ describe("permissions", () => {
   });
 });
 
+test("nothing is public unless `http` asks for it", () => {
+  expect([graph.all("FunctionUrl"), graph.get("Http"), graph.outputs.httpUrl]).toEqual([[], undefined, undefined]);
+});
+
 describe("keys", () => {
   const parameters = graph.all("Parameter").filter(({ kind }) => kind === "SecureString");
 
@@ -205,7 +209,7 @@ describe("data", () => {
 
   test("in tables expires and can be recovered, and in queues is encrypted", () => {
     const table = { pointInTimeRecovery: { enabled: true }, ttl: { attributeName: "ttl", enabled: true } };
-    expect(graph.all("Table")).toMatchObject(Array(6).fill(table));
+    expect(graph.all("Table")).toMatchObject(Array(7).fill(table));
     expect(graph.all("Queue")).toMatchObject(Array(7).fill({ sqsManagedSseEnabled: true }));
   });
 
@@ -215,7 +219,7 @@ describe("data", () => {
     );
     expect(graph.resources.filter(({ retained }) => retained)).toEqual(guards);
     expect(buckets.map(({ forceDestroy }) => forceDestroy)).toEqual([false, false]);
-    expect(graph.all("Table")).toMatchObject(Array(6).fill({ deletionProtectionEnabled: true }));
+    expect(graph.all("Table")).toMatchObject(Array(7).fill({ deletionProtectionEnabled: true }));
   });
 });
 

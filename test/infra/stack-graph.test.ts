@@ -3,11 +3,11 @@ import { join } from "node:path";
 import validateAsl from "asl-validator";
 import { describe, expect, test } from "vitest";
 import { blueprintOf } from "./harness/blueprint.ts";
-import { generatedFiles } from "./harness/generated-files.ts";
+import { generatedFiles, localDeployment } from "./harness/generated-files.ts";
 import { deployUnderMocks } from "./harness/graph.ts";
 import { repository } from "./harness/platform.ts";
 
-const graph = await deployUnderMocks({ stage: "local" });
+const graph = await deployUnderMocks(localDeployment);
 const functions = graph.all("Function");
 const functionNamed = (name) => functions.find((candidate) => candidate.name === name);
 const queueMappings = graph.all("EventSourceMapping").filter(({ eventSourceArn }) => eventSourceArn.includes(":sqs:"));
@@ -25,7 +25,7 @@ describe("the local stack", () => {
 
 describe("functions", () => {
   test("fit a new account's quotas", () => {
-    expect(functions).toHaveLength(11);
+    expect(functions).toHaveLength(12);
     expect(Math.max(...functions.map(({ memorySize }) => memorySize))).toBeLessThanOrEqual(3008);
     expect(functions.filter((lambda) => "reservedConcurrentExecutions" in lambda)).toEqual([]);
     // What a flood of one kind can keep busy.
@@ -36,7 +36,7 @@ describe("functions", () => {
 
   test("that are zips hold a bundle that the deployment built, and the config", () => {
     const zips = functions.filter(({ code }) => code);
-    expect(zips).toHaveLength(7);
+    expect(zips).toHaveLength(8);
     for (const { code, runtime } of zips) {
       expect(runtime).toBe("nodejs24.x");
       expect(existsSync(join(repository, code.assets["."].path, "index.mjs")), code.assets["."].path).toBe(true);
@@ -171,7 +171,7 @@ describe("operators", () => {
   test("can find the stack by its stage", () => {
     const { name, value } = graph.get("Coordinates");
     expect(name).toBe("/mediabus/local/stack");
-    expect(Object.keys(JSON.parse(value.secret))).toHaveLength(8);
+    expect(Object.keys(JSON.parse(value.secret))).toHaveLength(9);
     expect(graph.outputs).toMatchObject(JSON.parse(value.secret));
   });
 

@@ -49,7 +49,11 @@ export async function receiveForm(call: Call, sending: Sending, maxFiles: number
   form.on("filesLimit", () => tooMuch(`There are too many files. Send at most ${maxFiles} in one request.`));
   form.on("fieldsLimit", () => tooMuch(`The form has over ${maxFields} fields.`));
 
-  const body = bodyOf(request, call.backend.limits.maxRequestBytes, "GET /v1/service gives the limits.");
+  const body = bodyOf(
+    request,
+    call.backend.limits.maxRequestBytes,
+    "Send a large file by POST /v1/uploads, if it is within the limits that GET /v1/service gives.",
+  );
   const reading = pipeline(body, form).catch((error) => Promise.reject(error instanceof Failure ? error : cutShort()));
   try {
     await Promise.race([stop.promise, reading]);

@@ -87,6 +87,7 @@ const translations = {
       memorySize,
     }),
   ],
+  "aws:lambda/functionUrl:FunctionUrl": ["functionUrls", ({ functionName }) => sdkCase({ functionName })],
   "aws:sfn/stateMachine:StateMachine": [
     "stateMachines",
     ({ name, kind, roleArn, definition }) => ({ name, type: kind, roleArn, definition }),

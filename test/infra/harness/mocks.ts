@@ -29,6 +29,9 @@ const namedForUs = {
 
 const namedByUs = {
   "aws:lambda/function:Function": (name) => ({ arn: arn("lambda", `function:${name}`) }),
+  "aws:lambda/functionUrl:FunctionUrl": () => ({
+    functionUrl: `https://${"0".repeat(32)}.lambda-url.${region}.on.aws/`,
+  }),
   "aws:cloudwatch/logGroup:LogGroup": (name) => ({ arn: arn("logs", `log-group:${name}`) }),
   "aws:cloudwatch/metricAlarm:MetricAlarm": (name) => ({ arn: arn("cloudwatch", `alarm:${name}`) }),
   "aws:sfn/stateMachine:StateMachine": (name) => ({ arn: arn("states", `stateMachine:${name}`) }),

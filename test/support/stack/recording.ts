@@ -68,7 +68,7 @@ export function violationsIn(recording, plan) {
 /** The generated grants are those of a stack with no keys. Each key that is set adds its own. */
 function grantsOf(name, plan) {
   const { environment } = plan.functions.find((planned) => planned.name === fullName(name));
-  const readable = name === "api" ? [] : environment.MEDIABUS_KEY_NAMES.split(",");
+  const readable = ["api", "http"].includes(name) ? [] : environment.MEDIABUS_KEY_NAMES.split(",");
   const prefix = `arn:aws:ssm:us-east-1:000000000000:parameter${environment.MEDIABUS_KEY_PREFIX}`;
   return { ...grantsByFunction[fullName(name)], "ssm:GetParameters": readable.map((key) => prefix + key) };
 }

@@ -8,7 +8,7 @@ import { installTools, toolsForKinds } from "../needed-tools.ts";
 import { addressOf, isRunning, type LocalAddress, recordLocalStack } from "../stack/local-record.ts";
 import { fields, type View } from "../terminal/view.ts";
 
-export async function local({ port }: { port?: number }, invocation: Invocation): Promise<void> {
+export async function local(ports: { port?: number; httpPort?: number }, invocation: Invocation): Promise<void> {
   const { terminal } = invocation;
   const config = await loadConfig(invocation);
   const tools = await installTools([...toolsForKinds(config), "emulator"], config, terminal);
@@ -16,7 +16,8 @@ export async function local({ port }: { port?: number }, invocation: Invocation)
   const interrupted = trapInterrupts();
   terminal.note("Starting the local stack");
   await using running = new AsyncDisposableStack();
-  const stack = await startStack({ config, catalog, tools, keys: process.env, env: process.env, port });
+  const { port, httpPort } = ports;
+  const stack = await startStack({ config, catalog, tools, keys: process.env, env: process.env, port, httpPort });
   running.defer(() => stack.stop());
   interrupted.throwIfAborted();
 
@@ -40,9 +41,11 @@ function addressView(address: LocalAddress): View {
       Results: address.resultsBucket,
       Bus: address.busName,
       "API function": address.apiFunction,
+      "HTTP API": address.httpUrl,
     }),
     "",
     "Ready. In another terminal, try `mediabus send FILE --wait` or `mediabus watch`.",
+    "The HTTP API needs a key, which `mediabus keys create` makes.",
     "Ctrl-C stops the stack, which keeps nothing.",
   ];
 }

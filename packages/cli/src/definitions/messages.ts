@@ -27,6 +27,7 @@ export function defineSending(program: flag.Program, invocation: () => Invocatio
     .command("local")
     .description("keep a local stack up, until Ctrl-C")
     .option("--port <port>", "the port on 127.0.0.1 (default: a free one)", flag.portNumber)
+    .option("--http-port <port>", "that of its HTTP API (default: a free one)", flag.portNumber)
     .action(async (flags) => (await import("../commands/local.ts")).local(flags, invocation()));
   messageCommand("send", "upload files to a stack, as one message")
     .argument("<files...>", "files or URLs")

@@ -16,6 +16,7 @@ const LocalRecord = z.object({
     busName: z.string(),
     apiFunction: z.string(),
     region: z.string(),
+    httpUrl: z.string().optional(),
     credentials: z.object({ accessKeyId: z.string(), secretAccessKey: z.string() }),
   }),
 });

@@ -30,6 +30,7 @@ export interface Blueprint {
   buses: CreateEventBusRequest[];
   parameters: PutParameterRequest[];
   functions: FunctionBlueprint[];
+  functionUrls: { FunctionName: string }[];
   stateMachines: CreateStateMachineInput[];
   mappings: CreateEventSourceMappingRequest[];
   rules: PutRuleRequest[];

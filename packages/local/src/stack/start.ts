@@ -3,7 +3,6 @@ import type { Catalog } from "@mediabus/core/catalog";
 import type { Config } from "@mediabus/core/config";
 import type { Keys } from "@mediabus/core/keys";
 import type { Tools } from "@mediabus/core/tools";
-import { blueprint } from "./blueprint.ts";
 import { credentials, type Emulator, startEmulator } from "./emulator.ts";
 import { handlerEnvironment } from "./environment.ts";
 import { planFor, shareCores } from "./plan.ts";
@@ -19,6 +18,8 @@ export interface StackOptions {
   env: NodeJS.ProcessEnv;
   /** A free port by default. */
   port?: number;
+  /** Of the HTTP API. A free one by default. */
+  httpPort?: number;
   /** Given to the emulator and every handler as they are. */
   extraEnv?: NodeJS.ProcessEnv;
   /** May change the plan before anything is created. */
@@ -35,6 +36,7 @@ interface Coordinates {
   messagesTable: string;
   stateMachineArn: string;
   region: string;
+  httpUrl: string;
 }
 
 export interface LocalStack extends Coordinates, Emulator {
@@ -46,28 +48,40 @@ const smallYoungHeap = "--max-semi-space-size=4";
 
 /** Starts an emulator, and creates in it the stack that sst.config.ts declares, as the stage `local`. */
 export async function startStack(options: StackOptions): Promise<LocalStack> {
-  const { config, catalog, keys, tools, port, extraEnv, adjust } = options;
+  const { config, catalog, keys, tools, port, httpPort, extraEnv, adjust } = options;
   const NODE_OPTIONS = `${smallYoungHeap} ${extraEnv?.NODE_OPTIONS ?? ""}`.trim();
   const env = { ...handlerEnvironment(options.env, tools, config), ...extraEnv, NODE_OPTIONS };
   // The AWS SDK loads while the emulator boots.
-  const [emulator, { clientsFor }, { provision }] = await Promise.all([
+  const [emulator, { clientsFor }, { provision }, { serveFunctionUrl }] = await Promise.all([
     startEmulator({ pythonPath: tools.pythonPath, env, port }),
     import("./clients.ts"),
     import("./provision.ts"),
+    import("./function-url.ts"),
   ]);
+  await using starting = new AsyncDisposableStack();
+  starting.defer(emulator.stop);
   const clients = clientsFor(emulator.endpoint);
-  try {
-    const plan = planFor(emulator.endpoint, config, keys, catalog);
-    shareCores(plan, availableParallelism());
-    adjust?.(plan);
-    await provision(plan, clients);
-  } catch (error) {
-    await emulator.stop();
-    throw error;
-  } finally {
-    for (const client of Object.values(clients)) client.destroy();
-  }
-  const parameter = blueprint.parameters.find(({ Name }) => Name === "/mediabus/local/stack");
-  const coordinates: Coordinates = JSON.parse(String(parameter?.Value));
-  return { ...coordinates, ...emulator, credentials };
+  for (const client of Object.values(clients)) starting.defer(() => client.destroy());
+
+  const plan = planFor(emulator.endpoint, config, keys, catalog);
+  const http = starting.use(
+    await serveFunctionUrl(clients.lambda, String(plan.functionUrls[0]?.FunctionName), httpPort),
+  );
+  const coordinates = settleCoordinates(plan, http.url);
+  shareCores(plan, availableParallelism());
+  adjust?.(plan);
+  await provision(plan, clients);
+
+  const running = starting.move();
+  return { ...coordinates, ...emulator, credentials, stop: () => running.disposeAsync() };
+}
+
+/** Puts the address that we listen on in place of the one that AWS would give. */
+function settleCoordinates(plan: Plan, httpUrl: string): Coordinates {
+  const planned = plan.parameters.find(({ Name }) => Name === "/mediabus/local/stack");
+  const coordinates: Coordinates = { ...JSON.parse(String(planned?.Value)), httpUrl };
+  plan.parameters = plan.parameters.map((parameter) =>
+    parameter === planned ? { ...parameter, Value: JSON.stringify(coordinates) } : parameter,
+  );
+  return coordinates;
 }
