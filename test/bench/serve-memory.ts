@@ -1,12 +1,12 @@
 // The peak memory of `serve`'s own process, from an upload to its transcript by a vendor on loopback. It needs /proc.
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, openAsBlob, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { run } from "@mediabus/toolchain/run";
 import { mediaTools, voice } from "../support/fixtures.ts";
 import { startVendorServer } from "../support/vendor-server.ts";
 import { printTable } from "./report.ts";
-import { startFreshServe, transcribeAt } from "./speech/served.ts";
+import { startFreshServe } from "./speech/served.ts";
 
 const mebibyte = 1024 * 1024;
 const folder = mkdtempSync(join(tmpdir(), "mediabus-bench-"));
@@ -21,15 +21,23 @@ async function measure(mebibytes: number) {
   await using server = await startFreshServe({ models, localFallback: false, maxBytes: 2 ** 31 });
   const peak = () => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, "utf8"))[1]) / 1024;
   const idle = peak();
-  if (!(await transcribeAt(server, path))) throw new Error("The recording gave no text.");
-  return { size: statSync(path).size / mebibyte, idle, peak: peak(), parts: vendor.requests.length };
+  const body = new FormData();
+  body.set("file", await openAsBlob(path), "recording");
+  const { messageId } = await (await fetch(`${server.url}/v1/messages`, { method: "POST", body })).json();
+  const stored = peak();
+  const { result } = await (await fetch(`${server.url}/v1/messages/${messageId}?wait=290`)).json();
+  if (!result?.transcript) throw new Error("The recording gave no text.");
+  return { size: statSync(path).size / mebibyte, idle, stored, read: peak(), parts: vendor.requests.length };
 }
 
 const results = [await measure(10), await measure(1024)];
 printTable(
-  ["Upload (MiB)", "Parts", "Before it (MiB)", "Peak (MiB)", "To the first"],
-  results.map(({ size, parts, idle, peak }) => [
-    ...[size, parts, idle, peak].map(Math.round),
-    `${(peak / results[0].peak).toFixed(2)}x`,
+  ["Upload (MiB)", "Parts", "Before it (MiB)", "Once stored (MiB)", "Ratio", "Once read (MiB)", "Ratio"],
+  results.map((result) => [
+    ...[result.size, result.parts, result.idle].map(Math.round),
+    ...["stored", "read"].flatMap((when) => [
+      Math.round(result[when]),
+      `${(result[when] / results[0][when]).toFixed(2)}x`,
+    ]),
   ]),
 );

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { accountOf } from "@mediabus/core/usage/ledger";
 import { openDataFolder } from "@mediabus/runtime/embedded/folder";
 import { afterAll, expect, test, vi } from "vitest";
 import { runCli } from "../support/cli.ts";
@@ -57,17 +58,20 @@ test("a job that is cut off five times ends as crashed", async () => {
   expect(vendors.callsWith(word)).toHaveLength(5);
 });
 
-test("a message and its file are kept for retentionDays, and then removed", async () => {
+test("a message and its file are kept for retentionDays, and its cost for 400 days", async () => {
   const server = await start(scratchFolder());
   const { messageId } = await callerOf(server.url).send();
   await server.stop();
   using folder = await openDataFolder(server.data);
   const keptAfter = async (days: number) => {
     await folder.expire(Date.now() + days * dayMs, 30);
-    return [Boolean(folder.tables.messages.get(messageId)), readdirSync(join(server.data, "files")).length];
+    const tallies = await folder.ledger.tallies(accountOf("local"), "2000-01-01", "2999-01-01");
+    const files = readdirSync(join(server.data, "files"));
+    return [folder.tables.messages.get(messageId), files[0], tallies[0]].map(Boolean);
   };
-  expect(await keptAfter(29)).toEqual([true, 1]);
-  expect(await keptAfter(32)).toEqual([false, 0]);
+  expect(await keptAfter(29)).toEqual([true, true, true]);
+  expect(await keptAfter(32)).toEqual([false, false, true]);
+  expect(await keptAfter(402)).toEqual([false, false, false]);
 });
 
 test("a folder that a later release wrote is refused", async () => {

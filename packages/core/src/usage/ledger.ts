@@ -21,6 +21,8 @@ export interface Tally {
   models: { model: string; calls: number; nanoUsd: number }[];
 }
 
+export const usageKeptDays = 400;
+
 export interface Ledger {
   /** Does nothing if a charge with this id has been added. */
   add(charge: Charge): Promise<void>;

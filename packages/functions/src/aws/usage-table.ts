@@ -7,7 +7,7 @@ import {
   TransactWriteItemsCommand,
 } from "@aws-sdk/client-dynamodb";
 import { unmarshall } from "@aws-sdk/util-dynamodb";
-import { type Charge, type Ledger, nanoUsdOf, type Tally } from "@mediabus/core/usage/ledger";
+import { type Charge, type Ledger, nanoUsdOf, type Tally, usageKeptDays } from "@mediabus/core/usage/ledger";
 import * as z from "zod";
 import { dynamo, queryAll, toItem } from "./dynamo-table.ts";
 import { setting } from "./settings.ts";
@@ -16,7 +16,6 @@ const TableName = setting("USAGE_TABLE");
 
 /** An account's day is spread over so many partitions. It may be raised, but never lowered. */
 const shardCount = 16;
-const tallyDays = 400;
 /** Longer than a queue keeps the message that could bring a charge again. */
 const receiptDays = 30;
 const maxTries = 8;
@@ -84,7 +83,7 @@ function receiptOf({ id, day }: Charge): TransactWriteItem {
 function addition({ account, day, call }: Charge, shard: number): TransactWriteItem {
   const sums = call ? "#calls :one, #nanoUsd :nanoUsd" : "messages :one";
   const names = call && { "#calls": `calls ${call.model}`, "#nanoUsd": `nanoUsd ${call.model}` };
-  const values = { ":one": 1, ":ttl": ttlAfter(Date.parse(day), tallyDays), ":nanoUsd": call?.nanoUsd };
+  const values = { ":one": 1, ":ttl": ttlAfter(Date.parse(day), usageKeptDays), ":nanoUsd": call?.nanoUsd };
   return {
     Update: {
       TableName,

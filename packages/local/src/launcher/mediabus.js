@@ -37,11 +37,11 @@ async function refreshCheckout() {
 }
 
 /**
- * npm runs `npm start` in the package's folder, but the user names files from where they typed it.
+ * npm runs `npm start` and `npm run serve` in the package's folder, but the user names files from where they typed it.
  * @returns {void}
  */
 function returnToCallersFolder() {
   const { INIT_CWD, npm_lifecycle_event, npm_package_json } = process.env;
-  const isNpmStart = npm_lifecycle_event === "start" && npm_package_json === packagePath("package.json");
-  if (isNpmStart && INIT_CWD) process.chdir(INIT_CWD);
+  const isOurs = npm_package_json === packagePath("package.json");
+  if (isOurs && ["start", "serve"].includes(npm_lifecycle_event ?? "") && INIT_CWD) process.chdir(INIT_CWD);
 }

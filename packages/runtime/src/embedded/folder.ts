@@ -3,11 +3,11 @@ import type { Eraser } from "@mediabus/core/erase/stores";
 import type { Inbox } from "@mediabus/core/message/inbox";
 import type { TaskStore } from "@mediabus/core/music/ports";
 import type { ResultStore } from "@mediabus/core/storage/results";
-import type { Ledger } from "@mediabus/core/usage/ledger";
+import { type Ledger, usageKeptDays } from "@mediabus/core/usage/ledger";
 import { inboxOf, resultsOf } from "./buckets.ts";
 import { openDatabase, purgeLog } from "./database.ts";
 import { eraserOf } from "./eraser.ts";
-import { openLedger } from "./ledger.ts";
+import { deleteChargesBefore, openLedger } from "./ledger.ts";
 import { Objects } from "./objects.ts";
 import { openTables, type Tables, taskStoreOf } from "./tables.ts";
 
@@ -45,6 +45,7 @@ export async function openDataFolder(path: string): Promise<DataFolder> {
       for (const table of Object.values(tables)) table.expire(now);
       // A day later, so that no row outlives an object that it points to.
       await objects.deleteOlderThan(now - (retentionDays + 1) * dayMs);
+      deleteChargesBefore(database, now - usageKeptDays * dayMs);
       purgeLog(database);
     },
     purge: () => purgeLog(database),

@@ -31,3 +31,7 @@ export function openLedger(database: DatabaseSync): Ledger {
         ),
   };
 }
+
+export function deleteChargesBefore(database: DatabaseSync, time: number): void {
+  database.prepare("DELETE FROM charges WHERE day < date(?)").run(new Date(time).toISOString());
+}

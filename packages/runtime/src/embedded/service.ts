@@ -16,6 +16,7 @@ import { runMessages } from "./messages.ts";
 import { runTasks } from "./music.ts";
 import { openReaders, type Readers, type ToolSource } from "./readers.ts";
 import type { Setting } from "./setting.ts";
+import { collectSpentBuffers } from "./spent-buffers.ts";
 
 const sweepEveryMs = 10_000;
 const expireEveryMs = 3_600_000;
@@ -64,6 +65,7 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
     setInterval(inBackground, sweepEveryMs, messages.sweep),
     setInterval(inBackground, sweepEveryMs, tasks.sweep),
     setInterval(inBackground, expireEveryMs, expire),
+    collectSpentBuffers(),
   ];
 
   const indexes = { messageIndex: tables.messages.readIndex, taskIndex: tables.tasks.readIndex };
