@@ -1,4 +1,3 @@
-import type { ServiceFacts } from "@mediabus/core/api/http-shapes";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Address, hrefOf, useAddress } from "./address.ts";
@@ -52,7 +51,7 @@ function Shell({ keyComplaint }: { keyComplaint?: string }): VNode {
             {(facts) => (
               <>
                 <TryView service={facts} isShown={address.view === "try"} />
-                <View key={place} address={address} service={facts} />
+                <View key={place} address={address} />
               </>
             )}
           </OnceLoaded>
@@ -62,13 +61,13 @@ function Shell({ keyComplaint }: { keyComplaint?: string }): VNode {
   );
 }
 
-function View({ address, service }: { address: Address; service: ServiceFacts }): VNode | null {
+function View({ address }: { address: Address }): VNode | null {
   switch (address.view) {
     case "try":
       // That one is always there, to keep its draft and to take files that are dropped on any view.
       return null;
     case "message":
-      return <MessageView id={address.id} service={service} />;
+      return <MessageView id={address.id} />;
     case "history":
       return <HistoryView sessionKey={address.sessionKey} />;
     case "usage":

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { keepKey } from "./api/key.ts";
 import { getService } from "./api/routes.ts";
 import { useAction } from "./hooks/use-action.ts";
@@ -11,6 +11,8 @@ import { Title } from "./parts/title.tsx";
 export function KeyForm({ complaint }: { complaint?: string }): VNode {
   const [typed, setTyped] = useState("");
   const { isBusy, error, run } = useAction();
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => field.current?.focus(), []);
 
   function onSubmit(event: Event): void {
     event.preventDefault();
@@ -33,6 +35,7 @@ export function KeyForm({ complaint }: { complaint?: string }): VNode {
       <label class="field">
         Key
         <input
+          ref={field}
           type="password"
           required
           autocomplete="off"

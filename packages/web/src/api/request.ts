@@ -55,8 +55,13 @@ export async function requestText(path: string, request: Request = {}): Promise<
     .catch((error) => Promise.reject(signal?.aborted ? error : unreachable()));
   if (status < 300) return text;
   const refusal = refusalOf(status, text);
-  if (status === 401 && !request.key && currentKey()) forgetKey(refusal.message);
+  if (!request.key) forgetRefusedKey(refusal);
   throw refusal;
+}
+
+/** The page then asks for another. */
+export function forgetRefusedKey(error: unknown): void {
+  if (error instanceof ApiError && error.status === 401 && currentKey()) forgetKey(error.message);
 }
 
 /** The page comes from the server that it calls, so the two agree on each answer's shape. */

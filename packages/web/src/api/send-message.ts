@@ -1,7 +1,7 @@
 import type { MessageAccepted, PresignedUpload, ServiceFacts } from "@mediabus/core/api/http-shapes";
 import type { MessageOptions } from "@mediabus/core/message/options";
 import { size } from "../format.ts";
-import { headersOf, refusalOf, requestJson, unreachable } from "./request.ts";
+import { forgetRefusedKey, headersOf, refusalOf, requestJson, unreachable } from "./request.ts";
 
 export interface Draft {
   files: File[];
@@ -39,7 +39,12 @@ export async function sendMessage(draft: Draft, sending: Sending): Promise<strin
 
 async function sendForm(form: FormData, sending: Sending): Promise<MessageAccepted> {
   const target = { method: "POST", url: "v1/messages", headers: headersOf(sending) };
-  return JSON.parse(await upload(target, form, sending));
+  try {
+    return JSON.parse(await upload(target, form, sending));
+  } catch (error) {
+    forgetRefusedKey(error);
+    throw error;
+  }
 }
 
 async function sendUploads({ files, caption, sessionKey, options }: Draft, sending: Sending): Promise<MessageAccepted> {

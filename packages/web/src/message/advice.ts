@@ -11,7 +11,7 @@ const later = "Wait a little, then retry.";
 const byReason: Record<Reason, [title: string, remedy: string]> = {
   maxBytes: ["It is larger than the config allows", "Send a smaller file, or raise `maxBytes` and retry."],
   tooSmall: ["There is next to nothing in it", "Check that the whole file was saved, and send it again."],
-  noSpeech: ["No speech was heard", "Play it to check. If it is silent, look at the microphone that recorded it."],
+  noSpeech: ["No speech was heard", "Play it here to hear what arrived."],
   notSelected: ["Another file of its kind was read instead", "Or send it as a message of its own."],
   disabled: ["This kind of file is turned off", "Remove its `enabled: false` from the config, and retry."],
   scope: ["The config does not allow it in this chat", "Change the `scope` of its kind, and retry."],
@@ -51,6 +51,6 @@ export function partialAdvice({ gaps, attempts }: AttachmentResult): Advice {
   const mayPass = gaps?.length || attempts.some(({ outcome }) => outcome === "failed");
   const remedy = mayPass
     ? "Retry reads only what is missing."
-    : "If a limit was reached, raise it in the config and retry, or send the rest as a file of its own. If the file is damaged, send a whole copy.";
+    : "If a limit was reached, raise it and retry. If the file is damaged, send a whole copy.";
   return { title: "Part of it is missing", remedy };
 }

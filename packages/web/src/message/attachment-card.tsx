@@ -1,10 +1,8 @@
-import type { MessageDetail, ServiceFacts } from "@mediabus/core/api/http-shapes";
+import type { MessageDetail } from "@mediabus/core/api/http-shapes";
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import type { VNode } from "preact";
-import { goTo } from "../address.ts";
 import { download, downloadText, type LinkedFile, linkedFile } from "../api/linked-file.ts";
 import { getMessage, getSubtitles } from "../api/routes.ts";
-import { sendMessage } from "../api/send-message.ts";
 import { clock, count, languageName, size } from "../format.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { Attempts } from "../parts/attempts.tsx";
@@ -18,12 +16,11 @@ import { Verdict } from "./verdict.tsx";
 interface AttachmentCardProps {
   message: MessageDetail;
   attachment: AttachmentResult;
-  service: ServiceFacts;
 }
 
-export function AttachmentCard({ message, attachment, service }: AttachmentCardProps): VNode {
+export function AttachmentCard({ message, attachment }: AttachmentCardProps): VNode {
   const { index, kind, outcome, partial, reason, text, segments, attempts } = attachment;
-  const { isBusy, error, run } = useAction();
+  const { error, run } = useAction();
   const filename = message.filenames[index] ?? "file";
   const file = fileOf(message, index);
   const tone = partial ? "partial" : outcome;
@@ -31,15 +28,6 @@ export function AttachmentCard({ message, attachment, service }: AttachmentCardP
   async function downloadSubtitles(format: string): Promise<void> {
     const subtitles = await getSubtitles(message.messageId, index, format);
     downloadText(subtitles, `${filename.replace(/(?<=.)\.\w+$/, "")}.${format}`);
-  }
-
-  async function sendAlone({ renew }: LinkedFile): Promise<void> {
-    const response = await fetch(await renew());
-    if (!response.ok) throw new Error("The file could not be fetched. Send it again from your own copy.");
-    const files = [new File([await response.blob()], filename)];
-    const { caption, sessionKey } = message;
-    const id = await sendMessage({ files, caption, sessionKey, options: { audio: { words: true } } }, { service });
-    goTo({ view: "message", id });
   }
 
   return (
@@ -84,14 +72,7 @@ export function AttachmentCard({ message, attachment, service }: AttachmentCardP
       </header>
       <div class="remarks stack">
         <ErrorNotice error={error} />
-        <Verdict attachment={attachment}>
-          {reason === "notSelected" && file && (
-            <button type="button" class="button small" onClick={() => run(() => sendAlone(file))}>
-              {isBusy && <Icon name="busy" />}
-              Read it on its own
-            </button>
-          )}
-        </Verdict>
+        <Verdict attachment={attachment} />
       </div>
       {(outcome === "ok" || reason === "noSpeech") && <Reading attachment={attachment} file={file} />}
       <Attempts attempts={attempts} />
@@ -119,7 +100,7 @@ function factsOf({
     pageCount && count(pageCount, "page"),
     language && languageName(language),
     bytes !== undefined && size(bytes),
-    model ? `read by ${model}` : contentType,
+    model ? `read by ${model === "picture" || model === "document" ? `the ${model} engine` : model}` : contentType,
     cached && "reused",
   ];
   return facts.filter(Boolean).join(" · ");

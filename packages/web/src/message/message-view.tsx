@@ -1,4 +1,4 @@
-import type { MessageDetail, ServiceFacts } from "@mediabus/core/api/http-shapes";
+import type { MessageDetail } from "@mediabus/core/api/http-shapes";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { goTo } from "../address.ts";
@@ -20,7 +20,7 @@ import { adviceFor } from "./advice.ts";
 import { AttachmentCard } from "./attachment-card.tsx";
 import { isAtWork, statusesOf, titleOf } from "./status.ts";
 
-export function MessageView({ id, service }: { id: string; service: ServiceFacts }): VNode {
+export function MessageView({ id }: { id: string }): VNode {
   const loaded = useLoaded((load) => getMessage(id, load), [id], isAtWork);
   const retry = useAction();
 
@@ -71,11 +71,7 @@ export function MessageView({ id, service }: { id: string; service: ServiceFacts
               {message.caption}
             </blockquote>
           )}
-          {isAtWork(message) ? (
-            <AtWork {...message} />
-          ) : (
-            <Result key={message.run} message={message} service={service} />
-          )}
+          {isAtWork(message) ? <AtWork {...message} /> : <Result key={message.run} message={message} />}
         </>
       )}
     </OnceLoaded>
@@ -84,7 +80,7 @@ export function MessageView({ id, service }: { id: string; service: ServiceFacts
 
 function AtWork({ state, run, createdAt, progress: { done, total } }: MessageDetail): VNode {
   const isCounted = state === "running" && total > 1;
-  const counted = isCounted ? `${done} of ${total} parts are done. ` : "";
+  const counted = isCounted ? `${done} of ${total} steps are done. ` : "";
   return (
     <Working
       title={state === "queued" ? "Waiting for its turn" : "Reading"}
@@ -95,7 +91,7 @@ function AtWork({ state, run, createdAt, progress: { done, total } }: MessageDet
   );
 }
 
-function Result({ message, service }: { message: MessageDetail; service: ServiceFacts }): VNode | null {
+function Result({ message }: { message: MessageDetail }): VNode | null {
   const { result } = message;
   if (!result) return null;
   if ("reason" in result) {
@@ -109,7 +105,7 @@ function Result({ message, service }: { message: MessageDetail; service: Service
   return (
     <>
       {result.attachments.map((attachment) => (
-        <AttachmentCard key={attachment.index} message={message} attachment={attachment} service={service} />
+        <AttachmentCard key={attachment.index} message={message} attachment={attachment} />
       ))}
       <Raw summary="What your agent reads" name="body" text={() => result.body} />
       <Raw summary="The whole event, as JSON" name="JSON" text={() => JSON.stringify(result, null, 2)} />

@@ -18,7 +18,9 @@ export function statusesOf({ state, statusLine = "" }: MessageSummary): (Status 
     tone: share ? "partial" : (outcome as Tone),
     label: `${kind} ${share}${outcome}`,
   }));
-  return statuses.length > 0 ? statuses : [{ tone: "skipped", label: "no files" }];
+  if (statuses.length === 0) return [{ tone: "skipped", label: "no files" }];
+  // The chosen files of a kind and the rest of it may have ended alike.
+  return [...new Map(statuses.map((status) => [status.label, status])).values()];
 }
 
 export function titleOf({ filenames, caption }: { filenames: string[]; caption?: string }): string {

@@ -1,16 +1,10 @@
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { Notice, Sentence } from "../parts/notice.tsx";
 import { adviceFor, partialAdvice } from "./advice.ts";
 
-/** What is missing of an attachment, why, and what to do. `children` are buttons that do it. */
-export function Verdict({
-  attachment,
-  children,
-}: {
-  attachment: AttachmentResult;
-  children?: ComponentChildren;
-}): VNode | null {
+/** What is missing of an attachment, why, and what to do. */
+export function Verdict({ attachment }: { attachment: AttachmentResult }): VNode | null {
   const { outcome, partial, reason, message, warnings = [] } = attachment;
   const sentences = [...(message ? [message] : []), ...warnings].map((text, index) => (
     <Sentence key={index} text={text} />
@@ -22,7 +16,6 @@ export function Verdict({
     <Notice tone={outcome === "ok" ? "partial" : outcome} title={title}>
       {sentences}
       <Sentence text={remedy} />
-      {children}
     </Notice>
   );
 }

@@ -26,21 +26,21 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
   const [src, setSrc] = useState(file?.url);
   const [trouble, setTrouble] = useState(file ? undefined : "The file itself is not kept here.");
   const [, setSnapshot] = useState({});
-  const history = useRef({ hasLoaded: false, renewedAt: 0 });
+  const history = useRef({ hasLoaded: false, wasPlaying: false, renewedAt: 0 });
   const refresh = (): void => setSnapshot({});
   const isPlaying = media?.paused === false;
 
   /** A long recording outlasts its link, so a file that has played gets a new one and goes on where it was. */
   async function recover(media: HTMLMediaElement): Promise<void> {
-    const { hasLoaded, renewedAt } = history.current;
+    const { hasLoaded, wasPlaying, renewedAt } = history.current;
     if (!hasLoaded) return setTrouble("This browser cannot play this file.");
-    const { currentTime, paused } = media;
+    const { currentTime } = media;
     const url = Date.now() - renewedAt > renewalPauseMs && (await file?.renew().catch(() => undefined));
     history.current.renewedAt = Date.now();
     if (!url) return setTrouble("The playing broke off. Reload the page to try again.");
     const resume = (): void => {
       media.currentTime = currentTime;
-      if (!paused) play();
+      if (wasPlaying) play();
     };
     media.addEventListener("loadedmetadata", resume, { once: true });
     if (url === media.src) media.load();
@@ -65,6 +65,11 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
       refresh();
     };
     for (const type of [...changes, "loadedmetadata"]) media.addEventListener(type, noteLoading, gone);
+    // By the time of an `error`, Chromium has already set `paused`. Its `pause` event comes later.
+    const notePlaying = ({ type }: Event): void => {
+      history.current.wasPlaying = type === "play";
+    };
+    for (const type of ["play", "pause"]) media.addEventListener(type, notePlaying, gone);
     media.addEventListener("error", () => recover(media), gone);
     // Either may have happened before this effect.
     noteLoading();

@@ -4,7 +4,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { goTo } from "../address.ts";
 import { newIdempotencyKey } from "../api/request.ts";
 import { sendMessage } from "../api/send-message.ts";
-import { percent, size } from "../format.ts";
+import { percent } from "../format.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { Icon, Tile } from "../parts/icon.tsx";
 import { ErrorNotice } from "../parts/notice.tsx";
@@ -24,6 +24,7 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
   const [complaint, setComplaint] = useState<string>();
   const [upload, setUpload] = useState<{ share: number; cancel(): void }>();
   const [sending, recording] = [useAction(), useAction()];
+  const uploading = sending.isBusy ? upload : undefined;
   const picker = useRef<HTMLInputElement>(null);
   // Sending the same draft again, after an answer was lost, makes no second message.
   const idempotencyKey = useMemo(newIdempotencyKey, [files, fields]);
@@ -62,6 +63,10 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
 
   function onSubmit(event: Event): void {
     event.preventDefault();
+    if (uploading) {
+      uploading.cancel();
+      return;
+    }
     const obstacle = obstacleTo(files, recording.isBusy);
     setComplaint(obstacle);
     if (!obstacle) sending.run(send);
@@ -72,7 +77,7 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
     <div class="narrow stack loose">
       <div class="intro">
         <Title text="Turn any file into text" />
-        <p>Send a voice note, a picture, a video or a document, and see what your bot would read.</p>
+        <p>Send what your users would send, and see what your bot would read.</p>
       </div>
       <form class="card padded stack" onSubmit={onSubmit}>
         <fieldset class="stack" disabled={sending.isBusy}>
@@ -80,7 +85,7 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
             <Tile name="upload" />
             <p>
               <strong>Drop or paste files here</strong>
-              <span class="muted">Up to {size(service.maxUploadBytes)} each</span>
+              <span class="muted">Recordings, photos, videos, PDFs and office files</span>
             </p>
             <div class="row">
               <button type="button" class="button" onClick={() => picker.current?.click()}>
@@ -106,19 +111,22 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
           <DraftFields fields={fields} onChange={setFields} />
         </fieldset>
         <ErrorNotice error={complaint ?? sending.error} />
-        {sending.isBusy && upload ? (
-          <div class="row uploading">
-            <span class="figures">Uploading {percent(upload.share)}</span>
-            <ProgressBar label="Upload" share={upload.share} />
-            <button type="button" class="button" onClick={upload.cancel}>
-              Cancel
-            </button>
-          </div>
-        ) : (
-          <button type="submit" class="button primary large">
-            {files.length > 1 ? `Read ${files.length} files` : "Read it"}
+        <div class="row sending">
+          {uploading && (
+            <>
+              <span class="figures">Uploading {percent(uploading.share)}</span>
+              <ProgressBar label="Upload" share={uploading.share} />
+            </>
+          )}
+          {/* One button for both, so that it keeps the focus. A double click must not cancel. */}
+          <button
+            type="submit"
+            class={uploading ? "button" : "button primary large"}
+            onClick={(event) => event.detail > 1 && event.preventDefault()}
+          >
+            {uploading ? "Cancel" : `Read ${files.length > 1 ? `${files.length} files` : "it"}`}
           </button>
-        )}
+        </div>
       </form>
     </div>
   );
