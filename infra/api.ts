@@ -35,7 +35,7 @@ export function runOperations(stack: Stack): Statement[] {
     query(usage),
     sendTo(uploads),
     ...readObjects(inbox, "attachments"),
-    writeObjects(results, "work"),
+    writeObjects(results, "work/reference-images"),
     ...eraseMessages(stack),
     deleteObjects(results, "tracks"),
     deleteRows(tasks),

@@ -74,12 +74,15 @@ describe("OpenAI's SDK for Node", () => {
     expect(cut.data.text).toMatch(/^The weather/);
     expect(cut.response.headers.get("mediabus-partial")).toBe("true");
     expect(cut.response.headers.get("mediabus-warning")).toMatch(/\w+ \w+/);
+    const id = cut.response.headers.get("mediabus-message-id");
+    const subtitles = await caller.request("GET", `/v1/messages/${id}/attachments/0/subtitles`);
+    expect(subtitles.headers.get("mediabus-partial")).toBe("true");
     expect((await transcribe().asResponse()).headers.has("mediabus-partial")).toBe(false);
   });
 
   test.each([
     ["a picture", async () => fileAt(await fixture("photo.jpg"), "note.mp3"), "unsupported"],
-    ["a video with no sound", async () => fileAt(await fixture("mute-video.mp4")), expect.any(String)],
+    ["a video with no sound", async () => fileAt(await fixture("mute-video.mp4")), "unsupported"],
     ["an empty file", async () => new File([], "note.ogg"), "tooSmall"],
     [
       "a recording's first bytes",

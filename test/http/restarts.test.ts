@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { setTimeout as sleep } from "node:timers/promises";
 import { accountOf } from "@mediabus/core/usage/ledger";
 import { openDataFolder } from "@mediabus/runtime/embedded/folder";
 import { afterAll, expect, test, vi } from "vitest";
-import { runCli } from "../support/cli.ts";
+import { cliPath, runCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import { startServe } from "../support/serve.ts";
 import { vendorText } from "../support/vendor-replies.ts";
@@ -42,6 +43,33 @@ test("a day for which no server ran does not count towards a deadline", async ()
   }
   vendors.hung.delete(word);
   expect((await resultAfterStart(cwd, messageId)).transcript).toBe(vendorText.transcript);
+});
+
+test("a track that was made while no server ran is fetched, though its task is overdue", async () => {
+  const [cwd, prompt] = [scratchFolder(), `${randomUUID()} comfy:running`];
+  await using first = await start(cwd);
+  const { taskId } = await callerOf(first.url).ok("POST", "/v1/music", { prompt, model: "comfy" });
+  await vi.waitUntil(() => vendors.music.jobOf(prompt), 30_000);
+  await first.kill();
+  {
+    using folder = await openDataFolder(first.data);
+    const task = folder.tables.tasks.get(taskId);
+    const yesterday = Date.now() - dayMs;
+    const sent = { ...task.sent, deadline: yesterday };
+    folder.tables.tasks.put({ ...task, sent, deadlineAt: new Date(yesterday).toISOString() });
+  }
+  vendors.music.jobs.set(vendors.music.jobOf(prompt), "success");
+  await using second = await start(cwd);
+  const task = await callerOf(second.url).ok("GET", `/v1/music/${taskId}?wait=40`);
+  expect([task.state, vendors.music.payees(prompt)]).toEqual(["succeeded", ["comfy"]]);
+});
+
+test("Ctrl-C still stops a server cleanly after a full garbage collection", async () => {
+  const collecting = "data:text/javascript,setInterval(gc, 200).unref()";
+  const command = [process.execPath, "--expose-gc", "--import", collecting, cliPath];
+  const server = await startServe({ cwd: scratchFolder(), config: vendors.config, env: vendors.keys, command });
+  await sleep(1000);
+  expect((await server.stop()).code).toBe(0);
 });
 
 test("a job that is cut off five times ends as crashed", async () => {

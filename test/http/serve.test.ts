@@ -80,6 +80,7 @@ describe("on loopback, with no key", () => {
     [{ origin: "https://example.com" }, 403],
     [{ origin: "null" }, 403],
     [{ origin: "http://127.0.0.1" }, 403],
+    [{ "x-forwarded-for": "192.0.2.1" }, 403],
     [{ origin: open.url }, 200],
     [{ host: "localhost:8780" }, 200],
   ])("the headers %o give %i", async (headers, status) => {

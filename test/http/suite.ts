@@ -108,6 +108,7 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       ["a file: URL", { MediaUrls: ["file:///etc/hostname"] }, /http/],
       ["a tenant", { MediaUrls: ["https://example.com/a"], Tenant: "another" }, /Tenant/],
       ["a model", { MediaUrls: ["https://example.com/a"], ActiveModel: "openai/o9" }, /ActiveModel/],
+      ["a model for speech", { MediaUrls: ["https://example.com/a"], SpeechOnly: { model: "openai/o9" } }, /model/],
       ["a misspelt field", formOf({ file: new File(["a"], "a"), captoin: "Hi" }), /captoin/],
       ["options that are no JSON", formOf({ file: new File(["a"], "a"), options: "de" }), /must be JSON/],
       ["a file's name for the file", formOf({ file: "note.oga" }), /file=@/],
@@ -217,6 +218,17 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       expect(erased).toMatchObject({ done: true, counts: { messages: 2, tasks: 1 } });
       expect((await stranger.request("GET", `/v1/messages/${same.messageId}`)).status).toBe(200);
     });
+  });
+
+  test("erasing a tenant also removes its uploads that nothing names, and no other tenant's", async () => {
+    const leaver = await newTenant();
+    const file = await fileAt(note);
+    const [stray, kept] = await Promise.all([leaver, own].map((caller) => caller.upload(file)));
+    const erase = () => leaver.ok("POST", "/v1/erase", { tenant: leaver.tenant });
+    expect([await erase(), await erase()]).toMatchObject([{ done: false, counts: { objects: 1 } }, { done: true }]);
+    const named = await leaver.request("POST", "/v1/messages", { MediaPaths: [stray] });
+    expect(named).toMatchObject(refusal(400, "badRequest", /has not arrived/));
+    await own.ok("POST", "/v1/messages?wait=40", { MediaPaths: [kept] });
   });
 
   test("the page needs no key, and no other origin may read an answer", async () => {

@@ -5,6 +5,7 @@ import { Refusal } from "./errors.ts";
 
 /** Whose everything is that comes with no key. */
 const localTenant = "local";
+const proxyHeaders = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via"];
 
 /** Where no key is needed, one that is not ours is ignored, since OpenAI's clients will not start without one. */
 export async function tenantOf(http: Context, { keys }: Backend, isKeyOptional: boolean): Promise<string> {
@@ -28,6 +29,9 @@ export function refuseOtherSites(origins: readonly string[]): MiddlewareHandler 
     if (!own || !isLoopback(own.hostname)) {
       const advice = "Call it as 127.0.0.1 or localhost, or start it with --require-key.";
       throw new Refusal(403, "auth", `This server needs no key, so it answers to no other host name. ${advice}`);
+    }
+    if (proxyHeaders.some((name) => http.req.header(name))) {
+      throw new Refusal(403, "auth", "This server needs no key, so it answers no proxy. Start it with --require-key.");
     }
     const origin = http.req.header("origin");
     if (origin !== undefined && origin !== own.origin && !origins.includes(origin)) {

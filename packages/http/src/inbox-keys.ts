@@ -1,21 +1,16 @@
 import { randomUUID } from "node:crypto";
+import { type SendingWay, sentFilesFolder } from "@mediabus/core/api/sent-files";
 import { Failure } from "@mediabus/core/failure";
 import { attachmentKey } from "@mediabus/core/message/attachment-path";
-import { tenantKeyOf } from "@mediabus/core/tenant";
 import type { Call } from "./route.ts";
 
 /** Even at four bytes each, a key stays within S3's limit and a hundred of them within a manifest. */
 const maxNameChars = 150;
 
-/** `uploads` are those that a caller may name later. */
-type Folder = "forms" | "uploads";
-
-const folderOf = (folder: Folder, tenant: string): string => `attachments/http/${folder}/${tenantKeyOf(tenant)}/`;
-
 /** It ends in the sender's name for the file, as far as that can be part of a path. */
-export function newFileKey(folder: Folder, tenant: string, filename = ""): string {
+export function newFileKey(way: SendingWay, tenant: string, filename = ""): string {
   const name = [...filename.replace(/[\p{Cc}\\/?]/gu, "_").toWellFormed()].slice(-maxNameChars).join("").trim();
-  return `${folderOf(folder, tenant)}${randomUUID()}/${/^\.*$/.test(name) ? "file" : name}`;
+  return `${sentFilesFolder(way, tenant)}${randomUUID()}/${/^\.*$/.test(name) ? "file" : name}`;
 }
 
 export function pathOf(key: string, versionId: string | undefined): string {
@@ -24,7 +19,7 @@ export function pathOf(key: string, versionId: string | undefined): string {
 
 /** The one kind of path that a caller may name: an upload of their own, which must have arrived. */
 export async function ownUpload({ backend: { inbox }, tenant }: Call, uri: string): Promise<string> {
-  const folder = folderOf("uploads", tenant);
+  const folder = sentFilesFolder("uploads", tenant);
   if (!uri.startsWith(inbox.uriOf(folder))) {
     throw new Failure(
       "badRequest",

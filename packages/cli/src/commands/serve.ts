@@ -63,7 +63,7 @@ async function serveUntilInterrupted(flags: ServeFlags, invocation: Invocation):
   const interrupted = trapInterrupts();
   terminal.print({ url: listener.url }, readyView(listener.url, data, isKeyOptional));
   // Ctrl-C also ends ffmpeg and the engines. The folder is closed at once, before that can be stored as a failure.
-  await aborted(interrupted, listener);
+  await aborted(interrupted, interrupted);
 }
 
 async function toolSource(config: Config, terminal: Terminal): Promise<ToolSource> {

@@ -1,5 +1,6 @@
 import { type Operation, parseArguments } from "../api/envelope.ts";
 import { EraseArguments, type Erased } from "../api/erase-operation.ts";
+import { sendingWays, sentFilesFolder } from "../api/sent-files.ts";
 import { Failure } from "../failure.ts";
 import { type FindServices, findMessages } from "../message/find.ts";
 import type { MessageRow } from "../message/message-row.ts";
@@ -48,7 +49,18 @@ async function erase(target: EraseArguments, caller: string | undefined, service
   await eraseEach("tasks", tasks.rows, (row) => eraseTask(row, services));
   await eraseEach("messages", stopped, (row) => eraseMessage(row, services));
   const isPageDone = counts.messages === messages.rows.length && counts.tasks === tasks.rows.length;
-  return { done: isPageDone && !messages.cursor && !tasks.cursor, counts };
+  if (!isPageDone || messages.cursor || tasks.cursor) return { done: false, counts };
+
+  const { messageId, sessionKey, tenant } = target;
+  const isWholeTenant = tenant && !messageId && !sessionKey && (caller ?? tenant) === tenant;
+  const strays = isWholeTenant ? await eraseSentFiles(tenant, services) : 0;
+  return { done: strays === 0, counts: { ...counts, objects: counts.objects + strays } };
+}
+
+/** Those that are left were uploaded and never named. Gives how many this call took on. */
+async function eraseSentFiles(tenant: string, { eraser }: EraseServices): Promise<number> {
+  const keys = await Promise.all(sendingWays.map((way) => eraser.uploadKeys(sentFilesFolder(way, tenant), limit)));
+  return (await mapFewAtOnce(keys.flat(), (key) => eraser.upload(key, undefined))).length;
 }
 
 async function findTargets(

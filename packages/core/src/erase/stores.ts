@@ -18,6 +18,8 @@ export interface Eraser extends Remover {
   upload(key: string, versionId: string | undefined): Promise<void>;
   /** Unless it has changed since it was read. */
   lock(lock: SessionRow): Promise<void>;
+  /** The first keys in the inbox that start so, from at most `limit` versions. */
+  uploadKeys(prefix: string, limit: number): Promise<string[]>;
   resultKeys(prefix: string): Promise<string[]>;
   /** Of every run. */
   jobsOf(messageId: string): Promise<JobRow[]>;

@@ -8,7 +8,7 @@ import { type Candidate, type MusicRequest, scheduled, type TaskRow } from "./ta
 import { errorOf, turnedToNext } from "./transitions.ts";
 
 /** On top of the candidates' timeouts: for queueing, retried steps and leases. */
-const deadlineSlackMs = 15 * 60_000;
+export const deadlineSlackMs = 15 * 60_000;
 
 /** Throws a `Failure` if no candidate could serve the request. */
 export function newTask(

@@ -40,6 +40,11 @@ export const eraser: Eraser = {
       if (!(error instanceof ConditionalCheckFailedException)) throw error;
     });
   },
+  async uploadKeys(Prefix, MaxKeys) {
+    const page = await s3.send(new ListObjectVersionsCommand({ Bucket: inbox.bucket, Prefix, MaxKeys }));
+    const listed = [...(page.Versions ?? []), ...(page.DeleteMarkers ?? [])];
+    return [...new Set(listed.flatMap(({ Key }) => Key ?? []))];
+  },
   resultKeys,
   jobsOf: (messageId) =>
     Array.fromAsync(

@@ -10,6 +10,8 @@ import { isWebUrl, ownUpload, pathOf } from "../inbox-keys.ts";
 import { type Call, idempotencyKeyOf } from "../route.ts";
 import { Sending } from "../sending.ts";
 
+const configDecides = "The server's config decides which models read.";
+
 const optionsAsJson = z.string().transform((text, context): unknown => {
   try {
     return JSON.parse(text);
@@ -43,6 +45,7 @@ export const CallersManifest = z
     Metadata: z.record(z.string(), z.unknown()),
     Options: MessageOptions,
     IdempotencyKey: z.string(),
+    SpeechOnly: z.strictObject({}).describe("Reads a video for its sound alone."),
   })
   .partial();
 
@@ -72,7 +75,8 @@ async function acceptManifest(call: Call, sending: Sending, idempotencyKey?: str
   const { context, attachments, ...manifest } = parseManifest(await shortBodyOf(call.http.req.raw));
   if (context.tenant !== undefined && context.tenant !== call.tenant)
     throw notOverHttp("Tenant", "The key decides it.");
-  if (manifest.activeModel) throw notOverHttp("ActiveModel", "The server's config decides which models read.");
+  if (manifest.activeModel) throw notOverHttp("ActiveModel", configDecides);
+  if (manifest.speechOnly?.model) throw notOverHttp("SpeechOnly.model", configDecides);
   if (attachments.some(({ privateUrl }) => privateUrl)) throw notOverHttp("PrivateUrls", "Put each URL in MediaUrls.");
   if (attachments.some(({ url }) => url && !isWebUrl(url))) {
     throw new Failure("badRequest", "Each of MediaUrls must start with http:// or https://.");

@@ -7,6 +7,7 @@ import { mapFewAtOnce } from "@mediabus/core/storage/few-at-once";
 import * as z from "zod";
 import { Refusal } from "../errors.ts";
 import { ListQuery, WaitQuery } from "../queries.ts";
+import { setReadingHeaders } from "../reading-headers.ts";
 import { idempotencyKeyOf, json, operate, pathPart, type Route, route } from "../route.ts";
 import { subtitleFormats, subtitlesOf } from "../subtitles.ts";
 import { acceptMessage, CallersManifest, MessageForm } from "./accept.ts";
@@ -72,6 +73,7 @@ export const messageRoutes: Route[] = [
       const attachments = result && "attachments" in result ? result.attachments : [];
       const attachment = attachments.find(({ index }) => String(index) === pathPart(call, "index"));
       if (!attachment?.segments?.length) throw new Failure("notFound", "This attachment has no timed transcript.");
+      setReadingHeaders(call.http, attachment);
       return subtitlesOf(call.http, attachment.segments, format);
     },
   }),

@@ -2,19 +2,17 @@ import type { Entry } from "@mediabus/core/chain/entry";
 import { resolveChain } from "@mediabus/core/chain/resolve";
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import { Failure } from "@mediabus/core/failure";
-import { shorten } from "@mediabus/core/text";
 import * as z from "zod";
 import { parsed, Refusal } from "../errors.ts";
 import { receiveForm } from "../form.ts";
 import { pathOf } from "../inbox-keys.ts";
 import { endedMessage, resultOf } from "../messages/own-message.ts";
+import { setReadingHeaders } from "../reading-headers.ts";
 import { type Call, json, type Route, route } from "../route.ts";
 import { Sending } from "../sending.ts";
 import { answerWith, Transcription } from "./answers.ts";
 import { audioOptionsOf, referenceTo, TranscriptionForm } from "./request.ts";
 import { transcriptOf } from "./transcript.ts";
-
-const maxWarningChars = 1000;
 
 const Model = z.object({ id: z.string(), object: z.literal("model"), created: z.int(), owned_by: z.string() });
 
@@ -38,7 +36,7 @@ export const openAiRoutes: Route[] = [
       call.http.header("mediabus-message-id", messageId);
       const attachment = await readingOf(call, messageId);
       const transcript = transcriptOf(attachment);
-      for (const [name, value] of Object.entries(headersOf(attachment))) call.http.header(name, value);
+      setReadingHeaders(call.http, attachment);
       return answerWith(call.http, transcript, form);
     },
   }),
@@ -92,14 +90,4 @@ async function readingOf(call: Call, messageId: string): Promise<AttachmentResul
   // Sending it again would only start the same work again.
   call.http.header("x-should-retry", "false");
   throw new Refusal(504, "timeout", `The transcript is not ready yet. GET /v1/messages/${messageId} will have it.`);
-}
-
-function headersOf({ partial, model, warnings }: AttachmentResult): Record<string, string | undefined> {
-  // A header holds only ASCII.
-  const escaped = (text: string): string => shorten(text, maxWarningChars).replace(/[^ -$&-~]+/g, encodeURIComponent);
-  return {
-    "mediabus-model": model && escaped(model),
-    "mediabus-partial": partial ? "true" : undefined,
-    "mediabus-warning": warnings && escaped(warnings.join(" ")),
-  };
 }

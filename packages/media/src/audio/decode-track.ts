@@ -1,4 +1,4 @@
-import { orFailure } from "@mediabus/core/failure";
+import { Failure, orFailure } from "@mediabus/core/failure";
 import { DecoderLog, verbosely } from "../decoder-log.ts";
 import { ffmpeg, type Source } from "../ffmpeg.ts";
 import { maxSeconds, tooLong } from "../limits.ts";
@@ -74,6 +74,9 @@ export async function decodeTrack(
     const { stderr } = await ffmpeg({ source, inputOptions, args, onOutput, onLog }, stoppable);
     const { seconds, hasGaps, cancels } = writer;
     return { ...writer.finish(), endSeconds: seconds + (origin ?? 0), hasGaps, cancels, log, complaints: stderr };
+  } catch (error) {
+    const isMute = error instanceof Failure && log.hasOtherStreams && log.soundTrackCount === 0;
+    throw isMute ? new Failure("unsupported", "The file has no sound track.") : error;
   } finally {
     stop.abort();
     await lookAhead;

@@ -100,7 +100,7 @@ async function decodePieces(
     if (++count > maxPieces) break;
     const decoded = await orFailure(decodePiece(piece, { separateChannels, isFirst: count === 1 }, workspace));
     if (decoded instanceof Failure) {
-      if (decoded.reason !== "unreadable") throw decoded;
+      if (!["unreadable", "unsupported"].includes(decoded.reason)) throw decoded;
       refusals.push(decoded);
       continue;
     }

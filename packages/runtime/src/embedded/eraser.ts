@@ -4,6 +4,8 @@ import type { Objects } from "./objects.ts";
 import { idOfJob, type Tables } from "./tables.ts";
 
 export function eraserOf({ jobs, memos, sessions }: Tables, objects: Objects): Eraser {
+  const keysOf = (uriOf: (key: string) => string, prefix: string): string[] =>
+    objects.startingWith(uriOf(prefix)).map(({ uri }) => uri.slice(uriOf("").length));
   return {
     result: (key) => objects.delete(resultUri(key)),
     upload: (key) => objects.delete(inboxUri(key)),
@@ -12,8 +14,8 @@ export function eraserOf({ jobs, memos, sessions }: Tables, objects: Objects): E
     async lock({ taskId, revision }) {
       if (sessions.get(taskId)?.revision === revision) sessions.delete(taskId);
     },
-    resultKeys: async (prefix) =>
-      objects.startingWith(resultUri(prefix)).map(({ uri }) => uri.slice(resultUri("").length)),
+    uploadKeys: async (prefix, limit) => keysOf(inboxUri, prefix).slice(0, limit),
+    resultKeys: async (prefix) => keysOf(resultUri, prefix),
     jobsOf: async (messageId) => jobs.startingWith(`${messageId}/`),
     // The first release had no such folder.
     earlyMemos: async () => [],

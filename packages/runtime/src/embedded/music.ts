@@ -1,12 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Operation } from "@mediabus/core/api/envelope";
+import { isActive } from "@mediabus/core/events/music-task";
 import { keysSetIn } from "@mediabus/core/keys";
+import { deadlineSlackMs } from "@mediabus/core/music/new-task";
 import { taskOperations } from "@mediabus/core/music/operations";
 import { announceTask } from "@mediabus/core/music/outbox";
 import type { Executions } from "@mediabus/core/music/ports";
 import { stepTask } from "@mediabus/core/music/step";
 import type { StepServices } from "@mediabus/core/music/step-services";
 import { sweepTask } from "@mediabus/core/music/sweep";
+import { revise } from "@mediabus/core/storage/table";
 import { catalog } from "../catalog.ts";
 import { musicConnector } from "../connect-music.ts";
 import { inboxImageSource } from "../image-source.ts";
@@ -18,7 +21,8 @@ const leaseMs = 3000;
 
 export interface TaskRunner {
   operations: Record<string, Operation>;
-  /** Also takes up what the last process left unfinished. */
+  /** Takes up what the last process left unfinished. */
+  resume(): void;
   sweep(): void;
 }
 
@@ -33,6 +37,11 @@ export function runTasks({ folder, config, env, telemetry, inBackground }: Setti
   };
   const services = { ...steps, bus: noBus, executions: loops(steps, inBackground) };
   tables.tasks.watch((task) => task.owed.length > 0 && inBackground(() => announceTask(task, services)));
+  function sweep(): void {
+    for (const { taskId } of tables.tasks.where("row->>'dueAt' <= ?", new Date().toISOString())) {
+      inBackground(() => sweepTask(taskId, services));
+    }
+  }
   return {
     operations: taskOperations({
       ...steps,
@@ -42,11 +51,15 @@ export function runTasks({ folder, config, env, telemetry, inBackground }: Setti
       images: inboxImageSource(config, env, folder),
       waitForEnd: async (task) => task,
     }),
-    sweep() {
-      for (const { taskId } of tables.tasks.where("row->>'dueAt' <= ?", new Date().toISOString())) {
-        inBackground(() => sweepTask(taskId, services));
+    resume() {
+      // A track may have been paid for and made while no server ran, so even an overdue task gets time to fetch it.
+      const deadlineAt = new Date(Date.now() + deadlineSlackMs).toISOString();
+      for (const task of tables.tasks.where("row->>'dueAt' IS NOT NULL AND row->>'deadlineAt' < ?", deadlineAt)) {
+        if (isActive(task)) tables.tasks.put(revise({ ...task, deadlineAt }));
       }
+      sweep();
     },
+    sweep,
   };
 }
 
