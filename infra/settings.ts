@@ -21,5 +21,7 @@ export function settingsOf(stack: Stack): Record<string, $util.Input<string>> {
     MEDIABUS_BUS_NAME: stack.bus.name,
     MEDIABUS_STATE_MACHINE_ARN: stack.machineArn,
     MEDIABUS_KEY_PREFIX: stack.keys.prefix,
+    // This wins over the image's own, and Tesseract reads where PP-OCR's models are not found.
+    ...(stack.ocr === "tesseract" && { MEDIABUS_OCR_MODELS_PATH: "/left-out" }),
   };
 }

@@ -3,12 +3,13 @@ import { type Deployment, readDeployment } from "./deployment.ts";
 import { type Fleet, fleetOf } from "./fleet.ts";
 import { defineImage, type WorkerImage } from "./image.ts";
 import { defineKeys, type Keys } from "./keys.ts";
+import { type Fit, fitModels } from "./model-fit.ts";
 import { defineQueues, type Queues } from "./queues.ts";
 import type { Scope } from "./scope.ts";
 import { defineTables, type Tables } from "./tables.ts";
 
 /** All that the functions stand on. */
-export interface Stack extends Scope, Deployment, Buckets, Queues, Tables {
+export interface Stack extends Scope, Deployment, Fit, Buckets, Queues, Tables {
   fleet: Fleet;
   bus: sst.aws.Bus;
   keys: Keys;
@@ -19,7 +20,9 @@ export interface Stack extends Scope, Deployment, Buckets, Queues, Tables {
 
 export function defineStack(scope: Scope): Stack {
   const fleet = fleetOf(scope.options);
-  const deployment = readDeployment(scope.options.config);
+  const asWritten = readDeployment(scope.options.config);
+  const fit = fitModels(asWritten.config, fleet);
+  const deployment = { ...asWritten, ...fit, warnings: [...asWritten.warnings, ...fit.warnings] };
   for (const warning of deployment.warnings) console.warn(warning);
   const buckets = defineBuckets(scope, deployment.config);
   return {
