@@ -1,10 +1,26 @@
-import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import { run } from "@mediabus/toolchain/run";
-import { describe, expect, it } from "vitest";
-import { scratchFolder } from "./support/scratch-folder.ts";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { runApp } from "./infra/harness/graph.ts";
+import { expectCompleteContext } from "./infra/harness/image-context.ts";
+import { ensurePlatform } from "./infra/harness/platform.ts";
+import { englishNote, examplesIn } from "./support/cli.ts";
+import { startServe } from "./support/serve.ts";
+import { expectBotToAnswer } from "./support/telegram-bot.ts";
 
 /** The Node that ran `npm test`, before the launcher brought its own. In CI that is Node 20. */
 const usersNode = process.env.npm_node_execpath ?? process.execPath;
@@ -34,16 +50,27 @@ export async function bodyOf(path: string): Promise<string> {
 }
 export const typeOf = (event: unknown): string => parseEvent(event).type;`;
 
-async function tarball() {
-  const folder = scratchFolder();
+const componentSlips = `
+import { Mediabus } from "mediabus/sst";
+
+// @ts-expect-error A size has a space in it.
+const media = new Mediabus("Media", { maxMemory: "512MB" });
+// @ts-expect-error There is no such event.
+media.subscribe("Reply", "src/reply.handler", { types: ["Media Misunderstood"] });
+// @ts-expect-error This reaches the AWS provider's own types.
+new Mediabus("Logs", { transform: { logGroup: { retentionInDays: "7" } } });
+// @ts-expect-error And this the image builder's.
+new Mediabus("Image", { transform: { image: { push: "yes" } } });
+new Mediabus("Private", { vpc: new sst.aws.Vpc("Vpc") });`;
+
+async function tarball(folder: string) {
   // The global setup has built dist/, and other tests are running it. The install from git runs `prepare`.
   await run("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], { cwd: packagePath() });
   return join(folder, `${readdirSync(folder)[0]}`);
 }
 
 /** A repository that holds the working tree, so that uncommitted changes are tested too. */
-async function gitUrl() {
-  const cwd = scratchFolder();
+async function gitUrl(cwd: string) {
   const listing = await run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
     cwd: packagePath(),
   });
@@ -57,15 +84,27 @@ async function gitUrl() {
   return `git+${pathToFileURL(cwd)}`;
 }
 
+const tsc = packagePath("node_modules/.bin/tsc");
+const nodeTypes = ["--types", "node", "--typeRoots", packagePath("node_modules/@types")];
+const botSecrets = { TelegramToken: "1:planted", WebhookSecret: "planted" };
+
 describe.each([
   ["a tarball", tarball],
   ["a git URL", gitUrl],
-])("installed from %s with the machine's own Node", (_, source) => {
-  it("brings only zod along, transcribes a recording, and imports with types", { timeout: 600_000 }, async () => {
-    const cwd = scratchFolder();
-    const inProject = (command: string, ...args: string[]) => run(command, args, { cwd, env });
+])("installed from %s with the machine's own Node, the package", (_, source) => {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "mediabus-test-")));
+  const cwd = join(root, "project");
+  const inProject = (command: string, ...args: string[]) => run(command, args, { cwd, env });
+  let bot: Awaited<ReturnType<typeof runApp>>;
+
+  beforeAll(async () => {
+    for (const folder of ["source", "project"]) mkdirSync(join(root, folder));
     writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, type: "module" }));
-    await inProject("npm", "install", await source());
+    await inProject("npm", "install", await source(join(root, "source")));
+  }, 600_000);
+  afterAll(() => rm(root, { recursive: true, force: true }));
+
+  it("brings only zod along, transcribes a recording, and imports with types", { timeout: 600_000 }, async () => {
     expect(readdirSync(join(cwd, "node_modules")).filter((name) => /^\w/.test(name))).toEqual(["mediabus", "zod"]);
 
     expect(await inProject("node_modules/.bin/mediabus", "demo", "--json")).toMatch(/blue umbrella/i);
@@ -78,8 +117,60 @@ describe.each([
     );
 
     writeFileSync(join(cwd, "use.ts"), typedUse);
-    const nodeTypes = ["--types", "node", "--typeRoots", packagePath("node_modules/@types")];
     const flags = ["--strict", "--noEmit", "--module", "nodenext", "--skipLibCheck", "false", ...nodeTypes];
-    await inProject(packagePath("node_modules/.bin/tsc"), ...flags, "use.ts");
+    await inProject(tsc, ...flags, "use.ts");
   });
+
+  it("serves the README's curl, and the page with all that it loads", async () => {
+    await using server = await startServe({ cwd, env, command: [join(cwd, "node_modules/.bin/mediabus")] });
+    cpSync(englishNote, join(cwd, "note.oga"));
+    const [curl] = examplesIn("../README.md", "sh")[0].match(/^curl http:\/\/127\.0\.0\.1:8780.*/m);
+
+    const answer = await inProject("sh", "-c", curl.replace("http://127.0.0.1:8780", server.url));
+
+    expect(JSON.parse(answer).text).toMatch(/walk to the market/i);
+    const page = await fetch(server.url);
+    expect(page.headers.get("content-type")).toContain("text/html");
+    const html = await page.text();
+    const loaded = [...html.matchAll(/<(?:script|link)\b[^>]*\b(?:src|href)="(?!data:)([^"]+)"/g)];
+    const texts = await Promise.all(
+      loaded.map(async ([, path]) => {
+        const response = await fetch(new URL(path, server.url));
+        expect(response.status, path).toBe(200);
+        return response.text();
+      }),
+    );
+    expect([html, ...texts].join("")).toContain("v1/messages");
+  });
+
+  it("deploys the example bot under Pulumi's mocks, with every function's code and all that the image copies", async () => {
+    cpSync(packagePath("examples/telegram-bot"), cwd, { recursive: true });
+    const installed = join(cwd, "node_modules/mediabus");
+    const listing = () => readdirSync(installed, { recursive: true });
+    const before = listing();
+
+    bot = await runApp(cwd, { stage: "production", secrets: botSecrets, node: usersNode });
+
+    expect(bot.outputs.mediabusStage).toBe("telegram-bot/production/Media");
+    expect(bot.imageConfig.retentionDays).toBe(3);
+    const folders = bot.all("Function").flatMap(({ code }) => code?.assets["."].path ?? []);
+    expect(folders).toContain(join(installed, "dist/handlers/api"));
+    expect(folders.filter((folder) => !existsSync(join(folder, "index.mjs")))).toEqual([]);
+    await expectCompleteContext(bot.get("MediaWorkerImage").context.location, join(root, "build"));
+    expect(listing(), "A store may share the package with other projects").toEqual(before);
+  });
+
+  it("type-checks in the example bot, against SST's own types", async () => {
+    const platform = await ensurePlatform();
+    symlinkSync(platform, join(cwd, ".sst/platform"));
+    // As after `sst install`, only the platform can import Pulumi's packages.
+    symlinkSync(join(platform, "../../node_modules"), join(cwd, ".sst/node_modules"));
+    writeFileSync(join(cwd, "src/slips.ts"), componentSlips);
+    await inProject(tsc, ...nodeTypes);
+  });
+
+  // Both ways of installing give the same bundles.
+  it.runIf(source === tarball)("has the example bot answer a voice note on the local stack", () =>
+    expectBotToAnswer(bot, botSecrets),
+  );
 });
