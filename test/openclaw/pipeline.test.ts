@@ -46,7 +46,10 @@ beforeAll(async () => {
   composers = running.use(await startMusicVendors());
   const cwd = join(home, "serve");
   mkdirSync(cwd);
-  const config = composers.config({ musicGenerationModel: { primary: "minimax" } });
+  const music = composers.config({ musicGenerationModel: { primary: "minimax" } });
+  // Otherwise the key for music would make that vendor the first to see pictures too.
+  const image = { models: [{ type: "engine", id: "picture" }] };
+  const config = { ...music, tools: { media: { ...music.tools.media, image } } };
   const env = { MINIMAX_API_KEY: musicKeys.MINIMAX_API_KEY };
   const serve = running.use(await startServe({ cwd, config, env, flags: ["--require-key"] }));
 
