@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import type { Page } from "playwright-core";
 import { afterEach, describe, expect, test } from "vitest";
 import { callerOf, formOf } from "../http/caller.ts";
-import { fixture } from "../support/fixtures.ts";
+import { fixture, generate, voice } from "../support/fixtures.ts";
 import { type MusicVendors, startMusicVendors } from "../support/music-vendors.ts";
 import type { Serve } from "../support/serve.ts";
 import { needShared, sharedPath } from "../support/shared.ts";
@@ -238,6 +238,49 @@ test("attempts show in order with reason, time and cost, and a message is retrie
   await button(page, "Erase for good").click();
   await shows(main(page), "Nothing here yet");
   expect((await tenant.request("GET", path)).status).toBe(404);
+});
+
+test("a long recording shows its progress and its gap, follows the player, and outlasts its link", async () => {
+  const page = await visit(await newTenant());
+  const segments = Array.from({ length: 10 }, (_, index) => ({
+    start: index * 3,
+    end: index * 3 + 0.5,
+    text: `Line ${index}.`,
+  }));
+  const part = { json: { text: segments.map(({ text }) => text).join(" "), segments } };
+  const seen = Promise.withResolvers<void>();
+  reader.next(part, part);
+  respond = () => seen.promise.then(() => vendorError(400, "Not this part"));
+  await choose(page, await generate("lecture.wav", [...voice(200), "-ar", "48000"]));
+  await button(page, "Read it").click();
+  await shows(main(page), /3 of 4 steps are done/);
+  seen.resolve();
+  const card = page.getByRole("article");
+  await shows(card, /partial.*Retry reads only what is missing.*Not read, up to \d:\d\d \(badRequest\)/s);
+  await expectAccessible(page, "gap");
+  respond = () => part;
+  await button(page, "Retry").click();
+  await shows(page.getByRole("status"), "audio ok");
+  await expect
+    .poll(() => card.locator("audio").evaluate(({ readyState }: HTMLMediaElement) => readyState), { timeout: 10_000 })
+    .toBeGreaterThan(0);
+
+  // From here the link is refused, as after an hour, until the page has asked for the message again.
+  let refusals = 0;
+  let isRenewed = false;
+  page.on("request", (request) => (isRenewed ||= request.url().includes("/v1/messages/")));
+  await page.route("**/files/*", (route) => {
+    if (isRenewed) return route.continue();
+    refusals += 1;
+    return route.fulfill({ status: 403 });
+  });
+  await card.getByLabel("Position").fill("170");
+  await button(card, "Play").click();
+  await shows(card.locator(".player"), /(2:5[1-9]|3:\d\d) \/ 3:20/);
+  expect(refusals).toBeGreaterThan(0);
+  const [lit, box] = [await card.locator("mark").boundingBox(), await card.getByLabel("Transcript").boundingBox()];
+  expect(lit.y).toBeGreaterThan(box.y);
+  expect(lit.y).toBeLessThan(box.y + box.height);
 });
 
 test("history is newest first and filtered by session, its addresses survive a reload, and usage is plotted", async () => {

@@ -2,7 +2,7 @@ import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import type { VNode } from "preact";
 
 /** A picture's or a video's `text`, without the speech and the written text that it repeats at its end. */
-export function descriptionOf({ text = "", transcript, ocr }: AttachmentResult): string {
+function descriptionOf({ text = "", transcript, ocr }: AttachmentResult): string {
   const ends = [
     transcript ? text.search(/(^|\n)Speech: /) : -1,
     ocr?.text ? text.search(/(^|\n)Text (in the image|on screen):\n/) : -1,

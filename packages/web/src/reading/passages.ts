@@ -12,7 +12,7 @@ export interface Passage {
 }
 
 /** A word, and where it stands in its segment's text. */
-export interface Word {
+interface Word {
   start: number;
   from: number;
   to: number;
@@ -44,7 +44,7 @@ function goesOn({ segments, speaker }: Passage, next: Segment): boolean {
 }
 
 /** The text shown is the segment's own, since some vendors' words lack their punctuation. */
-export function wordsOf({ text, words = [] }: Segment): Word[] {
+function wordsOf({ text, words = [] }: Segment): Word[] {
   let to = 0;
   return words.flatMap(({ start, text: word }) => {
     const from = word.trim() ? text.indexOf(word.trim(), to) : -1;
