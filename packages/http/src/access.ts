@@ -1,5 +1,5 @@
 import { keyPrefix, tenantOfKey } from "@mediabus/core/api/access-keys";
-import type { Backend } from "@mediabus/core/api/backend";
+import type { Backend } from "@mediabus/core/http/backend";
 import type { Context, MiddlewareHandler } from "hono";
 import { Refusal } from "./errors.ts";
 

@@ -1,4 +1,4 @@
-import type { Backend } from "@mediabus/core/api/backend";
+import type { Backend } from "@mediabus/core/http/backend";
 import { Hono } from "hono";
 import { cors } from "hono/cors";
 import { refuseOtherSites, tenantOf } from "./access.ts";

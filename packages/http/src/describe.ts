@@ -1,4 +1,4 @@
-import { HttpError } from "@mediabus/core/api/http-shapes";
+import { HttpError } from "@mediabus/core/http/shapes";
 import * as z from "zod";
 import { type Bodies, json, type Route } from "./route.ts";
 

@@ -1,5 +1,5 @@
-import type { HttpError } from "@mediabus/core/api/http-shapes";
 import { Failure } from "@mediabus/core/failure";
+import type { HttpError } from "@mediabus/core/http/shapes";
 import { plainWords, problemsOf } from "@mediabus/core/parsing/problems";
 import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
 import type { Context } from "hono";

@@ -1,6 +1,6 @@
-import { LinkedTask } from "@mediabus/core/api/http-shapes";
 import { isActive, type MusicTask, TaskState } from "@mediabus/core/events/music-task";
 import { Failure, orFailure } from "@mediabus/core/failure";
+import { LinkedTask } from "@mediabus/core/http/shapes";
 import { type MusicGenerated, MusicProviderList, type TaskList } from "@mediabus/core/music/answers";
 import { MusicCallContext, MusicGenerateArguments, maxReferenceImages } from "@mediabus/core/music/arguments";
 import * as z from "zod";

@@ -1,4 +1,4 @@
-import type { Backend } from "@mediabus/core/api/backend";
+import type { Backend } from "@mediabus/core/http/backend";
 import type { Context } from "hono";
 import * as z from "zod";
 import { parsed } from "./errors.ts";

@@ -1,6 +1,6 @@
 import { serveStatic } from "@hono/node-server/serve-static";
-import { type Backend, type Links, linkSeconds } from "@mediabus/core/api/backend";
 import { Failure } from "@mediabus/core/failure";
+import { type Backend, type Links, linkSeconds } from "@mediabus/core/http/backend";
 import { Hono } from "hono";
 import { sign, verify } from "hono/jwt";
 import * as z from "zod";

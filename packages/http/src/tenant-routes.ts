@@ -1,8 +1,8 @@
-import { linkSeconds } from "@mediabus/core/api/backend";
 import { EraseArguments, Erased } from "@mediabus/core/api/erase-operation";
-import { PresignedUpload, ServiceFacts } from "@mediabus/core/api/http-shapes";
 import { UsageArguments, UsageReport } from "@mediabus/core/api/usage-operation";
 import { Failure } from "@mediabus/core/failure";
+import { linkSeconds } from "@mediabus/core/http/backend";
+import { PresignedUpload, ServiceFacts } from "@mediabus/core/http/shapes";
 import * as z from "zod";
 import { jsonOf } from "./body.ts";
 import { newFileKey } from "./inbox-keys.ts";

@@ -1,5 +1,5 @@
-import { LinkedTask } from "@mediabus/core/api/http-shapes";
 import { isActive } from "@mediabus/core/events/music-task";
+import { LinkedTask } from "@mediabus/core/http/shapes";
 import { anyModel, type Host, type MusicAnswer, type MusicRequest } from "./host.ts";
 import { failure, longPoll, Server } from "./server.ts";
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { HttpError, PresignedUpload } from "@mediabus/core/api/http-shapes";
+import { HttpError, PresignedUpload } from "@mediabus/core/http/shapes";
 import * as z from "zod";
 import type { HostFile } from "./host.ts";
 

@@ -1,5 +1,5 @@
-import { MessageAccepted, MessageDetail } from "@mediabus/core/api/http-shapes";
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
+import { MessageAccepted, MessageDetail } from "@mediabus/core/http/shapes";
 import type { Host, MediaAnswer, MediaKind, MediaRequest } from "./host.ts";
 import { failure, longPoll, Server } from "./server.ts";
 import { textOf } from "./text.ts";

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { MediabusError } from "@mediabus/client/index";
 import { type Check, failure, isDenied } from "./check.ts";
+import { checkSample } from "./check-sample.ts";
 import { checkEvents } from "./events.ts";
-import { checkSample, samples } from "./samples.ts";
+import { samples } from "./samples.ts";
 import { type Stage, stepSignal } from "./stage.ts";
 import { stalled } from "./stalled.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
-import type { Backend } from "@mediabus/core/api/backend";
+import type { Backend } from "@mediabus/core/http/backend";
 import { maxFileBytes } from "@mediabus/core/message/plan";
 import { classify } from "@mediabus/runtime/attachments";
 import { environment, operations } from "../api/operations.ts";

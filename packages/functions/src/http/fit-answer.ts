@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
-import type { Backend } from "@mediabus/core/api/backend";
-import type { HttpError } from "@mediabus/core/api/http-shapes";
+import type { Backend } from "@mediabus/core/http/backend";
+import type { HttpError } from "@mediabus/core/http/shapes";
 
 /** What a function gives its URL. */
 export interface Answer {

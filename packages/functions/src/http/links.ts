@@ -1,6 +1,6 @@
 import { GetObjectCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
-import { type Links, linkSeconds } from "@mediabus/core/api/backend";
+import { type Links, linkSeconds } from "@mediabus/core/http/backend";
 import { parseS3Uri } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
 

@@ -1,6 +1,6 @@
-import type { ListedMessage, MessageDetail } from "@mediabus/core/api/http-shapes";
 import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { Failure } from "@mediabus/core/failure";
+import type { ListedMessage, MessageDetail } from "@mediabus/core/http/shapes";
 import { type Attachment, Content, isActive, isManifest, type MessageRow } from "@mediabus/core/message/message-row";
 import { summaryOf } from "@mediabus/core/message/operations";
 import { unstashIfKept } from "@mediabus/core/storage/results";

@@ -1,8 +1,8 @@
 import { Erased } from "@mediabus/core/api/erase-operation";
-import { ListedMessages, MessageAccepted, MessageDetail } from "@mediabus/core/api/http-shapes";
 import { type MessageList, MessageSummary } from "@mediabus/core/api/message-operations";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { Failure } from "@mediabus/core/failure";
+import { ListedMessages, MessageAccepted, MessageDetail } from "@mediabus/core/http/shapes";
 import { mapFewAtOnce } from "@mediabus/core/storage/few-at-once";
 import * as z from "zod";
 import { Refusal } from "../errors.ts";

@@ -1,9 +1,9 @@
 import { EventEmitter, once } from "node:events";
-import type { Backend } from "@mediabus/core/api/backend";
 import type { Operation } from "@mediabus/core/api/envelope";
 import type { Config } from "@mediabus/core/config";
 import { eraseOperations } from "@mediabus/core/erase/operation";
 import type { LocalFile } from "@mediabus/core/files";
+import type { Backend } from "@mediabus/core/http/backend";
 import { isManifest } from "@mediabus/core/message/message-row";
 import { messageOperations } from "@mediabus/core/message/operations";
 import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";

@@ -1,4 +1,4 @@
-import type { HttpError } from "@mediabus/core/api/http-shapes";
+import type { HttpError } from "@mediabus/core/http/shapes";
 import { currentKey, forgetKey } from "./key.ts";
 
 /** Its message is for the user. With no answer at all, `status` is 0. */

@@ -1,6 +1,6 @@
 import type { Erased } from "@mediabus/core/api/erase-operation";
-import type { LinkedTask, ListedMessages, MessageDetail, ServiceFacts } from "@mediabus/core/api/http-shapes";
 import type { UsageReport } from "@mediabus/core/api/usage-operation";
+import type { LinkedTask, ListedMessages, MessageDetail, ServiceFacts } from "@mediabus/core/http/shapes";
 import type { MusicProviderList } from "@mediabus/core/music/answers";
 import type { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { type Request, requestJson, requestText } from "./request.ts";

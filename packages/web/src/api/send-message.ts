@@ -1,4 +1,4 @@
-import type { MessageAccepted, PresignedUpload, ServiceFacts } from "@mediabus/core/api/http-shapes";
+import type { MessageAccepted, PresignedUpload, ServiceFacts } from "@mediabus/core/http/shapes";
 import type { MessageOptions } from "@mediabus/core/message/options";
 import { size } from "../format.ts";
 import { forgetRefusedKey, headersOf, refusalOf, requestJson, unreachable } from "./request.ts";

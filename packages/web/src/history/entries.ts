@@ -1,4 +1,4 @@
-import type { LinkedTask, ListedMessage } from "@mediabus/core/api/http-shapes";
+import type { LinkedTask, ListedMessage } from "@mediabus/core/http/shapes";
 import { listMessages, listTasks } from "../api/routes.ts";
 
 export type Entry = ListedMessage | LinkedTask;

@@ -1,5 +1,5 @@
-import type { MessageDetail } from "@mediabus/core/api/http-shapes";
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
+import type { MessageDetail } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { download, downloadText, type LinkedFile, linkedFile } from "../api/linked-file.ts";
 import { getMessage, getSubtitles } from "../api/routes.ts";

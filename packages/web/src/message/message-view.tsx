@@ -1,4 +1,4 @@
-import type { MessageDetail } from "@mediabus/core/api/http-shapes";
+import type { MessageDetail } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { goTo } from "../address.ts";

@@ -1,4 +1,4 @@
-import type { LinkedTask } from "@mediabus/core/api/http-shapes";
+import type { LinkedTask } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { goTo, hrefOf } from "../address.ts";

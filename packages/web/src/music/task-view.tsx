@@ -1,4 +1,4 @@
-import type { LinkedTask } from "@mediabus/core/api/http-shapes";
+import type { LinkedTask } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { hrefOf } from "../address.ts";
 import { download, linkedFile } from "../api/linked-file.ts";

@@ -1,4 +1,4 @@
-import type { ServiceFacts } from "@mediabus/core/api/http-shapes";
+import type { ServiceFacts } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { goTo } from "../address.ts";

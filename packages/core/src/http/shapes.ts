@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { MessageSummary } from "../api/message-operations.ts";
 import { InputRejected, MediaUnderstood } from "../events/message-events.ts";
 import { Track } from "../events/music-task.ts";
 import { MusicGenerated } from "../music/answers.ts";
-import { MessageSummary } from "./message-operations.ts";
 
 // What the HTTP API answers, where that is not an operation's `details` or an event's detail.
 
