@@ -261,23 +261,34 @@ test("a long recording shows its progress and its gap, follows the player, and o
   respond = () => part;
   await button(page, "Retry").click();
   await shows(page.getByRole("status"), "audio ok");
-  await expect
-    .poll(() => card.locator("audio").evaluate(({ readyState }: HTMLMediaElement) => readyState), { timeout: 10_000 })
-    .toBeGreaterThan(0);
 
-  // From here the link is refused, as after an hour, until the page has asked for the message again.
-  let refusals = 0;
-  let isRenewed = false;
-  page.on("request", (request) => (isRenewed ||= request.url().includes("/v1/messages/")));
-  await page.route("**/files/*", (route) => {
-    if (isRenewed) return route.continue();
-    refusals += 1;
-    return route.fulfill({ status: 403 });
-  });
-  await card.getByLabel("Position").fill("170");
-  await button(card, "Play").click();
-  await shows(card.locator(".player"), /(2:5[1-9]|3:\d\d) \/ 3:20/);
-  expect(refusals).toBeGreaterThan(0);
+  for (const when of ["before the link fails", "while it is renewed"]) {
+    await page.unrouteAll();
+    await page.reload();
+    await expect
+      .poll(() => card.locator("audio").evaluate(({ readyState }: HTMLMediaElement) => readyState), { timeout: 10_000 })
+      .toBeGreaterThan(0);
+
+    // From here the link is refused, as after an hour, until the page has asked for the message again.
+    const [asked, pressed] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    let isRenewed = false;
+    await page.route("**/v1/messages/*", async (route) => {
+      asked.resolve();
+      await pressed.promise;
+      isRenewed = true;
+      await route.continue();
+    });
+    await page.route("**/files/*", async (route) => {
+      if (when === "before the link fails") await pressed.promise;
+      await (isRenewed ? route.continue() : route.fulfill({ status: 403 }));
+    });
+    await card.getByLabel("Position").fill("170");
+    if (when === "while it is renewed") await asked.promise;
+    await button(card, "Play").click();
+    pressed.resolve();
+    await shows(card.locator(".player"), /(2:5[1-9]|3:\d\d) \/ 3:20/);
+    expect(isRenewed, when).toBe(true);
+  }
   const [lit, box] = [await card.locator("mark").boundingBox(), await card.getByLabel("Transcript").boundingBox()];
   expect(lit.y).toBeGreaterThan(box.y);
   expect(lit.y).toBeLessThan(box.y + box.height);

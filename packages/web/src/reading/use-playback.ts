@@ -26,21 +26,22 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
   const [src, setSrc] = useState(file?.url);
   const [trouble, setTrouble] = useState(file ? undefined : "The file itself is not kept here.");
   const [, setSnapshot] = useState({});
-  const history = useRef({ hasLoaded: false, wasPlaying: false, renewedAt: 0 });
+  const history = useRef({ hasLoaded: false, wantsToPlay: false, renewedAt: 0 });
   const refresh = (): void => setSnapshot({});
   const isPlaying = media?.paused === false;
 
   /** A long recording outlasts its link, so a file that has played gets a new one and goes on where it was. */
   async function recover(media: HTMLMediaElement): Promise<void> {
-    const { hasLoaded, wasPlaying, renewedAt } = history.current;
+    const { hasLoaded, renewedAt } = history.current;
     if (!hasLoaded) return setTrouble("This browser cannot play this file.");
-    const { currentTime } = media;
     const url = Date.now() - renewedAt > renewalPauseMs && (await file?.renew().catch(() => undefined));
     history.current.renewedAt = Date.now();
     if (!url) return setTrouble("The playing broke off. Reload the page to try again.");
+    // The listener may have moved on, or pressed Play, while the link was being renewed.
+    const { currentTime } = media;
     const resume = (): void => {
       media.currentTime = currentTime;
-      if (wasPlaying) play();
+      if (history.current.wantsToPlay) play();
     };
     media.addEventListener("loadedmetadata", resume, { once: true });
     if (url === media.src) media.load();
@@ -48,8 +49,14 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
   }
 
   function play(): void {
+    history.current.wantsToPlay = true;
     // A failure shows as the element's `error`, and a pause that comes first is none.
     media?.play().catch(() => undefined);
+  }
+
+  function pause(): void {
+    history.current.wantsToPlay = false;
+    media?.pause();
   }
 
   function seek(seconds: number): void {
@@ -65,9 +72,9 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
       refresh();
     };
     for (const type of [...changes, "loadedmetadata"]) media.addEventListener(type, noteLoading, gone);
-    // By the time of an `error`, Chromium has already set `paused`. Its `pause` event comes later.
+    // Media keys go round our buttons. The pause that follows an `error` is the browser's, not the listener's.
     const notePlaying = ({ type }: Event): void => {
-      history.current.wasPlaying = type === "play";
+      if (!media.error) history.current.wantsToPlay = type === "play";
     };
     for (const type of ["play", "pause"]) media.addEventListener(type, notePlaying, gone);
     media.addEventListener("error", () => recover(media), gone);
@@ -91,7 +98,7 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
     rate: media?.playbackRate ?? 1,
     isPlaying,
     trouble,
-    toggle: () => (media?.paused ? play() : media?.pause()),
+    toggle: () => (media?.paused ? play() : pause()),
     seek,
     playFrom(seconds) {
       seek(seconds);
