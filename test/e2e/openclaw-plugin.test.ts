@@ -1,12 +1,12 @@
 // The built plugin against the real `serve`. `npm run test:openclaw` puts OpenClaw itself in front.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { fixture, generate, marked, moving, voice } from "../support/fixtures.ts";
 import { type MusicVendors, musicKeys, startMusicVendors } from "../support/music-vendors.ts";
 import { attached, loadPlugin, type Providers, pluginFolder } from "../support/openclaw-plugin.ts";
-import { type Serve, startServe } from "../support/serve.ts";
+import type { Serve } from "../support/serve.ts";
+import { temporaryServe } from "../support/temporary-serve.ts";
 import { vendorError, vendorReplies, vendorText } from "../support/vendor-replies.ts";
 import { startVendorServer } from "../support/vendor-server.ts";
 
@@ -19,8 +19,6 @@ let media: Providers["media"];
 let music: Providers["music"];
 
 beforeAll(async () => {
-  const cwd = mkdtempSync(join(tmpdir(), "mediabus-test-"));
-  running.defer(() => rmSync(cwd, { recursive: true }));
   reader = running.use(await startVendorServer());
   composers = running.use(await startMusicVendors());
   const only = (model) => ({ models: [{ provider: "openai", model, baseUrl: reader.url }], localFallback: false });
@@ -34,7 +32,7 @@ beforeAll(async () => {
     },
   };
   const env = { ...musicKeys, OPENAI_API_KEY: "planted-openai-key" };
-  serve = running.use(await startServe({ cwd, config, env, flags: ["--require-key"] }));
+  serve = await temporaryServe(running, { config, env, flags: ["--require-key"] });
   settings = { url: serve.url, apiKey: (await serve.createKey("claw")).key };
   ({ media, music } = await loadPlugin(settings));
 });

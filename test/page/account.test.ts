@@ -8,10 +8,10 @@ import { fixture, generate, voice } from "../support/fixtures.ts";
 import { type MusicVendors, startMusicVendors } from "../support/music-vendors.ts";
 import type { Serve } from "../support/serve.ts";
 import { needShared, sharedPath } from "../support/shared.ts";
+import { temporaryServe } from "../support/temporary-serve.ts";
 import { vendorError, vendorReplies, vendorText } from "../support/vendor-replies.ts";
 import { type Responder, startVendorServer } from "../support/vendor-server.ts";
 import { named } from "./samples.ts";
-import { temporaryServe } from "./temporary-serve.ts";
 import {
   button,
   choose,

@@ -6,8 +6,8 @@ import { englishNote } from "../support/cli.ts";
 import { line, pdfOf, scanned } from "../support/documents/pdf.ts";
 import { fixture, generate } from "../support/fixtures.ts";
 import type { Serve } from "../support/serve.ts";
+import { temporaryServe } from "../support/temporary-serve.ts";
 import { bundled, call, named } from "./samples.ts";
-import { temporaryServe } from "./temporary-serve.ts";
 import {
   button,
   choose,

@@ -34,8 +34,10 @@ export function eraseOperations(services: EraseServices): Record<string, Operati
 
 async function erase(target: EraseArguments, caller: string | undefined, services: EraseServices): Promise<Erased> {
   const endsAt = services.now() + callMs;
-  const [messages, tasks] = await findTargets(target, caller, services);
   const counts = { messages: 0, tasks: 0, objects: 0, rows: 0 };
+  const { tenant = caller } = target;
+  if (caller && tenant !== caller) return { done: true, counts };
+  const [messages, tasks] = await findTargets({ ...target, tenant }, services);
   const eraseEach = <Row>(kind: "messages" | "tasks", found: Row[], remove: (row: Row) => Promise<Removed>) =>
     mapFewAtOnce(found, async (row) => {
       if (counts[kind] > 0 && services.now() >= endsAt) return;
@@ -51,9 +53,7 @@ async function erase(target: EraseArguments, caller: string | undefined, service
   const isPageDone = counts.messages === messages.rows.length && counts.tasks === tasks.rows.length;
   if (!isPageDone || messages.cursor || tasks.cursor) return { done: false, counts };
 
-  const { messageId, sessionKey, tenant } = target;
-  const isWholeTenant = tenant && !messageId && !sessionKey && (caller ?? tenant) === tenant;
-  const strays = isWholeTenant ? await eraseSentFiles(tenant, services) : 0;
+  const strays = target.tenant ? await eraseSentFiles(target.tenant, services) : 0;
   return { done: strays === 0, counts: { ...counts, objects: counts.objects + strays } };
 }
 
@@ -64,13 +64,10 @@ async function eraseSentFiles(tenant: string, { eraser }: EraseServices): Promis
 }
 
 async function findTargets(
-  target: EraseArguments,
-  caller: string | undefined,
+  { messageId, sessionKey, tenant }: EraseArguments,
   services: EraseServices,
 ): Promise<[Page<MessageRow>, Page<TaskRow>]> {
-  const { messageId, sessionKey, tenant = caller } = target;
   const none = { rows: [] };
-  if (caller && tenant !== caller) return [none, none];
   if (messageId) {
     const row = await services.messages.get(messageId);
     const isWanted = row && (!row.erasedAt || row.erasing) && (!tenant || row.tenant === tenant);

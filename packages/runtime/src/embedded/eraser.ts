@@ -1,3 +1,4 @@
+import { keyIn } from "@mediabus/core/erase/inbox-files";
 import type { Eraser } from "@mediabus/core/erase/stores";
 import { inboxUri, resultUri } from "./buckets.ts";
 import type { Objects } from "./objects.ts";
@@ -5,7 +6,7 @@ import { idOfJob, type Tables } from "./tables.ts";
 
 export function eraserOf({ jobs, memos, sessions }: Tables, objects: Objects): Eraser {
   const keysOf = (uriOf: (key: string) => string, prefix: string): string[] =>
-    objects.startingWith(uriOf(prefix)).map(({ uri }) => uri.slice(uriOf("").length));
+    objects.startingWith(uriOf(prefix)).map(({ uri }) => keyIn({ uriOf }, uri));
   return {
     result: (key) => objects.delete(resultUri(key)),
     upload: (key) => objects.delete(inboxUri(key)),

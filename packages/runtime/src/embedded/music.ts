@@ -9,7 +9,7 @@ import type { Executions } from "@mediabus/core/music/ports";
 import { stepTask } from "@mediabus/core/music/step";
 import type { StepServices } from "@mediabus/core/music/step-services";
 import { sweepTask } from "@mediabus/core/music/sweep";
-import { revise } from "@mediabus/core/storage/table";
+import { changeTask } from "@mediabus/core/music/task-row";
 import { catalog } from "../catalog.ts";
 import { musicConnector } from "../connect-music.ts";
 import { inboxImageSource } from "../image-source.ts";
@@ -22,7 +22,7 @@ const leaseMs = 3000;
 export interface TaskRunner {
   operations: Record<string, Operation>;
   /** Takes up what the last process left unfinished. */
-  resume(): void;
+  resume(): Promise<void>;
   sweep(): void;
 }
 
@@ -51,11 +51,11 @@ export function runTasks({ folder, config, env, telemetry, inBackground }: Setti
       images: inboxImageSource(config, env, folder),
       waitForEnd: async (task) => task,
     }),
-    resume() {
+    async resume() {
       // A track may have been paid for and made while no server ran, so even an overdue task gets time to fetch it.
       const deadlineAt = new Date(Date.now() + deadlineSlackMs).toISOString();
       for (const task of tables.tasks.where("row->>'dueAt' IS NOT NULL AND row->>'deadlineAt' < ?", deadlineAt)) {
-        if (isActive(task)) tables.tasks.put(revise({ ...task, deadlineAt }));
+        await changeTask(task, (row) => (isActive(row) ? { ...row, deadlineAt } : undefined), steps);
       }
       sweep();
     },

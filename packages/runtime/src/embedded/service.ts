@@ -60,7 +60,7 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
   const expire = (): Promise<void> => folder.expire(Date.now(), config.retentionDays);
   await expire();
   await messages.resume();
-  tasks.resume();
+  await tasks.resume();
   const timers = [
     setInterval(inBackground, sweepEveryMs, messages.sweep),
     setInterval(inBackground, sweepEveryMs, tasks.sweep),

@@ -12,10 +12,10 @@ export interface Draft {
 
 interface Sending {
   service: ServiceFacts;
-  idempotencyKey?: string;
-  signal?: AbortSignal;
+  idempotencyKey: string;
+  signal: AbortSignal;
   /** From 0 to 1. */
-  onProgress?(share: number): void;
+  onProgress(share: number): void;
 }
 
 /** More than a form adds around one file or field. */
@@ -57,7 +57,7 @@ async function sendUploads({ files, caption, sessionKey, options }: Draft, sendi
   for (const file of files) {
     const order = { filename: file.name, bytes: file.size };
     const target = await requestJson<PresignedUpload>("v1/uploads", { method: "POST", json: order, signal });
-    const onProgress = (share: number): void => sending.onProgress?.((sentBytes + share * file.size) / totalBytes);
+    const onProgress = (share: number): void => sending.onProgress((sentBytes + share * file.size) / totalBytes);
     await upload(target, file, { signal, onProgress });
     uris.push(target.uri);
     sentBytes += file.size;
@@ -78,21 +78,21 @@ function upload(
   { signal, onProgress }: Pick<Sending, "signal" | "onProgress">,
 ): Promise<string> {
   return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open(method, url);
     for (const [name, value] of Object.entries(headers)) {
       // The browser sets the length, and complains if we do.
       if (name.toLowerCase() !== "content-length") request.setRequestHeader(name, value);
     }
-    request.upload.onprogress = ({ loaded, total }) => onProgress?.(total ? loaded / total : 0);
+    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
     request.onload = () => {
       if (request.status < 300) resolve(request.responseText);
       else reject(refusalOf(request.status, request.responseText));
     };
     request.onerror = () => reject(unreachable());
-    request.onabort = () => reject(signal?.reason);
-    signal?.addEventListener("abort", () => request.abort());
+    request.onabort = () => reject(signal.reason);
+    signal.addEventListener("abort", () => request.abort());
     request.send(body);
   });
 }

@@ -1,7 +1,7 @@
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startServe } from "../support/serve.ts";
+import { startServe } from "./serve.ts";
 
 /** `mediabus serve` in a folder of its own, until `running` is disposed. */
 export async function temporaryServe(running: AsyncDisposableStack, options: object = {}) {
