@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DeleteObjectCommand, GetObjectCommand } from "@aws-sdk/client-s3";
-import { maxEventBytes } from "@mediabus/core/message/fit-event";
+import { maxEventBytes } from "@mediabus/core/result/fit-event";
 import { afterAll, afterEach, describe, expect, test } from "vitest";
 import { vendorReplies, vendorText } from "../support/vendor-replies.ts";
 import { refusal } from "./aws-proxy.ts";

@@ -1,8 +1,8 @@
 import { answerCall } from "@mediabus/core/api/answer";
 import { Failure } from "@mediabus/core/failure";
 import { abandonJob } from "@mediabus/core/job/run-job";
-import { messageOperations } from "@mediabus/core/message/operations";
 import { announceMessage } from "@mediabus/core/message/outbox";
+import { messageOperations } from "@mediabus/core/operations/messages";
 import { usageOperations } from "@mediabus/core/usage/report";
 import { describe, expect, test } from "vitest";
 import { parseConfig } from "../support/config.ts";

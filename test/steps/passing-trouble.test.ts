@@ -1,5 +1,5 @@
 import { Failure } from "@mediabus/core/failure";
-import { messageOperations } from "@mediabus/core/message/operations";
+import { messageOperations } from "@mediabus/core/operations/messages";
 import { describe, expect, test } from "vitest";
 import { media, memoryWorld } from "../support/memory-world.ts";
 

@@ -1,6 +1,6 @@
 import { keyedMessageIdOf } from "@mediabus/core/ids";
-import { messageOperations } from "@mediabus/core/message/operations";
-import { parseUploadMetadata } from "@mediabus/core/message/upload-metadata";
+import { parseUploadMetadata } from "@mediabus/core/intake/upload-metadata";
+import { messageOperations } from "@mediabus/core/operations/messages";
 import { describe, expect, test } from "vitest";
 import { media, memoryWorld } from "../support/memory-world.ts";
 

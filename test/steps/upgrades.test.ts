@@ -1,4 +1,4 @@
-import { messageOperations } from "@mediabus/core/message/operations";
+import { messageOperations } from "@mediabus/core/operations/messages";
 import { expect, test } from "vitest";
 import { media, memoryWorld } from "../support/memory-world.ts";
 

@@ -1,9 +1,9 @@
 import { Failure } from "@mediabus/core/failure";
+import { ingest } from "@mediabus/core/intake/ingest";
 import { runJob } from "@mediabus/core/job/run-job";
-import { ingest } from "@mediabus/core/message/ingest";
+import { sweepMessage } from "@mediabus/core/job/sweep";
 import { memoryTables } from "@mediabus/core/message/memory-tables";
 import { announceMessage } from "@mediabus/core/message/outbox";
-import { sweepMessage } from "@mediabus/core/message/sweep";
 import { memoryLedger } from "@mediabus/core/usage/memory-ledger";
 import { catalog } from "@mediabus/runtime/catalog";
 import { parseConfig } from "./config.ts";

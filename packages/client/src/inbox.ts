@@ -100,7 +100,7 @@ async function withSenderFields<Fields extends SenderFields>({ hasFeature }: Inb
 }
 
 async function isReadable(manifest: string): Promise<boolean> {
-  const { parseManifest } = await import("@mediabus/core/message/manifest");
+  const { parseManifest } = await import("@mediabus/core/intake/manifest");
   try {
     return Boolean(parseManifest(Buffer.from(manifest)));
   } catch {

@@ -1,4 +1,4 @@
-import { isFieldName } from "@mediabus/core/message/upload-metadata";
+import { isFieldName } from "@mediabus/core/intake/upload-metadata";
 import { strictJson } from "@mediabus/core/text";
 import type { MessageFields } from "./message.ts";
 

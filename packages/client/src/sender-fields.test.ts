@@ -1,5 +1,5 @@
 import { keyedMessageIdOf, messageIdOf } from "@mediabus/core/ids";
-import { keyedIdOf } from "@mediabus/core/message/identity";
+import { keyedIdOf } from "@mediabus/core/intake/identity";
 import { expect, test } from "vitest";
 import { startVendorServer } from "../../../test/support/vendor-server.ts";
 import { connect } from "./connect.ts";

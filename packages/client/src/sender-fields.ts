@@ -1,4 +1,4 @@
-import { SenderFields as Written } from "@mediabus/core/message/manifest-fields";
+import { SenderFields as Written } from "@mediabus/core/intake/manifest-fields";
 import { plainWords, problemsOf } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 import { MediabusError } from "./error.ts";

@@ -1,5 +1,5 @@
 import { Failure } from "@mediabus/core/failure";
-import { maxManifestBytes } from "@mediabus/core/message/manifest";
+import { maxManifestBytes } from "@mediabus/core/intake/manifest";
 import { decodeText } from "@mediabus/core/parsing/decode-text";
 import type * as z from "zod";
 import { parsed } from "./errors.ts";

@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Busboy } from "@fastify/busboy";
 import { Failure } from "@mediabus/core/failure";
-import { maxManifestBytes } from "@mediabus/core/message/manifest";
+import { maxManifestBytes } from "@mediabus/core/intake/manifest";
 import { quoteName } from "@mediabus/core/parsing/nearest-name";
 import { bodyOf } from "./body.ts";
 import type { Call } from "./route.ts";

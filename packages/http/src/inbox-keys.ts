@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Failure } from "@mediabus/core/failure";
-import { attachmentKey } from "@mediabus/core/message/attachment-path";
-import { type SendingWay, sentFilesFolder } from "@mediabus/core/message/sent-files";
+import { attachmentKey } from "@mediabus/core/intake/attachment-path";
+import { type SendingWay, sentFilesFolder } from "@mediabus/core/intake/sent-files";
 import type { Call } from "./route.ts";
 
 /** Even at four bytes each, a key stays within S3's limit and a hundred of them within a manifest. */

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { keyedMessageIdOf, messageIdOf } from "@mediabus/core/ids";
-import { parseManifest } from "@mediabus/core/message/manifest";
-import type { ManifestFields } from "@mediabus/core/message/manifest-fields";
-import { expectMessage } from "@mediabus/core/message/start";
+import { parseManifest } from "@mediabus/core/intake/manifest";
+import type { ManifestFields } from "@mediabus/core/intake/manifest-fields";
+import { expectMessage } from "@mediabus/core/intake/start";
 import { redactUrl } from "@mediabus/core/text";
 import { Refusal } from "./errors.ts";
 import { newFileKey } from "./inbox-keys.ts";

@@ -1,5 +1,5 @@
-import { toSrt, toWebVtt } from "@mediabus/core/message/subtitles";
 import type { Segment } from "@mediabus/core/reading";
+import { toSrt, toWebVtt } from "@mediabus/core/result/subtitles";
 import type { Context } from "hono";
 
 export const subtitleFormats = {

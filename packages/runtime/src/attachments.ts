@@ -1,5 +1,5 @@
 import type { Config } from "@mediabus/core/config";
-import type { AttachmentServices } from "@mediabus/core/message/inbox";
+import type { AttachmentServices } from "@mediabus/core/intake/inbox";
 import { classify } from "@mediabus/media/classify";
 
 export { classify };

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Config } from "@mediabus/core/config";
 import { Failure } from "@mediabus/core/failure";
-import { attachmentVersion } from "@mediabus/core/message/attachment-path";
-import type { Inbox } from "@mediabus/core/message/inbox";
+import { attachmentVersion } from "@mediabus/core/intake/attachment-path";
+import type { Inbox } from "@mediabus/core/intake/inbox";
 import { type ImageSource, imageUrlRules } from "@mediabus/core/music/reference-images";
 import type { ResultStore } from "@mediabus/core/storage/results";
 import { attachmentAccess } from "./attachments.ts";

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { Input } from "../events/message-events.ts";
 import { Failure, orFailure } from "../failure.ts";
-import { attachmentVersion } from "../message/attachment-path.ts";
-import type { Inbox, StoredFile } from "../message/inbox.ts";
-import { manifestBytes, parseManifest } from "../message/manifest.ts";
+import { attachmentVersion } from "../intake/attachment-path.ts";
+import type { Inbox, StoredFile } from "../intake/inbox.ts";
+import { manifestBytes, parseManifest } from "../intake/manifest.ts";
+import { lateFileMs, openAsOf } from "../intake/pin-version.ts";
+import { timeOf } from "../intake/read-manifest.ts";
 import { Content, isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
-import { lateFileMs, openAsOf } from "../message/pin-version.ts";
-import { timeOf } from "../message/read-manifest.ts";
 import type { MessageServices } from "../message/services.ts";
 import { decodeText } from "../parsing/decode-text.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";

@@ -1,9 +1,9 @@
 import { type Operation, parseArguments } from "../api/envelope.ts";
 import { EraseArguments, type Erased } from "../api/erase-operation.ts";
 import { Failure } from "../failure.ts";
+import { sendingWays, sentFilesFolder } from "../intake/sent-files.ts";
 import { type FindServices, findMessages } from "../message/find.ts";
 import type { MessageRow } from "../message/message-row.ts";
-import { sendingWays, sentFilesFolder } from "../message/sent-files.ts";
 import { findTasks, type ListServices } from "../music/list-tasks.ts";
 import type { TaskRow } from "../music/task-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";

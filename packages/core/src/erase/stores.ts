@@ -1,4 +1,4 @@
-import type { Inbox } from "../message/inbox.ts";
+import type { Inbox } from "../intake/inbox.ts";
 import type { JobRow } from "../message/job-row.ts";
 import type { JobKey } from "../message/services.ts";
 import type { SessionRow } from "../music/task-row.ts";

@@ -1,6 +1,6 @@
+import { sweepMessage } from "../job/sweep.ts";
 import type { OutboxServices } from "../message/outbox.ts";
 import type { MessageServices } from "../message/services.ts";
-import { sweepMessage } from "../message/sweep.ts";
 import { type EraseMessageServices, eraseMessage, stopMessage } from "./erase-message.ts";
 import { takingBackIfErased } from "./take-back.ts";
 

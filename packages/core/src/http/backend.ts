@@ -2,7 +2,7 @@ import type { KeyStore } from "../api/access-keys.ts";
 import type { Operation } from "../api/envelope.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import type { Location } from "../files.ts";
-import type { AttachmentServices, Inbox } from "../message/inbox.ts";
+import type { AttachmentServices, Inbox } from "../intake/inbox.ts";
 import type { MessageServices } from "../message/services.ts";
 
 /** How long a link to a file works. */

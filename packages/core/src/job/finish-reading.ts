@@ -1,10 +1,10 @@
 import type { Entry } from "../chain/entry.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { kindFacts } from "../kind.ts";
-import { remarksOf, unreadWarning, withinMaxChars } from "../message/finding.ts";
-import { joinSpeech, withSpeakers } from "../message/speakers.ts";
-import { wantsSubtitles } from "../message/subtitles.ts";
 import type { Reading } from "../reading.ts";
+import { remarksOf, unreadWarning, withinMaxChars } from "../result/finding.ts";
+import { joinSpeech, withSpeakers } from "../result/speakers.ts";
+import { wantsSubtitles } from "../result/subtitles.ts";
 import { ocrEntry } from "./child-entries.ts";
 import type { JobRun } from "./job-file.ts";
 import type { WorkerServices } from "./services.ts";

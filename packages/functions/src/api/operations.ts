@@ -1,7 +1,7 @@
 import type { Operation } from "@mediabus/core/api/envelope";
 import type { ChainEnvironment } from "@mediabus/core/chain/entry";
 import { eraseOperations } from "@mediabus/core/erase/operation";
-import { messageOperations } from "@mediabus/core/message/operations";
+import { messageOperations } from "@mediabus/core/operations/messages";
 import { usageOperations } from "@mediabus/core/usage/report";
 import { catalog } from "@mediabus/runtime/catalog";
 import { setting } from "../aws/settings.ts";

@@ -1,6 +1,6 @@
 import { takingBackIfErased } from "@mediabus/core/erase/take-back";
+import { abandonArrival } from "@mediabus/core/intake/ingest";
 import { abandonJob } from "@mediabus/core/job/run-job";
-import { abandonArrival } from "@mediabus/core/message/ingest";
 import { JobTicket } from "@mediabus/core/message/services";
 import { crashedVerdict } from "@mediabus/core/verdict";
 import type { SQSHandler, SQSRecord } from "aws-lambda";

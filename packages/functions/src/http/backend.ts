@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import type { Backend } from "@mediabus/core/http/backend";
-import { maxFileBytes } from "@mediabus/core/message/plan";
+import { maxFileBytes } from "@mediabus/core/intake/plan";
 import { classify } from "@mediabus/runtime/attachments";
 import { environment, operations } from "../api/operations.ts";
 import { s3 } from "../aws/s3-objects.ts";

@@ -6,7 +6,7 @@ import {
   ListObjectVersionsCommand,
 } from "@aws-sdk/client-s3";
 import { Failure } from "@mediabus/core/failure";
-import type { Inbox, ObjectVersion } from "@mediabus/core/message/inbox";
+import type { Inbox, ObjectVersion } from "@mediabus/core/intake/inbox";
 import { getObject, type S3Object, s3, s3Uri, statusOf } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
 

@@ -1,6 +1,6 @@
 import { takingBackIfErased } from "@mediabus/core/erase/take-back";
-import type { AttachmentServices } from "@mediabus/core/message/inbox";
-import { ingest } from "@mediabus/core/message/ingest";
+import type { AttachmentServices } from "@mediabus/core/intake/inbox";
+import { ingest } from "@mediabus/core/intake/ingest";
 import { classify } from "@mediabus/runtime/attachments";
 import type { SQSBatchResponse, SQSEvent } from "aws-lambda";
 import { eachRecord, withBackoff } from "../aws/sqs.ts";

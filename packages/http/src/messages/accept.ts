@@ -1,6 +1,6 @@
 import { SessionKey } from "@mediabus/core/api/filters";
 import { Failure } from "@mediabus/core/failure";
-import { maxAttachments, parseManifest } from "@mediabus/core/message/manifest";
+import { maxAttachments, parseManifest } from "@mediabus/core/intake/manifest";
 import { MessageOptions } from "@mediabus/core/message/options";
 import * as z from "zod";
 import { shortBodyOf } from "../body.ts";

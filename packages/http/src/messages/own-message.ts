@@ -2,7 +2,7 @@ import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-ev
 import { Failure } from "@mediabus/core/failure";
 import type { ListedMessage, MessageDetail } from "@mediabus/core/http/shapes";
 import { type Attachment, Content, isActive, isManifest, type MessageRow } from "@mediabus/core/message/message-row";
-import { summaryOf } from "@mediabus/core/message/operations";
+import { summaryOf } from "@mediabus/core/operations/messages";
 import { unstashIfKept } from "@mediabus/core/storage/results";
 import { shorten } from "@mediabus/core/text";
 import { absolute, type Call } from "../route.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Eraser } from "@mediabus/core/erase/stores";
-import type { Inbox } from "@mediabus/core/message/inbox";
+import type { Inbox } from "@mediabus/core/intake/inbox";
 import type { TaskStore } from "@mediabus/core/music/ports";
 import type { ResultStore } from "@mediabus/core/storage/results";
 import { type Ledger, usageKeptDays } from "@mediabus/core/usage/ledger";

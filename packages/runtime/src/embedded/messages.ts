@@ -1,8 +1,8 @@
 import { sweepOrErase } from "@mediabus/core/erase/sweep";
 import { takingBackIfErased } from "@mediabus/core/erase/take-back";
+import { abandonArrival, ingest } from "@mediabus/core/intake/ingest";
 import { abandonJob, runJob } from "@mediabus/core/job/run-job";
 import type { WorkerServices } from "@mediabus/core/job/services";
-import { abandonArrival, ingest } from "@mediabus/core/message/ingest";
 import { workKey } from "@mediabus/core/message/job-row";
 import { isOverdue } from "@mediabus/core/message/lifecycle";
 import { type Arrival, isActive, type MessageRow } from "@mediabus/core/message/message-row";

@@ -1,8 +1,8 @@
+import { resendJobs } from "@mediabus/core/intake/start";
 import { abandonJob } from "@mediabus/core/job/run-job";
 import type { WorkerServices } from "@mediabus/core/job/services";
 import { updateMessage } from "@mediabus/core/message/lifecycle";
 import { arrivalOf, type MessageRow } from "@mediabus/core/message/message-row";
-import { resendJobs } from "@mediabus/core/message/start";
 import { revise } from "@mediabus/core/storage/table";
 import { maxDeliveries } from "./queues.ts";
 import { idOfJob, type Tables } from "./tables.ts";

@@ -5,7 +5,7 @@ import { eraseOperations } from "@mediabus/core/erase/operation";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Backend } from "@mediabus/core/http/backend";
 import { isManifest } from "@mediabus/core/message/message-row";
-import { messageOperations } from "@mediabus/core/message/operations";
+import { messageOperations } from "@mediabus/core/operations/messages";
 import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
 import { usageOperations } from "@mediabus/core/usage/report";
 import { classify } from "../attachments.ts";

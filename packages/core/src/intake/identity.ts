@@ -1,10 +1,10 @@
 import type { Input } from "../events/message-events.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { keyedMessageIdOf, messageIdOf, stableId } from "../ids.ts";
+import { erasingMessage, newMessage, updateMessage } from "../message/lifecycle.ts";
+import { type Arrival, isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
 import type { IngestServices, StoredFile } from "./inbox.ts";
-import { erasingMessage, newMessage, updateMessage } from "./lifecycle.ts";
 import { manifestBytes, parseManifest } from "./manifest.ts";
-import { type Arrival, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
 import { parseUploadMetadata } from "./upload-metadata.ts";
 
 /** The id that an object's idempotency key gives it. One that is refused has none, and so does not use its key up. */

@@ -2,19 +2,19 @@ import type { Context } from "../events/envelope.ts";
 import type { InputRejected, MediaUnderstood, TranscriptEchoRequested } from "../events/message-events.ts";
 import { isPassing } from "../failure.ts";
 import { stableId } from "../ids.ts";
+import { shownSessionKey } from "../message/find.ts";
+import type { JobRow } from "../message/job-row.ts";
+import type { MessageDraft } from "../message/lifecycle.ts";
+import { Content, isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
+import { configFor } from "../message/options.ts";
+import type { MessageServices } from "../message/services.ts";
+import { tallyOf } from "../message/tally.ts";
 import { unstash } from "../storage/results.ts";
 import { strictJson } from "../text.ts";
 import { type Verdict, verdictOf } from "../verdict.ts";
 import { attachmentResults } from "./attachment-results.ts";
 import { messageText } from "./body.ts";
-import { shownSessionKey } from "./find.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
-import type { JobRow } from "./job-row.ts";
-import type { MessageDraft } from "./lifecycle.ts";
-import { Content, isManifest, type MessageRow, resultsFolder } from "./message-row.ts";
-import { configFor } from "./options.ts";
-import type { MessageServices } from "./services.ts";
-import { tallyOf } from "./tally.ts";
 
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
 // then wins the write of that row has fixed, for good, the bytes that every repeat publishes.

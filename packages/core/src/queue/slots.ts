@@ -1,7 +1,7 @@
+import type { JobKey, MessageServices } from "../message/services.ts";
+import type { SlotsRow, WaitingJob } from "../message/slot-rows.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { update } from "../storage/table.ts";
-import type { JobKey, MessageServices } from "./services.ts";
-import type { SlotsRow, WaitingJob } from "./slot-rows.ts";
 
 // An owner with `maxConcurrent` has that many slots, and only a job that holds one is on a queue. The rest wait in a
 // table, where they are in nobody's way. Whoever adds a job or frees a slot then looks for the other, so one of two

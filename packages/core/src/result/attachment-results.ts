@@ -1,16 +1,16 @@
 import type { AttachmentResult } from "../events/message-events.ts";
 import { stableId } from "../ids.ts";
 import { capabilityOf, type Kind } from "../kind.ts";
+import type { JobRow } from "../message/job-row.ts";
+import { attachmentJobId } from "../message/jobs.ts";
+import type { MessageDraft } from "../message/lifecycle.ts";
+import { type Content, resultsFolder } from "../message/message-row.ts";
+import type { MessageServices } from "../message/services.ts";
 import type { Segment } from "../reading.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { outcomeOf } from "../verdict.ts";
 import type { Finding } from "./finding.ts";
 import { findingOf } from "./job-findings.ts";
-import type { JobRow } from "./job-row.ts";
-import { attachmentJobId } from "./jobs.ts";
-import type { MessageDraft } from "./lifecycle.ts";
-import { type Content, resultsFolder } from "./message-row.ts";
-import type { MessageServices } from "./services.ts";
 import { toSrt, toWebVtt, wantsSubtitles } from "./subtitles.ts";
 
 const oneVoice =

@@ -1,13 +1,13 @@
+import type { Child, JobRow } from "../message/job-row.ts";
+import { childJobId } from "../message/jobs.ts";
+import type { MessageServices } from "../message/services.ts";
 import { Reading } from "../reading.ts";
 import { unstash } from "../storage/results.ts";
 import { deadlineVerdict } from "../verdict.ts";
 import { type Finding, remarksOf } from "./finding.ts";
-import type { Child, JobRow } from "./job-row.ts";
-import { childJobId } from "./jobs.ts";
 import { joinHalves } from "./join-halves.ts";
 import { joinPages } from "./join-pages.ts";
 import { joinParts } from "./join-parts.ts";
-import type { MessageServices } from "./services.ts";
 
 /** Read only when a message is finished, so a job that has not ended has missed the deadline. */
 export async function findingOf(

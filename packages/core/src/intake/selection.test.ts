@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseConfig } from "../../../../test/support/config.ts";
-import { refusalOf } from "./scope.ts";
+import { refusalOf } from "../message/scope.ts";
 import { selectAttachments } from "./selection.ts";
 
 const withAudio = (audio) => parseConfig(JSON.stringify({ tools: { media: { audio } } })).config;

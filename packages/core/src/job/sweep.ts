@@ -1,11 +1,11 @@
+import { rejectMessage, resendJobs } from "../intake/start.ts";
+import { isOverdue, updateMessage } from "../message/lifecycle.ts";
+import { arrivalOf, isActive, type MessageRow } from "../message/message-row.ts";
+import { announceMessage, type OutboxServices } from "../message/outbox.ts";
+import type { MessageServices } from "../message/services.ts";
 import { sweepRow } from "../storage/due.ts";
 import { deadlineVerdict } from "../verdict.ts";
 import { closeOverdue } from "./advance.ts";
-import { isOverdue, updateMessage } from "./lifecycle.ts";
-import { arrivalOf, isActive, type MessageRow } from "./message-row.ts";
-import { announceMessage, type OutboxServices } from "./outbox.ts";
-import type { MessageServices } from "./services.ts";
-import { rejectMessage, resendJobs } from "./start.ts";
 
 export async function sweepMessage(
   messageId: string,

@@ -1,11 +1,11 @@
-import { queueJobs } from "./fairness.ts";
-import { finishUnderstood } from "./finish.ts";
-import { childGroupsOf, type JobRow } from "./job-row.ts";
-import { groupsOf, type Job } from "./jobs.ts";
-import { isOverdue, updateMessage } from "./lifecycle.ts";
-import type { MessageRow } from "./message-row.ts";
-import { releasedBy } from "./schedule.ts";
-import type { MessageServices } from "./services.ts";
+import { childGroupsOf, type JobRow } from "../message/job-row.ts";
+import { groupsOf, type Job } from "../message/jobs.ts";
+import { isOverdue, updateMessage } from "../message/lifecycle.ts";
+import type { MessageRow } from "../message/message-row.ts";
+import type { MessageServices } from "../message/services.ts";
+import { queueJobs } from "../queue/fairness.ts";
+import { releasedBy } from "../queue/schedule.ts";
+import { finishUnderstood } from "../result/finish.ts";
 
 /** Strikes an ended job off its message, then queues what waited for it, or finishes the message after the last. */
 export async function advanceMessage(

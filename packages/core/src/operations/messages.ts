@@ -9,11 +9,11 @@ import {
 } from "../api/message-operations.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import { Failure } from "../failure.ts";
-import { type FindServices, findMessages, shownSessionKey } from "./find.ts";
-import { newRun, updateMessage } from "./lifecycle.ts";
-import { arrivalOf, isActive, type MessageRow } from "./message-row.ts";
-import { describePlan } from "./plan.ts";
-import type { MessageServices } from "./services.ts";
+import { describePlan } from "../intake/plan.ts";
+import { type FindServices, findMessages, shownSessionKey } from "../message/find.ts";
+import { newRun, updateMessage } from "../message/lifecycle.ts";
+import { arrivalOf, isActive, type MessageRow } from "../message/message-row.ts";
+import type { MessageServices } from "../message/services.ts";
 
 export interface MessageApiServices extends MessageServices, FindServices {
   environment: ChainEnvironment;

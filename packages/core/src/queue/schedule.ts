@@ -1,6 +1,6 @@
 import { kinds } from "../kind.ts";
-import { type Job, jobsOf } from "./jobs.ts";
-import type { MessageRow } from "./message-row.ts";
+import { type Job, jobsOf } from "../message/jobs.ts";
+import type { MessageRow } from "../message/message-row.ts";
 
 type Progress = Pick<MessageRow, "jobGroups" | "openJobs">;
 

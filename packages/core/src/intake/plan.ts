@@ -3,8 +3,8 @@ import { type ChainEnvironment, entryRefusal } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
 import type { Config } from "../config.ts";
 import { capabilityOf } from "../kind.ts";
+import type { Attachment, Content } from "../message/message-row.ts";
 import { noModelVerdict, type Verdict } from "../verdict.ts";
-import type { Attachment, Content } from "./message-row.ts";
 import { selectAttachments } from "./selection.ts";
 
 export const minAudioBytes = 1024;

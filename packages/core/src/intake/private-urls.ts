@@ -1,9 +1,9 @@
 import { Failure, orFailure } from "../failure.ts";
+import { Content } from "../message/message-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { unstash } from "../storage/results.ts";
 import type { Inbox, IngestServices, StoredFile } from "./inbox.ts";
 import { manifestBytes, parseManifest } from "./manifest.ts";
-import { Content } from "./message-row.ts";
 
 // A manifest is kept for as long as its message. So a URL that holds a token may travel in an object of its own, which
 // is needed only until the file has been fetched.

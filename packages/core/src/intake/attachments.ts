@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import type { Context } from "../events/envelope.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { Kind, kinds } from "../kind.ts";
+import { type Attachment, resultsFolder } from "../message/message-row.ts";
+import { refusalOf } from "../message/scope.ts";
 import { redactUrl } from "../text.ts";
 import { type Verdict, verdictOf } from "../verdict.ts";
 import type { AttachmentServices, StoredFile } from "./inbox.ts";
-import { type Attachment, resultsFolder } from "./message-row.ts";
 import { minAudioBytes } from "./plan.ts";
-import { refusalOf } from "./scope.ts";
 
 /** An attachment as its message names it. */
 export interface Mention {

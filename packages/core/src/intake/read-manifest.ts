@@ -1,12 +1,12 @@
 import { Failure, orFailure } from "../failure.ts";
+import type { MessageDraft } from "../message/lifecycle.ts";
+import type { Attachment } from "../message/message-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { redactUrl } from "../text.ts";
 import { attachmentVersion } from "./attachment-path.ts";
 import { fetchedAttachment, type Mention, missingAttachment, storedAttachment } from "./attachments.ts";
 import type { Inbox, IngestServices, StoredFile } from "./inbox.ts";
-import type { MessageDraft } from "./lifecycle.ts";
 import { manifestBytes, parseManifest } from "./manifest.ts";
-import type { Attachment } from "./message-row.ts";
 import { type ManifestTime, openAsOf } from "./pin-version.ts";
 import type { UnplannedContent } from "./plan.ts";
 import { readPrivateUrl } from "./private-urls.ts";

@@ -2,7 +2,7 @@ import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Reason } from "../failure.ts";
 import { type Kind, kinds } from "../kind.ts";
-import { refusalOf } from "./scope.ts";
+import { refusalOf } from "../message/scope.ts";
 
 interface Candidate {
   index: number;

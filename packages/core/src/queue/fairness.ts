@@ -1,11 +1,11 @@
 import type { Context } from "../events/envelope.ts";
 import { stableId } from "../ids.ts";
+import { type Job, jobsOf } from "../message/jobs.ts";
+import { deadlineOf } from "../message/lifecycle.ts";
+import type { MessageRow } from "../message/message-row.ts";
+import type { MessageServices } from "../message/services.ts";
+import { waitingPrefix } from "../message/slot-rows.ts";
 import { slotLimitOf, tenantKeyOf } from "../tenant.ts";
-import { type Job, jobsOf } from "./jobs.ts";
-import { deadlineOf } from "./lifecycle.ts";
-import type { MessageRow } from "./message-row.ts";
-import type { MessageServices } from "./services.ts";
-import { waitingPrefix } from "./slot-rows.ts";
 import { awaitSlots } from "./slots.ts";
 
 /** Each further job of a message waits as if it came this much later, so a note passes a long recording's parts. */

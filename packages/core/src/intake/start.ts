@@ -1,16 +1,16 @@
 import type { Context } from "../events/envelope.ts";
 import type { Input } from "../events/message-events.ts";
+import { storedSessionKey } from "../message/find.ts";
+import { attachmentJobId, type JobGroup } from "../message/jobs.ts";
+import { type MessageDraft, newMessage, type RowServices, updateMessage } from "../message/lifecycle.ts";
+import { type MessageRow, resultsFolder } from "../message/message-row.ts";
+import type { MessageServices } from "../message/services.ts";
+import { queueJobs } from "../queue/fairness.ts";
+import { runnableJobs } from "../queue/schedule.ts";
+import { finishRejected, finishUnderstood, type Rejection } from "../result/finish.ts";
 import { stash } from "../storage/results.ts";
-import { queueJobs } from "./fairness.ts";
-import { storedSessionKey } from "./find.ts";
-import { finishRejected, finishUnderstood, type Rejection } from "./finish.ts";
 import { isRepeat } from "./identity.ts";
-import { attachmentJobId, type JobGroup } from "./jobs.ts";
-import { type MessageDraft, newMessage, type RowServices, updateMessage } from "./lifecycle.ts";
-import { type MessageRow, resultsFolder } from "./message-row.ts";
 import { planContent, type UnplannedContent } from "./plan.ts";
-import { runnableJobs } from "./schedule.ts";
-import type { MessageServices } from "./services.ts";
 
 /** Makes a message known ahead of ingest, for a sender who will ask after it at once. */
 export async function expectMessage(

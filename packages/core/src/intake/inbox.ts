@@ -1,5 +1,5 @@
 import type { ByteSource, Classification, Location, TemporaryFile } from "../files.ts";
-import type { MessageServices } from "./services.ts";
+import type { MessageServices } from "../message/services.ts";
 
 /** One version of a stored file. */
 export interface StoredFile extends ByteSource {

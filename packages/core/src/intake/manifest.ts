@@ -2,11 +2,11 @@ import * as z from "zod";
 import type { Context } from "../events/envelope.ts";
 import { Failure } from "../failure.ts";
 import type { ByteSource } from "../files.ts";
+import type { MessageOptions, SpeechOnly } from "../message/options.ts";
 import { decodeText } from "../parsing/decode-text.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { structureProblem } from "../parsing/structure.ts";
 import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
-import type { MessageOptions, SpeechOnly } from "./options.ts";
 
 export const maxManifestBytes = 256 * 1024;
 export const maxAttachments = 100;

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
+import { MessageOptions, SpeechOnly } from "../message/options.ts";
 import { foldName, nearestName, quoteName } from "../parsing/nearest-name.ts";
 import { Tenant } from "../tenant.ts";
-import { MessageOptions, SpeechOnly } from "./options.ts";
 
 const blankAsUnset = (text: string | null | undefined): string | undefined => text?.trim() || undefined;
 
