@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Usage } from "./attempt.ts";
+import { Loss } from "./loss.ts";
 
 /** Some text, and when it is said, in seconds. */
 export const TimedText = z.object({ start: z.number(), end: z.number(), text: z.string() });
@@ -50,7 +51,8 @@ export const Reading = z.object({
   usage: Usage.optional(),
   /** From an engine with several models: the one that wrote most of the text. */
   model: z.string().optional(),
-  /** What the text lacks. Any of these makes the result partial. */
+  /** Any of these makes the result partial. */
+  losses: z.array(Loss).optional(),
   warnings: z.array(z.string()).optional(),
   /** What a user should know of a text that is whole. */
   notices: z.array(z.string()).optional(),

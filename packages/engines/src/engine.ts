@@ -1,7 +1,7 @@
 import type { Engine, EngineSettings } from "@mediabus/core/catalog";
 import type { EngineEntry } from "@mediabus/core/chain/entry";
 import type { PageRange, Reading } from "@mediabus/core/reading";
-import type { ReadContext } from "@mediabus/media/media-file";
+import type { EngineContext } from "@mediabus/media/media-file";
 import type { Toolset } from "@mediabus/toolchain/toolset";
 
 /**
@@ -10,9 +10,9 @@ import type { Toolset } from "@mediabus/toolchain/toolset";
  */
 export interface ListedEngine extends Engine {
   /** Throws a `Failure` for an expected fault. Its programs and models are among the workspace's tools. */
-  read(entry: EngineEntry, context: ReadContext): Promise<Reading>;
+  read(entry: EngineEntry, context: EngineContext): Promise<Reading>;
   /** For a document: the ranges of pages that are best read side by side, if it is too long for one job. */
-  planParts?(entry: EngineEntry, context: ReadContext): Promise<PageRange[]>;
+  planParts?(entry: EngineEntry, context: EngineContext): Promise<PageRange[]>;
   /** What set-up installs for it, `doctor` shows and the worker image carries. A setting left out has its default. */
   toolset(settings: EngineSettings): Promise<Toolset>;
 }

@@ -82,8 +82,24 @@ function untilSuccess<Value>(work: (workspace: Workspace) => Promise<Value>): ty
   return async (workspace) => (value ??= await work(workspace));
 }
 
+/** How an engine keeps time with whoever runs it. */
+export interface Pace {
+  /** Aborts shortly before the workspace's signal: time to answer with what has been read, and a loss for the rest. */
+  wrapUp: AbortSignal;
+  /** Says that some more of the file has been read. */
+  progress(): void;
+  /** Stops the clock while a model is fetched or loaded, or another job has its turn. */
+  uncounted<Value>(work: Promise<Value>): Promise<Value>;
+}
+
 /** What an entry reads with. The workspace's signal is the entry's deadline. */
 export interface ReadContext {
   source: MediaFile;
   workspace: Required<Workspace>;
+}
+
+export interface EngineContext extends ReadContext {
+  pace: Pace;
+  /** Work for two owners never shares a process that parses their files. */
+  owner?: string;
 }

@@ -8,23 +8,24 @@ import type { Reading } from "@mediabus/core/reading";
 import type { Tools } from "@mediabus/core/tools";
 import { deadlineVerdict } from "@mediabus/core/verdict";
 import { splitAudio } from "@mediabus/media/audio/split";
-import { mediaFileOf } from "@mediabus/media/media-file";
+import { type EngineContext, mediaFileOf, type Pace } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
 import { extractSound } from "@mediabus/media/video/sound";
 import type { ProviderContext } from "@mediabus/providers/adapter";
 import { readWithCli } from "@mediabus/providers/cli/read-with-cli";
 import { readWithProvider } from "@mediabus/providers/read-with-provider";
 import { catalog } from "./catalog.ts";
+import { startClock, type TimeLimit } from "./pace.ts";
 import { createScratch } from "./scratch.ts";
 import { tidy } from "./tidy.ts";
 
 /** For each piece of work on a file that belongs to no entry: inspecting, splitting, taking frames or sound. */
-const decodingSeconds = 300;
+const decodingLimit = { seconds: 300 };
 
 /** What outlasts a file. */
 export type Resources = Pick<ProviderContext, "keys" | "env" | "http"> & { tools: Tools };
 
-type Work<Value> = (workspace: ProviderContext["workspace"]) => Promise<Value>;
+type Work<Value> = (workspace: ProviderContext["workspace"], pace: Pace) => Promise<Value>;
 
 export async function openMedia(
   file: LocalFile,
@@ -34,43 +35,57 @@ export async function openMedia(
 ): Promise<OpenMedia> {
   const scratch = await createScratch(resources.env);
   const source = mediaFileOf(file, kind, options);
+  const { owner, deadlineInMs = Infinity, workerEndsInMs = Infinity } = options;
+  const [deadlineAt, workerEndsAt] = [performance.now() + deadlineInMs, performance.now() + workerEndsInMs];
 
-  async function within<Value>(seconds: number, advice: string, work: Work<Value>): Promise<Value> {
-    const { deadline } = options;
-    const signal = AbortSignal.any([AbortSignal.timeout(Math.ceil(seconds * 1000)), ...(deadline ? [deadline] : [])]);
+  async function within<Value>(limit: TimeLimit, advice: string, work: Work<Value>): Promise<Value> {
+    using clock = startClock({ ...limit, endsAt: Math.min(deadlineAt, limit.endsAt ?? Infinity) });
+    const { pace, timeUp: signal } = clock;
     try {
-      return await work({ tools: resources.tools, directory: scratch.path, signal });
+      return await work({ tools: resources.tools, directory: scratch.path, signal }, pace);
     } catch (error) {
       // A vendor's own reason says more, as when the time ran out in the wait that it asked for.
       const isOwnReason = error instanceof Failure && error.reason !== "timeout";
-      if (deadline?.aborted && !isOwnReason) throw new Failure("deadline", deadlineVerdict.message);
-      throw signal.aborted && !isOwnReason ? new Failure("timeout", `No result within ${seconds} s. ${advice}`) : error;
+      if (isOwnReason || !(signal.aborted || (pace.wrapUp.aborted && error instanceof Failure))) throw error;
+      if (clock.isAtEnd() && deadlineAt <= (limit.endsAt ?? Infinity))
+        throw new Failure("deadline", deadlineVerdict.message);
+      const lack = limit.isForStalls ? "progress" : "result";
+      throw new Failure("timeout", `No ${lack} within ${limit.seconds} s. ${advice}`);
     }
   }
 
   /** No next entry stands behind this work, so a killed ffmpeg gets one more try. */
   const decoding = <Value>(work: Work<Value>): Promise<Value> =>
-    within(decodingSeconds, "The file is too slow to decode: send a smaller one.", (workspace) =>
-      work(workspace).catch((error) => {
-        if (error instanceof Failure && error.reason === "crashed") return work(workspace);
+    within(decodingLimit, "The file is too slow to decode: send a smaller one.", (workspace, pace) =>
+      work(workspace, pace).catch((error) => {
+        if (error instanceof Failure && error.reason === "crashed") return work(workspace, pace);
         throw error;
       }),
     );
 
+  const limitOf = (entry: Entry): TimeLimit =>
+    entry.type === "engine" && entry.isTimeoutForStalls
+      ? { seconds: entry.timeoutSeconds, isForStalls: true, endsAt: workerEndsAt }
+      : { seconds: entry.timeoutSeconds };
+
   return {
     inspect: () => decoding(source.inspect),
     read: (entry, facts, onPause) =>
-      within(entry.timeoutSeconds, "Raise timeoutSeconds if this recurs.", (workspace) =>
+      within(limitOf(entry), "Raise timeoutSeconds if this recurs.", (workspace, pace) =>
         readWith(entry, facts, {
           ...resources,
           source,
           workspace,
+          pace,
+          owner,
           http: { send: (request) => resources.http.send({ ...request, onPause }) },
         }),
       ).then(tidy),
     planParts: (entry) =>
-      decoding(async (workspace) =>
-        entry.type === "engine" ? (engineOf(entry.id, catalog).planParts?.(entry, { source, workspace }) ?? []) : [],
+      decoding(async (workspace, pace) =>
+        entry.type === "engine"
+          ? (engineOf(entry.id, catalog).planParts?.(entry, { source, workspace, pace, owner }) ?? [])
+          : [],
       ),
     split: (seconds) => decoding(async (workspace) => splitAudio(await source.voices(workspace), seconds, workspace)),
     sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),
@@ -79,7 +94,7 @@ export async function openMedia(
   };
 }
 
-async function readWith(entry: Entry, facts: MessageFacts, context: ProviderContext): Promise<Reading> {
+async function readWith(entry: Entry, facts: MessageFacts, context: ProviderContext & EngineContext): Promise<Reading> {
   if (entry.type === "provider") return readWithProvider(entry, context);
   if (entry.type === "cli") return readWithCli(entry, facts, context);
   return engineOf(entry.id, catalog).read(entry, context);

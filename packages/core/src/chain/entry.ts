@@ -53,6 +53,8 @@ export interface EngineEntry extends EntrySettings {
   id: string;
   settings: EngineSettings;
   followsLanguageChanges?: boolean;
+  /** Nobody set `timeoutSeconds`, so it is how long the engine may go without progress. */
+  isTimeoutForStalls?: boolean;
   /** Set where it is to read only a part of a document. */
   pages?: PageRange;
 }

@@ -84,7 +84,7 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
   return {
     children,
     maxChars: config.media.video.maxChars ?? 500,
-    warnings: [...inspection.warnings, ...(("path" in frames && frames.warnings) || []), ...problems],
+    warnings: [...(inspection.warnings ?? []), ...(("path" in frames && frames.warnings) || []), ...problems],
   };
 }
 

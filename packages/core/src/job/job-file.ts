@@ -3,9 +3,13 @@ import { stableId } from "../ids.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { deadlineOf } from "../message/lifecycle.ts";
 import type { Lease } from "../storage/lease.ts";
+import { tenantKeyOf } from "../tenant.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Inspection, OpenMedia } from "./reader.ts";
 import type { LocalCopy, WorkerServices } from "./services.ts";
+
+/** Enough to store a result after an entry has used all of its time. */
+export const wrapUpMs = 15_000;
 
 /** A job's file. It is fetched and opened only when needed, since every entry may refuse it unseen. */
 export class JobFile implements AsyncDisposable {
@@ -14,10 +18,12 @@ export class JobFile implements AsyncDisposable {
   readonly #cleanUp = new AsyncDisposableStack();
   readonly #assignment: Assignment;
   readonly #services: WorkerServices;
+  readonly #endsAt: number;
   #copy: LocalCopy | undefined;
   #media: OpenMedia | undefined;
 
-  constructor(assignment: Assignment, services: WorkerServices) {
+  constructor(assignment: Assignment, endsAt: number, services: WorkerServices) {
+    this.#endsAt = endsAt;
     this.#assignment = assignment;
     this.#services = services;
   }
@@ -41,7 +47,9 @@ export class JobFile implements AsyncDisposable {
     this.#media ??= this.#cleanUp.use(
       await reader.open({ path, contentType, bytes }, role === "screens" ? "video" : kind, {
         separateChannels: config.media.audio.speakers,
-        deadline: AbortSignal.timeout(Math.max(Math.ceil(deadlineOf(message, config) - now()), 0)),
+        deadlineInMs: deadlineOf(message, config) - now(),
+        workerEndsInMs: this.#endsAt - wrapUpMs - now(),
+        owner: message.tenant && tenantKeyOf(message.tenant),
       }),
     );
     return this.#media;

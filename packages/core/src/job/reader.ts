@@ -1,12 +1,14 @@
 import type { ChainEnvironment, Entry } from "../chain/entry.ts";
 import type { LocalFile } from "../files.ts";
 import type { Kind } from "../kind.ts";
+import type { Loss } from "../loss.ts";
 import type { PageRange, Reading } from "../reading.ts";
 
 export interface Inspection {
   durationSeconds?: number;
   /** What is missing from a file that still has something to read. Any of these makes the result partial. */
-  warnings: string[];
+  losses?: Loss[];
+  warnings?: string[];
   /** Set where tracks or channels each hold speech of their own. Such a recording is read only in parts. */
   voiceCount?: number;
   /** Set for a recording that is mostly a gap. It too is read only in parts, which leave the gap out. */
@@ -45,7 +47,7 @@ export interface OpenMedia extends AsyncDisposable {
   /** The ranges in which an entry would read a document's pages. With fewer than two, it reads it whole. */
   planParts(entry: Entry): Promise<PageRange[]>;
   /** A video's telling frames as one picture, with a sentence that tells a model how to read it. */
-  sampleFrames(): Promise<LocalFile & { layout: string; warnings?: string[] }>;
+  sampleFrames(): Promise<LocalFile & { layout: string; losses?: Loss[]; warnings?: string[] }>;
   /** A video's sound, if it has any. */
   extractSound(): Promise<LocalFile | undefined>;
 }
@@ -53,8 +55,12 @@ export interface OpenMedia extends AsyncDisposable {
 export interface OpenOptions {
   /** Whether channels that differ are voices too, as tracks always are. Otherwise they are mixed. */
   separateChannels?: boolean;
-  /** Aborts at the message's deadline, after which all work on the file fails as `deadline`. */
-  deadline?: AbortSignal;
+  /** How long it is to the message's deadline, after which all work on the file fails as `deadline`. */
+  deadlineInMs?: number;
+  /** How long this worker has, where that is limited. */
+  workerEndsInMs?: number;
+  /** Whose file it is: a tenant, as a hash. */
+  owner?: string;
 }
 
 /** Everything that touches a file's content: ffmpeg, vendors, CLIs and engines. */

@@ -2,14 +2,11 @@ import type { Ending, JobRow } from "../message/job-row.ts";
 import { isOverdue } from "../message/lifecycle.ts";
 import { chainVerdict } from "../verdict.ts";
 import { splitVideo } from "./children.ts";
-import type { JobRun } from "./job-file.ts";
+import { type JobRun, wrapUpMs } from "./job-file.ts";
 import { afterAttempt, nextPass, placesLeft } from "./retry.ts";
 import { carryOver } from "./reuse.ts";
 import type { WorkerServices } from "./services.ts";
 import { type Step, tryEntry } from "./try-entry.ts";
-
-/** Enough to store a result after an entry has used all of its time. */
-const wrapUpMs = 15_000;
 
 /** Tries entries in order, storing each attempt, until the job has ended or must go on in another delivery. */
 export async function runChain(job: JobRun, services: WorkerServices): Promise<JobRow> {

@@ -36,7 +36,7 @@ export function runJob(key: Ticket, delivery: Delivery, services: WorkerServices
     const content = await contentOf(message, services);
     const forMessage = { ...services, config: configFor(services.config, content) };
     const assignment = await assignmentOf(message, content, job, forMessage);
-    await using file = new JobFile(assignment, forMessage);
+    await using file = new JobFile(assignment, delivery.endsAt, forMessage);
     return await runChain({ assignment, file, lease, endsAt: delivery.endsAt }, forMessage);
   });
 }
