@@ -4,7 +4,7 @@ import { type KeyCalls, keyCalls } from "@mediabus/client/key-calls";
 import { type AccessKey, keyOperations } from "@mediabus/core/api/access-keys";
 import { ApiRequest } from "@mediabus/core/api/envelope";
 import { Failure } from "@mediabus/core/failure";
-import { openKeys } from "@mediabus/runtime/embedded/keys";
+import { openKeys } from "@mediabus/runtime/runner/keys";
 import { defaultDataFolder } from "../flags.ts";
 import type { Invocation } from "../invocation.ts";
 import { connectStack, type StackFlags } from "../stack/find.ts";
