@@ -5,7 +5,7 @@ const system = [
   "test/!(formats|image|infra|live|openclaw|steps)/**/*.test.ts",
   "test/*.test.ts",
   "packages/cli/**/*.test.ts",
-  "packages/**/{speech,stack,in-process}/**/*.test.ts",
+  "packages/**/{speech,stack,here}/**/*.test.ts",
 ];
 const optIn = {
   live: "test/live/**/*.live.ts",

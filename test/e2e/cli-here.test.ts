@@ -18,7 +18,6 @@ import { usersFolder } from "../support/users-folder.ts";
 import { vendorReplies } from "../support/vendor-replies.ts";
 
 const user = await usersFolder();
-const toolsIn = (cache) => readdirSync(cache).filter((name) => name !== "results");
 
 describe("understand", () => {
   test("transcribes through the launcher with no keys and no config, and leaves no file", async () => {
@@ -32,7 +31,7 @@ describe("understand", () => {
     expect(readdirSync(cwd, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())).toEqual([]);
   });
 
-  test("Ctrl-C leaves no process", async () => {
+  test("Ctrl-C leaves no process and no file", async () => {
     const cwd = scratchFolder();
     const understand = startCli(["understand", englishNote], { cwd, env: { TMPDIR: cwd } });
     const started = await vi.waitUntil(() => {
@@ -43,6 +42,29 @@ describe("understand", () => {
     expect((await understand.pressCtrlC()).stdout).toBe("");
 
     await vi.waitFor(() => expect(stillRunning(started)).toEqual([]), 3000);
+    expect([understand.child.signalCode, readdirSync(cwd)]).toEqual(["SIGINT", []]);
+  });
+
+  test("saves subtitles only where it is asked to, and removes those that earlier releases left", async () => {
+    const [cwd, cache] = [scratchFolder(), scratchFolder()];
+    mkdirSync(join(cache, "results/2026-01-31/abc"), { recursive: true });
+    writeFileSync(join(cache, "results/2026-01-31/abc/def.srt"), "private");
+    writeFileSync(join(cwd, "note.srt"), "the user's own");
+    const place = { ...user, env: { ...user.env, TMPDIR: cwd } };
+    const timed = { json: { text: "Hi.", segments: [{ start: 0, end: 1, text: "Hi." }] } };
+    const subtitlesWith = async (...flags) => {
+      user.vendor.next(timed);
+      return (await cliJson(["understand", "note.oga", ...flags], place)).attachments[0].subtitles;
+    };
+
+    await runCli(["--version"], { cwd, env: { MEDIABUS_CACHE_DIR: cache } });
+    expect(readdirSync(cache)).toEqual([]);
+    expect(await subtitlesWith("--options", '{"audio":{"subtitles":"always"}}')).toBeUndefined();
+    const { srt, vtt } = await subtitlesWith("--subtitles", cwd);
+
+    expect(readdirSync(cwd)).toEqual(["note-2.srt", "note.srt", "note.vtt"]);
+    expect(readFileSync(new URL(srt), "utf8")).toBe("1\n00:00:00,000 --> 00:00:01,000\nHi.\n\n");
+    expect(readFileSync(new URL(vtt), "utf8")).toMatch(/^WEBVTT.*Hi\./s);
   });
 
   test("a reader that leaves early is no error", async () => {
@@ -87,7 +109,7 @@ describe("understand", () => {
 
     expect(code).toBe(0);
     expect(stdout).toMatch(/skipped +(unsupported|tooSmall)/);
-    expect(toolsIn(cache)).toEqual([]);
+    expect(readdirSync(cache)).toEqual([]);
   });
 
   test("--dry-run shows the chain and why, and neither calls a vendor nor installs a tool", async () => {
@@ -101,7 +123,7 @@ describe("understand", () => {
     expect(allowed.stdout).toMatch(/1\. +openai\/.*OPENAI_API_KEY.*\n +2\. +parakeet +the bundled fallback/);
     expect(denied.attachments[0].skip.reason).toBe("scope");
     expect(user.vendor.requests).toHaveLength(calls);
-    expect(toolsIn(cache)).toEqual([]);
+    expect(readdirSync(cache)).toEqual([]);
   });
 });
 

@@ -1,12 +1,11 @@
-import { readdirSync, statSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { understandFiles } from "@mediabus/runtime/in-process/understand";
-import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { speech } from "../faults/messages.ts";
 import { parseConfig } from "../support/config.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import { startTestStack } from "../support/stack.ts";
+import { understandFiles } from "../support/understand.ts";
 import { vendorError, vendorText } from "../support/vendor-replies.ts";
 import { startVendorServer } from "../support/vendor-server.ts";
 
@@ -43,9 +42,9 @@ async function understandThere(bytes) {
 }
 
 describe.for([
-  ["on the stack", understandThere],
-  ["in process", understandHere],
-])("%s", { timeout: 120_000 }, ([, understand]) => {
+  ["on the stack", understandThere, 2],
+  ["in process", understandHere, 8],
+])("%s", { timeout: 120_000 }, ([, understand, jobsAtOnce]) => {
   test("30 notes are all read though their only vendor is down for 3 s", async () => {
     let downSince = 0;
     respond = () => {
@@ -70,8 +69,8 @@ describe.for([
     const [{ text, partial }] = (await understand(await speech(110))).attachments;
     expect(answered).toBeGreaterThanOrEqual(28);
     expect([text, partial]).toEqual([Array(answered).fill(vendorText.transcript).join(" "), undefined]);
-    // Each of two workers may have a call on its way when a pause begins.
-    expect(refused).toBeLessThanOrEqual(2 * Math.floor(answered / 10));
+    // Each job that runs may have a call on its way when a pause begins.
+    expect(refused).toBeLessThanOrEqual(jobsAtOnce * Math.floor(answered / 10));
   });
 });
 
@@ -80,19 +79,5 @@ describe("understand", () => {
     respond = () => ({ fault: "hang" });
     const config = mediaWith({ deadlineSeconds: 2, audio: { timeoutSeconds: 700 } });
     expect((await understandHere(await speech(3), config)).attachments[0].reason).toBe("deadline");
-  });
-
-  test("keeps nothing but the subtitles that it names, for the user alone", async () => {
-    respond = () => ({ json: { text: "Hi.", segments: [{ start: 0, end: 1, text: "Hi." }] } });
-    const note = await speech(3);
-    const cache = scratchFolder();
-    vi.stubEnv("MEDIABUS_CACHE_DIR", cache);
-    onTestFinished(() => void vi.unstubAllEnvs());
-
-    await understandHere(note);
-    expect(readdirSync(cache)).toEqual([]);
-    const [{ subtitles }] = (await understandHere(note, mediaWith({ audio: { subtitles: "always" } }))).attachments;
-    expect(readdirSync(cache, { recursive: true }).filter((name) => name.includes("."))).toHaveLength(2);
-    expect(statSync(fileURLToPath(subtitles.srt)).mode & 0o077).toBe(0);
   });
 });

@@ -2,7 +2,6 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { engineSettingsOf } from "@mediabus/core/catalog";
 import { catalog } from "@mediabus/runtime/catalog";
-import { understandFiles } from "@mediabus/runtime/in-process/understand";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { encode } from "silk-wasm";
 import { expect, test } from "vitest";
@@ -11,6 +10,7 @@ import { parseConfig } from "../support/config.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import { needShared, sharedPath } from "../support/shared.ts";
 import { samplesIn } from "../support/sounds.ts";
+import { understandFiles } from "../support/understand.ts";
 
 const settings = JSON.stringify({
   tools: { media: { reuse: false, audio: { localModel: "base" }, image: { enabled: false } } },

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { tenantOfKey } from "@mediabus/core/api/access-keys";
 import { accountOf } from "@mediabus/core/usage/ledger";
-import { openDataFolder } from "@mediabus/runtime/runner/folder";
 import { openKeys } from "@mediabus/runtime/runner/keys";
+import { openDataFolder } from "@mediabus/runtime/runner/store";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/scratch-folder.ts";
 

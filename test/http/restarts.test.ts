@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { accountOf } from "@mediabus/core/usage/ledger";
-import { openDataFolder } from "@mediabus/runtime/runner/folder";
+import { openDataFolder } from "@mediabus/runtime/runner/store";
 import { afterAll, expect, test, vi } from "vitest";
 import { cliPath, runCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";

@@ -2,7 +2,7 @@ import { keysSetIn } from "@mediabus/core/keys";
 import { listProviders } from "@mediabus/core/music/candidates";
 import { catalog } from "@mediabus/runtime/catalog";
 import { loadConfigFile } from "@mediabus/runtime/config-file";
-import { generateMusicHere } from "@mediabus/runtime/in-process/music";
+import { generateMusicHere } from "@mediabus/runtime/here/music";
 import { expect, test } from "vitest";
 import { fixture } from "../support/fixtures.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";

@@ -2,11 +2,11 @@ import { Failure } from "@mediabus/core/failure";
 import { ingest } from "@mediabus/core/intake/ingest";
 import { runJob } from "@mediabus/core/job/run-job";
 import { sweepMessage } from "@mediabus/core/job/sweep";
-import { memoryTables } from "@mediabus/core/message/memory-tables";
 import { announceMessage } from "@mediabus/core/message/outbox";
-import { memoryLedger } from "@mediabus/core/usage/memory-ledger";
 import { catalog } from "@mediabus/runtime/catalog";
 import { parseConfig } from "./config.ts";
+import { memoryLedger } from "./memory-ledger.ts";
+import { memoryTables } from "./memory-tables.ts";
 
 /**
  * A stand-in for a media file: JSON that says what the engine is to find in it.

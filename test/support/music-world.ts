@@ -1,15 +1,15 @@
 import { answerCall } from "@mediabus/core/api/answer";
 import { Failure } from "@mediabus/core/failure";
-import { memoryTasks } from "@mediabus/core/music/memory-tasks";
 import { taskOperations } from "@mediabus/core/music/operations";
 import { announceTask } from "@mediabus/core/music/outbox";
 import { stepTask } from "@mediabus/core/music/step";
 import { sweepTask } from "@mediabus/core/music/sweep";
 import { TaskRow } from "@mediabus/core/music/task-row";
-import { memoryLedger } from "@mediabus/core/usage/memory-ledger";
 import { catalog } from "@mediabus/runtime/catalog";
 import { vi } from "vitest";
 import { parseConfig } from "./config.ts";
+import { memoryLedger } from "./memory-ledger.ts";
+import { memoryTasks } from "./memory-tasks.ts";
 import { comfyMusic, musicKeys } from "./music-vendors.ts";
 
 const audio = { bytes: new Uint8Array(100), contentType: "audio/mpeg", extension: "mp3", durationSeconds: 109 };

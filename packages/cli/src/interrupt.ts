@@ -20,6 +20,17 @@ export function trapInterrupts(): AbortSignal {
   return controller.signal;
 }
 
+/** Lets what must be done at an exit, such as removing scratch files, happen before a signal ends the process. */
+export function exitOnInterrupt(): void {
+  for (const signal of signals) {
+    process.once(signal, () => {
+      // A shell stops its script only if the signal itself ended the command.
+      process.removeAllListeners(signal).once("exit", () => process.kill(process.pid, signal));
+      process.exit(1);
+    });
+  }
+}
+
 /** Rejects on an abort, to race against work that takes no signal. */
 export async function whenAborted(signal: AbortSignal): Promise<never> {
   await aborted(signal, signal);

@@ -1,4 +1,5 @@
 import { CommanderError } from "commander";
+import { removeOldSubtitles } from "./old-subtitles.ts";
 import { defineProgram } from "./program.ts";
 import { openTerminal } from "./terminal/terminal.ts";
 
@@ -9,6 +10,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+removeOldSubtitles();
 const program = defineProgram();
 try {
   await program.parseAsync();

@@ -27,7 +27,7 @@ export async function callMusicTool(
 ): Promise<Answer> {
   if (usesStack(flags)) return callOnStack(call, flags, signal);
   const [{ generateMusicHere }, config] = await Promise.all([
-    import("@mediabus/runtime/in-process/music"),
+    import("@mediabus/runtime/here/music"),
     loadConfig(invocation),
   ]);
   const run = { config, env: process.env, directory: flags.output ?? ".", signal, warn: invocation.terminal.warn };

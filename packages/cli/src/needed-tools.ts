@@ -4,7 +4,8 @@ import type { Config } from "@mediabus/core/config";
 import { type Kind, kinds } from "@mediabus/core/kind";
 import { catalog } from "@mediabus/runtime/catalog";
 import { describeFile, isUrl } from "@mediabus/runtime/inputs";
-import { ensureTools, type LocalTools } from "@mediabus/runtime/tools";
+import type { ToolSource } from "@mediabus/runtime/runner/readers";
+import { ensureTools, type LocalTools, toolPaths } from "@mediabus/runtime/tools";
 import type { Terminal } from "./terminal/terminal.ts";
 
 export function installTools(
@@ -14,6 +15,13 @@ export function installTools(
   { isComplete = false } = {},
 ): Promise<LocalTools> {
   return ensureTools({ needs, settings: engineSettingsOf(config, catalog), isComplete, progress: terminal.note });
+}
+
+export async function toolSource(config: Config, terminal: Terminal): Promise<ToolSource> {
+  return {
+    paths: await toolPaths(engineSettingsOf(config, catalog)),
+    install: async (kind) => void (await installTools(toolsForKinds(config, [kind]), config, terminal)),
+  };
 }
 
 /** The tools that these kinds of attachment could call for. A photo should not wait for the speech engine's build. */

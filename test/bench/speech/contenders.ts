@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { threadCount } from "@mediabus/engines/speech/engine-process";
-import { understandFiles } from "@mediabus/runtime/in-process/understand";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { run } from "@mediabus/toolchain/run";
 import { parseConfig } from "../../support/config.ts";
+import { understandFiles } from "../../support/understand.ts";
 import { convert, tools } from "./clips.ts";
 
 /** From a file as it was uploaded to its text, with the language not given. */

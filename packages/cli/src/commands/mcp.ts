@@ -6,6 +6,7 @@ import { MusicGenerated } from "@mediabus/core/music/answers";
 import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { parseCall } from "@mediabus/core/music/call";
 import { polledText } from "@mediabus/core/music/texts";
+import type { LocalRunner } from "@mediabus/runtime/here/understand";
 import { checkInputs } from "@mediabus/runtime/inputs";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
@@ -38,7 +39,8 @@ const heartbeatMs = 10_000;
 
 export async function mcp(flags: ToolFlags & { version: string }, invocation: Invocation): Promise<void> {
   // A mistake in the config stops the server here, where a person sees it.
-  if (!usesStack(flags)) await loadConfig(invocation);
+  const config = usesStack(flags) ? undefined : await loadConfig(invocation);
+  const runner = config && (await (await import("./understand.ts")).runnerHere(config, invocation.terminal));
   const server = new McpServer({ name: "mediabus", version: flags.version });
   const timing = flags.session
     ? "It starts a background task and answers at once; ask again with action=status, which saves the track to a file."
@@ -52,7 +54,7 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
       inputSchema: UnderstandArguments,
       annotations: { readOnlyHint: true },
     },
-    (call, request) => answer(request, understandMedia(call, flags, invocation)),
+    (call, request) => answer(request, understandMedia(call, flags, runner)),
   );
   server.registerTool(
     "music_generate",
@@ -98,17 +100,16 @@ async function generateMusic(
 async function understandMedia(
   { paths: inputs, caption, options }: UnderstandArguments,
   flags: ToolFlags,
-  invocation: Invocation,
+  runner: LocalRunner | undefined,
 ): Promise<ApiAnswer<MediaUnderstood>> {
   const paths = await checkInputs(inputs);
   const fields = messageFields({ ...flags, caption, options });
   let details: MediaUnderstood;
-  if (usesStack(flags)) {
+  if (!runner) {
     const mediabus = await (await import("../stack/find.ts")).connectStack(flags);
     details = await mediabus.waitForResult((await mediabus.send({ ...fields, attachments: paths })).messageId);
   } else {
-    const { understandHere } = await import("./understand.ts");
-    details = await understandHere({ ...fields, paths }, await loadConfig(invocation), invocation.terminal);
+    details = await runner.understand({ ...fields, paths });
   }
   const remarks = details.attachments.map(remarkOn);
   return { text: [details.body, details.statusLine, ...remarks].filter(Boolean).join("\n\n"), details };

@@ -1,23 +1,18 @@
 import { resolve } from "node:path";
 import { aborted } from "node:util";
-import { engineSettingsOf } from "@mediabus/core/catalog";
-import type { Config } from "@mediabus/core/config";
 import type { Telemetry } from "@mediabus/core/telemetry";
 import { isLoopback } from "@mediabus/http/access";
 import { createApi } from "@mediabus/http/api";
 import { listen } from "@mediabus/http/listen";
 import { signedLinks } from "@mediabus/http/signed-links";
-import { catalog } from "@mediabus/runtime/catalog";
 import { describeFile } from "@mediabus/runtime/inputs";
-import { openDataFolder } from "@mediabus/runtime/runner/folder";
 import { openKeys } from "@mediabus/runtime/runner/keys";
-import type { ToolSource } from "@mediabus/runtime/runner/readers";
 import { startService } from "@mediabus/runtime/runner/service";
-import { toolPaths } from "@mediabus/runtime/tools";
+import { openDataFolder } from "@mediabus/runtime/runner/store";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import { trapInterrupts } from "../interrupt.ts";
 import { type Invocation, loadConfig } from "../invocation.ts";
-import { installTools, toolsForKinds } from "../needed-tools.ts";
+import { toolSource } from "../needed-tools.ts";
 import { samplePath } from "../sample.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 import { fields, type View } from "../terminal/view.ts";
@@ -64,13 +59,6 @@ async function serveUntilInterrupted(flags: ServeFlags, invocation: Invocation):
   terminal.print({ url: listener.url }, readyView(listener.url, data, isKeyOptional));
   // Ctrl-C also ends ffmpeg and the engines. The folder is closed at once, before that can be stored as a failure.
   await aborted(interrupted, interrupted);
-}
-
-async function toolSource(config: Config, terminal: Terminal): Promise<ToolSource> {
-  return {
-    paths: await toolPaths(engineSettingsOf(config, catalog)),
-    install: async (kind) => void (await installTools(toolsForKinds(config, [kind]), config, terminal)),
-  };
 }
 
 function logTo(terminal: Terminal): Telemetry {

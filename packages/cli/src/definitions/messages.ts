@@ -22,6 +22,7 @@ export function defineSending(program: flag.Program, invocation: () => Invocatio
     .argument("<files...>", "files or URLs")
     .addOption(flag.dryRun)
     .addOption(new Option("--text", "print the text alone, for another program to read").conflicts("dryRun"))
+    .option("--subtitles <folder>", "save an SRT and a WebVTT file there for each recording and video", flag.name)
     .action(async (files, flags) => (await import("../commands/understand.ts")).understand(files, flags, invocation()));
   program
     .command("local")

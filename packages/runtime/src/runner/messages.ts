@@ -2,7 +2,7 @@ import { sweepOrErase } from "@mediabus/core/erase/sweep";
 import { takingBackIfErased } from "@mediabus/core/erase/take-back";
 import { abandonArrival, ingest } from "@mediabus/core/intake/ingest";
 import { abandonJob, runJob } from "@mediabus/core/job/run-job";
-import type { WorkerServices } from "@mediabus/core/job/services";
+import type { Delivery, WorkerServices } from "@mediabus/core/job/services";
 import { workKey } from "@mediabus/core/message/job-row";
 import { isOverdue } from "@mediabus/core/message/lifecycle";
 import { type Arrival, isActive, type MessageRow } from "@mediabus/core/message/message-row";
@@ -10,14 +10,14 @@ import { announceMessage } from "@mediabus/core/message/outbox";
 import { memorySlots } from "@mediabus/core/message/slot-rows";
 import { crashedVerdict } from "@mediabus/core/verdict";
 import { attachmentAccess, classify } from "../attachments.ts";
-import { fileInPlace } from "./buckets.ts";
 import { type Consumer, openQueues } from "./queues.ts";
 import type { Readers } from "./readers.ts";
 import { resumeMessage } from "./resume.ts";
-import { noBus, type Setting } from "./setting.ts";
+import { inBackground, noBus, type Setting } from "./setting.ts";
 import { jobTableOf, memosOf } from "./tables.ts";
 
 const leaseSeconds = 60;
+const endless: Delivery = { endsAt: Infinity, hide: async () => {} };
 
 export interface MessageRunner {
   services: WorkerServices;
@@ -27,9 +27,9 @@ export interface MessageRunner {
 }
 
 /** What the stack's functions do for messages, in one process. */
-export function runMessages(setting: Setting, { reader, takeTurn, jobsAtOnce }: Readers): MessageRunner {
-  const { folder, config, env, telemetry, inBackground } = setting;
-  const { tables, inbox, results, ledger, eraser } = folder;
+export function runMessages(setting: Setting, { reader, turnTaker, jobsAtOnce }: Readers): MessageRunner {
+  const { store, config, env, telemetry } = setting;
+  const { tables, inbox, results, ledger, eraser, copyToDisk } = store;
   const run = (step: (watched: typeof services) => Promise<void>): Promise<void> =>
     takingBackIfErased(services, eraser, step);
   const { download } = attachmentAccess(config.media.urls, env);
@@ -39,18 +39,17 @@ export function runMessages(setting: Setting, { reader, takeTurn, jobsAtOnce }: 
   });
 
   const services: WorkerServices = {
-    ...{ config, telemetry, results, ledger, reader, takeTurn, leaseSeconds, now: Date.now },
+    ...{ config, telemetry, results, ledger, reader, copyToDisk, leaseSeconds, now: Date.now },
     messages: tables.messages.asTable(String),
     jobs: jobTableOf(tables),
     memos: memosOf(tables),
     slots: memorySlots(),
-    copyToDisk: (location) => fileInPlace(folder.objects, location),
     queues: openQueues(
       {
         arrivals: arrivalsWith({}),
         downloads: arrivalsWith({ download }),
         jobs: {
-          take: (ticket) => run((watched) => runJob(ticket, { endsAt: Infinity, hide: async () => {} }, watched)),
+          take: (ticket) => run((watched) => runJob(ticket, endless, { ...watched, takeTurn: turnTaker() })),
           abandon: (ticket) => run((watched) => abandonJob(ticket, watched)),
         },
       },
@@ -65,13 +64,13 @@ export function runMessages(setting: Setting, { reader, takeTurn, jobsAtOnce }: 
     const parts = isActive(row) ? [] : await eraser.resultKeys(workKey(row.messageId, `${row.run}-`));
     for (const key of parts) await eraser.result(key);
   }
-  tables.messages.watch((row) => row.owed.length > 0 && inBackground(() => wrapUp(row)));
+  tables.messages.watch((row) => row.owed.length > 0 && inBackground(telemetry, () => wrapUp(row)));
 
   return {
     services,
     async resume() {
       for (const row of tables.messages.where("row->>'dueAt' IS NOT NULL ORDER BY place")) {
-        if (row.owed.length > 0) inBackground(() => wrapUp(row));
+        if (row.owed.length > 0) inBackground(telemetry, () => wrapUp(row));
         if (isActive(row)) await resumeMessage(row, tables, services);
       }
     },
@@ -79,7 +78,7 @@ export function runMessages(setting: Setting, { reader, takeTurn, jobsAtOnce }: 
       for (const row of tables.messages.where("row->>'dueAt' <= ?", new Date().toISOString())) {
         // These queues lose nothing, so a message that waits in them needs no nudge.
         if (isActive(row) && !isOverdue(row, services)) continue;
-        inBackground(() => sweepOrErase(row.messageId, { ...services, inbox, eraser, bus: noBus }));
+        inBackground(telemetry, () => sweepOrErase(row.messageId, { ...services, inbox, eraser, bus: noBus }));
       }
     },
   };

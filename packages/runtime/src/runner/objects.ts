@@ -1,11 +1,9 @@
-import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync } from "node:fs";
-import { open, readdir, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
 import type { DatabaseSync } from "node:sqlite";
 import { Failure } from "@mediabus/core/failure";
 import * as z from "zod";
 import { Rows } from "./rows.ts";
+import type { Chunks, Shelf } from "./shelves.ts";
 
 const StoredObject = z.object({
   formatVersion: z.literal(1),
@@ -14,28 +12,21 @@ const StoredObject = z.object({
   writtenAt: z.number(),
   contentType: z.string().optional(),
   durationSeconds: z.number().optional(),
-  /** An object is either text, which is held here, or a file in the folder. */
+  /** An object is either text, which is held here, or a file on the shelf. */
   text: z.string().optional(),
   file: z.object({ name: z.string(), sha256: z.string() }).optional(),
 });
 export type StoredObject = z.infer<typeof StoredObject>;
 
 type Facts = Pick<StoredObject, "contentType" | "durationSeconds">;
-export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-const fileName = /^[\da-f-]{36}\.bin$/;
-
-/**
- * What the buckets hold on the stack. A file has a random name, and is whole on disk before a row points to it. So a
- * crash can leave a file too many, but never a row without its file.
- */
+/** What the buckets hold on the stack. */
 export class Objects {
-  readonly #folder: string;
+  readonly #shelf: Shelf;
   readonly #rows: Rows<StoredObject>;
 
-  constructor(database: DatabaseSync, folder: string) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    this.#folder = folder;
+  constructor(database: DatabaseSync, shelf: Shelf) {
+    this.#shelf = shelf;
     const idOf = ({ uri }: StoredObject): string => uri;
     this.#rows = new Rows(database, { name: "objects", schema: StoredObject, idOf, indexed: ["writtenAt"] });
   }
@@ -51,7 +42,7 @@ export class Objects {
   /** Nothing for text, or for what is not there. */
   fileOf(uri: string): { path: string; sha256: string } | undefined {
     const file = this.get(uri)?.file;
-    return file && { path: join(this.#folder, file.name), sha256: file.sha256 };
+    return file && { path: this.#shelf.pathOf(file.name), sha256: file.sha256 };
   }
 
   putText(uri: string, text: string): void {
@@ -60,24 +51,23 @@ export class Objects {
 
   /** `isFinal` keeps a file that is already there, and refuses other content in its place. */
   async putFile(uri: string, content: Chunks, { isFinal, ...facts }: Facts & { isFinal?: true } = {}): Promise<void> {
-    const name = `${randomUUID()}.bin`;
-    let unused: string | undefined = join(this.#folder, name);
+    const { bytes, ...file } = await this.#write(content);
+    let unused: string | undefined = file.name;
     try {
-      const { bytes, sha256 } = await this.#write(unused, content);
-      const earlier = this.fileOf(uri);
-      if (earlier?.sha256 === sha256) return;
+      const earlier = this.get(uri)?.file;
+      if (earlier?.sha256 === file.sha256) return;
       if (earlier && isFinal) throw new Failure("badRequest", "Another file was sent here. Ask for a new upload.");
-      this.#rows.put({ formatVersion: 1, uri, bytes, writtenAt: Date.now(), ...facts, file: { name, sha256 } });
-      unused = earlier?.path;
+      this.#rows.put({ formatVersion: 1, uri, bytes, writtenAt: Date.now(), ...facts, file });
+      unused = earlier?.name;
     } finally {
-      if (unused) await rm(unused, { force: true });
+      if (unused) await this.#shelf.remove(unused);
     }
   }
 
   async delete(uri: string): Promise<void> {
-    const file = this.fileOf(uri);
+    const file = this.get(uri)?.file;
     this.#rows.delete(uri);
-    if (file) await rm(file.path, { force: true });
+    if (file) await this.#shelf.remove(file.name);
   }
 
   async deleteOlderThan(time: number): Promise<void> {
@@ -88,14 +78,13 @@ export class Objects {
     }
   }
 
-  /** Removes the files that a crash left. No write may be under way. */
-  async deleteStrays(): Promise<void> {
+  /** Removes those of these files that a crash left with no row. No write may be under way. */
+  async deleteStrays(names: string[]): Promise<void> {
     const kept = new Set(this.#rows.where("row->>'file' IS NOT NULL").map(({ file }) => file?.name));
-    const strays = (await readdir(this.#folder)).filter((name) => fileName.test(name) && !kept.has(name));
-    for (const name of strays) await rm(join(this.#folder, name));
+    for (const name of names) if (!kept.has(name)) await this.#shelf.remove(name);
   }
 
-  async #write(path: string, content: Chunks): Promise<{ bytes: number; sha256: string }> {
+  async #write(content: Chunks): Promise<{ name: string; bytes: number; sha256: string }> {
     const hash = createHash("sha256");
     let bytes = 0;
     async function* measured(): AsyncGenerator<Uint8Array> {
@@ -105,11 +94,9 @@ export class Objects {
         yield chunk;
       }
     }
-    await writeFile(path, measured(), { mode: 0o600, flush: true }).catch((error) => {
+    const name = await this.#shelf.add(measured()).catch((error) => {
       throw error.code === "ENOSPC" ? new Failure("unavailable", "The server's disk is full.") : error;
     });
-    await using folder = await open(this.#folder);
-    await folder.sync();
-    return { bytes, sha256: hash.digest("hex") };
+    return { name, bytes, sha256: hash.digest("hex") };
   }
 }

@@ -1,8 +1,9 @@
 import type { Kind } from "@mediabus/core/kind";
 import type { Arrival } from "@mediabus/core/message/message-row";
 import type { JobTicket, Queues } from "@mediabus/core/message/services";
-import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
+import type { Telemetry } from "@mediabus/core/telemetry";
 import { FairQueue } from "./fair-queue.ts";
+import { reportTo } from "./setting.ts";
 import { idOfJob } from "./tables.ts";
 
 /** What a queue's function and the dead-letter function do on the stack. */
@@ -34,7 +35,7 @@ export function openQueues(consumers: Consumers, jobsAtOnce: (kind: Kind) => num
   ): void {
     const run = (): Promise<void> =>
       (delivery > maxDeliveries ? consumer.abandon(letter) : consumer.take(letter)).catch((error) => {
-        telemetry.warn("A step ended in an error", errorFacts(error));
+        reportTo(telemetry)(error);
         // Should even abandoning fail, the message ends at its deadline.
         if (delivery <= maxDeliveries)
           send(consumer, letter, place, { delaySeconds: delivery, delivery: delivery + 1 });

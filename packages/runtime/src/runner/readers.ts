@@ -19,7 +19,10 @@ export interface ToolSource {
   install(kind: Kind): Promise<void>;
 }
 
-export interface Readers extends Required<Pick<WorkerServices, "reader" | "takeTurn">> {
+export interface Readers {
+  reader: MediaReader;
+  /** For one job, which never waits for a turn that it holds. */
+  turnTaker(): WorkerServices["takeTurn"];
   /** The entry that would read a file of this kind, if all goes well. */
   firstEntry(kind: Kind): Entry | undefined;
   jobsAtOnce(kind: Kind): number;
@@ -54,11 +57,21 @@ export async function openReaders({ config, env, telemetry }: Setting, tools: To
     reader,
     firstEntry,
     jobsAtOnce: (kind) => (firstEntry(kind)?.type === "provider" ? vendorJobsAtOnce : localJobsAtOnce),
-    async takeTurn({ type, label }) {
-      if (type === "provider") return undefined;
-      const turn = turns.get(label) ?? pLimit(1);
-      turns.set(label, turn);
-      return new Promise((taken) => turn(() => new Promise<void>((done) => taken({ [Symbol.dispose]: done }))));
+    turnTaker() {
+      const held = new Set<string>();
+      return async ({ type, label }) => {
+        if (type === "provider" || held.has(label)) return undefined;
+        const turn = turns.get(label) ?? pLimit(1);
+        turns.set(label, turn);
+        const release = await new Promise<() => void>((taken) => turn(() => new Promise<void>(taken)));
+        held.add(label);
+        return {
+          [Symbol.dispose]() {
+            held.delete(label);
+            release();
+          },
+        };
+      };
     },
   };
 }

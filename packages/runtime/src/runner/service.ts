@@ -1,24 +1,25 @@
-import { EventEmitter, once } from "node:events";
 import type { Operation } from "@mediabus/core/api/envelope";
 import type { Config } from "@mediabus/core/config";
 import { eraseOperations } from "@mediabus/core/erase/operation";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Backend } from "@mediabus/core/http/backend";
+import { keysSetIn } from "@mediabus/core/keys";
 import { isManifest } from "@mediabus/core/message/message-row";
+import { taskOperations } from "@mediabus/core/music/operations";
 import { messageOperations } from "@mediabus/core/operations/messages";
-import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
+import type { Telemetry } from "@mediabus/core/telemetry";
 import { usageOperations } from "@mediabus/core/usage/report";
 import { classify } from "../attachments.ts";
 import { catalog } from "../catalog.ts";
+import { inboxImageSource } from "../image-source.ts";
 import { inboxUri, onlyVersion } from "./buckets.ts";
-import type { DataFolder } from "./folder.ts";
 import { runMessages } from "./messages.ts";
 import { runTasks } from "./music.ts";
 import { openReaders, type Readers, type ToolSource } from "./readers.ts";
-import type { Setting } from "./setting.ts";
+import { inBackground, keepSweeping } from "./setting.ts";
 import { collectSpentBuffers } from "./spent-buffers.ts";
+import type { DataFolder } from "./store.ts";
 
-const sweepEveryMs = 10_000;
 const expireEveryMs = 3_600_000;
 const isUnfinished = "row->>'state' IN ('queued', 'running')";
 
@@ -39,32 +40,23 @@ export type Service = Omit<Backend, "limits" | "keys" | "links"> & Disposable;
 
 /** The whole product in this process: the steps that the stack runs, on a folder in place of its stores. */
 export async function startService({ tools, maxBacklog, sample, ...options }: ServiceOptions): Promise<Service> {
-  const { folder, config, telemetry } = options;
+  const { folder, config, env, telemetry } = options;
   const { tables, objects, inbox } = folder;
-  const inBackground: Setting["inBackground"] = (work) => {
-    setImmediate(() =>
-      Promise.try(work).catch((error) => telemetry.warn("A step ended in an error", errorFacts(error))),
-    );
-  };
-  const setting = { ...options, inBackground };
+  const setting = { store: folder, config, env, telemetry };
   const readers = await openReaders(setting, tools);
   if (sample) await warmUp(readers, sample).catch(({ message }) => telemetry.warn(message));
   const messages = runMessages(setting, readers);
   const tasks = runTasks(setting);
   const { services } = messages;
 
-  const changes = new EventEmitter().setMaxListeners(0);
-  tables.messages.watch(({ messageId }) => changes.emit(`row ${messageId}`));
-  tables.tasks.watch(({ taskId }) => changes.emit(`row ${taskId}`));
-
   const expire = (): Promise<void> => folder.expire(Date.now(), config.retentionDays);
   await expire();
   await messages.resume();
   await tasks.resume();
   const timers = [
-    setInterval(inBackground, sweepEveryMs, messages.sweep),
-    setInterval(inBackground, sweepEveryMs, tasks.sweep),
-    setInterval(inBackground, expireEveryMs, expire),
+    keepSweeping(telemetry, messages.sweep),
+    keepSweeping(telemetry, tasks.sweep),
+    setInterval(inBackground, expireEveryMs, telemetry, expire),
     collectSpentBuffers(),
   ];
 
@@ -78,7 +70,11 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
     operations: {
       ...messageOperations({ ...services, ...indexes, environment: await readers.reader.environment() }),
       ...usageOperations(folder.ledger),
-      ...tasks.operations,
+      ...taskOperations({
+        ...{ ...tasks.steps, ...indexes, tasks: folder.tasks, keyNames: keysSetIn(env) },
+        images: inboxImageSource(config, env, folder),
+        waitForEnd: async (task) => task,
+      }),
       ...Object.fromEntries(erasing),
     },
     async store(key, content) {
@@ -87,10 +83,10 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
       if (isManifest({ key })) await services.queues.sendArrival({ formatVersion: 1, key, versionId: onlyVersion });
       return { versionId: onlyVersion };
     },
-    nextChange: async (id, signal) => void (await once(changes, `row ${id}`, { signal }).catch(() => {})),
+    nextChange: folder.nextChange,
     room: () => maxBacklog - tables.messages.count(isUnfinished) - tables.tasks.count(isUnfinished),
     [Symbol.dispose]() {
-      for (const timer of timers) clearInterval(timer);
+      for (const timer of timers) timer[Symbol.dispose]();
     },
   };
 }

@@ -1,16 +1,28 @@
 import type { Config } from "@mediabus/core/config";
-import type { Telemetry } from "@mediabus/core/telemetry";
-import type { DataFolder } from "./folder.ts";
+import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
+import type { Store } from "./store.ts";
 
-/** What a server's messages and tasks both run in. */
+/** What messages and tasks both run in. */
 export interface Setting {
-  folder: DataFolder;
+  store: Store;
   config: Config;
   env: NodeJS.ProcessEnv;
   telemetry: Telemetry;
-  /** Runs work that nobody waits for, soon. An error in it is logged. */
-  inBackground(work: () => unknown): void;
 }
 
-/** There is no bus here. Callers read results over HTTP, from the rows and objects that events are made of. */
+/** There is no bus here. Callers read results from the rows and objects that events are made of. */
 export const noBus = { publish: async (): Promise<void> => {} };
+
+export function reportTo(telemetry: Telemetry): (error: unknown) => void {
+  return (error) => telemetry.warn("A step ended in an error", errorFacts(error));
+}
+
+/** Runs work that nobody waits for, soon. An error in it is logged. */
+export function inBackground(telemetry: Telemetry, work: () => unknown): void {
+  setImmediate(() => Promise.try(work).catch(reportTo(telemetry)));
+}
+
+/** Also keeps the process alive until it is disposed, which nothing that waits in a queue does. */
+export function keepSweeping(telemetry: Telemetry, sweep: () => void): Disposable {
+  return setInterval(inBackground, 10_000, telemetry, sweep);
+}

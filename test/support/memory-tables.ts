@@ -1,8 +1,8 @@
-import { memoryTable } from "../storage/memory-table.ts";
-import type { JobRow } from "./job-row.ts";
-import type { MessageRow } from "./message-row.ts";
-import type { JobKey, MessageServices } from "./services.ts";
-import { memorySlots } from "./slot-rows.ts";
+import type { JobRow } from "@mediabus/core/message/job-row";
+import type { MessageRow } from "@mediabus/core/message/message-row";
+import type { JobKey, MessageServices } from "@mediabus/core/message/services";
+import { memorySlots } from "@mediabus/core/message/slot-rows";
+import { memoryTable } from "@mediabus/core/storage/memory-table";
 
 /** The tables of a message that is run in one process. */
 export function memoryTables(): Pick<MessageServices, "messages" | "jobs" | "slots"> {

@@ -1,12 +1,11 @@
-import { writeFile } from "node:fs/promises";
-import { basename, join, parse } from "node:path";
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Config } from "@mediabus/core/config";
 import type { TrackStore } from "@mediabus/core/music/ports";
 import { type ImageSource, imageUrlRules } from "@mediabus/core/music/reference-images";
 import { checkInputs, describeFile } from "../inputs.ts";
 import { createScratch } from "../scratch.ts";
-import { trackFolder } from "../track-folder.ts";
+import { trackFolder, writeNewFile } from "../track-folder.ts";
 
 /** A downloaded image stays on disk until `downloads` is disposed. */
 export function localImageSource(config: Config, env: NodeJS.ProcessEnv, downloads: AsyncDisposableStack): ImageSource {
@@ -37,17 +36,4 @@ export async function localTrackStore(directory: string): Promise<TrackStore> {
     // A run that dies takes its task with it, so there is never a track to adopt.
     find: async () => [],
   };
-}
-
-async function writeNewFile(folder: string, filename: string, bytes: Uint8Array): Promise<string> {
-  const { name, ext } = parse(filename);
-  for (let copy = 1; ; copy++) {
-    const path = join(folder, copy === 1 ? filename : `${name}-${copy}${ext}`);
-    try {
-      await writeFile(path, bytes, { flag: "wx" });
-      return path;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    }
-  }
 }

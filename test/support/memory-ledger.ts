@@ -1,4 +1,4 @@
-import type { Charge, Ledger, Tally } from "./ledger.ts";
+import type { Charge, Ledger, Tally } from "@mediabus/core/usage/ledger";
 
 /** A ledger for one process, with the same rules as a real one. */
 export function memoryLedger(): Ledger {

@@ -1,6 +1,6 @@
-import { memoryTable } from "../storage/memory-table.ts";
-import type { TaskStore } from "./ports.ts";
-import type { SessionRow, TaskRow } from "./task-row.ts";
+import type { TaskStore } from "@mediabus/core/music/ports";
+import type { SessionRow, TaskRow } from "@mediabus/core/music/task-row";
+import { memoryTable } from "@mediabus/core/storage/memory-table";
 
 /** Tasks for one process, with the same rules as the real table. */
 export function memoryTasks(): TaskStore & { rows: Map<string, TaskRow> } {

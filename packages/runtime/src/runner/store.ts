@@ -1,0 +1,83 @@
+import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
+import type { Eraser } from "@mediabus/core/erase/stores";
+import type { Inbox } from "@mediabus/core/intake/inbox";
+import type { WorkerServices } from "@mediabus/core/job/services";
+import type { TaskStore } from "@mediabus/core/music/ports";
+import type { ResultStore } from "@mediabus/core/storage/results";
+import { type Ledger, usageKeptDays } from "@mediabus/core/usage/ledger";
+import { fileInPlace, inboxOf, resultsOf } from "./buckets.ts";
+import { openDatabase, purgeLog } from "./database.ts";
+import { eraserOf } from "./eraser.ts";
+import { deleteChargesBefore, openLedger } from "./ledger.ts";
+import { Objects } from "./objects.ts";
+import { lastingShelf, type Shelf, scratchShelf } from "./shelves.ts";
+import { openTables, type Tables, taskStoreOf } from "./tables.ts";
+
+const dayMs = 86_400_000;
+
+/** What the runner has in place of the stack's tables and buckets. */
+export interface Store extends Pick<WorkerServices, "copyToDisk"> {
+  tables: Tables;
+  objects: Objects;
+  inbox: Inbox;
+  results: ResultStore;
+  tasks: TaskStore;
+  ledger: Ledger;
+  eraser: Eraser;
+  /** Resolves at the next write of this message's or task's row, or on an abort. */
+  nextChange(id: string, signal?: AbortSignal): Promise<void>;
+}
+
+/** Everything that a server stores, but for its keys. Nothing more is written once it is disposed. */
+export interface DataFolder extends Store, Disposable {
+  expire(now: number, retentionDays: number): Promise<void>;
+  /** Takes what was erased off the disk. */
+  purge(): void;
+}
+
+/** Throws a `Failure` if another process has it open. */
+export async function openDataFolder(path: string): Promise<DataFolder> {
+  const database = openDatabase(path, "mediabus.db", "exclusive");
+  const shelf = lastingShelf(join(path, "files"));
+  const store = storeOn(database, shelf);
+  const { tables, objects } = store;
+  await objects.deleteStrays(await shelf.names());
+  return {
+    ...store,
+    async expire(now, retentionDays) {
+      for (const table of Object.values(tables)) table.expire(now);
+      // A day later, so that no row outlives an object that it points to.
+      await objects.deleteOlderThan(now - (retentionDays + 1) * dayMs);
+      deleteChargesBefore(database, now - usageKeptDays * dayMs);
+      purgeLog(database);
+    },
+    purge: () => purgeLog(database),
+    [Symbol.dispose]: () => database.close(),
+  };
+}
+
+/** For a command, which keeps nothing: its rows are in memory, and its files are scratch. */
+export function openPassingStore(env: NodeJS.ProcessEnv): Store {
+  return storeOn(new DatabaseSync(":memory:"), scratchShelf(env));
+}
+
+function storeOn(database: DatabaseSync, shelf: Shelf): Store {
+  const tables = openTables(database);
+  const objects = new Objects(database, shelf);
+  const changes = new EventEmitter().setMaxListeners(0);
+  tables.messages.watch(({ messageId }) => changes.emit(`row ${messageId}`));
+  tables.tasks.watch(({ taskId }) => changes.emit(`row ${taskId}`));
+  return {
+    tables,
+    objects,
+    inbox: inboxOf(objects),
+    results: resultsOf(objects),
+    tasks: taskStoreOf(tables, database),
+    ledger: openLedger(database),
+    eraser: eraserOf(tables, objects),
+    copyToDisk: (location) => fileInPlace(objects, location),
+    nextChange: async (id, signal) => void (await once(changes, `row ${id}`, { signal }).catch(() => {})),
+  };
+}
