@@ -2,6 +2,7 @@ import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Inspection, OpenOptions } from "@mediabus/core/job/reader";
 import type { Kind } from "@mediabus/core/kind";
+import type { Loss } from "@mediabus/core/loss";
 import { decodeAudio, mixVoices, type Recording } from "./audio/decode.ts";
 import { prepareAudio } from "./audio/prepare.ts";
 import { isMostlyGap } from "./audio/sound.ts";
@@ -41,14 +42,14 @@ export function mediaFileOf(file: LocalFile, kind: Kind, options: OpenOptions = 
     return decoded;
   };
   const speech = untilSuccess(async (workspace) => mixVoices(await voices(workspace), workspace));
-  const inspectionOf = ({ durationSeconds, warnings }: Inspection): Inspection => ({ durationSeconds, warnings });
+  const inspectionOf = ({ durationSeconds, losses }: Inspection): Inspection => ({ durationSeconds, losses });
 
   const byKind: Record<Kind, Pick<MediaFile, "inspect" | "prepare">> = {
     image: {
       inspect: async (workspace) => {
-        const { source, warnings } = await picture(workspace);
-        const cut = (await isCutShort(source)) ? ["The picture is cut short: part of it is missing."] : [];
-        return { warnings: [...cut, ...warnings] };
+        const { source, losses } = await picture(workspace);
+        const cut: Loss = { code: "damaged", message: "The picture is cut short: part of it is missing." };
+        return { losses: (await isCutShort(source)) ? [cut, ...losses] : losses };
       },
       prepare: async (formats, workspace) => prepareImage(await picture(workspace), formats, workspace),
     },
@@ -65,7 +66,7 @@ export function mediaFileOf(file: LocalFile, kind: Kind, options: OpenOptions = 
     },
     document: {
       // Only its parser can tell what it lacks.
-      inspect: async () => ({ warnings: [] }),
+      inspect: async () => ({ losses: [] }),
       prepare: async () => namedByContent(file),
     },
     video: {

@@ -1,10 +1,13 @@
+import { isSpeechCommand } from "@mediabus/core/chain/commands";
 import type { Entry } from "@mediabus/core/chain/entry";
 import type { Reading } from "@mediabus/core/reading";
+import { lossesOfCharacters } from "@mediabus/media/losses";
 import { withoutMarkup } from "./markup.ts";
 
 /** What is done to every answer from elsewhere: it keeps what the entry asked for, and says what it cannot give. */
 export function asAsked(answer: Reading, entry: Entry): Reading {
-  const reading = withoutMarkup(answer, entry.kind);
+  const isTranscript = entry.type === "cli" && isSpeechCommand(entry.command);
+  const reading = withoutMarkup(answer, isTranscript ? "audio" : entry.kind);
   const segments = reading.segments?.map(({ words, speaker, ...segment }) => ({
     ...segment,
     words: entry.words ? words : undefined,
@@ -12,5 +15,6 @@ export function asAsked(answer: Reading, entry: Entry): Reading {
   }));
   const lacksWords = entry.kind === "audio" && entry.words && !segments?.some(({ words }) => words?.length);
   const notices = [...(reading.notices ?? []), `${entry.label} gave no word times.`];
-  return { ...reading, segments, ...(lacksWords && { notices }) };
+  const losses = [...(reading.losses ?? []), ...lossesOfCharacters(reading.text)];
+  return { ...reading, segments, ...(lacksWords && { notices }), ...(losses.length > 0 && { losses }) };
 }

@@ -8,6 +8,7 @@ import { catalog } from "@mediabus/runtime/catalog";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { localFile } from "../../../test/support/fixtures.ts";
+import { lossOf } from "../../../test/support/losses.ts";
 import { askStandIn, callAdapter, sampleOf } from "../../../test/support/vendor-call.ts";
 import { entryFor, messageFacts, readerWith, readThrough } from "../../../test/support/vendor-reader.ts";
 import { answerAsVendor, vendorError, vendorText } from "../../../test/support/vendor-replies.ts";
@@ -75,7 +76,8 @@ describe.for(adapters)("%s reading %s", ([provider, kind, modelId = "some-model"
     const lone = (await goodAnswer()).replaceAll(text, `${text}\\ud83d`);
     const answer = await read(() => ({ body: lone }));
     const error = await read(() => vendorError(400, "No \ud83d."));
-    expect([answer.outcome.text, error.outcome.message]).toEqual([text, "HTTP 400: No \uFFFD."]);
+    expect([answer.outcome.text, error.outcome.message]).toEqual([`${text}\uFFFD`, "HTTP 400: No \uFFFD."]);
+    expect(answer.outcome.losses).toContainEqual(lossOf("unreadText", "could not be made out"));
   });
 
   test.skipIf(vendorOf(provider, catalog)?.isKeyOptional)(

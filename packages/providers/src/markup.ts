@@ -32,11 +32,12 @@ export function withoutMarkup(reading: Reading, kind: Kind): Reading {
   };
 }
 
-/** Nobody can say a control token, so in a transcript it is markup wherever it stands. */
+/** Nobody can say a control token or Whisper's mark for silence, so in a transcript each is markup wherever it stands. */
 const spokenWords = (text: string): string =>
   text
     .replace(speechHeader, "\0")
     .replace(controlToken, "\0")
+    .replaceAll("[BLANK_AUDIO]", "\0")
     .replace(/ ?\0[\0 ]*/g, " ");
 
 /** A document may quote anything, so only a whole block at its very start is taken for the model's own. */

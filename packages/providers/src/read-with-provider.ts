@@ -3,6 +3,7 @@ import type { ProviderEntry } from "@mediabus/core/chain/entry";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import { fillHeaders } from "@mediabus/core/header-secrets";
+import type { Loss } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
 import type { Prepared } from "@mediabus/media/media-file";
 import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
@@ -31,10 +32,7 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
   }
   if (!(outcome instanceof Failure)) {
     const isUnheard = adapter.ignoresSound && (await source.video(workspace)).sounds.length > 0;
-    return asAsked(
-      isUnheard ? { ...outcome, warnings: [`${entry.label} did not hear the video's sound.`] } : outcome,
-      entry,
-    );
+    return asAsked(isUnheard ? { ...outcome, losses: [unheardBy(entry)] } : outcome, entry);
   }
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.
   const secrets = [key ?? "", ...secretsOf(entry.baseUrl, entry.headers)];
@@ -45,6 +43,10 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
     outcome.reason,
     isNotFound ? `${message.replace(/\.$/, "")}. Check baseUrl and the model.` : message,
   );
+}
+
+function unheardBy({ label }: ProviderEntry): Loss {
+  return { code: "unreadSound", message: "The video's sound was not heard.", advice: `${label} only looks at it.` };
 }
 
 export async function findAdapter(entry: ProviderEntry): Promise<Adapter> {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { orFailure } from "@mediabus/core/failure";
 import { describe, expect, test, vi } from "vitest";
 import { type FixtureName, fixture, localFile, mediaTools } from "../../../test/support/fixtures.ts";
+import { lossOf } from "../../../test/support/losses.ts";
 import { scratchFolder } from "../../../test/support/scratch-folder.ts";
 import { program, systemPath } from "../../../test/support/vendor-programs.ts";
 import { entryFor, messageFacts, readerWith, readThrough } from "../../../test/support/vendor-reader.ts";
@@ -28,7 +29,7 @@ describe("decoding", () => {
     const { engine, runs } = watchedFfmpeg();
     await using media = await engine.open(await sample("voice.caf"), "audio");
 
-    expect(await media.inspect()).toEqual({ durationSeconds: expect.closeTo(3, 0), warnings: [] });
+    expect(await media.inspect()).toEqual({ durationSeconds: expect.closeTo(3, 0), losses: [] });
     await media.read(speaker(), messageFacts);
     await media.read(speaker(), messageFacts);
     expect(runs()).toBe(1);
@@ -173,9 +174,9 @@ test.for([
   expect(await readThrough(entry, await fixture("photo.jpg"))).toMatchObject({ reason: "badRequest", message });
 });
 
-test("a picture that is cut short is warned of", async () => {
+test("a picture that is cut short has a loss", async () => {
   const path = join(scratchFolder(), "cut.jpg");
   writeFileSync(path, readFileSync(await fixture("photo.jpg")).subarray(0, -200));
   await using media = await readerWith({}).open(await localFile(path), "image");
-  expect(await media.inspect()).toEqual({ warnings: [expect.stringContaining("cut short")] });
+  expect(await media.inspect()).toEqual({ losses: [lossOf("damaged", "cut short")] });
 });

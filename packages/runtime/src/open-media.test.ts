@@ -77,7 +77,7 @@ async function laidOut(parts) {
   return samples;
 }
 
-test("speech that is cut, joined, offset and put in any container comes back whole and on time, or with a warning", {
+test("speech that is cut, joined, offset and put in any container comes back whole and on time, or with a loss", {
   timeout: 180_000,
 }, async () => {
   await using vendor = await startVendorServer();
@@ -92,10 +92,10 @@ test("speech that is cut, joined, offset and put in any container comes back who
     if (sound instanceof Failure) return void expect([isWhole, sound.reason]).toEqual([false, "unreadable"]);
     await using audio = await readerWith().open(sound, "audio");
     const inspections = await Promise.all([video, audio].map((media) => media && orFailure(media.inspect())));
-    // To refuse a file of which nothing is left says as much as a warning does.
-    const warnings = inspections.flatMap((it) => (it instanceof Failure ? [it.reason] : (it?.warnings ?? [])));
-    if (isWhole) expect(warnings).toEqual([]);
-    if (warnings.length > 0) return;
+    // To refuse a file of which nothing is left says as much as a loss does.
+    const losses = inspections.flatMap((it) => (it instanceof Failure ? [it.reason] : (it?.losses ?? [])));
+    if (isWhole) expect(losses).toEqual([]);
+    if (losses.length > 0) return;
 
     await audio.read(entry, messageFacts);
     const upload = (await vendor.requests.at(-1).form()).get("file") as File;
@@ -113,8 +113,8 @@ test("channels are voices only where that is asked for", async () => {
   await using mixed = await readerWith().open(file, "audio");
   await using apart = await readerWith().open(file, "audio", { separateChannels: true });
 
-  expect(await mixed.inspect()).toEqual({ durationSeconds: 3, warnings: [] });
-  expect(await apart.inspect()).toEqual({ durationSeconds: 3, warnings: [], voiceCount: 2 });
+  expect(await mixed.inspect()).toEqual({ durationSeconds: 3, losses: [] });
+  expect(await apart.inspect()).toEqual({ durationSeconds: 3, losses: [], voiceCount: 2 });
   expect((await apart.split(Number.POSITIVE_INFINITY)).map(({ voice }) => voice)).toEqual([0, 1]);
 });
 
@@ -123,7 +123,7 @@ test("a gap of hours is left out of the parts", async () => {
     await localFile(await spoken("a.webm", 0, ["-af", jumpAt(2, 18_000)])),
     "audio",
   );
-  expect(await media.inspect()).toMatchObject({ isMostlyGap: true, warnings: [] });
+  expect(await media.inspect()).toMatchObject({ isMostlyGap: true, losses: [] });
 
   const parts = await media.split(Number.POSITIVE_INFINITY);
   expect(parts.map(({ endSeconds }) => Math.round(endSeconds))).toEqual([30, 18_003]);

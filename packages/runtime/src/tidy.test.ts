@@ -9,7 +9,7 @@ test("keeps all that an entry says about its text", () => {
     isLanguageGuess: true,
     segments: [{ ...words[0], language: "si", confidence: 0.2, speaker: "1", words }],
     model: "parakeet",
-    warnings: ["Some is missing."],
+    losses: [{ code: "damaged", message: "Some is missing." }],
     notices: ["A model is missing."],
   };
   expect(tidy(reading)).toEqual(reading);
@@ -24,6 +24,11 @@ test("a blank text is an answer only beside the text in a picture", () => {
 test("leaves a text as it is where pages point into it", () => {
   const pages = [1, 2].map((page) => ({ page, offset: (page - 1) * 18, source: "text" }));
   const reading = { text: "\n [BLANK_AUDIO] \uFFFD\nTwo\n", pageCount: 2, pages };
+  expect(tidy(reading)).toEqual(reading);
+});
+
+test("deletes no character, whatever it stands for", () => {
+  const reading = { text: "Pay 5\uFFFD0 where the log says [BLANK_AUDIO] twice" };
   expect(tidy(reading)).toEqual(reading);
 });
 

@@ -28,12 +28,7 @@ export function tidy({ text, language, segments = [], usage = {}, ...rest }: Rea
   };
 }
 
-/** Whisper marks silence in its text, and can stop half-way through a character. */
-const clean = (text: string): string =>
-  text
-    .toWellFormed()
-    .replace(/\[BLANK_AUDIO\] ?|\uFFFD/g, "")
-    .trim();
+const clean = (text: string): string => text.toWellFormed().trim();
 
 const withText = <Timed extends TimedText>(list: Timed[]): Timed[] =>
   list.map((timed) => ({ ...timed, text: clean(timed.text) })).filter(({ text }) => text);

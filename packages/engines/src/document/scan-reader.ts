@@ -38,11 +38,11 @@ export function scanReader(
       const { contentType, kind } = await classify(picture);
       if (kind !== "image") throw new Failure("unsupported", "Drawings such as EMF are not read. Print it to PDF.");
       const { readText } = await import("../picture/ocr.ts");
-      const { ocr, warnings, notices } = await readText(
+      const { ocr, losses, notices } = await readText(
         { path, contentType, bytes: picture.bytes },
         await withOcr(hurried),
       );
-      return { text: ocr.text, warnings, notices };
+      return { text: ocr.text, warnings: losses.map(({ message }) => message), notices };
     } finally {
       await rm(path);
     }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { generate, localFile, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { ocrTools } from "../../../../test/support/pp-ocr.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { written } from "../../../../test/support/written.ts";
@@ -15,8 +16,8 @@ describe.for(["pp-ocr", "tesseract"])("read by %s", (engine) => {
   }
 
   test("lines have their text and box, and a missing model is named", async () => {
-    const { ocr, notices, warnings } = await read(written([{ text: notice, x: 100, y: 150 }]));
-    expect([ocr.engine, ocr.text, warnings]).toEqual([engine, notice, []]);
+    const { ocr, notices, losses } = await read(written([{ text: notice, x: 100, y: 150 }]));
+    expect([ocr.engine, ocr.text, losses]).toEqual([engine, notice, []]);
     expect(notices).toEqual(engine === "tesseract" ? [expect.stringContaining("PP-OCRv6")] : []);
     const near = (value) => expect.toSatisfy((found) => Math.abs(found - value) < 14);
     expect(ocr.lines[0].box).toEqual([near(97), near(150), near(340), near(34)]);
@@ -74,19 +75,19 @@ describe.for(["pp-ocr", "tesseract"])("read by %s", (engine) => {
 
   test("a pattern gets no text", async () => {
     const path = await generate("fractal.png", [...synthetic("mandelbrot=s=480x360"), "-frames:v", "1"]);
-    expect(await read(localFile(path))).toMatchObject({ ocr: { text: "", lines: [] }, warnings: [] });
+    expect(await read(localFile(path))).toMatchObject({ ocr: { text: "", lines: [] }, losses: [] });
   });
 
   test("a real photo gets no text", async (context) => {
     needShared(context);
     const reading = await read(localFile(sharedPath("media/formats/multi-image.heic")));
-    expect(reading).toMatchObject({ ocr: { text: "" }, warnings: [] });
+    expect(reading).toMatchObject({ ocr: { text: "" }, losses: [] });
   });
 });
 
-test("lines that cannot be read are a warning", async () => {
+test("lines that cannot be read are a loss", async () => {
   await using workspace = await scratchWorkspace();
   const file = await written([{ text: "Order status\nთქვენი შეკვეთა გაიგზავნა დღეს\nგადახდა წარმატებით შესრულდა" }]);
-  const { ocr, warnings } = await readText(file, { ...workspace, tools: tools["pp-ocr"] });
-  expect([ocr.text, warnings]).toEqual(["Order status", [expect.stringMatching(/^2 lines of text could not be read/)]]);
+  const { ocr, losses } = await readText(file, { ...workspace, tools: tools["pp-ocr"] });
+  expect([ocr.text, losses]).toEqual(["Order status", [lossOf("unreadText", /^2 lines of text could not be read/)]]);
 });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { LocalFile } from "@mediabus/core/files";
+import type { Loss } from "@mediabus/core/loss";
 import type { Ocr, OcrLine } from "@mediabus/core/reading";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import type { Workspace } from "@mediabus/media/workspace";
@@ -17,8 +18,8 @@ export interface TextReading {
   ocr: Ocr;
   /** Names the model, if it could not be had. */
   notices: string[];
-  /** Tells of text that was seen and could not be read. */
-  warnings: string[];
+  /** Text that was seen and could not be read. */
+  losses: Loss[];
 }
 
 /** Like a `TextReading`, with each row's lines still together. */
@@ -58,11 +59,12 @@ export async function readRows({ pixels, scale, isUpright = false }: Decoded, gi
   const rows = read.some(isEvidentlyText) ? inReadingOrder(read) : [];
   // One such line may be a railing or a barcode.
   const unread = found.filter((line) => !isRead(line) && line.region.width > 6 * line.region.height).length;
+  const message = `${unread} lines of text could not be read: they are blurred, or in another script.`;
   return {
     engine,
     rows: rows.map((row) => row.map((line) => toOcrLine(line, pixels, scale))),
     notices: engine === "pp-ocr" ? [] : [withoutPpOcr],
-    warnings: unread > 1 ? [`${unread} lines of text could not be read: they are blurred, or in another script.`] : [],
+    losses: unread > 1 ? [{ code: "unreadText", message }] : [],
   };
 }
 

@@ -3,6 +3,7 @@ import { sampleFrames } from "@mediabus/media/video/frames";
 import { printProgress } from "@mediabus/toolchain/progress";
 import { describe, expect, test } from "vitest";
 import { fixture, generate, localFile, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { ocrTools } from "../../../../test/support/pp-ocr.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { written } from "../../../../test/support/written.ts";
@@ -82,15 +83,15 @@ describe("a video", () => {
   ];
 
   test("gives each screen's text once, with its time", async () => {
-    const { ocr, warnings } = await read(written(slides, { seconds: 8 }), { kind: "video" });
+    const { ocr, losses } = await read(written(slides, { seconds: 8 }), { kind: "video" });
     expect(ocr.text).toBe("[0:00] Checkout\nPlease wait\n[0:02] Card declined\n[0:05] Payment accepted");
-    expect([ocr.lines.map(({ start }) => start), warnings]).toEqual([[0, 0, 2, 5], []]);
+    expect([ocr.lines.map(({ start }) => start), losses]).toEqual([[0, 0, 2, 5], []]);
   });
 
-  test("warns of screens that there was no time for", async () => {
-    const { ocr, warnings } = await read(written(slides, { seconds: 8 }), { kind: "video", timeoutSeconds: 0 });
+  test("names the loss of screens that there was no time for", async () => {
+    const { ocr, losses } = await read(written(slides, { seconds: 8 }), { kind: "video", timeoutSeconds: 0 });
     expect(ocr.text).toBe("[0:05] Checkout\nPayment accepted");
-    expect(warnings).toEqual([expect.stringMatching(/^Only 1 of the video's screens/)]);
+    expect(losses).toEqual([lossOf("unreadFrames", /^Only 1 of the video's screens/)]);
   });
 
   test("of moving footage with no text is empty, and not partial", async () => {

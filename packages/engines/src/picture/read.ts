@@ -1,5 +1,6 @@
 import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { Failure } from "@mediabus/core/failure";
+import { warningOf } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
 import { inspectImage } from "@mediabus/media/image/inspect";
 import type { ReadContext } from "@mediabus/media/media-file";
@@ -23,9 +24,9 @@ export async function readPicture(entry: EngineEntry, context: ReadContext): Pro
   const { caption: text = "", spelt } = await look(entry, context);
   const lacksCaptioner = entry.settings.caption && !hasCaptioner(context.workspace);
   const notices = [...(lacksCaptioner ? [withoutCaptioner] : []), ...(spelt?.notices ?? [])];
-  const { ocr, warnings = [] } = spelt ?? {};
-  if (text || ocr?.text) return { text, ocr, warnings, notices };
-  if (warnings.length > 0) throw new Failure("unreadable", [...warnings, ...notices].join(" "));
+  const { ocr, losses = [] } = spelt ?? {};
+  if (text || ocr?.text) return { text, ocr, losses, notices };
+  if (losses.length > 0) throw new Failure("unreadable", [...losses.map(warningOf), ...notices].join(" "));
   throw new Failure(
     "empty",
     [spelt ? "The picture has no text." : "Nothing was made of the picture.", ...notices].join(" "),

@@ -1,3 +1,4 @@
+import type { Loss } from "@mediabus/core/loss";
 import type { Ocr } from "@mediabus/core/reading";
 import type { Video } from "@mediabus/media/video/inspect";
 import { findScreens, type Screen } from "@mediabus/media/video/screens";
@@ -23,23 +24,24 @@ export async function readScreens(video: Video, patienceMs: number, workspace: W
 
   const readings = screens.flatMap((screen) => {
     const reading = read.get(screen);
-    return reading ? { ...reading, start: Number(screen.seconds.toFixed(3)), isHeld: screen.heldSeconds > 0 } : [];
+    const [start, end] = [screen.seconds, screen.seconds + screen.heldSeconds].map((time) =>
+      Number(time.toFixed(3)),
+    ) as [number, number];
+    return reading ? { ...reading, start, end, isHeld: screen.heldSeconds > 0 } : [];
   });
   const ocr = withoutRepeats(readings);
   // Footage in which no text was met is not thought to hide any.
   const isPartial = ocr.text ? next || !isThorough : next?.heldSeconds;
   // A frame in motion is blurred as a matter of course.
-  const illegible = readings.find(({ isHeld, warnings }) => isHeld && warnings.length > 0);
-  return {
-    ocr,
-    notices: readings[0]?.notices ?? [],
-    warnings: [
-      ...(isPartial
-        ? [`Only ${read.size} of the video's screens were read, so some of the text on them may be missing.`]
-        : []),
-      ...(illegible?.warnings.map((warning) => `At ${clock(illegible.start)}, ${warning}`) ?? []),
-    ],
-  };
+  const illegible = readings.find(({ isHeld, losses }) => isHeld && losses.length > 0);
+  const losses: Loss[] = [];
+  if (isPartial) {
+    const message = `Only ${read.size} of the video's screens were read, so some of the text on them may be missing.`;
+    losses.push({ code: "unreadFrames", message });
+  }
+  if (illegible)
+    losses.push(...illegible.losses.map((loss) => ({ ...loss, start: illegible.start, end: illegible.end })));
+  return { ocr, notices: readings[0]?.notices ?? [], losses };
 }
 
 /** The screens that stay, longest first, and then some from all along. */

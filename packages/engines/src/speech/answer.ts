@@ -1,6 +1,7 @@
 import { Failure } from "@mediabus/core/failure";
 import { isoLanguage } from "@mediabus/core/language";
 import { type Reading, TimedText } from "@mediabus/core/reading";
+import { lossesOfCharacters } from "@mediabus/media/losses";
 import * as z from "zod";
 import { segmentOf, sentencesOf } from "./sentences.ts";
 import { textOf, type Word, wordsOf } from "./words.ts";
@@ -33,15 +34,21 @@ export function parseAnswer(line: string): Transcription {
 
   const runs = runsOf(passages);
   const language = mostOfText(passages, "language");
+  const text = runs.map(({ words }) => textOf(words).trim()).join(" ");
+  const losses = lossesOfCharacters(text);
+  if (answer.unreadSeconds > 0) {
+    losses.push({
+      code: "unreadSound",
+      message: `${Math.ceil(answer.unreadSeconds)} s of speech could not be made out.`,
+    });
+  }
   const reading = {
-    text: runs.map(({ words }) => textOf(words).trim()).join(" "),
+    text,
     language,
     isLanguageGuess: passages.every((passage) => passage.language !== language || passage.isLanguageGuess),
     model: mostOfText(passages, "model") === "parakeet" ? "parakeet" : "whisper-cli",
     segments: runs.flatMap((run) => sentencesOf(run.words).map((words) => segmentOf(words, run.language))),
-    ...(answer.unreadSeconds > 0 && {
-      warnings: [`${Math.ceil(answer.unreadSeconds)} s of speech could not be made out.`],
-    }),
+    ...(losses.length > 0 && { losses }),
   };
   return { reading, lackedLarger: answer.lackedLarger };
 }

@@ -86,9 +86,9 @@ test("a call that runs out of time in the queue leaves the one before it alone",
   expect(started()).toHaveLength(1);
 });
 
-test("half a character is dropped, and a zero byte in a prompt starts no new request", async () => {
+test("half a character is marked and is a loss, and a zero byte in a prompt starts no new request", async () => {
   const { ask } = standIn();
-  expect(await ask("half")).toMatchObject({ text: "said Gr" });
+  expect(await ask("half")).toMatchObject({ text: "said Gr\uFFFD", losses: [{ code: "unreadText" }] });
   expect(await ask("quick", { prompt: "a\0b" })).toMatchObject({ text: "said a b" });
 });
 

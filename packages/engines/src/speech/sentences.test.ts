@@ -17,7 +17,7 @@ test.each([
   [[' "', "Yes", '."'], ['"Yes."']],
   [
     ["今", "天", "天气", "，", "Tom", "\uFFFD", "来"],
-    ["今天", "天气，", "Tom", "来"],
+    ["今天", "天气，", "Tom\uFFFD", "来"],
   ],
 ])("the pieces %j make the words %j", (given, words) => {
   expect(wordsOf(pieces(given)).map(({ text }) => text.trim())).toEqual(words);

@@ -9,15 +9,13 @@ const spoken = /[\p{L}\p{N}]/u;
 export const textOf = (words: Word[]): string => words.map(({ text }) => text).join("");
 
 /** Joins a model's pieces into words. Punctuation goes with a word, and counts for none of its confidence. */
-export function wordsOf(given: Word[]): Word[] {
-  // Whisper's tokens are bytes, so it can write half a character.
-  const pieces = given.map((piece) => ({ ...piece, text: piece.text.replaceAll("\uFFFD", "") }));
+export function wordsOf(pieces: Word[]): Word[] {
   const starts = wordStarts(textOf(pieces));
   const words: Word[] = [];
   let offset = 0;
   for (const piece of pieces) {
     const word = words.at(-1);
-    if (!word || (starts.has(offset) && spoken.test(word.text))) words.push(piece);
+    if (!word || (starts.has(offset) && spoken.test(word.text))) words.push({ ...piece });
     else if (!spoken.test(piece.text)) word.text += piece.text;
     else {
       const confidence = piece.confidence * (spoken.test(word.text) ? word.confidence : 1);

@@ -1,6 +1,7 @@
 import { Failure, orFailure } from "@mediabus/core/failure";
 import { clockOrigin, formatOf } from "../formats.ts";
-import { maxFramePixels } from "../limits.ts";
+import { maxFramePixels, maxSeconds } from "../limits.ts";
+import type { Faults } from "../losses.ts";
 import type { Piece } from "../pieces/pieces.ts";
 import { probe, type Stream, soundTracksOf } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
@@ -92,16 +93,18 @@ async function voicesOf({ mixed, channels }: Track, workspace: Workspace): Promi
 }
 
 /** The file's structure has the last word where it has one, since ffmpeg takes some lengths from the bytes at hand. */
-function faultsOf(piece: Piece, tracks: readonly Track[]): Pick<Decoded, "isCutShort" | "isDamaged"> {
+function faultsOf(piece: Piece, tracks: readonly Track[]): Faults {
   const { demuxer } = formatOf(piece.source.contentType);
   const statedSeconds = tracks[0]?.log.statedSeconds ?? 0;
   const slackSeconds = 0.5 + (["flac", "mp3"].includes(demuxer) ? 0 : statedSeconds * 0.02);
-  const endsEarly = tracks.every(({ endSeconds }) => endSeconds < statedSeconds - slackSeconds);
+  const lackedSeconds = statedSeconds - Math.max(...tracks.map(({ endSeconds }) => endSeconds));
+  const endsEarly = lackedSeconds > slackSeconds;
   const isTorn = ({ log, hasGaps }: Track): boolean =>
     // FLAC numbers its frames without a pause, so a gap is frames that were lost.
     log.isDamaged || (hasGaps && demuxer === "flac");
   return {
     isCutShort: piece.isCutShort ?? (endsEarly || tracks.some(({ log }) => log.isCutShort || log.hasBrokenPacket)),
     isDamaged: piece.isDamaged || (demuxer !== "wav" && tracks.some(isTorn)),
+    ...(endsEarly && statedSeconds <= maxSeconds && { lackedSeconds }),
   };
 }

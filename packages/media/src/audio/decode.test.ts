@@ -2,6 +2,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { fixture, generate, localFile, scratchWorkspace, synthetic, voice } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { capped, withPrelude } from "../../../../test/support/wrapped-tools.ts";
 import { decodeAudio } from "./decode.ts";
@@ -15,7 +16,7 @@ test.for(["ogg", "mp3", "m4a", "aac", "flac", "caf", "webm", "3gp", "wma", "aiff
   "hears a nameless %s file to its end",
   async (extension) => {
     const recording = await decode(await fixture(`voice.${extension}`));
-    expect(recording).toMatchObject({ hasSpeech: true, warnings: [], durationSeconds: expect.closeTo(3, 0) });
+    expect(recording).toMatchObject({ hasSpeech: true, losses: [], durationSeconds: expect.closeTo(3, 0) });
   },
 );
 
@@ -31,7 +32,7 @@ test.for([
 ])("hears the real %s to its end", async ([name, seconds], context) => {
   needShared(context);
   const recording = await decode(sharedPath("media/formats", name));
-  expect(recording).toMatchObject({ hasSpeech: true, warnings: [], durationSeconds: expect.closeTo(seconds, 1) });
+  expect(recording).toMatchObject({ hasSpeech: true, losses: [], durationSeconds: expect.closeTo(seconds, 1) });
 });
 
 test("starts ffmpeg once, and not at all for a WAV that it has made itself", async () => {
@@ -86,20 +87,27 @@ test.for(["mp3", "aac"])("hears %s that starts inside a frame", async (extension
   expect(recording).toMatchObject({ hasSpeech: true, durationSeconds: expect.closeTo(3, 0) });
 });
 
-test.for(["RF64", "BW64"])("hears a WAV in %s, and warns if it is cut short", async (magic) => {
+test.for(["RF64", "BW64"])("hears a WAV in %s, with a loss if it is cut short", async (magic) => {
   const path = await generate("wide.wav", [...voice(), "-rf64", "always"]);
   const whole = (bytes) => bytes.fill(magic, 0, 4);
-  expect(await decode(path, whole)).toMatchObject({ warnings: [], durationSeconds: expect.closeTo(3, 0) });
-  expect((await decode(path, (bytes) => whole(bytes).subarray(0, 50_000))).warnings).toHaveLength(1);
+  expect(await decode(path, whole)).toMatchObject({ losses: [], durationSeconds: expect.closeTo(3, 0) });
+  expect((await decode(path, (bytes) => whole(bytes).subarray(0, 50_000))).losses).toHaveLength(1);
 });
 
 describe("a damaged file", () => {
-  test.for(["ogg", "wav", "mp3", "flac", "aac", "m4a", "webm"])("in %s gives what it has, and warns", async (type) => {
-    const path = await generate(`voice.${type}`, [...voice(10), ...(type === "m4a" ? ["-movflags", "faststart"] : [])]);
-    const recording = await decode(path, (bytes) => bytes.subarray(0, bytes.length * 0.6));
-    expect(recording).toMatchObject({ hasSpeech: true, warnings: [expect.stringContaining("cut short")] });
-    expect(recording.durationSeconds).toBeLessThan(7);
-  });
+  test.for(["ogg", "wav", "mp3", "flac", "aac", "m4a", "webm"])(
+    "in %s gives what it has, with a loss",
+    async (type) => {
+      const path = await generate(`voice.${type}`, [
+        ...voice(10),
+        ...(type === "m4a" ? ["-movflags", "faststart"] : []),
+      ]);
+      const recording = await decode(path, (bytes) => bytes.subarray(0, bytes.length * 0.6));
+      expect(recording).toMatchObject({ hasSpeech: true, losses: [lossOf("damaged", "cut short")] });
+      expect(recording.durationSeconds).toBeLessThan(7);
+      expect(recording.losses[0].start).toBeCloseTo(recording.durationSeconds, 1);
+    },
+  );
 
   test.for([
     ["voice.m4a", 5000],
@@ -112,7 +120,7 @@ describe("a damaged file", () => {
 
   test("is not what a WAV is whose recorder never knew its length", async () => {
     const streamed = (bytes) => bytes.fill(0xff, 4, 8).fill(0xff, 40, 44);
-    expect(await decode(await fixture("voice.wav"), streamed)).toMatchObject({ durationSeconds: 3, warnings: [] });
+    expect(await decode(await fixture("voice.wav"), streamed)).toMatchObject({ durationSeconds: 3, losses: [] });
   });
 });
 

@@ -2,9 +2,11 @@ import { createReadStream } from "node:fs";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import type { OpenOptions } from "@mediabus/core/job/reader";
+import type { Loss } from "@mediabus/core/loss";
 import { unreadable } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { maxSeconds, tooLong } from "../limits.ts";
+import { lossesOfPieces, type PlacedPiece } from "../losses.ts";
 import { piecesOf } from "../pieces/pieces.ts";
 import type { Workspace } from "../workspace.ts";
 import { decodePiece } from "./decode-piece.ts";
@@ -32,7 +34,7 @@ export interface Recording extends Sound {
   cancelsInMono: boolean;
   /** Cover art or timed metadata. */
   hasOtherStreams: boolean;
-  warnings: string[];
+  losses: Loss[];
 }
 
 /** Decodes and measures a recording. Throws `unreadable`, or `tooLarge` for one that is too long. */
@@ -49,8 +51,7 @@ export async function decodeAudio(
   const durationSeconds = Math.max(...voices.map(secondsOf));
   if (durationSeconds === 0) throw unreadable(first.complaints ?? "");
 
-  const warnings = warningsOf(pieces, durationSeconds);
-  if (unreadPieces) warnings.push("The recording is several files joined together, and not all of them could be read.");
+  const losses = lossesOfPieces("recording", placed(pieces), unreadPieces);
   return {
     ...(voices[0] as Sound),
     source,
@@ -58,10 +59,10 @@ export async function decodeAudio(
     durationSeconds,
     hasSpeech: voices.some(holdsSpeech),
     codec: first.codec,
-    isPlain: pieces.length === 1 && first.isPlain && warnings.length === 0,
+    isPlain: pieces.length === 1 && first.isPlain && losses.length === 0,
     cancelsInMono: pieces.some(({ cancelsInMono }) => cancelsInMono),
     hasOtherStreams: first.hasOtherStreams ?? false,
-    warnings,
+    losses,
   };
 }
 
@@ -132,14 +133,11 @@ async function join(pieces: readonly Decoded[], workspace: Workspace): Promise<S
   return voices;
 }
 
-function warningsOf(pieces: readonly Decoded[], seconds: number): string[] {
-  const warnings: string[] = [];
-  if (pieces.some(({ isCutShort }) => isCutShort)) {
-    warnings.push(`The recording is cut short or damaged: only ${seconds.toFixed(1)} s of it could be read.`);
-  } else if (pieces.some(({ isDamaged }) => isDamaged)) {
-    warnings.push("The recording is damaged: some of its sound could not be decoded.");
-  }
-  const unreadTracks = pieces.reduce((total, piece) => total + (piece.unreadTracks ?? 0), 0);
-  if (unreadTracks > 0) warnings.push(`${unreadTracks} of the recording's sound tracks could not be read.`);
-  return warnings;
+function placed(pieces: readonly Decoded[]): (Decoded & PlacedPiece)[] {
+  let end = 0;
+  return pieces.map((piece) => {
+    const start = end;
+    end += lengthOf(piece) / sampleRate;
+    return { ...piece, start, end };
+  });
 }

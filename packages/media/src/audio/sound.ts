@@ -2,6 +2,7 @@ import { closeSync, ftruncateSync, openSync, writeSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import type { LocalFile } from "@mediabus/core/files";
 import { readRange } from "../file-source.ts";
+import type { Faults } from "../losses.ts";
 import { scratchPath, type Workspace } from "../workspace.ts";
 import { findSpeech, framesPerSecond, levelsOf, silentDb } from "./loudness.ts";
 import { bytesPerSecond, sampleRate, samplesOf, wavHeader, wavHeaderBytes } from "./wav.ts";
@@ -17,7 +18,7 @@ export interface Sound {
 }
 
 /** What one of the files in a file holds. */
-export interface Decoded {
+export interface Decoded extends Faults {
   /** At least one, which may be silent or empty. */
   voices: Sound[];
   codec?: string;
@@ -25,9 +26,6 @@ export interface Decoded {
   isPlain: boolean;
   cancelsInMono?: boolean;
   hasOtherStreams?: boolean;
-  isCutShort?: boolean;
-  isDamaged?: boolean;
-  unreadTracks?: number;
   complaints?: string;
 }
 

@@ -24,8 +24,8 @@ test("parts are valid WAV files that add up to the recording, sample for sample"
   expect(Buffer.concat(sounds).equals((await readFile(recording.wav.path)).subarray(44))).toBe(true);
   expect(parts.map((part) => Math.round(part.endSeconds - part.startSeconds))).toEqual([30, 120, 120, 30]);
   for (const part of parts) {
-    const { durationSeconds, warnings } = await decodeAudio(await localFile(part.path), workspace);
-    expect([durationSeconds, warnings]).toEqual([expect.closeTo(part.endSeconds - part.startSeconds), []]);
+    const { durationSeconds, losses } = await decodeAudio(await localFile(part.path), workspace);
+    expect([durationSeconds, losses]).toEqual([expect.closeTo(part.endSeconds - part.startSeconds), []]);
   }
 });
 

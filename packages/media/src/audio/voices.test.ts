@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { generate, localFile, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { from, missingFrom, samplesOfWav, talk } from "../../../../test/support/sounds.ts";
 import { decodeAudio, mixVoices } from "./decode.ts";
@@ -15,8 +16,8 @@ async function decode(path, options?) {
 }
 
 /** For each voice, which of the scripts it holds in full. */
-async function whoSpeaks({ heard, warnings }, scripts) {
-  expect(warnings).toEqual([]);
+async function whoSpeaks({ heard, losses }, scripts) {
+  expect(losses).toEqual([]);
   const holds = async (samples, script) =>
     (await missingFrom(samples, [script])).length === 0 ? [script.speaker] : [];
   return Promise.all(heard.map(async (samples) => (await Promise.all(scripts.map((it) => holds(samples, it)))).flat()));
@@ -86,12 +87,12 @@ describe("tracks", () => {
     ]);
   });
 
-  test("one that cannot be decoded gives a warning", async () => {
+  test("one that cannot be decoded gives a loss", async () => {
     await using workspace = await scratchWorkspace();
     const bytes = await readFile(await tracks("mka", [talk(0), talk(1)], ["-c:0", "libopus", "-c:1", "flac"]));
     bytes.write("A_NONE", bytes.indexOf("A_OPUS"));
-    const { warnings, hasSpeech } = await decodeAudio(await workspace.save(bytes), workspace);
-    expect([warnings, hasSpeech]).toEqual([[expect.stringContaining("1 of the recording's sound tracks")], true]);
+    const { losses, hasSpeech } = await decodeAudio(await workspace.save(bytes), workspace);
+    expect([losses, hasSpeech]).toEqual([[lossOf("unreadSound", "1 of the recording's sound tracks")], true]);
   });
 });
 

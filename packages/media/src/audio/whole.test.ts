@@ -2,6 +2,7 @@ import { readFile, stat } from "node:fs/promises";
 import { encode } from "silk-wasm";
 import { describe, expect, test } from "vitest";
 import { generate, localFile, marked, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import {
   damaged,
   from,
@@ -34,7 +35,7 @@ async function listen(bytes) {
 
 async function expectWhole(bytes, scripts, slackSeconds?) {
   const result = await listen(bytes);
-  expect(result.warnings).toEqual([]);
+  expect(result.losses).toEqual([]);
   expect(await missingFrom(result.heard, scripts, slackSeconds)).toEqual([]);
   expect(await missingFrom(result.sent, scripts, slackSeconds)).toEqual([]);
   return result;
@@ -73,14 +74,14 @@ describe("joined files", () => {
   });
 
   test.for(["ogg", "wav", "flac", "mp3"])(
-    "%s whose first file is cut short gives the second, and warns",
+    "%s whose first file is cut short gives the second, with a loss",
     async (type) => {
       const first = await readFile(await spoken(`a.${type}`, 0, [], 6));
-      const { heard, warnings, durationSeconds } = await listen(
+      const { heard, losses, durationSeconds } = await listen(
         Buffer.concat([first.subarray(0, first.length * 0.7), await joined(spoken(`b.${type}`, 1))]),
       );
       expect(await missingFrom(heard, [from(0, 0, 1), from(durationSeconds - 3, 1)])).toEqual([]);
-      expect(warnings).toHaveLength(1);
+      expect(losses).toHaveLength(1);
     },
   );
 });
@@ -110,7 +111,7 @@ describe("a WAV's header", () => {
 
   test("is believed where only chunks follow", async () => {
     const bytes = Buffer.concat([await joined(spoken("a.wav", 0)), own, list]);
-    expect(await listen(bytes)).toMatchObject({ durationSeconds: 3, warnings: [], isPlain: true });
+    expect(await listen(bytes)).toMatchObject({ durationSeconds: 3, losses: [], isPlain: true });
   });
 });
 
@@ -158,10 +159,10 @@ describe("the player's clock", () => {
 
 describe("damage in the middle", () => {
   test.for(["ogg", "opus", "mp3", "aac", "m4a", "flac", "webm", "wma", "ac3", "wv"])(
-    "of %s gives a warning",
+    "of %s gives a loss",
     async (type) => {
-      const { warnings, heard } = await listen(damaged(await readFile(await spoken(`a.${type}`, 0, [], 12))));
-      expect(warnings).toEqual([expect.stringContaining("damaged")]);
+      const { losses, heard } = await listen(damaged(await readFile(await spoken(`a.${type}`, 0, [], 12))));
+      expect(losses).toEqual([lossOf("damaged", "damaged")]);
       expect(await missingFrom(heard, [from(0, 0, 2)])).toEqual([]);
     },
   );
@@ -194,10 +195,10 @@ describe("SILK", () => {
     await expectWhole(long, [from(24 * one.durationSeconds, 0)], 0.03);
   });
 
-  test("warns if it is cut short or damaged, and is unreadable with no packets", async () => {
+  test("has a loss if it is cut short or damaged, and is unreadable with no packets", async () => {
     const bytes = await silk(16_000);
-    expect((await listen(bytes.subarray(0, -7))).warnings).toHaveLength(1);
-    expect((await listen(damaged(bytes))).warnings).toHaveLength(1);
+    expect((await listen(bytes.subarray(0, -7))).losses).toHaveLength(1);
+    expect((await listen(damaged(bytes))).losses).toHaveLength(1);
     await expect(listen(bytes.subarray(0, 14))).rejects.toMatchObject({ reason: "unreadable" });
   });
 });

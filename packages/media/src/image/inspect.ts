@@ -1,4 +1,5 @@
 import type { LocalFile } from "@mediabus/core/files";
+import type { Loss } from "@mediabus/core/loss";
 import { type Source, unreadable } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { formatOf } from "../formats.ts";
@@ -19,7 +20,7 @@ export interface Picture {
   height: number;
   pixelFormat: string;
   mayMove: boolean;
-  warnings: string[];
+  losses: Loss[];
 }
 
 /** Reads a picture's header, and refuses one that is damaged or has too many pixels before any of them is decoded. */
@@ -43,8 +44,9 @@ export async function inspectImage(file: LocalFile, workspace: Workspace): Promi
   const pixelFormat = alpha ? "rgba" : (streams[0]?.pix_fmt ?? "");
 
   const count = file.contentType === "image/tiff" ? (await readTiff(file.path)).pageCount : (items?.pictureCount ?? 1);
-  const warnings = count > 1 && !mayMove ? [`The file holds ${count} pictures or pages, and only one was read.`] : [];
-  return { source, stream, alpha, width, height, pixelFormat, mayMove, warnings };
+  const message = `The file holds ${count} pictures or pages, and only one was read.`;
+  const losses: Loss[] = count > 1 && !mayMove ? [{ code: "unreadPicture", message }] : [];
+  return { source, stream, alpha, width, height, pixelFormat, mayMove, losses };
 }
 
 async function isAnimatedWebp({ path, contentType }: LocalFile): Promise<boolean> {

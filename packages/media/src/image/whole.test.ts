@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { fixture, generate, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { pixelsOf } from "../../../../test/support/pictures.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { mediaFileOf } from "../media-file.ts";
@@ -11,14 +12,14 @@ import { decodePixels } from "./pixels.ts";
 async function look(bytes) {
   await using workspace = await scratchWorkspace();
   const media = mediaFileOf(await workspace.save(bytes), "image");
-  const { warnings } = await media.inspect(workspace);
+  const { losses } = await media.inspect(workspace);
   const { path, layout } = await media.prepare({ types: [], maxBytes: 5e6 }, workspace);
-  return { warnings, layout, ...(await pixelsOf(path)) };
+  return { losses, layout, ...(await pixelsOf(path)) };
 }
 
-async function warningsOf(bytes) {
+async function lossesOf(bytes) {
   await using workspace = await scratchWorkspace();
-  return (await mediaFileOf(await workspace.save(bytes), "image").inspect(workspace)).warnings;
+  return (await mediaFileOf(await workspace.save(bytes), "image").inspect(workspace)).losses;
 }
 
 describe("an alpha plane", () => {
@@ -40,10 +41,10 @@ describe("an alpha plane", () => {
     );
 
   test.for([1, 5])("of an AVIF of %i frames lets black and white drawings both show", async (frames) => {
-    const { at, warnings, layout } = await look(await avif(frames));
+    const { at, losses, layout } = await look(await avif(frames));
     const [black, ground, white] = [at(0.1, 0.1)[0], at(0.5, 0.8)[0], at(0.9, 0.1)[0]];
     expect(Math.min(ground - black, white - ground)).toBeGreaterThan(60);
-    expect([warnings, layout?.includes("animation") ?? false]).toEqual([[], frames > 1]);
+    expect([losses, layout?.includes("animation") ?? false]).toEqual([[], frames > 1]);
   });
 
   test("is used for the pixels that text is read from", async () => {
@@ -59,8 +60,8 @@ describe("an alpha plane", () => {
   test("is not what a depth map is", async () => {
     const bytes = await avif(1);
     bytes.write("depth", bytes.indexOf("auxiliary:alpha") + 10);
-    const { colourAt, warnings } = await look(bytes);
-    expect([colourAt(0.5, 0.8), warnings]).toEqual(["black", []]);
+    const { colourAt, losses } = await look(bytes);
+    expect([colourAt(0.5, 0.8), losses]).toEqual(["black", []]);
   });
 });
 
@@ -92,31 +93,31 @@ describe("a TIFF", () => {
     return Buffer.concat([Buffer.from("4d4d002a00000008", "hex"), ...pages]);
   }
 
-  test("of one page gives no warning, with a thumbnail or without", async () => {
+  test("of one page gives no loss, with a thumbnail or without", async () => {
     for (const bytes of [tiff([0]), tiff([0, 1]), await readFile(await fixture("photo.tiff"))]) {
-      expect(await warningsOf(bytes)).toEqual([]);
+      expect(await lossesOf(bytes)).toEqual([]);
     }
   });
 
   test("of three pages says that one was read", async () => {
-    expect(await warningsOf(tiff([2, 2, 2]))).toEqual([expect.stringContaining("3 pictures or pages")]);
+    expect(await lossesOf(tiff([2, 2, 2]))).toEqual([lossOf("unreadPicture", "3 pictures or pages")]);
   });
 
   test("that has lost its later pages says so", async () => {
-    expect(await warningsOf(tiff([0, 0]).subarray(0, 180))).toEqual([expect.stringContaining("cut short")]);
+    expect(await lossesOf(tiff([0, 0]).subarray(0, 180))).toEqual([lossOf("damaged", "cut short")]);
   });
 
   test("that has lost part of its only page is not taken as whole", async () => {
-    const outcome = await warningsOf(tiff([0]).subarray(0, -20)).catch((failure) => [failure.message]);
-    expect(outcome).toEqual([expect.stringMatching(/cut short|incomplete/)]);
+    const outcome = await lossesOf(tiff([0]).subarray(0, -20)).catch((failure) => [failure]);
+    expect(outcome.map(({ message }) => message)).toEqual([expect.stringMatching(/cut short|incomplete/)]);
   });
 });
 
-test("of the real pictures, only the HEIC that holds several gives a warning", async (context) => {
+test("of the real pictures, only the HEIC that holds several gives a loss", async (context) => {
   needShared(context);
   const warned = [];
   for (const name of readdirSync(sharedPath("media/formats")).filter((it) => /\.(jpg|gif|webp|heic)$/.test(it))) {
-    if ((await warningsOf(await readFile(sharedPath("media/formats", name)))).length > 0) warned.push(name);
+    if ((await lossesOf(await readFile(sharedPath("media/formats", name)))).length > 0) warned.push(name);
   }
   expect(warned).toEqual(["multi-image.heic"]);
 });

@@ -1,6 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
+import type { Loss } from "@mediabus/core/loss";
 import { convert, unreadable } from "../ffmpeg.ts";
 import { fitWithin, jpegQuality } from "../image/filters.ts";
 import { scratchPath, type Workspace } from "../workspace.ts";
@@ -17,7 +18,7 @@ const gutterPixels = 8;
 export async function sampleFrames(
   video: Video,
   workspace: Workspace,
-): Promise<LocalFile & { layout: string; warnings?: string[] }> {
+): Promise<LocalFile & { layout: string; losses?: Loss[] }> {
   if (!video.picture) throw new Failure("unsupported", "The video has sound but no picture.");
   const { candidates, isIncomplete } = await gatherCandidates({ ...video, picture: video.picture }, workspace);
   const frames = chooseFrames(candidates, maxFrames);
@@ -32,8 +33,8 @@ export async function sampleFrames(
   const sheet = await convert({ source, args: ["-vf", filter, ...jpegQuality] }, "image/jpeg", workspace);
   // Damage that the inspection found has been told already.
   const isNews = isIncomplete && !video.isDamaged;
-  const warnings = ["Some of the video's frames could not be decoded."];
-  return { ...sheet, layout: layoutOf(video, frames), ...(isNews && { warnings }) };
+  const losses: Loss[] = [{ code: "unreadFrames", message: "Some of the video's frames could not be decoded." }];
+  return { ...sheet, layout: layoutOf(video, frames), ...(isNews && { losses }) };
 }
 
 function layoutOf({ source, durationSeconds }: Video, frames: readonly Frame[]): string {

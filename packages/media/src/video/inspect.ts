@@ -1,6 +1,8 @@
+import type { Loss } from "@mediabus/core/loss";
 import { type Source, unreadable } from "../ffmpeg.ts";
 import { clockOrigin } from "../formats.ts";
 import { maxFramePixels, maxSeconds, tooManyPixels } from "../limits.ts";
+import { lossesOfPieces } from "../losses.ts";
 import { type Piece, piecesOf } from "../pieces/pieces.ts";
 import { probe, soundTracksOf } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
@@ -24,7 +26,7 @@ export interface Video extends Streams {
   /** Subtitles, cover art or timed metadata, any of which may say where it was filmed. */
   hasOtherStreams: boolean;
   isDamaged: boolean;
-  warnings: string[];
+  losses: Loss[];
 }
 
 /** Measures a video or an animation. Throws `unreadable` or `tooLarge`. */
@@ -53,13 +55,7 @@ export async function inspectVideo(file: Source, workspace: Workspace): Promise<
   const statedSeconds = format.duration ?? 0;
   const isBelieved = !isCutShort && !log.hasJoin && statedSeconds <= maxSeconds;
   const unreadTracks = soundTracksOf(streams).length - sounds.length;
-  const warnings = [
-    isCutShort && `The video is cut short: only ${seconds.toFixed(1)} s of it could be read.`,
-    isDamaged && !isCutShort && "The video is damaged: some of it could not be decoded.",
-    pieces.length > 1 &&
-      `The file is several videos joined together: only the first ${seconds.toFixed(1)} s were read.`,
-    unreadTracks > 0 && `${unreadTracks} of the video's sound tracks could not be read.`,
-  ];
+  const faults = { isCutShort, isDamaged: isDamaged && !isCutShort, unreadTracks };
   return {
     ...chosen,
     durationSeconds: isBelieved ? Math.max(seconds, statedSeconds) : seconds,
@@ -71,6 +67,6 @@ export async function inspectVideo(file: Source, workspace: Workspace): Promise<
     soundIsTrimmed: scanned.soundIsTrimmed,
     hasOtherStreams: streams.length > sounds.length + 1,
     isDamaged,
-    warnings: warnings.filter((warning) => typeof warning === "string"),
+    losses: lossesOfPieces("video", [{ start: 0, end: seconds, ...faults }], pieces.length > 1),
   };
 }

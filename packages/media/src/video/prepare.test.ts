@@ -9,6 +9,7 @@ import {
   synthetic,
   voice,
 } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { decodeAudio } from "../audio/decode.ts";
 import { inspectVideo } from "./inspect.ts";
@@ -26,12 +27,12 @@ describe("inspecting", () => {
     expect(await inspect(await fixture("video.webm"))).toMatchObject({ durationSeconds: expect.closeTo(2, 0) });
     needShared(context);
     const chrome = await inspect(sharedPath("media/formats/chrome-mediarecorder.webm"));
-    expect(chrome).toMatchObject({ durationSeconds: expect.closeTo(7.6, 1), warnings: [] });
+    expect(chrome).toMatchObject({ durationSeconds: expect.closeTo(7.6, 1), losses: [] });
   });
 
-  test("warns of a video that is cut short, and gives the length that is left", async () => {
+  test("names the loss of a video that is cut short, and gives the length that is left", async () => {
     const video = await inspect(await generate("front.mp4", [...moving(10), "-movflags", "faststart"]), 0.5);
-    expect(video.warnings).toEqual([expect.stringContaining("cut short")]);
+    expect(video.losses).toEqual([lossOf("damaged", "cut short")]);
     expect(video.durationSeconds).toBeLessThan(6);
   });
 
@@ -99,7 +100,7 @@ describe("the sound", () => {
     ["video.wmv", "flac"],
   ])("of %s comes out as %s", async ([name, codec]) => {
     const sound = await listen(await fixture(name));
-    expect(sound).toMatchObject({ codec, hasSpeech: true, warnings: [], durationSeconds: expect.closeTo(2, 0) });
+    expect(sound).toMatchObject({ codec, hasSpeech: true, losses: [], durationSeconds: expect.closeTo(2, 0) });
   });
 
   test("of a mute video is nothing", async () => {

@@ -70,8 +70,8 @@ function isUneven({ holds, startSeconds }: Video): boolean {
   return startSeconds > missedHoldSeconds / 2 || holds.some(({ heldSeconds }) => heldSeconds > missedHoldSeconds);
 }
 
-async function isFitAsItIs({ source, hasPlainSound, hasOtherStreams, warnings }: Video): Promise<boolean> {
-  return hasPlainSound && !hasOtherStreams && warnings.length === 0 && !(await mayHoldLocation(source.path));
+async function isFitAsItIs({ source, hasPlainSound, hasOtherStreams, losses }: Video): Promise<boolean> {
+  return hasPlainSound && !hasOtherStreams && losses.length === 0 && !(await mayHoldLocation(source.path));
 }
 
 /** One track with every voice in it, and silence for offsets and gaps. */

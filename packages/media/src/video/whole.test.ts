@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { generate, localFile, marked, moving, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { pixelsOf } from "../../../../test/support/pictures.ts";
 import {
   damaged,
@@ -59,7 +60,7 @@ describe("a frame that is held", () => {
     ["flv", []],
   ])("in %s is on the sheet, and on screen in what a vendor is sent", async ([type, codec]) => {
     await using video = await open(await generate(`screen.${type}`, [...screen(8, 3), ...codec]));
-    expect(video.warnings).toEqual([]);
+    expect(video.losses).toEqual([]);
     expect(await showsGreen(await video.sheet())).toBe(true);
     expect((await frameAt(await video.sent(), 5)).colourAt(0.5, 0.5)).toBe("green");
   });
@@ -82,7 +83,7 @@ describe("a frame that is held", () => {
     ]);
     await using video = await open(await generate(`screen.${type}`, ["-i", long, "-c", "copy"]));
     const sheet = await video.sheet();
-    expect([await showsGreen(sheet), sheet.warnings]).toEqual([true, undefined]);
+    expect([await showsGreen(sheet), sheet.losses]).toEqual([true, undefined]);
     expect(sheet.layout).toContain("4 min 41 s");
   });
 });
@@ -106,7 +107,7 @@ describe("the sound", () => {
   async function expectWhole(path, scripts) {
     await using video = await open(path);
     const heard = await video.heard();
-    expect([...video.warnings, ...heard.warnings]).toEqual([]);
+    expect([...video.losses, ...heard.losses]).toEqual([]);
     expect(await missingFrom(await samplesOfWav(heard.wav.path), scripts)).toEqual([]);
     expect(await missingFrom(await samplesIn(await video.sent()), scripts)).toEqual([]);
   }
@@ -206,11 +207,11 @@ describe("the limit of six hours", () => {
 
   test("is not passed by six hours", async () => {
     await using video = await open(await generate("long.mp4", synthetic("color=s=16x16:r=1/120:d=21600")));
-    expect(video).toMatchObject({ durationSeconds: 21_600, warnings: [] });
+    expect(video).toMatchObject({ durationSeconds: 21_600, losses: [] });
   });
 });
 
-describe("a warning", () => {
+describe("a loss", () => {
   const formats = [
     ["mp4", ["-movflags", "faststart"]],
     ["mkv", []],
@@ -227,7 +228,7 @@ describe("a warning", () => {
     const counts = [];
     for (const file of [bytes, damaged(bytes), bytes.subarray(0, bytes.length * 0.61)]) {
       await using video = await open(file);
-      counts.push(video.warnings.length + ((await video.sheet()).warnings?.length ?? 0));
+      counts.push(video.losses.length + ((await video.sheet()).losses?.length ?? 0));
     }
     expect(counts).toEqual([0, 1, 1]);
   });
@@ -237,17 +238,17 @@ describe("a warning", () => {
     const bytes = await readFile(await generate("looped.mp4", ["-stream_loop", "14", "-i", large, "-c", "copy"]));
     await using whole = await open(bytes);
     await using torn = await open(damaged(bytes));
-    expect([whole.warnings, torn.warnings]).toEqual([[], [expect.stringContaining("damaged")]]);
+    expect([whole.losses, torn.losses]).toEqual([[], [lossOf("damaged", "damaged")]]);
   });
 
   test.for(formats.slice(0, 3))("comes for two of %s joined", async ([type, args]) => {
     await using video = await open(await joined(film(type, args), film(type, args)));
-    expect(video.warnings).toEqual([expect.stringContaining("joined")]);
+    expect(video.losses).toEqual([lossOf("damaged", "joined")]);
   });
 
   test("does not come for two transport streams joined, which play as one", async () => {
     await using video = await open(await joined(film("ts", []), film("ts", [])));
-    expect(video).toMatchObject({ warnings: [], durationSeconds: expect.closeTo(12, 0) });
+    expect(video).toMatchObject({ losses: [], durationSeconds: expect.closeTo(12, 0) });
     const heard = await samplesOfWav((await video.heard()).wav.path);
     expect(await missingFrom(heard, [from(0, 0, 6), from(6, 0, 6)], 0.3)).toEqual([]);
   });

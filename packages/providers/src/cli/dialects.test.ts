@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { lossOf } from "../../../../test/support/losses.ts";
 import { echoArguments, program, runCli } from "../../../../test/support/vendor-programs.ts";
 import { dialectOf } from "./dialects.ts";
 
@@ -33,7 +34,9 @@ describe("whisper-cli", () => {
     const json =
       '{"result":{"language":"de"},"transcription":[{"offsets":{"from":0,"to":61500},"text":" Hallo.\\303"}]}';
     const outcome = await runCli(program("whisper-cli", `printf '${json}' > "$2.json"`), [...toFile, "-ojf"]);
-    expect(outcome).toEqual({ text: "Hallo.", language: "de", segments });
+    const text = "Hallo.\uFFFD";
+    const losses = [lossOf("unreadText", "could not be made out")];
+    expect(outcome).toEqual({ text, language: "de", segments: [{ ...segments[0], text }], losses });
   });
 
   test("has the times taken out of what it prints", async () => {

@@ -96,6 +96,12 @@ describe("the answer of a program that we do not know", () => {
     expect(await run(argument, script)).toMatchObject({ reason, message: expect.stringContaining(words) });
   });
 
+  test("may quote Whisper's mark for silence, unless it is a transcript", async () => {
+    const command = program("tool", "echo 'It logs [BLANK_AUDIO] twice.'");
+    expect(await runCli(command, media, { kind: "image" })).toEqual({ text: "It logs [BLANK_AUDIO] twice." });
+    expect(await runCli(command, media)).toEqual({ text: "It logs twice." });
+  });
+
   test.for([" ", "[BLANK_AUDIO]"])("is empty if it prints only %j", async (text) => {
     expect(await runCli(program("tool", `echo '${text}'`), media)).toMatchObject({ reason: "empty" });
   });

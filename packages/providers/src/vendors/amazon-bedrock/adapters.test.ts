@@ -2,6 +2,7 @@ import { createHash, createHmac } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { fixture, localFile } from "../../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../../test/support/losses.ts";
 import { callAdapter, sampleOf } from "../../../../../test/support/vendor-call.ts";
 import { entryFor, messageFacts, readerWith, readThrough } from "../../../../../test/support/vendor-reader.ts";
 import { vendorReplies } from "../../../../../test/support/vendor-replies.ts";
@@ -70,9 +71,9 @@ test.for([
 });
 
 test("a video's sound, which it does not hear, is said to be missing", async () => {
-  const warningsOf = async (name) => (await readByRole("video", await fixture(name))).outcome.warnings;
-  expect(await warningsOf("video.mp4")).toEqual([expect.stringContaining("did not hear the video's sound")]);
-  expect(await warningsOf("mute-video.mp4")).toBeUndefined();
+  const lossesOf = async (name) => (await readByRole("video", await fixture(name))).outcome.losses;
+  expect(await lossesOf("video.mp4")).toEqual([lossOf("unreadSound", "sound was not heard")]);
+  expect(await lossesOf("mute-video.mp4")).toBeUndefined();
 });
 
 test("an error that quotes the session's token does not repeat it", async () => {
