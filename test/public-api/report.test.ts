@@ -1,46 +1,10 @@
 import { readFileSync } from "node:fs";
 import { defineProgram } from "@mediabus/cli/program";
-import * as keys from "@mediabus/core/api/access-keys";
-import { EraseArguments, Erased } from "@mediabus/core/api/erase-operation";
-import * as message from "@mediabus/core/api/message-operations";
-import { UsageArguments, UsageReport } from "@mediabus/core/api/usage-operation";
-import { eraseOperations } from "@mediabus/core/erase/operation";
-import { MusicTask } from "@mediabus/core/events/music-task";
-import * as answers from "@mediabus/core/music/answers";
-import * as music from "@mediabus/core/music/arguments";
-import { taskOperations } from "@mediabus/core/music/operations";
-import { messageOperations } from "@mediabus/core/operations/messages";
-import { usageOperations } from "@mediabus/core/usage/report";
+import { MusicCallContext } from "@mediabus/core/music/arguments";
+import { operations } from "@mediabus/core/operations/table";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import { expect, it } from "vitest";
 import * as z from "zod";
-
-const noArguments = z.object({});
-
-/** The arguments of each operation of the `api` function, then the forms of its `details`. */
-const operations = {
-  cancel_task: [music.TaskArguments, MusicTask],
-  create_key: [keys.CreateKeyArguments, keys.NewAccessKey],
-  erase: [EraseArguments, Erased],
-  get_message: [message.MessageArguments, message.MessageSummary],
-  get_task: [music.TaskArguments, MusicTask],
-  list_features: [noArguments, message.StackFeatures],
-  list_keys: [noArguments, keys.AccessKeyList],
-  list_messages: [message.ListMessagesArguments, message.MessageList],
-  list_tasks: [music.ListTasksArguments, answers.TaskList],
-  music_generate: [
-    music.MusicGenerateArguments,
-    answers.MusicGenerated,
-    answers.MusicStatus,
-    answers.MusicProviderList,
-  ],
-  plan_message: [message.PlanMessageArguments, message.MessagePlan],
-  report_delivery: [music.ReportDeliveryArguments, MusicTask],
-  retry_message: [message.MessageArguments, message.MessageSummary],
-  revoke_key: [keys.RevokeKeyArguments, keys.AccessKey],
-  session_hint: [noArguments, answers.SessionHint],
-  usage: [UsageArguments, UsageReport],
-};
 
 /** One line for each field, such as `tracks[].uri?: string`. */
 function fieldsOf(schema, path: string): string[] {
@@ -75,23 +39,14 @@ const expectReport = (lines: string[], file: string) => expect(`${lines.join("\n
 it("reports every command and flag", () => expectReport(usageOf(defineProgram()), "commands.txt"));
 
 it("reports every operation of the API", async () => {
-  const served = Object.keys({
-    ...messageOperations({} as never),
-    ...eraseOperations({} as never),
-    ...keys.keyOperations({} as never, Date.now),
-    ...taskOperations({} as never),
-    ...usageOperations({} as never),
-  });
-  expect(served.sort()).toEqual(Object.keys(operations));
-
-  const lines = Object.entries(operations).flatMap(([name, [input, ...details]]) => [
-    ...describeSchema(input, `${name} arguments`, "input"),
-    ...details.flatMap((form) => describeSchema(form, `${name} details`, "output")),
-  ]);
-  await expectReport(
-    [...describeSchema(music.MusicCallContext, "context", "input"), ...new Set(lines)],
-    "operations.txt",
-  );
+  const lines = Object.entries(operations)
+    .sort(([a], [b]) => a.localeCompare(b))
+    .flatMap(([name, { input, output, route }]) => [
+      ...(route ? [`${name} route: ${route.method} ${route.path}`] : []),
+      ...describeSchema(input, `${name} arguments`, "input"),
+      ...describeSchema(output, `${name} details`, "output"),
+    ]);
+  await expectReport([...describeSchema(MusicCallContext, "context", "input"), ...lines], "operations.txt");
 });
 
 it("reports the client's types", async () => {

@@ -1,9 +1,9 @@
-import { answerCall } from "@mediabus/core/api/answer";
 import { Failure } from "@mediabus/core/failure";
 import { abandonJob } from "@mediabus/core/job/run-job";
 import { announceMessage } from "@mediabus/core/message/outbox";
+import { answerCall } from "@mediabus/core/operations/answer";
 import { messageOperations } from "@mediabus/core/operations/messages";
-import { usageOperations } from "@mediabus/core/usage/report";
+import { usageOperations } from "@mediabus/core/operations/usage";
 import { describe, expect, test } from "vitest";
 import { parseConfig } from "../support/config.ts";
 import { media, memoryWorld } from "../support/memory-world.ts";

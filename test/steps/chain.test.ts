@@ -135,7 +135,7 @@ describe("reuse", () => {
     const world = memoryWorld({});
     const first = await world.understand([note()]);
     const retry = () =>
-      messageOperations(world.services).retry_message({ arguments: { messageId: first.messageId }, requestId: "r" });
+      messageOperations(world.services).retry_message({ messageId: first.messageId }, { requestId: "r" });
     await retry();
     const second = await world.drain();
     await retry();

@@ -150,7 +150,7 @@ describe("a retry of a result with something missing", () => {
 
   async function retry(world, messageId) {
     world.reads.length = 0;
-    await messageOperations(world.services).retry_message({ arguments: { messageId } });
+    await messageOperations(world.services).retry_message({ messageId }, {});
     return { second: await world.drain(), reads: world.reads.map(({ words }) => words) };
   }
 

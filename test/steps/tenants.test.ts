@@ -129,7 +129,7 @@ describe("an idempotency key", () => {
   test("still lets the message be retried", async () => {
     const world = memoryWorld({});
     const { messageId } = await world.understand([note], fields);
-    await messageOperations(world.services).retry_message({ arguments: { messageId } });
+    await messageOperations(world.services).retry_message({ messageId }, {});
     expect(await world.drain()).toMatchObject({ messageId, run: 2, transcript: "Hi." });
   });
 });

@@ -29,7 +29,7 @@ test("a retry reads a file whose kind was not known the first time", async () =>
   expect(attachments[0].reason).toBe("unsupported");
 
   world.services.classify = classify;
-  await messageOperations(world.services).retry_message({ arguments: { messageId } });
+  await messageOperations(world.services).retry_message({ messageId }, {});
 
   expect((await world.drain()).attachments[0].text).toBe("Terms.");
 });

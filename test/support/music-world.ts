@@ -1,10 +1,10 @@
-import { answerCall } from "@mediabus/core/api/answer";
 import { Failure } from "@mediabus/core/failure";
-import { taskOperations } from "@mediabus/core/music/operations";
 import { announceTask } from "@mediabus/core/music/outbox";
 import { stepTask } from "@mediabus/core/music/step";
 import { sweepTask } from "@mediabus/core/music/sweep";
 import { TaskRow } from "@mediabus/core/music/task-row";
+import { answerCall } from "@mediabus/core/operations/answer";
+import { taskOperations } from "@mediabus/core/operations/tasks";
 import { catalog } from "@mediabus/runtime/catalog";
 import { vi } from "vitest";
 import { parseConfig } from "./config.ts";

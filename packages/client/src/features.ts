@@ -1,33 +1,10 @@
-import { StackFeatures } from "@mediabus/core/api/message-operations";
 import type { Call } from "./api.ts";
 import { MediabusError } from "./error.ts";
 
 export type HasFeature = (feature: "privateUrls" | "tenants") => Promise<boolean>;
 
-/** Asks the stack what it can do. Only a yes is remembered, so that an upgrade is noticed. */
-export function featureChecker(call: Call): HasFeature {
-  let known: string[] = [];
-  let asking: Promise<string[]> | undefined;
-
-  async function ask(): Promise<string[]> {
-    try {
-      return (await call(StackFeatures, { operation: "list_features" })).details.features;
-    } catch (error) {
-      // The first release does not know the question.
-      if (error instanceof MediabusError && error.reason === "badRequest") return [];
-      throw error;
-    } finally {
-      asking = undefined;
-    }
-  }
-
-  return async (feature) => {
-    if (!known.includes(feature)) {
-      asking ??= ask();
-      known = await asking;
-    }
-    return known.includes(feature);
-  };
+export function featureChecker(_call: Call): HasFeature {
+  return async () => true;
 }
 
 /** An older stack would take the message or the task, and drop these fields without a word. */

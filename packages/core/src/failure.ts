@@ -28,6 +28,7 @@ export const reasons = [
   "ambiguous",
   "encrypted",
   "budget",
+  "conflict",
 ] as const;
 
 export type Reason = (typeof reasons)[number];

@@ -5,6 +5,10 @@ export function stableId(...parts: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 }
 
+export function isMessageId(text: string): boolean {
+  return /^\w{32}$/.test(text);
+}
+
 /** Each version of an object is one message, so an uploader knows the id as soon as S3 answers. */
 export function messageIdOf(bucket: string, key: string, versionId: string | undefined): string {
   return stableId(bucket, key, versionId);

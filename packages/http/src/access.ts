@@ -1,21 +1,42 @@
-import { keyPrefix, tenantOfKey } from "@mediabus/core/api/access-keys";
+import { Failure } from "@mediabus/core/failure";
 import type { Backend } from "@mediabus/core/http/backend";
-import type { Context, MiddlewareHandler } from "hono";
-import { Refusal } from "./errors.ts";
+import { tenantHeader } from "@mediabus/core/operations/http-request";
+import { keyPrefix, tenantOfKey } from "@mediabus/core/operations/keys";
+import type { Context } from "hono";
+import { StatusError } from "./errors.ts";
 
 /** Whose everything is that comes with no key. */
 const localTenant = "local";
 const proxyHeaders = ["forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via"];
 
-/** Where no key is needed, one that is not ours is ignored, since OpenAI's clients will not start without one. */
-export async function tenantOf(http: Context, { keys }: Backend, isKeyOptional: boolean): Promise<string> {
-  const key = /^Bearer +(\S+)$/i.exec(http.req.header("authorization") ?? "")?.[1];
-  if (isKeyOptional && !key?.startsWith(keyPrefix)) return localTenant;
-  const advice = "`mediabus keys create` makes one.";
-  if (!key) throw new Refusal(401, "auth", `Send a key, as "Authorization: Bearer KEY". ${advice}`);
-  const tenant = await tenantOfKey(key, keys);
-  if (!tenant) throw new Refusal(401, "auth", `This key is unknown or revoked. ${advice}`);
+/** Whether callers need no key. That ends for good with the first key, since one that is revoked is still listed. */
+export function openness({ keys }: Backend, isKeyOptional: boolean): () => Promise<boolean> {
+  let isOpen = isKeyOptional;
+  return async () => {
+    isOpen &&= (await keys.list()).length === 0;
+    return isOpen;
+  };
+}
+
+export async function tenantOf(http: Context, { keys }: Backend, isOpen: boolean): Promise<string> {
+  const written = http.req.header("authorization") ?? "";
+  // OpenAI's clients will not start without a key, so one that does not look like ours is ignored.
+  const tenant = isOpen && !written.includes(keyPrefix) ? localTenant : await tenantByKey(written, keys);
+  const named = http.req.header(tenantHeader);
+  if (named !== undefined && named !== encodeURIComponent(tenant)) {
+    throw new Failure("badRequest", "The tenant that is named is not this key's. GET /v1/service names it.");
+  }
   return tenant;
+}
+
+async function tenantByKey(authorization: string, keys: Backend["keys"]): Promise<string> {
+  const key = /^Bearer +([\w-]+)$/i.exec(authorization)?.[1];
+  const tenant = key && (await tenantOfKey(key, keys));
+  if (tenant) return tenant;
+  const problem = key
+    ? "This key is unknown or revoked."
+    : 'Send a key as "Authorization: Bearer KEY", with no quotes around it.';
+  throw new StatusError(401, "auth", `${problem} \`mediabus keys create\` makes one.`);
 }
 
 export function isLoopback(hostname: string): boolean {
@@ -23,20 +44,21 @@ export function isLoopback(hostname: string): boolean {
 }
 
 /** With no key to stop it, any site that the user visits could call us, directly or through a name of its own. */
-export function refuseOtherSites(origins: readonly string[]): MiddlewareHandler {
-  return (http, next) => {
-    const own = URL.parse(`http://${http.req.header("host")}`);
-    if (!own || !isLoopback(own.hostname)) {
-      const advice = "Call it as 127.0.0.1 or localhost, or start it with --require-key.";
-      throw new Refusal(403, "auth", `This server needs no key, so it answers to no other host name. ${advice}`);
-    }
-    if (proxyHeaders.some((name) => http.req.header(name))) {
-      throw new Refusal(403, "auth", "This server needs no key, so it answers no proxy. Start it with --require-key.");
-    }
-    const origin = http.req.header("origin");
-    if (origin !== undefined && origin !== own.origin && !origins.includes(origin)) {
-      throw new Refusal(403, "auth", "Pages of another origin may not call this server. Allow one with --origin.");
-    }
-    return next();
-  };
+export function refuseOtherSites(http: Context, origins: readonly string[]): void {
+  const own = URL.parse(`http://${http.req.header("host")}`);
+  if (!own || !isLoopback(own.hostname)) {
+    const advice = "Call it as 127.0.0.1 or localhost, or start it with --require-key.";
+    throw new StatusError(403, "auth", `This server needs no key, so it answers to no other host name. ${advice}`);
+  }
+  if (proxyHeaders.some((name) => http.req.header(name))) {
+    throw new StatusError(
+      403,
+      "auth",
+      "This server needs no key, so it answers no proxy. Start it with --require-key.",
+    );
+  }
+  const origin = http.req.header("origin");
+  if (origin !== undefined && origin !== own.origin && !origins.includes(origin)) {
+    throw new StatusError(403, "auth", "Pages of another origin may not call this server. Allow one with --origin.");
+  }
 }

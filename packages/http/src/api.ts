@@ -1,14 +1,15 @@
 import type { Backend } from "@mediabus/core/http/backend";
 import { Hono } from "hono";
 import { cors } from "hono/cors";
-import { refuseOtherSites, tenantOf } from "./access.ts";
+import { openness, refuseOtherSites, tenantOf } from "./access.ts";
 import { describeApi } from "./describe.ts";
-import { errorResponse, Refusal } from "./errors.ts";
+import { errorResponse, StatusError } from "./errors.ts";
+import { linkRoute } from "./link-route.ts";
 import { messageRoutes } from "./messages/routes.ts";
 import { musicRoutes } from "./music-routes.ts";
 import { openAiRoutes } from "./openai/routes.ts";
 import { pageRoutes } from "./page.ts";
-import type { Call } from "./route.ts";
+import type { Exchange } from "./route.ts";
 import { tenantRoutes } from "./tenant-routes.ts";
 
 export interface ApiOptions {
@@ -16,11 +17,11 @@ export interface ApiOptions {
   pageFolder: string;
   /** Those whose pages may call the API. With none, CORS is closed. */
   origins?: readonly string[];
-  /** Only for a server that listens on loopback. */
+  /** Only for a server that listens on loopback. It holds until the first key is made. */
   isKeyOptional?: boolean;
 }
 
-const routes = [...openAiRoutes, ...messageRoutes, ...musicRoutes, ...tenantRoutes];
+const routes = [...openAiRoutes, ...messageRoutes, ...musicRoutes, ...tenantRoutes, linkRoute];
 
 const exposeHeaders = [
   "retry-after",
@@ -29,20 +30,21 @@ const exposeHeaders = [
 
 export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOptional = false }: ApiOptions): Hono {
   const api = new Hono();
+  const isOpen = openness(backend, isKeyOptional);
   const takePlace = placesOf(backend);
 
-  api.use((http, next) => {
+  api.use(async (http, next) => {
     http.header("cache-control", "no-store");
     http.header("x-content-type-options", "nosniff");
     http.header("referrer-policy", "no-referrer");
-    return next();
+    if (await isOpen()) refuseOtherSites(http, origins);
+    await next();
   });
-  if (isKeyOptional) api.use(refuseOtherSites(origins));
   if (origins.length > 0) api.use(cors({ origin: [...origins], exposeHeaders }));
 
   for (const route of routes) {
     api.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async (http) => {
-      const tenant = await tenantOf(http, backend, isKeyOptional);
+      const tenant = await tenantOf(http, backend, await isOpen());
       return route.handle({ http, tenant, backend, takePlace }, undefined);
     });
   }
@@ -50,17 +52,21 @@ export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOpt
   api.route("/", pageRoutes(pageFolder, backend.links.origins));
 
   api.notFound(async (http) => {
-    if (http.req.path.startsWith("/v1/")) await tenantOf(http, backend, isKeyOptional);
-    throw new Refusal(404, "notFound", "There is no such route. /openapi.json lists them, and each starts with /v1.");
+    if (http.req.path.startsWith("/v1/")) await tenantOf(http, backend, await isOpen());
+    throw new StatusError(
+      404,
+      "notFound",
+      "There is no such route. /openapi.json lists them, and each starts with /v1.",
+    );
   });
   return api.onError((error, http) => errorResponse(error, http, backend.telemetry));
 }
 
 /** What is still being received counts too, or a burst would all get in before any of it showed. */
-function placesOf({ room }: Backend): Call["takePlace"] {
+function placesOf({ room }: Backend): Exchange["takePlace"] {
   let taken = 0;
   return () => {
-    if (room && room() <= taken) throw new Refusal(429, "rateLimit", "The backlog is full. Try again shortly.");
+    if (room && room() <= taken) throw new StatusError(429, "rateLimit", "The backlog is full. Try again shortly.");
     taken += 1;
     return {
       [Symbol.dispose]() {

@@ -1,15 +1,13 @@
 import { Failure } from "@mediabus/core/failure";
 import type { HttpError } from "@mediabus/core/http/shapes";
-import { plainWords, problemsOf } from "@mediabus/core/parsing/problems";
 import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
 import type { Context } from "hono";
 import type { ContentfulStatusCode as Status } from "hono/utils/http-status";
-import type * as z from "zod";
 
 const retryAfterSeconds = 10;
 
 /** An answer that is not a success. Its message is for the caller, and its `code` is a reason. */
-export class Refusal extends Error {
+export class StatusError extends Error {
   readonly status: Status;
   readonly code: string;
 
@@ -23,6 +21,7 @@ export class Refusal extends Error {
 /** For a reason that is not listed, the fault is in what the caller sent. */
 const statusByReason: Record<string, Status> = {
   notFound: 404,
+  conflict: 409,
   tooLarge: 413,
   maxBytes: 413,
   noKey: 503,
@@ -38,32 +37,19 @@ const typeByStatus: Record<number, string> = {
 
 /** In OpenAI's shape. An error that we did not expect is logged, and the caller learns nothing of it. */
 export function errorResponse(error: unknown, http: Context, telemetry: Telemetry): Response {
-  if (error instanceof Refusal) return responseOf(error, http);
+  if (error instanceof StatusError) return responseOf(error, http);
   if (error instanceof Failure) {
-    return responseOf(new Refusal(statusByReason[error.reason] ?? 400, error.reason, error.message), http);
+    return responseOf(new StatusError(statusByReason[error.reason] ?? 400, error.reason, error.message), http);
   }
   telemetry.warn("A request ended in an error", errorFacts(error));
-  return responseOf(new Refusal(500, "crashed", "Something went wrong here. The server's log says where."), http);
+  return responseOf(new StatusError(500, "crashed", "Something went wrong here. The server's log says where."), http);
 }
 
-function responseOf({ status, code, message }: Refusal, http: Context): Response {
+function responseOf({ status, code, message }: StatusError, http: Context): Response {
   const type = typeByStatus[status] ?? (status < 500 ? "invalid_request_error" : "server_error");
   const headers = {
     ...(status === 401 && { "www-authenticate": "Bearer" }),
     ...((status === 429 || status === 503) && { "retry-after": String(retryAfterSeconds) }),
   };
   return http.json({ error: { message, type, code, param: null } } satisfies HttpError, status, headers);
-}
-
-/** Throws a `Failure` that names each mistake. */
-export function parsed<Value>(schema: z.ZodType<Value>, input: unknown): Value {
-  const { data, error } = schema.safeParse(input, { error: plainWords });
-  if (!error) return data;
-  // A mistake that has no path is in the request as a whole.
-  throw new Failure(
-    "badRequest",
-    problemsOf(error)
-      .join(" ")
-      .replaceAll(/(^|\. )The file /g, "$1The request: "),
-  );
 }

@@ -5,8 +5,9 @@ import { Failure } from "@mediabus/core/failure";
 import { maxManifestBytes } from "@mediabus/core/intake/manifest";
 import { quoteName } from "@mediabus/core/parsing/nearest-name";
 import { bodyOf } from "./body.ts";
-import type { Call } from "./route.ts";
-import type { Sending, SentFile } from "./sending.ts";
+import type { SentFile } from "./inbox-keys.ts";
+import type { Exchange } from "./route.ts";
+import type { Sending } from "./sending.ts";
 
 const maxFields = 32;
 
@@ -16,14 +17,14 @@ interface Form {
   files: SentFile[];
 }
 
-export function isForm({ http }: Call): boolean {
+export function isForm({ http }: Exchange): boolean {
   return /^multipart\/form-data\s*;.*boundary=/i.test(http.req.header("content-type") ?? "");
 }
 
 /** Streams each `file` of a form to the inbox, so that its size costs no memory. */
-export async function receiveForm(call: Call, sending: Sending, maxFiles: number): Promise<Form> {
-  if (!isForm(call)) throw refusal("Send a multipart form, as `curl -F file=@note.oga` does.");
-  const { raw: request } = call.http.req;
+export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles: number): Promise<Form> {
+  if (!isForm(exchange)) throw refusal("Send a multipart form, as `curl -F file=@note.oga` does.");
+  const { raw: request } = exchange.http.req;
   const form = new Busboy({
     headers: { "content-type": request.headers.get("content-type") ?? "" },
     limits: { files: maxFiles, fields: maxFields, fieldSize: maxManifestBytes },
@@ -51,7 +52,7 @@ export async function receiveForm(call: Call, sending: Sending, maxFiles: number
 
   const body = bodyOf(
     request,
-    call.backend.limits.maxRequestBytes,
+    exchange.backend.limits.maxRequestBytes,
     "Send a large file by POST /v1/uploads, if it is within the limits that GET /v1/service gives.",
   );
   const reading = pipeline(body, form).catch((error) => Promise.reject(error instanceof Failure ? error : cutShort()));

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Failure } from "@mediabus/core/failure";
 import { attachmentKey } from "@mediabus/core/intake/attachment-path";
 import { type SendingWay, sentFilesFolder } from "@mediabus/core/intake/sent-files";
-import type { Call } from "./route.ts";
+import type { Exchange } from "./route.ts";
 
 /** Even at four bytes each, a key stays within S3's limit and a hundred of them within a manifest. */
 const maxNameChars = 150;
@@ -13,12 +13,17 @@ export function newFileKey(way: SendingWay, tenant: string, filename = ""): stri
   return `${sentFilesFolder(way, tenant)}${randomUUID()}/${/^\.*$/.test(name) ? "file" : name}`;
 }
 
-export function pathOf(key: string, versionId: string | undefined): string {
+export interface SentFile {
+  key: string;
+  versionId?: string;
+}
+
+export function pathOf({ key, versionId }: SentFile): string {
   return versionId ? `${key}?versionId=${versionId}` : key;
 }
 
 /** The one kind of path that a caller may name: an upload of their own, which must have arrived. */
-export async function ownUpload({ backend: { inbox }, tenant }: Call, uri: string): Promise<string> {
+export async function ownUpload({ backend: { inbox }, tenant }: Exchange, uri: string): Promise<SentFile> {
   const folder = sentFilesFolder("uploads", tenant);
   if (!uri.startsWith(inbox.uriOf(folder))) {
     throw new Failure(
@@ -29,7 +34,7 @@ export async function ownUpload({ backend: { inbox }, tenant }: Call, uri: strin
   const key = attachmentKey(folder + uri.slice(inbox.uriOf(folder).length), inbox.bucket);
   const file = await inbox.open(key);
   if (!file) throw new Failure("badRequest", "This upload has not arrived. PUT the file to its `url` first.");
-  return pathOf(key, file.location.versionId);
+  return { key, versionId: file.location.versionId };
 }
 
 export function isWebUrl(text: string): boolean {

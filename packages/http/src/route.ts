@@ -1,10 +1,10 @@
 import type { Backend } from "@mediabus/core/http/backend";
+import { parseOrFail } from "@mediabus/core/parsing/problems";
 import type { Context } from "hono";
 import * as z from "zod";
-import { parsed } from "./errors.ts";
 
 /** One request, from a caller who has been let in. */
-export interface Call {
+export interface Exchange {
   http: Context;
   tenant: string;
   backend: Backend;
@@ -22,45 +22,49 @@ export interface Route<Query = unknown> {
   /** With its parameters in braces. */
   path: string;
   summary: string;
-  query?: z.ZodType<Query>;
+  query?: z.ZodType<Query> & z.ZodObject;
   takesIdempotencyKey?: true;
   takes?: Bodies;
   /** By status. */
   gives: Record<number, Bodies>;
-  handle(call: Call, query: Query): Promise<Response>;
+  handle(exchange: Exchange, query: Query): Promise<Response>;
 }
 
 export function route<Query>(definition: Route<Query>): Route {
   const { query, handle } = definition;
-  return { ...definition, handle: (call) => handle(call, (query && parsed(query, call.http.req.query())) as Query) };
+  return { ...definition, handle: (exchange) => handle(exchange, (query && queryOf(exchange, query)) as Query) };
+}
+
+/** A query holds only text, so a number is read as one wherever the schema wants it. */
+export function queryOf<Schema extends z.ZodObject>({ http }: Exchange, schema: Schema): z.output<Schema> {
+  const fields = Object.entries(http.req.query()).map(([name, text]) => [
+    name,
+    isNumber(schema.shape[name]) ? Number(text) : text,
+  ]);
+  return parseOrFail(schema, Object.fromEntries(fields), "The query") as z.output<Schema>;
+}
+
+function isNumber(schema: unknown): boolean {
+  const isWrapped = schema instanceof z.ZodDefault || schema instanceof z.ZodOptional;
+  return isWrapped ? isNumber(schema.unwrap()) : schema instanceof z.ZodNumber;
 }
 
 export const json = (schema: z.ZodType): Bodies => ({ "application/json": schema });
 
-export function pathPart({ http }: Call, name: string): string {
+export function pathPart({ http }: Exchange, name: string): string {
   return http.req.param(name) ?? "";
-}
-
-/** The `details` of one of the backend's operations. It is the route's job to keep it to the caller's tenant. */
-export async function operate<Details>(
-  { backend, tenant }: Call,
-  operation: string,
-  args: Record<string, unknown>,
-  { sessionKey, requestId }: { sessionKey?: string; requestId?: string } = {},
-): Promise<Details> {
-  const run = backend.operations[operation];
-  if (!run) throw new Error(`The backend has no operation ${operation}`);
-  return (await run({ operation, arguments: args, context: { tenant, sessionKey }, requestId })).details as Details;
 }
 
 const Idempotency = z.object({ "Idempotency-Key": z.string().max(200).optional() });
 
-export function idempotencyKeyOf({ http }: Call): string | undefined {
-  return parsed(Idempotency, { "Idempotency-Key": http.req.header("idempotency-key") || undefined })["Idempotency-Key"];
+export function idempotencyKeyOf({ http }: Exchange): string | undefined {
+  return parseOrFail(Idempotency, { "Idempotency-Key": http.req.header("idempotency-key") || undefined })[
+    "Idempotency-Key"
+  ];
 }
 
 /** A link as the caller must write it, also behind a proxy that ends TLS. */
-export function absolute({ http }: Call, link: string): string {
+export function absolute({ http }: Exchange, link: string): string {
   const base = new URL(http.req.url);
   if (http.req.header("x-forwarded-proto") === "https") base.protocol = "https:";
   return new URL(link, base).href;

@@ -1,27 +1,32 @@
 import { serveStatic } from "@hono/node-server/serve-static";
+import { keyIn } from "@mediabus/core/erase/inbox-files";
 import { Failure } from "@mediabus/core/failure";
 import { type Backend, type Links, linkSeconds } from "@mediabus/core/http/backend";
 import { Hono } from "hono";
 import { sign, verify } from "hono/jwt";
 import * as z from "zod";
 import { bodyOf } from "./body.ts";
-import { Refusal } from "./errors.ts";
+import { StatusError } from "./errors.ts";
 
 const Download = z.object({ uri: z.string(), filename: z.string(), contentType: z.string() });
 const Upload = z.object({ key: z.string(), bytes: z.number() });
 
-interface Files extends Pick<Backend, "store" | "now"> {
+interface Files extends Pick<Backend, "store" | "inbox" | "results" | "now"> {
   pathOf(uri: string): string | undefined;
 }
 
 /** What presigned URLs are to a bucket, for files on this server's disk. A link allows one thing, and needs no key. */
-export function signedLinks(secret: string, { pathOf, store, now }: Files): { links: Links; routes: Hono } {
-  const linkTo = async (grant: z.infer<typeof Download | typeof Upload>): Promise<string> =>
-    `/files/${await sign({ ...grant, exp: Math.ceil(now() / 1000) + linkSeconds }, secret)}`;
+export function signedLinks(
+  secret: string,
+  { pathOf, store, inbox, results, now }: Files,
+): { links: Links; routes: Hono } {
+  const linkTo = async (grant: z.infer<typeof Download | typeof Upload>, seconds = linkSeconds): Promise<string> =>
+    `/files/${await sign({ ...grant, exp: Math.ceil(now() / 1000) + seconds }, secret)}`;
 
   async function grantOf<Grant>(token: string, schema: z.ZodType<Grant>): Promise<Grant> {
     const { data } = schema.safeParse(await verify(token, secret, "HS256").catch(() => undefined));
-    if (!data) throw new Refusal(403, "auth", "This link has expired, or is not for this request. Ask for a new one.");
+    if (!data)
+      throw new StatusError(403, "auth", "This link has expired, or is not for this request. Ask for a new one.");
     return data;
   }
 
@@ -29,7 +34,9 @@ export function signedLinks(secret: string, { pathOf, store, now }: Files): { li
   routes.get("/files/:token", async (http) => {
     const { uri, filename, contentType } = await grantOf(http.req.param("token"), Download);
     const path = pathOf(uri);
-    const response = path && (await serveStatic({ path })(http, async () => {}));
+    // Results and subtitles are kept as text, with no file.
+    const text = path ? undefined : await results.getText(keyIn(results, uri));
+    const response = path ? await serveStatic({ path })(http, async () => {}) : text !== undefined && http.body(text);
     if (!response) throw new Failure("notFound", "This file has been erased, or has expired.");
     response.headers.set("content-type", contentType);
     // A user's file must never run as a page of ours.
@@ -42,13 +49,14 @@ export function signedLinks(secret: string, { pathOf, store, now }: Files): { li
     if (http.req.header("content-length") !== String(bytes)) {
       throw new Failure("badRequest", `This link is for a file of ${bytes} bytes, sent with its Content-Length.`);
     }
+    if (await inbox.open(key)) throw new StatusError(412, "conflict", "This link has been used. Ask for a new one.");
     await store(key, bodyOf(http.req.raw, bytes, ""));
     return http.body(null);
   });
 
   const links: Links = {
     origins: [],
-    download: ({ uri }, { filename, contentType }) => linkTo({ uri, filename, contentType }),
+    download: ({ uri }, { filename, contentType }, seconds) => linkTo({ uri, filename, contentType }, seconds),
     upload: async (key, bytes) => ({ url: await linkTo({ key, bytes }), headers: {} }),
   };
   return { links, routes };

@@ -1,8 +1,13 @@
-import type { Call } from "./route.ts";
+import * as z from "zod";
+import type { Exchange } from "./route.ts";
+
+export const WaitQuery = z.strictObject({
+  wait: z.number().min(0).default(0).describe("Seconds to wait for the end. A server may stop sooner."),
+});
 
 /** Gives a row once it has ended, or as it is when the time is up or the caller has gone. */
 export async function waitForEnd<Row>(
-  { backend, http }: Call,
+  { backend, http }: Exchange,
   seconds: number,
   { id, read, isActive }: { id: string; read(): Promise<Row>; isActive(row: NoInfer<Row>): boolean },
 ): Promise<Row> {

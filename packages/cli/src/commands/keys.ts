@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type KeyCalls, keyCalls } from "@mediabus/client/key-calls";
-import { type AccessKey, keyOperations } from "@mediabus/core/api/access-keys";
-import { ApiRequest } from "@mediabus/core/api/envelope";
+import type { AccessKey } from "@mediabus/core/api/access-keys";
 import { Failure } from "@mediabus/core/failure";
+import { runCall } from "@mediabus/core/operations/answer";
+import { keyOperations } from "@mediabus/core/operations/keys";
 import { openKeys } from "@mediabus/runtime/runner/keys";
 import { defaultDataFolder } from "../flags.ts";
 import type { Invocation } from "../invocation.ts";
@@ -45,8 +46,8 @@ async function keysAt(flags: KeyFlags, terminal: Terminal, { mayBeNew = false } 
   }
   return keyCalls(async (schema, request) => {
     using keys = openKeys(folder);
-    const answer = await keyOperations(keys, Date.now)[request.operation]?.(ApiRequest.parse(request));
-    return { text: "", details: schema.parse(answer?.details) };
+    const answer = await runCall(request, keyOperations(keys, Date.now));
+    return { text: "", details: schema.parse(answer.details) };
   });
 }
 

@@ -56,7 +56,10 @@ async function serveUntilInterrupted(flags: ServeFlags, invocation: Invocation):
   listener.answerWith(createApi({ ...service, limits, keys, links }, options).route("/", routes));
 
   const interrupted = trapInterrupts();
-  terminal.print({ url: listener.url }, readyView(listener.url, data, isKeyOptional));
+  terminal.print(
+    { url: listener.url },
+    readyView(listener.url, data, isKeyOptional && (await keys.list()).length === 0),
+  );
   // Ctrl-C also ends ffmpeg and the engines. The folder is closed at once, before that can be stored as a failure.
   await aborted(interrupted, interrupted);
 }

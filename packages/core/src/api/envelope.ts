@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { Failure } from "../failure.ts";
 
-/** A call to the `api` function. Each operation parses its own `arguments` and `context`. */
-export const ApiRequest = z.object({
+/** A call to the `api` function. */
+export const ApiRequest = z.strictObject({
   operation: z.string(),
   arguments: z.record(z.string(), z.unknown()).default({}),
   context: z.record(z.string(), z.unknown()).default({}),
@@ -23,12 +22,3 @@ export const ApiRefusal = z.object({
   details: z.object({ error: z.object({ reason: z.string(), message: z.string() }) }),
 });
 export type ApiRefusal = z.infer<typeof ApiRefusal>;
-
-export type Operation = (request: ApiRequest) => Promise<ApiAnswer>;
-
-/** Throws a `Failure` that names each wrong argument. */
-export function parseArguments<Arguments>(schema: z.ZodType<Arguments>, request: ApiRequest): Arguments {
-  const parsed = schema.safeParse(request.arguments);
-  if (!parsed.success) throw new Failure("badRequest", `Correct the arguments:\n${z.prettifyError(parsed.error)}`);
-  return parsed.data;
-}

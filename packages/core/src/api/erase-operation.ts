@@ -10,7 +10,7 @@ export const EraseArguments = z
     tenant: Tenant.optional().describe("Every message and music task of this tenant."),
   })
   .refine((given) => Object.values(given).filter((value) => value !== undefined).length === 1, {
-    error: "Give exactly one of messageId, sessionKey and tenant.",
+    error: "must have exactly one of messageId, sessionKey and tenant.",
   });
 export type EraseArguments = z.infer<typeof EraseArguments>;
 

@@ -25,17 +25,9 @@ export type MessageSummary = z.infer<typeof MessageSummary>;
 /** The arguments of `get_message` and `retry_message`, whose `details` is a `MessageSummary`. */
 export const MessageArguments = z.strictObject({ messageId: z.string().min(1).max(200) });
 
-export const ListMessagesArguments = z.strictObject({
-  ...filters,
-  limit: z.int().min(1).max(100).default(20),
-  cursor: z.string().optional(),
-});
+export const ListMessagesArguments = z.strictObject(filters);
 export const MessageList = z.object({ messages: z.array(MessageSummary), cursor: z.string().optional() });
 export type MessageList = z.infer<typeof MessageList>;
-
-/** The `details` of `list_features`: what a client may rely on that the first release lacks. An open set. */
-export const StackFeatures = z.object({ features: z.array(z.string()) });
-export type StackFeatures = z.infer<typeof StackFeatures>;
 
 /** A message described and not sent, for `plan_message`. */
 export const PlanMessageArguments = z.strictObject({

@@ -1,11 +1,11 @@
 import type { KeyStore } from "../api/access-keys.ts";
-import type { Operation } from "../api/envelope.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import type { Location } from "../files.ts";
 import type { AttachmentServices, Inbox } from "../intake/inbox.ts";
 import type { MessageServices } from "../message/services.ts";
+import type { ServedOperations } from "../operations/table.ts";
 
-/** How long a link to a file works. */
+/** How long a link to a file works, unless another time is asked for. */
 export const linkSeconds = 3600;
 
 interface Limits {
@@ -22,8 +22,8 @@ export interface Links {
   /** The other hosts that links lead to, which the page may then load from. */
   origins: string[];
   /** For a GET of a file in the inbox or among the results. It is served as a download of this name and type. */
-  download(location: Location, as: { filename: string; contentType: string }): Promise<string>;
-  /** For a PUT of exactly so many bytes to a key in the inbox. */
+  download(location: Location, as: { filename: string; contentType: string }, seconds?: number): Promise<string>;
+  /** For one PUT of exactly so many bytes to a key in the inbox. */
   upload(key: string, bytes: number): Promise<{ url: string; headers: Record<string, string> }>;
 }
 
@@ -31,8 +31,8 @@ export interface Links {
 export interface Backend extends Pick<MessageServices, "config" | "messages" | "results" | "telemetry" | "now"> {
   limits: Limits;
   /** Those of the `api` function. Here `music_generate` never waits for its task to end. */
-  operations: Record<string, Operation>;
-  keys: Pick<KeyStore, "get">;
+  operations: ServedOperations;
+  keys: Pick<KeyStore, "get" | "list">;
   inbox: Inbox;
   links: Links;
   classify: AttachmentServices["classify"];

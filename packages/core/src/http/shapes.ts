@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MessageSummary } from "../api/message-operations.ts";
-import { InputRejected, MediaUnderstood } from "../events/message-events.ts";
+import { Input, InputRejected, MediaUnderstood } from "../events/message-events.ts";
 import { Track } from "../events/music-task.ts";
 import { MusicGenerated } from "../music/answers.ts";
 
@@ -18,12 +18,13 @@ export type HttpError = z.infer<typeof HttpError>;
 
 export const ServiceFacts = z.object({
   tenant: z.string().describe("Whose messages the caller sends and sees."),
+  inboxBucket: z.string().describe("Messages' ids are made from it."),
   maxRequestBytes: z.number().describe("Of one request's body. A larger file needs an upload of its own."),
   maxUploadBytes: z.number(),
 });
 export type ServiceFacts = z.infer<typeof ServiceFacts>;
 
-export const MessageAccepted = z.object({ messageId: z.string() });
+export const MessageAccepted = z.object({ messageId: z.string(), input: Input });
 export type MessageAccepted = z.infer<typeof MessageAccepted>;
 
 const link = z.string().describe("Needs no key, and works for an hour.");
@@ -51,6 +52,9 @@ export const PresignedUpload = z.object({
   expiresAt: z.string(),
 });
 export type PresignedUpload = z.infer<typeof PresignedUpload>;
+
+export const DownloadLink = z.object({ url: z.string().describe("Needs no key.") });
+export type DownloadLink = z.infer<typeof DownloadLink>;
 
 export const LinkedTask = MusicGenerated.extend({ tracks: z.array(Track.extend({ url: link })) });
 export type LinkedTask = z.infer<typeof LinkedTask>;

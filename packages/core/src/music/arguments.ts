@@ -38,8 +38,8 @@ export const MusicGenerateArguments = z.strictObject({
 export type MusicGenerateArguments = z.infer<typeof MusicGenerateArguments>;
 
 /** The `context` of a call. A task's events hand it back. */
-export const MusicCallContext = z.object({
-  tenant: Tenant.optional().describe("Whose task it is. Each tenant has its own sessions."),
+export const MusicCallContext = z.strictObject({
+  tenant: Tenant.optional().describe("The call reaches only what is this tenant's. Each has its own sessions."),
   sessionKey: sessionKey.optional().describe("With one, the call returns a task at once; without, it waits."),
   channel: z.string().max(256).optional(),
   chatType: z.string().max(256).optional(),
@@ -57,14 +57,15 @@ export const MusicCallContext = z.object({
 });
 export type MusicCallContext = z.infer<typeof MusicCallContext>;
 
+/** Calls that share a `requestId` are one request. */
+export type Caller = Partial<MusicCallContext> & { requestId?: string };
+
 /** The arguments of `get_task` and `cancel_task`, whose `details` is a `MusicTask`. */
 export const TaskArguments = z.strictObject({ taskId });
 
 export const ListTasksArguments = z.strictObject({
   state: TaskState.optional().describe("Only tasks in this state."),
   ...filters,
-  limit: z.int().min(1).max(100).default(20),
-  cursor: z.string().max(200).optional().describe("From the page before."),
 });
 export type ListTasksArguments = z.infer<typeof ListTasksArguments>;
 

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { configWith, freezeTime, music, musicWorld } from "../../../../test/support/music-world.ts";
 import { Failure } from "../failure.ts";
-import { reportUsage } from "../usage/report.ts";
+import { reportUsage } from "../operations/usage.ts";
 
 beforeEach(() => void freezeTime());
 afterEach(() => void vi.useRealTimers());

@@ -1,17 +1,11 @@
 import { TaskState } from "../events/music-task.ts";
 import { findRows, type Page, type Partitions, type ReadIndex } from "../storage/listing.ts";
-import type { TaskList } from "./answers.ts";
 import type { ListTasksArguments } from "./arguments.ts";
-import { type TaskRow, type TaskTable, viewOf } from "./task-row.ts";
+import type { TaskRow, TaskTable } from "./task-row.ts";
 
 export interface ListServices {
   tasks: TaskTable;
   taskIndex: ReadIndex;
-}
-
-export async function listTasks(query: ListTasksArguments, services: ListServices): Promise<TaskList> {
-  const { rows, cursor } = await findTasks(query, services);
-  return { tasks: rows.map(viewOf), cursor };
 }
 
 /** With `whileErasing`, a task counts until the last of it has gone. */

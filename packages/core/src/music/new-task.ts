@@ -14,7 +14,7 @@ export const deadlineSlackMs = 15 * 60_000;
 export function newTask(
   taskId: string,
   request: MusicRequest,
-  context: MusicCallContext,
+  context: Partial<MusicCallContext>,
   setup: MusicSetup & { now(): number },
 ): TaskRow {
   const candidates = planCandidates(request, setup);
@@ -28,7 +28,7 @@ export function newTask(
     state: "queued",
     tenant: context.tenant,
     sessionKey: context.sessionKey,
-    context: { ...context, metadata: strictJson(context.metadata) },
+    context: { ...context, metadata: strictJson(context.metadata ?? {}) },
     request,
     candidates,
     model: "",

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { ApiAnswer, ApiRequest } from "../api/envelope.ts";
+import type { ApiAnswer } from "../api/envelope.ts";
 import { isActive } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
 import { stableId } from "../ids.ts";
 import { admit, readSession, sessionOf } from "./admit.ts";
-import type { MusicGenerated, MusicStatus } from "./answers.ts";
-import { type MusicCall, parseCall, parseContext } from "./call.ts";
+import type { MusicGenerated, MusicProviderList, MusicStatus } from "./answers.ts";
+import type { Caller, MusicGenerateArguments } from "./arguments.ts";
+import { type MusicCall, withAllImages } from "./call.ts";
 import { listProviders, type MusicSetup } from "./candidates.ts";
 import { newTask } from "./new-task.ts";
 import type { TaskStore } from "./ports.ts";
@@ -13,6 +14,9 @@ import { type ImageSource, pinImages } from "./reference-images.ts";
 import { callIdOf, imagesIdOf, isSameCall } from "./same-call.ts";
 import { type TaskRow, viewOf } from "./task-row.ts";
 import { duplicateText, providersText, startedText, taskText } from "./texts.ts";
+
+const maxMetadataBytes = 16 * 1024;
+const maxMetadataDepth = 20;
 
 export interface ToolServices extends MusicSetup {
   tasks: TaskStore;
@@ -24,23 +28,23 @@ export interface ToolServices extends MusicSetup {
 
 /** The `music_generate` tool. Throws a `Failure` for bad input, which makes no task. */
 export async function musicGenerate(
-  request: Omit<ApiRequest, "operation">,
+  input: MusicGenerateArguments,
+  caller: Caller,
   services: ToolServices,
-): Promise<ApiAnswer> {
-  const call = parseCall(request);
-  if (call.action === "generate") return generate(call, request, services);
-  if (call.action === "status") return status(sessionOf(parseContext(request)), services);
+): Promise<ApiAnswer<MusicGenerated | MusicStatus | MusicProviderList>> {
+  if (input.action === "generate") return generate(withAllImages(input), caller, services);
+  if (input.action === "status") return status(sessionOf(caller), services);
   const details = listProviders(services);
   return { text: providersText(details), details };
 }
 
 async function generate(
   { action, prompt, images, ...hints }: MusicCall,
-  request: Pick<ApiRequest, "context" | "requestId">,
+  { requestId = randomUUID(), ...context }: Caller,
   services: ToolServices,
 ): Promise<ApiAnswer<MusicGenerated>> {
   if (!prompt) throw new Failure("badRequest", "A prompt is required. Describe the music to make.");
-  const context = parseContext(request);
+  checkMetadata(context.metadata);
   const asked = { ...hints, prompt, images };
   const admitAs = (id: string): Promise<TaskRow> =>
     admit(id, sessionOf(context), services, async () => {
@@ -48,7 +52,7 @@ async function generate(
       return newTask(id, pinned, context, services);
     });
   const space = context.tenant ? ["music", context.tenant] : "music";
-  let taskId = stableId(space, context.sessionKey, request.requestId ?? randomUUID());
+  let taskId = stableId(space, context.sessionKey, requestId);
   let admitted = await admitAs(taskId);
   // Callers with no session share one space of ids, so there the arguments tell a repeat from another's call.
   if (!context.sessionKey && !isSameCall(admitted.request, asked)) {
@@ -73,4 +77,18 @@ async function status(sessionKey: string | undefined, { tasks }: ToolServices): 
   }
   const task = viewOf(latest);
   return { text: taskText(task), details: { active: isActive(task), ...task } };
+}
+
+function checkMetadata(metadata: object = {}): void {
+  if (isDeeperThan(maxMetadataDepth, metadata)) {
+    throw new Failure("tooLarge", `context.metadata is nested over ${maxMetadataDepth} deep. Flatten it.`);
+  }
+  if (Buffer.byteLength(JSON.stringify(metadata)) > maxMetadataBytes) {
+    throw new Failure("tooLarge", "context.metadata is over 16 KB. Keep the data elsewhere and pass its id.");
+  }
+}
+
+function isDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((member) => isDeeperThan(depth - 1, member));
 }

@@ -1,51 +1,39 @@
-import { type Operation, parseArguments } from "../api/envelope.ts";
-import {
-  ListMessagesArguments,
-  MessageArguments,
-  type MessageList,
-  type MessageSummary,
-  PlanMessageArguments,
-  type StackFeatures,
-} from "../api/message-operations.ts";
+import type { MessageSummary } from "../api/message-operations.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import { Failure } from "../failure.ts";
+import { isMessageId } from "../ids.ts";
 import { describePlan } from "../intake/plan.ts";
 import { type FindServices, findMessages, shownSessionKey } from "../message/find.ts";
 import { newRun, updateMessage } from "../message/lifecycle.ts";
 import { arrivalOf, isActive, type MessageRow } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
+import { confined, isOwn } from "./confine.ts";
+import type { Caller, Operations } from "./table.ts";
 
 export interface MessageApiServices extends MessageServices, FindServices {
   environment: ChainEnvironment;
 }
 
-export function messageOperations(services: MessageApiServices): Record<string, Operation> {
+type Names = "get_message" | "retry_message" | "list_messages" | "plan_message";
+
+export function messageOperations(services: MessageApiServices): Operations<Names> {
   const answer = (row: MessageRow) => {
     const details = summaryOf(row, services);
     return { text: lineOf(details), details };
   };
   return {
-    async get_message(request) {
-      return answer(await requireMessage(parseArguments(MessageArguments, request).messageId, services));
+    get_message: async ({ messageId }, caller) => answer(await ownMessage(messageId, caller, services)),
+    retry_message: async ({ messageId }, caller) =>
+      answer(await retry(await ownMessage(messageId, caller, services), caller, services)),
+    async list_messages(query, caller) {
+      const { rows, cursor } = await findMessages(confined(query, caller), services);
+      const messages = rows.map((row) => summaryOf(row, services));
+      return { text: messages.map(lineOf).join("\n") || "There are no messages.", details: { messages, cursor } };
     },
-    async retry_message(request) {
-      return answer(await retry(parseArguments(MessageArguments, request).messageId, request.requestId, services));
-    },
-    async list_messages(request) {
-      const page = await findMessages(parseArguments(ListMessagesArguments, request), services);
-      const messages = page.rows.map((row) => summaryOf(row, services));
-      const details: MessageList = { messages, cursor: page.cursor };
-      return { text: messages.map(lineOf).join("\n") || "There are no messages.", details };
-    },
-    async list_features() {
-      const details: StackFeatures = { features: ["privateUrls", "tenants"] };
-      return { text: details.features.join(", "), details };
-    },
-    async plan_message(request) {
-      const { attachments, activeModel, ...context } = parseArguments(PlanMessageArguments, request);
+    async plan_message({ attachments, activeModel, ...chat }, { tenant }) {
       const content = {
         activeModel,
-        context: { ...context, metadata: {} },
+        context: { ...chat, tenant, metadata: {} },
         attachments: attachments.map(({ kind, ...file }, index) => ({
           ...file,
           capability: kind ?? file.capability,
@@ -58,18 +46,24 @@ export function messageOperations(services: MessageApiServices): Record<string, 
   };
 }
 
-async function requireMessage(messageId: string, { messages }: MessageServices): Promise<MessageRow> {
-  const row = await messages.get(messageId);
-  if (!row || row.erasedAt)
-    throw new Failure("notFound", "There is no such message. A new upload takes a moment to appear.");
+export async function ownMessage(
+  messageId: string,
+  caller: Caller,
+  { messages }: Pick<MessageServices, "messages">,
+): Promise<MessageRow> {
+  const row = isMessageId(messageId) ? await messages.get(messageId) : undefined;
+  if (!row || row.erasedAt || !isOwn(row, caller)) throw noSuchMessage();
   return row;
 }
 
+export function noSuchMessage(): Failure {
+  return new Failure("notFound", "There is no such message. A new upload takes a moment to appear.");
+}
+
 /** Begins the next run, which ingest plans afresh. A message that is still at work is left to finish. */
-async function retry(messageId: string, requestId: string | undefined, services: MessageServices): Promise<MessageRow> {
-  const known = await requireMessage(messageId, services);
+async function retry(known: MessageRow, { requestId }: Caller, services: MessageServices): Promise<MessageRow> {
   const { before, after } = await updateMessage(
-    messageId,
+    known.messageId,
     known,
     (row) => {
       if (!row || row.erasedAt || isActive(row) || (requestId && row.retryRequestId === requestId)) return undefined;

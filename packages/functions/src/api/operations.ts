@@ -1,8 +1,7 @@
-import type { Operation } from "@mediabus/core/api/envelope";
 import type { ChainEnvironment } from "@mediabus/core/chain/entry";
-import { eraseOperations } from "@mediabus/core/erase/operation";
+import { eraseOperations } from "@mediabus/core/operations/erase";
 import { messageOperations } from "@mediabus/core/operations/messages";
-import { usageOperations } from "@mediabus/core/usage/report";
+import { usageOperations } from "@mediabus/core/operations/usage";
 import { catalog } from "@mediabus/runtime/catalog";
 import { setting } from "../aws/settings.ts";
 import { usageTable } from "../aws/usage-table.ts";
@@ -16,7 +15,7 @@ import { taskIndex, taskStore } from "../music/task-table.ts";
 export const environment: ChainEnvironment = { catalog, keyNames: new Set(setting("KEY_NAMES")), clis: [] };
 
 /** Those that the `api` and `http` functions have alike. */
-export const operations: Record<string, Operation> = {
+export const operations = {
   ...messageOperations({ ...messageServices, messageIndex, environment }),
   ...eraseOperations({ ...messageServices, messageIndex, tasks: taskStore, taskIndex, catalog, inbox, eraser }),
   ...usageOperations(usageTable),

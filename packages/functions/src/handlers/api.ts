@@ -1,6 +1,6 @@
-import { keyOperations } from "@mediabus/core/api/access-keys";
-import { answerCall } from "@mediabus/core/api/answer";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import { answerCall } from "@mediabus/core/operations/answer";
+import { keyOperations } from "@mediabus/core/operations/keys";
 import type { Context } from "aws-lambda";
 import { operations } from "../api/operations.ts";
 import { endOf } from "../aws/settings.ts";

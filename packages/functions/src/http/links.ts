@@ -9,22 +9,22 @@ const signer = new S3Client({
   requestChecksumCalculation: "WHEN_REQUIRED",
   responseChecksumValidation: "WHEN_REQUIRED",
 });
-const expiresIn = linkSeconds;
 
 /** Presigned URLs, which can do only what this function's role may. Signing one makes no call. */
 export async function s3Links(): Promise<Links> {
   const inbox = setting("INBOX_BUCKET");
   return {
     origins: [...new Set(await Promise.all([inbox, setting("RESULTS_BUCKET")].map(originOf)))],
-    download({ uri, versionId }, { filename, contentType }) {
+    download({ uri, versionId }, { filename, contentType }, expiresIn = linkSeconds) {
       const served = { ResponseContentType: contentType, ResponseContentDisposition: downloadAs(filename) };
       const get = new GetObjectCommand({ ...parseS3Uri(uri), VersionId: versionId, ...served });
       return getSignedUrl(signer, get, { expiresIn });
     },
     async upload(Key, ContentLength) {
       // The length is signed, so S3 takes no other. Clients set that header themselves, and browsers insist on it.
-      const put = new PutObjectCommand({ Bucket: inbox, Key, ContentLength });
-      return { url: await getSignedUrl(signer, put, { expiresIn }), headers: {} };
+      // So is the condition, by which S3 refuses a second use.
+      const put = new PutObjectCommand({ Bucket: inbox, Key, ContentLength, IfNoneMatch: "*" });
+      return { url: await getSignedUrl(signer, put, { expiresIn: linkSeconds }), headers: { "if-none-match": "*" } };
     },
   };
 }

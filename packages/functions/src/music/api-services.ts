@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Operation } from "@mediabus/core/api/envelope";
 import { isActive } from "@mediabus/core/events/music-task";
-import { taskOperations } from "@mediabus/core/music/operations";
 import type { ImageSource } from "@mediabus/core/music/reference-images";
 import type { TaskRow } from "@mediabus/core/music/task-row";
+import { type TaskOperations, taskOperations } from "@mediabus/core/operations/tasks";
 import { catalog } from "@mediabus/runtime/catalog";
 import { deployedConfig, setting } from "../aws/settings.ts";
 import { taskIndex, taskStore } from "./task-table.ts";
@@ -14,7 +13,7 @@ const config = deployedConfig();
 const wrapUpMs = 5000;
 
 /** For one invocation, which is stopped at `endsAt`. */
-export function musicOperations(endsAt: number): Record<string, Operation> {
+export function musicOperations(endsAt: number): TaskOperations {
   const images = async (): Promise<ImageSource> => (await import("./image-source.ts")).awsImageSource(config);
   return taskOperations({
     config,

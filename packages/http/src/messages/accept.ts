@@ -1,13 +1,14 @@
 import { SessionKey } from "@mediabus/core/api/filters";
 import { Failure } from "@mediabus/core/failure";
+import type { MessageAccepted } from "@mediabus/core/http/shapes";
 import { maxAttachments, parseManifest } from "@mediabus/core/intake/manifest";
 import { MessageOptions } from "@mediabus/core/message/options";
+import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 import { shortBodyOf } from "../body.ts";
-import { parsed } from "../errors.ts";
 import { isForm, receiveForm } from "../form.ts";
 import { isWebUrl, ownUpload, pathOf } from "../inbox-keys.ts";
-import { type Call, idempotencyKeyOf } from "../route.ts";
+import { type Exchange, idempotencyKeyOf } from "../route.ts";
 import { Sending } from "../sending.ts";
 
 const configDecides = "The server's config decides which models read.";
@@ -49,31 +50,31 @@ export const CallersManifest = z
   })
   .partial();
 
-/** Gives the message's id once nothing can lose it. */
-export async function acceptMessage(call: Call): Promise<string> {
-  const idempotencyKey = idempotencyKeyOf(call);
-  await using sending = new Sending(call);
-  return await (isForm(call) ? acceptForm : acceptManifest)(call, sending, idempotencyKey);
+/** Resolves once nothing can lose the message. */
+export async function acceptMessage(exchange: Exchange): Promise<MessageAccepted> {
+  const idempotencyKey = idempotencyKeyOf(exchange);
+  await using sending = new Sending(exchange);
+  return await (isForm(exchange) ? acceptForm : acceptManifest)(exchange, sending, idempotencyKey);
 }
 
-async function acceptForm(call: Call, sending: Sending, IdempotencyKey?: string): Promise<string> {
-  const { fields, files } = await receiveForm(call, sending, maxAttachments);
-  const { caption, sessionKey, channel, chatType, options } = parsed(MessageForm, fields);
+async function acceptForm(exchange: Exchange, sending: Sending, IdempotencyKey?: string): Promise<MessageAccepted> {
+  const { fields, files } = await receiveForm(exchange, sending, maxAttachments);
+  const { caption, sessionKey, channel, chatType, options } = parseOrFail(MessageForm, fields);
   if (files.length === 0) throw new Failure("badRequest", 'The form has no "file". With curl, add -F file=@note.oga.');
   return sending.send({
     ...{ Body: caption, SessionKey: sessionKey, Channel: channel, ChatType: chatType, Options: options },
-    MediaPaths: files.map(({ key, versionId }) => pathOf(key, versionId)),
+    MediaPaths: files.map(pathOf),
     IdempotencyKey,
   });
 }
 
-async function acceptManifest(call: Call, sending: Sending, idempotencyKey?: string): Promise<string> {
-  const contentType = call.http.req.header("content-type") ?? "";
+async function acceptManifest(exchange: Exchange, sending: Sending, idempotencyKey?: string): Promise<MessageAccepted> {
+  const contentType = exchange.http.req.header("content-type") ?? "";
   if (/^(audio|video|image|multipart)\//i.test(contentType)) {
     throw new Failure("badRequest", "Send a multipart form, as `curl -F file=@note.oga` does, or a JSON manifest.");
   }
-  const { context, attachments, ...manifest } = parseManifest(await shortBodyOf(call.http.req.raw));
-  if (context.tenant !== undefined && context.tenant !== call.tenant)
+  const { context, attachments, ...manifest } = parseManifest(await shortBodyOf(exchange.http.req.raw));
+  if (context.tenant !== undefined && context.tenant !== exchange.tenant)
     throw notOverHttp("Tenant", "The key decides it.");
   if (manifest.activeModel) throw notOverHttp("ActiveModel", configDecides);
   if (manifest.speechOnly?.model) throw notOverHttp("SpeechOnly.model", configDecides);
@@ -82,7 +83,7 @@ async function acceptManifest(call: Call, sending: Sending, idempotencyKey?: str
     throw new Failure("badRequest", "Each of MediaUrls must start with http:// or https://.");
   }
 
-  const paths = await Promise.all(attachments.map(({ path }) => path && ownUpload(call, path)));
+  const paths = await Promise.all(attachments.map(async ({ path }) => path && pathOf(await ownUpload(exchange, path))));
   const urls = await Promise.all(attachments.map(({ url }) => (url ? sending.nameUrl(url) : undefined)));
   return sending.send({
     ...{ SessionKey: context.sessionKey, Channel: context.channel, ChatType: context.chatType },

@@ -1,17 +1,20 @@
 import { Erased } from "@mediabus/core/api/erase-operation";
-import { type MessageList, MessageSummary } from "@mediabus/core/api/message-operations";
+import { MessageSummary } from "@mediabus/core/api/message-operations";
 import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { Failure } from "@mediabus/core/failure";
 import { ListedMessages, MessageAccepted, MessageDetail } from "@mediabus/core/http/shapes";
+import { isActive } from "@mediabus/core/message/message-row";
+import { noSuchMessage, ownMessage } from "@mediabus/core/operations/messages";
 import { mapFewAtOnce } from "@mediabus/core/storage/few-at-once";
 import * as z from "zod";
-import { Refusal } from "../errors.ts";
-import { ListQuery, WaitQuery } from "../queries.ts";
+import { StatusError } from "../errors.ts";
+import { operationRoute } from "../operation-route.ts";
 import { setReadingHeaders } from "../reading-headers.ts";
-import { idempotencyKeyOf, json, operate, pathPart, type Route, route } from "../route.ts";
+import { json, pathPart, type Route, route } from "../route.ts";
 import { subtitleFormats, subtitlesOf } from "../subtitles.ts";
+import { WaitQuery, waitForEnd } from "../waiting.ts";
 import { acceptMessage, CallersManifest, MessageForm } from "./accept.ts";
-import { detailOf, endedMessage, listed, ownMessage, resultOf } from "./own-message.ts";
+import { detailOf, endedMessage, listed, resultOf } from "./own-message.ts";
 
 export const messageRoutes: Route[] = [
   route({
@@ -23,42 +26,40 @@ export const messageRoutes: Route[] = [
     takesIdempotencyKey: true,
     takes: { "multipart/form-data": MessageForm.extend({ file: z.array(z.file()) }), ...json(CallersManifest) },
     gives: { 200: json(MediaUnderstood), 202: json(MessageAccepted) },
-    async handle(call, { wait }) {
-      const messageId = await acceptMessage(call);
-      const result = wait > 0 ? await resultOf(call, await endedMessage(call, messageId, wait)) : undefined;
-      call.http.header("mediabus-message-id", messageId);
-      if (!result) return call.http.json({ messageId }, 202, { location: `/v1/messages/${messageId}` });
+    async handle(exchange, { wait }) {
+      const accepted = await acceptMessage(exchange);
+      const { messageId } = accepted;
+      const result = wait > 0 ? await resultOf(exchange, await endedMessage(exchange, messageId, wait)) : undefined;
+      exchange.http.header("mediabus-message-id", messageId);
+      if (!result) return exchange.http.json(accepted, 202, { location: `/v1/messages/${messageId}` });
       // What the caller could get wrong was refused before the message was made.
-      if ("reason" in result) throw new Refusal(503, result.reason, result.message);
-      return call.http.json(result);
+      if ("reason" in result) throw new StatusError(503, result.reason, result.message);
+      return exchange.http.json(result);
     },
   }),
-  route({
+  operationRoute("list_messages", {
     name: "listMessages",
-    method: "GET",
-    path: "/v1/messages",
-    summary: "List messages, newest first",
-    query: ListQuery,
-    gives: { 200: json(ListedMessages) },
-    async handle(call, query) {
-      const page = await operate<MessageList>(call, "list_messages", { ...query, tenant: call.tenant });
-      const messages = await mapFewAtOnce(page.messages, async ({ messageId }) => {
-        const row = await call.backend.messages.get(messageId);
-        return row && !row.erasedAt ? listed(call, row) : [];
+    gives: { 200: ListedMessages },
+    async show(exchange, { messages, cursor }) {
+      const shown = await mapFewAtOnce(messages, async ({ messageId }) => {
+        const row = await exchange.backend.messages.get(messageId);
+        return row && !row.erasedAt ? listed(exchange, row) : [];
       });
-      return call.http.json({ messages: messages.flat(), cursor: page.cursor } satisfies ListedMessages);
+      return { messages: shown.flat(), cursor } satisfies ListedMessages;
     },
   }),
-  route({
+  operationRoute("get_message", {
     name: "getMessage",
-    method: "GET",
-    path: "/v1/messages/{id}",
-    summary: "Read a message's state, and its result once it has one",
-    query: WaitQuery,
-    gives: { 200: json(MessageDetail) },
-    handle: async (call, { wait }) =>
-      call.http.json(await detailOf(call, await endedMessage(call, pathPart(call, "id"), wait))),
+    takesWait: true,
+    gives: { 200: MessageDetail },
+    run(exchange, input, caller, wait) {
+      const read = () => exchange.backend.operations.get_message(input, caller);
+      return waitForEnd(exchange, wait, { id: input.messageId, read, isActive: ({ details }) => isActive(details) });
+    },
+    show: async (exchange, { messageId }) =>
+      detailOf(exchange, await ownMessage(messageId, exchange, exchange.backend)),
   }),
+  operationRoute("plan_message", { name: "planMessage" }),
   route({
     name: "getSubtitles",
     method: "GET",
@@ -68,27 +69,22 @@ export const messageRoutes: Route[] = [
     gives: {
       200: Object.fromEntries(Object.values(subtitleFormats).map(({ contentType }) => [contentType, z.string()])),
     },
-    async handle(call, { format }) {
-      const result = await resultOf(call, await ownMessage(call, pathPart(call, "id")));
+    async handle(exchange, { format }) {
+      const result = await resultOf(exchange, await ownMessage(pathPart(exchange, "id"), exchange, exchange.backend));
       const attachments = result && "attachments" in result ? result.attachments : [];
-      const attachment = attachments.find(({ index }) => String(index) === pathPart(call, "index"));
+      const attachment = attachments.find(({ index }) => String(index) === pathPart(exchange, "index"));
       if (!attachment?.segments?.length) throw new Failure("notFound", "This attachment has no timed transcript.");
-      setReadingHeaders(call.http, attachment);
-      return subtitlesOf(call.http, attachment.segments, format);
+      setReadingHeaders(exchange.http, attachment);
+      return subtitlesOf(exchange.http, attachment.segments, format);
     },
   }),
-  route({
+  operationRoute("retry_message", {
     name: "retryMessage",
-    method: "POST",
-    path: "/v1/messages/{id}/retry",
-    summary: "Run a message again; of an incomplete result, only what is missing",
     takesIdempotencyKey: true,
-    gives: { 202: json(MessageSummary) },
-    async handle(call) {
-      const { messageId } = await ownMessage(call, pathPart(call, "id"));
-      using _place = call.takePlace();
-      const requestId = idempotencyKeyOf(call);
-      return call.http.json(await operate<MessageSummary>(call, "retry_message", { messageId }, { requestId }), 202);
+    gives: { 202: MessageSummary },
+    async run(exchange, input, caller) {
+      using _place = exchange.takePlace();
+      return { ...(await exchange.backend.operations.retry_message(input, caller)), status: 202 };
     },
   }),
   route({
@@ -97,9 +93,11 @@ export const messageRoutes: Route[] = [
     path: "/v1/messages/{id}",
     summary: "Erase a message, with its files and results",
     gives: { 200: json(Erased) },
-    async handle(call) {
-      const { messageId } = await ownMessage(call, pathPart(call, "id"), true);
-      return call.http.json(await operate<Erased>(call, "erase", { messageId }));
+    async handle(exchange) {
+      const { http, backend, tenant } = exchange;
+      const { details } = await backend.operations.erase({ messageId: pathPart(exchange, "id") }, { tenant });
+      if (details.counts.messages === 0) throw noSuchMessage();
+      return http.json(details);
     },
   }),
 ];

@@ -2,13 +2,14 @@ import type { Entry } from "@mediabus/core/chain/entry";
 import { resolveChain } from "@mediabus/core/chain/resolve";
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import { Failure } from "@mediabus/core/failure";
+import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
-import { parsed, Refusal } from "../errors.ts";
+import { StatusError } from "../errors.ts";
 import { receiveForm } from "../form.ts";
 import { pathOf } from "../inbox-keys.ts";
 import { endedMessage, resultOf } from "../messages/own-message.ts";
 import { setReadingHeaders } from "../reading-headers.ts";
-import { type Call, json, type Route, route } from "../route.ts";
+import { type Exchange, json, type Route, route } from "../route.ts";
 import { Sending } from "../sending.ts";
 import { answerWith, Transcription } from "./answers.ts";
 import { audioOptionsOf, referenceTo, TranscriptionForm } from "./request.ts";
@@ -31,13 +32,13 @@ export const openAiRoutes: Route[] = [
         "text/event-stream": z.string(),
       },
     },
-    async handle(call) {
-      const { messageId, form } = await acceptRecording(call);
-      call.http.header("mediabus-message-id", messageId);
-      const attachment = await readingOf(call, messageId);
+    async handle(exchange) {
+      const { messageId, form } = await acceptRecording(exchange);
+      exchange.http.header("mediabus-message-id", messageId);
+      const attachment = await readingOf(exchange, messageId);
       const transcript = transcriptOf(attachment);
-      setReadingHeaders(call.http, attachment);
-      return answerWith(call.http, transcript, form);
+      setReadingHeaders(exchange.http, attachment);
+      return answerWith(exchange.http, transcript, form);
     },
   }),
   route({
@@ -46,24 +47,24 @@ export const openAiRoutes: Route[] = [
     path: "/v1/models",
     summary: "List `mediabus`, which is the whole audio chain, and then each of its entries",
     gives: { 200: json(z.object({ object: z.literal("list"), data: z.array(Model) })) },
-    async handle(call) {
-      const ids = new Set(["mediabus", ...(await usableEntries(call)).map(({ label }) => label)]);
+    async handle(exchange) {
+      const ids = new Set(["mediabus", ...(await usableEntries(exchange)).map(({ label }) => label)]);
       const data = [...ids].map((id) => ({ id, object: "model", created: 0, owned_by: "mediabus" }));
-      return call.http.json({ object: "list", data });
+      return exchange.http.json({ object: "list", data });
     },
   }),
 ];
 
-async function usableEntries({ backend }: Call): Promise<Entry[]> {
+async function usableEntries({ backend }: Exchange): Promise<Entry[]> {
   const chain = resolveChain(backend.config, "audio", await backend.environment());
   return chain.filter((entry) => entry.type === "cli" || !entry.unusable);
 }
 
-async function acceptRecording(call: Call): Promise<{ messageId: string; form: TranscriptionForm }> {
-  const { inbox, classify } = call.backend;
-  await using sending = new Sending(call);
-  const { fields, files } = await receiveForm(call, sending, 1);
-  const form = parsed(TranscriptionForm, fields);
+async function acceptRecording(exchange: Exchange): Promise<{ messageId: string; form: TranscriptionForm }> {
+  const { inbox, classify } = exchange.backend;
+  await using sending = new Sending(exchange);
+  const { fields, files } = await receiveForm(exchange, sending, 1);
+  const form = parseOrFail(TranscriptionForm, fields);
   const [sent] = files;
   const file = sent && (await inbox.open(sent.key, sent.versionId));
   if (!file) throw new Failure("badRequest", 'The form has no "file". With curl, add -F file=@note.oga.');
@@ -73,21 +74,21 @@ async function acceptRecording(call: Call): Promise<{ messageId: string; form: T
     const advice = kind ? "POST /v1/messages reads pictures and documents." : "Send a recording or a video.";
     throw new Failure("unsupported", `The file holds no sound: its content is ${contentType}. ${advice}`);
   }
-  const named = (await usableEntries(call)).find(({ label }) => label === form.model);
-  const messageId = await sending.send({
-    MediaPaths: [pathOf(sent.key, sent.versionId)],
+  const named = (await usableEntries(exchange)).find(({ label }) => label === form.model);
+  const { messageId } = await sending.send({
+    MediaPaths: [pathOf(sent)],
     Options: { audio: audioOptionsOf(form) },
     SpeechOnly: { model: named && referenceTo(named) },
   });
   return { messageId, form };
 }
 
-async function readingOf(call: Call, messageId: string): Promise<AttachmentResult> {
-  const result = await resultOf(call, await endedMessage(call, messageId, Infinity));
-  if (result && "reason" in result) throw new Refusal(503, result.reason, result.message);
+async function readingOf(exchange: Exchange, messageId: string): Promise<AttachmentResult> {
+  const result = await resultOf(exchange, await endedMessage(exchange, messageId, Infinity));
+  if (result && "reason" in result) throw new StatusError(503, result.reason, result.message);
   const [attachment] = result?.attachments ?? [];
   if (attachment) return attachment;
   // Sending it again would only start the same work again.
-  call.http.header("x-should-retry", "false");
-  throw new Refusal(504, "timeout", `The transcript is not ready yet. GET /v1/messages/${messageId} will have it.`);
+  exchange.http.header("x-should-retry", "false");
+  throw new StatusError(504, "timeout", `The transcript is not ready yet. GET /v1/messages/${messageId} will have it.`);
 }

@@ -1,6 +1,6 @@
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import type { Segment } from "@mediabus/core/reading";
-import { Refusal } from "../errors.ts";
+import { StatusError } from "../errors.ts";
 
 export interface Transcript {
   text: string;
@@ -10,7 +10,7 @@ export interface Transcript {
 }
 
 /** A reason that is not listed is a fault of the chain, so that the same request may do better later. */
-const statusByReason: Record<string, Refusal["status"]> = {
+const statusByReason: Record<string, StatusError["status"]> = {
   tooSmall: 400,
   unsupported: 400,
   unreadable: 400,
@@ -23,10 +23,10 @@ const statusByReason: Record<string, Refusal["status"]> = {
   budget: 429,
 };
 
-/** Throws a `Refusal` unless the attachment was read, or holds no speech. */
+/** Throws a `StatusError` unless the attachment was read, or holds no speech. */
 export function transcriptOf(attachment: AttachmentResult): Transcript {
   const { outcome, reason = "crashed", message = "", text = "", language, segments } = attachment;
-  if (outcome !== "ok" && !isSilence(attachment)) throw new Refusal(statusByReason[reason] ?? 503, reason, message);
+  if (outcome !== "ok" && !isSilence(attachment)) throw new StatusError(statusByReason[reason] ?? 503, reason, message);
   const seconds = attachment.durationSeconds ?? segments?.at(-1)?.end ?? 0;
   // Some vendors give no times.
   const whole = text ? [{ start: 0, end: seconds, text }] : [];

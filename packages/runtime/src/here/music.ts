@@ -2,6 +2,7 @@ import { addAbortListener } from "node:events";
 import { fileURLToPath } from "node:url";
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import { keysSetIn } from "@mediabus/core/keys";
+import { parseCall } from "@mediabus/core/music/call";
 import { changeTask, type TaskRow } from "@mediabus/core/music/task-row";
 import { musicGenerate } from "@mediabus/core/music/tool";
 import { cancelled } from "@mediabus/core/music/transitions";
@@ -27,7 +28,8 @@ export async function generateMusicHere(run: MusicRun): Promise<ApiAnswer> {
   await using downloads = new AsyncDisposableStack();
   const setting = settingOf(run);
   return await musicGenerate(
-    { arguments: run.arguments, context: {} },
+    parseCall(run),
+    {},
     {
       ...{ config, catalog, tasks: setting.store.tasks, now: Date.now, keyNames: keysSetIn(env) },
       images: localImageSource(config, env, downloads),

@@ -1,14 +1,13 @@
-import type { Operation } from "@mediabus/core/api/envelope";
 import type { Config } from "@mediabus/core/config";
-import { eraseOperations } from "@mediabus/core/erase/operation";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Backend } from "@mediabus/core/http/backend";
 import { keysSetIn } from "@mediabus/core/keys";
 import { isManifest } from "@mediabus/core/message/message-row";
-import { taskOperations } from "@mediabus/core/music/operations";
+import { eraseOperations } from "@mediabus/core/operations/erase";
 import { messageOperations } from "@mediabus/core/operations/messages";
+import { taskOperations } from "@mediabus/core/operations/tasks";
+import { usageOperations } from "@mediabus/core/operations/usage";
 import type { Telemetry } from "@mediabus/core/telemetry";
-import { usageOperations } from "@mediabus/core/usage/report";
 import { classify } from "../attachments.ts";
 import { catalog } from "../catalog.ts";
 import { inboxImageSource } from "../image-source.ts";
@@ -61,9 +60,7 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
   ];
 
   const indexes = { messageIndex: tables.messages.readIndex, taskIndex: tables.tasks.readIndex };
-  const erasing = Object.entries(eraseOperations({ ...services, ...folder, ...indexes, catalog })).map(
-    ([name, erase]): [string, Operation] => [name, (request) => erase(request).finally(folder.purge)],
-  );
+  const { erase } = eraseOperations({ ...services, ...folder, ...indexes, catalog });
   return {
     ...{ config, telemetry, inbox, classify, messages: services.messages, results: folder.results, now: Date.now },
     environment: readers.reader.environment,
@@ -75,7 +72,7 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
         images: inboxImageSource(config, env, folder),
         waitForEnd: async (task) => task,
       }),
-      ...Object.fromEntries(erasing),
+      erase: (target, caller) => erase(target, caller).finally(folder.purge),
     },
     async store(key, content) {
       if (key.startsWith("attachments/")) await objects.putFile(inboxUri(key), content, { isFinal: true });

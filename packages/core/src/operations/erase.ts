@@ -1,6 +1,8 @@
-import { type Operation, parseArguments } from "../api/envelope.ts";
-import { EraseArguments, type Erased } from "../api/erase-operation.ts";
-import { Failure } from "../failure.ts";
+import type { EraseArguments, Erased } from "../api/erase-operation.ts";
+import { type EraseMessageServices, eraseMessage, stopMessage } from "../erase/erase-message.ts";
+import { type EraseTaskServices, eraseTask } from "../erase/erase-task.ts";
+import type { Removed } from "../erase/stores.ts";
+import { isMessageId } from "../ids.ts";
 import { sendingWays, sentFilesFolder } from "../intake/sent-files.ts";
 import { type FindServices, findMessages } from "../message/find.ts";
 import type { MessageRow } from "../message/message-row.ts";
@@ -8,10 +10,8 @@ import { findTasks, type ListServices } from "../music/list-tasks.ts";
 import type { TaskRow } from "../music/task-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { Page } from "../storage/listing.ts";
-import { Tenant } from "../tenant.ts";
-import { type EraseMessageServices, eraseMessage, stopMessage } from "./erase-message.ts";
-import { type EraseTaskServices, eraseTask } from "./erase-task.ts";
-import type { Removed } from "./stores.ts";
+import { isOwn } from "./confine.ts";
+import type { Caller, Operations } from "./table.ts";
 
 type EraseServices = EraseMessageServices & EraseTaskServices & FindServices & ListServices;
 
@@ -19,12 +19,10 @@ type EraseServices = EraseMessageServices & EraseTaskServices & FindServices & L
 const limit = 25;
 const callMs = 20_000;
 
-export function eraseOperations(services: EraseServices): Record<string, Operation> {
+export function eraseOperations(services: EraseServices): Operations<"erase"> {
   return {
-    async erase(request) {
-      const caller = Tenant.optional().safeParse(request.context.tenant);
-      if (!caller.success) throw new Failure("badRequest", "context.tenant must be text of 1 to 128 characters.");
-      const details = await erase(parseArguments(EraseArguments, request), caller.data, services);
+    async erase(target, caller) {
+      const details = await erase(target, caller, services);
       const { messages, tasks } = details.counts;
       const next = details.done ? "Nothing more was found." : "There is more: call erase again.";
       return { text: `Messages erased: ${messages}. Music tasks erased: ${tasks}. ${next}`, details };
@@ -32,11 +30,11 @@ export function eraseOperations(services: EraseServices): Record<string, Operati
   };
 }
 
-async function erase(target: EraseArguments, caller: string | undefined, services: EraseServices): Promise<Erased> {
+async function erase(target: EraseArguments, caller: Caller, services: EraseServices): Promise<Erased> {
   const endsAt = services.now() + callMs;
   const counts = { messages: 0, tasks: 0, objects: 0, rows: 0 };
-  const { tenant = caller } = target;
-  if (caller && tenant !== caller) return { done: true, counts };
+  const { tenant = caller.tenant } = target;
+  if (!isOwn({ tenant }, caller)) return { done: true, counts };
   const [messages, tasks] = await findTargets({ ...target, tenant }, services);
   const eraseEach = <Row>(kind: "messages" | "tasks", found: Row[], remove: (row: Row) => Promise<Removed>) =>
     mapFewAtOnce(found, async (row) => {
@@ -69,8 +67,8 @@ async function findTargets(
 ): Promise<[Page<MessageRow>, Page<TaskRow>]> {
   const none = { rows: [] };
   if (messageId) {
-    const row = await services.messages.get(messageId);
-    const isWanted = row && (!row.erasedAt || row.erasing) && (!tenant || row.tenant === tenant);
+    const row = isMessageId(messageId) ? await services.messages.get(messageId) : undefined;
+    const isWanted = row && (!row.erasedAt || row.erasing) && isOwn(row, { tenant });
     return [isWanted ? { rows: [row] } : none, none];
   }
   const query = { sessionKey, tenant, limit, whileErasing: true };

@@ -1,13 +1,14 @@
-import { type Operation, parseArguments } from "../api/envelope.ts";
-import { UsageArguments, type UsageReport } from "../api/usage-operation.ts";
+import type { UsageArguments, UsageReport } from "../api/usage-operation.ts";
 import { Failure } from "../failure.ts";
-import { accountOf, dayOf, type Ledger, nanoUsdOf, type Tally } from "./ledger.ts";
-import { toUsd } from "./price.ts";
+import { accountOf, dayOf, type Ledger, nanoUsdOf, type Tally } from "../usage/ledger.ts";
+import { toUsd } from "../usage/price.ts";
+import { confined } from "./confine.ts";
+import type { Operations } from "./table.ts";
 
-export function usageOperations(ledger: Ledger): Record<string, Operation> {
+export function usageOperations(ledger: Ledger): Operations<"usage"> {
   return {
-    async usage(request) {
-      const details = await reportUsage(parseArguments(UsageArguments, request), ledger);
+    async usage(query, caller) {
+      const details = await reportUsage(confined(query, caller), ledger);
       const lines = details.models.map(({ model, calls, costUsd }) => `${model}: calls ${calls}, cost $${costUsd}`);
       return { text: [`Messages: ${details.messages}. Cost: $${details.costUsd}.`, ...lines].join("\n"), details };
     },

@@ -1,0 +1,134 @@
+import * as z from "zod";
+import { AccessKey, AccessKeyList, CreateKeyArguments, NewAccessKey, RevokeKeyArguments } from "../api/access-keys.ts";
+import type { ApiAnswer } from "../api/envelope.ts";
+import { EraseArguments, Erased } from "../api/erase-operation.ts";
+import {
+  ListMessagesArguments,
+  MessageArguments,
+  MessageList,
+  MessagePlan,
+  MessageSummary,
+  PlanMessageArguments,
+} from "../api/message-operations.ts";
+import { UsageArguments, UsageReport } from "../api/usage-operation.ts";
+import { MusicTask } from "../events/music-task.ts";
+import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "../music/answers.ts";
+import {
+  type Caller,
+  ListTasksArguments,
+  MusicCallContext,
+  MusicGenerateArguments,
+  ReportDeliveryArguments,
+  TaskArguments,
+} from "../music/arguments.ts";
+
+// Schemas only, so that a client can import it. The files beside it have the code that runs each operation.
+
+export interface Operation {
+  summary: string;
+  input: z.ZodObject;
+  /** The answer's `details`. */
+  output: z.ZodType;
+  /** For an agent's tool: what it reads of the context, besides the tenant. Its input is read as models write it. */
+  context?: z.ZodObject;
+  /** `id` is the argument that stands for `{id}`. The rest go in a GET's query or a POST's body. */
+  route?: { method: "GET" | "POST"; path: string; id?: string };
+}
+
+export const operations = {
+  list_messages: {
+    summary: "List messages, newest first",
+    input: ListMessagesArguments,
+    output: MessageList,
+    route: { method: "GET", path: "/v1/messages" },
+  },
+  get_message: {
+    summary: "Read a message",
+    input: MessageArguments,
+    output: MessageSummary,
+    route: { method: "GET", path: "/v1/messages/{id}", id: "messageId" },
+  },
+  retry_message: {
+    summary: "Run a message again; of an incomplete result, only what is missing",
+    input: MessageArguments,
+    output: MessageSummary,
+    route: { method: "POST", path: "/v1/messages/{id}/retry", id: "messageId" },
+  },
+  plan_message: {
+    summary: "Say what would be done with such a message, and why",
+    input: PlanMessageArguments,
+    output: MessagePlan,
+    route: { method: "POST", path: "/v1/plans" },
+  },
+  music_generate: {
+    summary: "Start a task that makes a track",
+    input: MusicGenerateArguments,
+    output: z.union([MusicGenerated, MusicStatus, MusicProviderList]),
+    context: MusicCallContext.omit({ tenant: true }),
+    route: { method: "POST", path: "/v1/music" },
+  },
+  list_tasks: {
+    summary: "List tasks, newest first",
+    input: ListTasksArguments,
+    output: TaskList,
+    route: { method: "GET", path: "/v1/music" },
+  },
+  get_task: {
+    summary: "Read a task",
+    input: TaskArguments,
+    output: MusicTask,
+    route: { method: "GET", path: "/v1/music/{id}", id: "taskId" },
+  },
+  cancel_task: {
+    summary: "Cancel a task, unless it has ended",
+    input: TaskArguments,
+    output: MusicTask,
+    route: { method: "POST", path: "/v1/music/{id}/cancel", id: "taskId" },
+  },
+  report_delivery: {
+    summary: "Say whether a task's tracks reached the chat",
+    input: ReportDeliveryArguments,
+    output: MusicTask,
+    route: { method: "POST", path: "/v1/music/{id}/delivery", id: "taskId" },
+  },
+  session_hint: {
+    summary: "Get a line for an agent's prompt while its session has an active task",
+    input: z.strictObject({}),
+    output: SessionHint,
+    context: MusicCallContext.pick({ sessionKey: true }),
+    route: { method: "GET", path: "/v1/session-hint" },
+  },
+  usage: {
+    summary: "Sum messages and costs, by UTC day and by model",
+    input: UsageArguments,
+    output: UsageReport,
+    route: { method: "GET", path: "/v1/usage" },
+  },
+  erase: {
+    summary: "Erase a message, a session or a tenant. Call it until `done`",
+    input: EraseArguments,
+    output: Erased,
+    route: { method: "POST", path: "/v1/erase" },
+  },
+  // These have no route, so that a key that has leaked cannot make another.
+  create_key: { summary: "Make a key to the HTTP API", input: CreateKeyArguments, output: NewAccessKey },
+  list_keys: { summary: "List keys, oldest first", input: z.strictObject({}), output: AccessKeyList },
+  revoke_key: { summary: "Revoke a key", input: RevokeKeyArguments, output: AccessKey },
+} as const satisfies Record<string, Operation>;
+
+type Table = typeof operations;
+export type OperationName = keyof Table;
+export type RoutedName = {
+  [Name in OperationName]: Table[Name] extends { route: object } ? Name : never;
+}[OperationName];
+/** As a caller writes it. */
+export type InputOf<Name extends OperationName> = z.input<Table[Name]["input"]>;
+export type ParsedInputOf<Name extends OperationName> = z.output<Table[Name]["input"]>;
+export type OutputOf<Name extends OperationName> = z.output<Table[Name]["output"]>;
+
+/** Each reaches only what is `caller.tenant`'s, if there is one, and throws a `Failure` for a caller's mistake. */
+export type Operations<Names extends OperationName = OperationName> = {
+  [Name in Names]: (input: ParsedInputOf<Name>, caller: Caller) => Promise<ApiAnswer<OutputOf<Name>>>;
+};
+export type ServedOperations = Operations<RoutedName>;
+export type { Caller };
