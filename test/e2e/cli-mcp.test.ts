@@ -1,8 +1,10 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect, test } from "vitest";
+import { pathToFileURL } from "node:url";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { examplesIn } from "../support/cli.ts";
 import { connectMcp } from "../support/mcp.ts";
+import { scratchFolder } from "../support/scratch-folder.ts";
 import { usersFolder } from "../support/users-folder.ts";
 
 const user = await usersFolder();
@@ -78,4 +80,51 @@ test.for([
   ["music_generate", { prompt: "refused" }, /contentPolicy|sensitive/],
 ])("%s answers %j with an error that the agent can read", async ([name, input, cause]) => {
   expect(await mcp.call(name, input)).toMatchObject({ isError: true, text: expect.stringMatching(cause) });
+});
+
+describe("an agent reads only under the roots", () => {
+  const refused = { isError: true, text: expect.stringContaining("that this server may read") };
+  const read = (server, path) => server.call("understand_media", { paths: [path] });
+
+  function otherFolder() {
+    const folder = scratchFolder();
+    copyFileSync(join(user.cwd, "photo.jpg"), join(folder, "other.jpg"));
+    return { folder, photo: join(folder, "other.jpg") };
+  }
+
+  test("which by default is the working folder, less what is hidden or linked from elsewhere", async () => {
+    const { photo } = otherFolder();
+    writeFileSync(join(user.cwd, ".env"), "SECRET=planted");
+    symlinkSync(photo, join(user.cwd, "link.jpg"));
+
+    for (const path of [".env", "link.jpg", photo, pathToFileURL(photo).href]) {
+      expect(await read(mcp, path)).toMatchObject(refused);
+      expect(await mcp.call("music_generate", { prompt: "jazz", image: path })).toMatchObject(refused);
+      expect(await mcp.call("music_generate", { prompt: "jazz", images: ["photo.jpg", path] })).toMatchObject(refused);
+    }
+  });
+
+  test("which are the client's as they are now, and tracks go to the first", async () => {
+    const { folder, photo } = otherFolder();
+    const listRoots = vi.fn(() => [pathToFileURL(folder).href]);
+    await using server = await connectMcp(args, user, listRoots);
+
+    expect(await read(server, "other.jpg")).toMatchObject({ isError: false });
+    expect(await read(server, join(user.cwd, "photo.jpg"))).toMatchObject(refused);
+    await server.call("music_generate", { prompt: "jazz", filename: "../.up" });
+    expect(readdirSync(folder)).toEqual(["other.jpg", "up.mp3"]);
+
+    listRoots.mockReturnValue([]);
+    expect(await read(server, photo)).toMatchObject(refused);
+    listRoots.mockImplementation(() => expect.unreachable());
+    expect(await read(server, "photo.jpg")).toMatchObject({ isError: true });
+  });
+
+  test("which --root sets, whatever the client says", async () => {
+    const { folder, photo } = otherFolder();
+    await using server = await connectMcp([...args, "--root", folder], user, () => [pathToFileURL(user.cwd).href]);
+
+    expect(await read(server, photo)).toMatchObject({ isError: false });
+    expect(await read(server, join(user.cwd, "photo.jpg"))).toMatchObject(refused);
+  });
 });

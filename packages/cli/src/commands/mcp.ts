@@ -1,6 +1,7 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
 import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { isActive } from "@mediabus/core/events/music-task";
+import { Failure } from "@mediabus/core/failure";
 import { MessageOptions } from "@mediabus/core/message/options";
 import { MusicGenerated } from "@mediabus/core/music/answers";
 import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
@@ -16,10 +17,11 @@ import * as z from "zod";
 import { explain } from "../explain.ts";
 import { type Invocation, loadConfig, messageFields } from "../invocation.ts";
 import { callMusicTool, cancelSessionTask, madeNoTrack, type ToolFlags, usesStack } from "../music-tool.ts";
+import { clientsRoots, confine, namedRoots, type Roots, workingRoots } from "../roots.ts";
 import { because } from "../views/attachment.ts";
 
 const UnderstandArguments = z.strictObject({
-  paths: z.array(z.string()).min(1).max(100).describe("Absolute paths or http(s) URLs. They make one message."),
+  paths: z.array(z.string()).min(1).max(100).describe("Paths under the roots, or http(s) URLs: one message."),
   caption: z.string().optional().describe("The text that came with the files."),
   options: MessageOptions.optional().describe("Settings for these files: a language, or a question as image.prompt."),
 });
@@ -37,11 +39,23 @@ const WrittenMusicArguments = z
 /** Clients may give up on a call that is silent for a minute, and a track takes longer. */
 const heartbeatMs = 10_000;
 
-export async function mcp(flags: ToolFlags & { version: string }, invocation: Invocation): Promise<void> {
+type ServerFlags = ToolFlags & { root?: string[]; version: string };
+
+interface ToolSetting {
+  flags: ToolFlags;
+  invocation: Invocation;
+  /** Unset when the work is done elsewhere. */
+  runner?: LocalRunner;
+  roots(): Promise<Roots>;
+}
+
+export async function mcp(flags: ServerFlags, invocation: Invocation): Promise<void> {
   // A mistake in the config stops the server here, where a person sees it.
   const config = usesStack(flags) ? undefined : await loadConfig(invocation);
   const runner = config && (await (await import("./understand.ts")).runnerHere(config, invocation.terminal));
   const server = new McpServer({ name: "mediabus", version: flags.version });
+  const named = flags.root && (await namedRoots(flags.root));
+  const setting = { flags, invocation, runner, roots: async () => named ?? unnamedRoots(server) };
   const timing = flags.session
     ? "It starts a background task and answers at once; ask again with action=status, which saves the track to a file."
     : "It waits for the track, which can take a few minutes, and saves it to a file.";
@@ -54,7 +68,7 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
       inputSchema: UnderstandArguments,
       annotations: { readOnlyHint: true },
     },
-    (call, request) => answer(request, understandMedia(call, flags, runner)),
+    (call, request) => answer(request, understandMedia(call, setting)),
   );
   server.registerTool(
     "music_generate",
@@ -63,7 +77,7 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
       inputSchema: WrittenMusicArguments,
       annotations: { destructiveHint: false },
     },
-    (call, request) => answer(request, generateMusic(call, flags, invocation, request.signal)),
+    (call, request) => answer(request, generateMusic(call, setting, request.signal)),
   );
   const { session } = flags;
   // With no session no task outlasts its call.
@@ -83,15 +97,26 @@ export async function mcp(flags: ToolFlags & { version: string }, invocation: In
   await server.connect(new StdioServerTransport());
 }
 
+/** Asked for at each call, since a client's roots change with what its user has open. */
+async function unnamedRoots({ server }: McpServer): Promise<Roots> {
+  const { roots = [] } = server.getClientCapabilities()?.roots ? await server.listRoots() : {};
+  return roots.length > 0 ? clientsRoots(roots.map(({ uri }) => uri)) : workingRoots(process.cwd());
+}
+
 async function generateMusic(
   written: Record<string, unknown>,
-  flags: ToolFlags,
-  invocation: Invocation,
+  { flags, invocation, roots }: ToolSetting,
   signal: AbortSignal,
 ): Promise<ApiAnswer<object> & { isError: boolean }> {
   const call = parseCall({ arguments: written });
+  const allowed = await roots();
+  const images = await Promise.all(call.images.map((image) => confine(image, allowed)));
   // An MCP client cannot read the stack's bucket, and no event reaches it.
-  const made = await callMusicTool(call, { output: ".", ...flags }, invocation, signal);
+  const output = flags.output ?? allowed[0];
+  if (!output && call.action === "generate") {
+    throw new Failure("badRequest", "There is nowhere to save a track. Ask the user for --output or --root.");
+  }
+  const made = await callMusicTool({ ...call, images }, { ...flags, output }, invocation, signal);
   const { data: task } = MusicGenerated.safeParse(made.details);
   const text = task && isActive(task) ? polledText(task) : made.text;
   return { ...made, text, isError: madeNoTrack(call.action, made) };
@@ -99,10 +124,10 @@ async function generateMusic(
 
 async function understandMedia(
   { paths: inputs, caption, options }: UnderstandArguments,
-  flags: ToolFlags,
-  runner: LocalRunner | undefined,
+  { flags, runner, roots }: ToolSetting,
 ): Promise<ApiAnswer<MediaUnderstood>> {
-  const paths = await checkInputs(inputs);
+  const allowed = await roots();
+  const paths = await checkInputs(await Promise.all(inputs.map((input) => confine(input, allowed))));
   const fields = messageFields({ ...flags, caption, options });
   let details: MediaUnderstood;
   if (!runner) {

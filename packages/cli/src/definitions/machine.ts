@@ -2,6 +2,8 @@ import manifest from "../../../../package.json" with { type: "json" };
 import * as flag from "../flags.ts";
 import type { Invocation } from "../invocation.ts";
 
+const folders = (text: string, earlier: string[] = []): string[] => [...earlier, flag.name(text)];
+
 export function defineMachine(program: flag.Program, invocation: () => Invocation): void {
   program
     .command("doctor")
@@ -20,6 +22,7 @@ export function defineMachine(program: flag.Program, invocation: () => Invocatio
   program
     .command("mcp")
     .description("serve music_generate and understand_media to an agent, over standard input and output")
+    .option("--root <folder>", "let the agent read under this folder; may be repeated", folders)
     .addOption(flag.session)
     .addOption(flag.tenant)
     .addOption(flag.channel)
