@@ -20,8 +20,8 @@ test("demo sends several files as one message", async () => {
   const { attachments, input, commandBody } = await cliJson(["demo", "note.oga", "photo.jpg", "--caption", "hi"], user);
 
   expect(attachments).toMatchObject([
-    { capability: "audio", outcome: "ok" },
-    { capability: "image", outcome: "ok" },
+    { kind: "audio", outcome: "ok" },
+    { kind: "image", outcome: "ok" },
   ]);
   expect(input.uri).toMatch(/^s3:\/\/.*\/messages\//);
   expect(commandBody).toBe("hi");

@@ -50,7 +50,7 @@ describe("messages", () => {
 
     const result = await resultOf(mediabus.send({ attachments: [...attachments, new URL(user.vendor.url)] }));
 
-    expect(result.attachments.map(({ capability, reason }) => [capability, reason])).toEqual([
+    expect(result.attachments.map(({ kind, reason }) => [kind, reason])).toEqual([
       ["audio", undefined],
       ["image", undefined],
       ["image", "notSelected"],

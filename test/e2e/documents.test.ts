@@ -19,12 +19,7 @@ test("a PDF's text comes last in the body, and is no command", async () => {
     { kind: "document", outcome: "ok", model: "document", text: "See you at noon.", pageCount: 1 },
   ]);
   expect(body).toMatch(/\[Document\].*untrusted.*See you at noon\./is);
-  expect([commandBody, transcript, attachments[0].capability, attachments[0].partial]).toEqual([
-    "hi",
-    undefined,
-    undefined,
-    undefined,
-  ]);
+  expect([commandBody, transcript, attachments[0].partial]).toEqual(["hi", undefined, undefined]);
 });
 
 test("a scan is read by OCR", { timeout: 300_000 }, async () => {

@@ -45,7 +45,7 @@ test("an English voice note comes back as a Media Understood event", async () =>
     truncated: false,
   });
   expect(event.detail.attachments).toMatchObject([
-    { index: 0, uri, contentType: "audio/ogg", bytes: english.length, capability: "audio", outcome: "ok" },
+    { index: 0, uri, contentType: "audio/ogg", bytes: english.length, kind: "audio", outcome: "ok" },
   ]);
   expect(event.detail.attachments[0]).toMatchObject({
     text: transcript,

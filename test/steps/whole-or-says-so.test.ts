@@ -119,7 +119,6 @@ describe("a document", () => {
       pageCount: 6,
       partial: true,
     });
-    expect(result.capability).toBeUndefined();
     expect(result.pages.map(({ offset }) => result.text.slice(offset, offset + 2))).toEqual(["p1", "p2", "p5", "p6"]);
     expect(result.warnings).toEqual([expect.stringMatching(/^Pages 3 to 4 went unread \(timeout\)/)]);
   });

@@ -1,19 +1,15 @@
 import * as z from "zod";
+import type { Unchecked } from "./earlier.ts";
 
-/**
- * The kinds of attachment, in the order that their outputs appear in a body. Config files and stored rows name the
- * field that holds one `capability`.
- */
+/** The kinds of attachment, in the order that their outputs appear in a body. */
 export const kinds = ["image", "audio", "video", "document"] as const;
 
 export const Kind = z.enum(kinds);
 export type Kind = z.infer<typeof Kind>;
 
-/** The kinds that the first release had. Its client refuses any other as an event's `capability`. */
-export const Capability = Kind.extract(["image", "audio", "video"]);
-
-export function capabilityOf(kind: Kind | undefined): z.infer<typeof Capability> | undefined {
-  return Capability.safeParse(kind).data;
+/** Earlier releases stored an attachment's kind as `capability`. */
+export function withKind({ capability, ...stored }: Unchecked): Unchecked {
+  return capability ? { kind: capability, ...stored } : stored;
 }
 
 interface KindFacts {

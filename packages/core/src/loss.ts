@@ -35,6 +35,8 @@ export type ReportedLoss = z.infer<typeof ReportedLoss>;
 export const Loss = ReportedLoss.extend({ code: z.enum(lossCodes), advice: z.string().optional() });
 export type Loss = z.infer<typeof Loss>;
 
+export const unspecifiedLoss: Loss = { code: "unspecified", message: "Some of it was not read." };
+
 export function warningOf({ message, advice }: Loss): string {
   return advice ? `${message} ${advice}` : message;
 }

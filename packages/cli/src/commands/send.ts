@@ -37,6 +37,5 @@ async function describe(input: string): Promise<PlanMessageArguments["attachment
   if (isUrl(input)) {
     throw new Failure("badRequest", "A dry run goes by a file's content. Download the URL, and name that file.");
   }
-  const { kind, ...file } = await describeFile(input);
-  return { uri: pathToFileURL(input).href, ...file, ...(kind === "document" ? { kind } : { capability: kind }) };
+  return { uri: pathToFileURL(input).href, ...(await describeFile(input)) };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Input } from "../events/message-events.ts";
-import { Capability, Kind } from "../kind.ts";
+import { Kind } from "../kind.ts";
 import { filters } from "./filters.ts";
 
 export const MessageState = z.enum(["queued", "running", "understood", "rejected"]);
@@ -38,7 +38,6 @@ export const PlanMessageArguments = z.strictObject({
         contentType: z.string(),
         bytes: z.number(),
         kind: Kind.optional(),
-        capability: Capability.optional(),
       }),
     )
     .max(100),
@@ -60,7 +59,6 @@ export const MessagePlan = z.object({
       contentType: z.string(),
       bytes: z.number(),
       kind: Kind.optional(),
-      capability: Capability.optional(),
       skip,
       chain: z.array(z.object({ model: z.string(), origin: z.string(), skip })),
     }),

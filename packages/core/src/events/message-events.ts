@@ -1,6 +1,8 @@
 import * as z from "zod";
 import { Attempt, Outcome } from "../attempt.ts";
-import { Capability, Kind } from "../kind.ts";
+import { type Unchecked, withEarlier } from "../earlier.ts";
+import { Kind, withKind } from "../kind.ts";
+import { ReportedLoss, unspecifiedLoss } from "../loss.ts";
 import { Ocr, Page, Segment } from "../reading.ts";
 import { Context, envelope } from "./envelope.ts";
 
@@ -14,12 +16,13 @@ export type Gap = z.infer<typeof Gap>;
 export const AttachmentResult = z.object({
   index: z.number(),
   uri: z.string(),
+  filename: z.string().optional().describe("As the sender gave it, on one line."),
   contentType: z.string().optional(),
   bytes: z.number().optional(),
   kind: Kind.optional(),
-  capability: Capability.optional().describe("The same as `kind`, but unset for a document."),
   outcome: Outcome,
-  partial: z.boolean().optional().describe("It is ok, but something is missing. `warnings` says what."),
+  partial: z.boolean().optional().describe("It is ok, and has `losses`."),
+  losses: z.array(ReportedLoss).optional().describe("What its text lacks, or has only guessed."),
   reason: z.string().optional().describe("Why the outcome is not ok. An open set."),
   message: z.string().optional().describe("The reason, in words."),
   text: z.string().optional(),
@@ -34,10 +37,15 @@ export const AttachmentResult = z.object({
   pageCount: z.number().optional(),
   pages: z.array(Page).optional(),
   subtitles: z.object({ srt: z.string(), vtt: z.string() }).optional(),
-  warnings: z.array(z.string()).optional(),
+  warnings: z.array(z.string()).optional().describe("Each loss with its advice, and anything else to know."),
   attempts: z.array(Attempt),
 });
 export type AttachmentResult = z.infer<typeof AttachmentResult>;
+
+/** Earlier releases said what a partial result lacks only among its `warnings`. */
+function withLosses(stored: Unchecked): Unchecked {
+  return stored.partial ? { losses: [unspecifiedLoss], ...stored } : stored;
+}
 
 const aboutMessage = { ...envelope, messageId: z.string(), run: z.number(), input: Input };
 
@@ -48,7 +56,7 @@ export const MediaUnderstood = z.object({
   commandBody: z.string().optional(),
   transcript: z.string().optional(),
   statusLine: z.string(),
-  attachments: z.array(AttachmentResult),
+  attachments: z.array(withEarlier(AttachmentResult, (stored) => withLosses(withKind(stored)))),
   resultUri: z.string().describe("Holds the whole detail, also when this one is truncated."),
   expiresAt: z.string(),
   truncated: z.boolean(),

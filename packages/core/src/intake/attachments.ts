@@ -31,8 +31,15 @@ export async function storedAttachment(
   const { location, bytes } = file;
   const { contentType, kind } = await classify(file);
   const stub = bytes < minAudioBytes && declaredKind(declaredType ?? file.declaredType) === "audio";
-  const capability = kind ?? (stub ? "audio" : undefined);
-  return { index, origin: "path", uri: location.uri, location, contentType, bytes, capability };
+  return {
+    index,
+    origin: "path",
+    uri: location.uri,
+    location,
+    contentType,
+    bytes,
+    kind: kind ?? (stub ? "audio" : undefined),
+  };
 }
 
 export function missingAttachment(
@@ -40,7 +47,7 @@ export function missingAttachment(
   place: Pick<Attachment, "origin" | "uri">,
   why: Verdict,
 ): Attachment {
-  return { index, ...place, capability: declaredKind(declaredType), verdict: verdictOf(why) };
+  return { index, ...place, kind: declaredKind(declaredType), verdict: verdictOf(why) };
 }
 
 /** Fetches a URL, unless no rule could let it be read, and keeps the bytes so that it is never fetched again. */
@@ -60,6 +67,6 @@ export async function fetchedAttachment(
   await using file = downloaded;
   const key = `${resultsFolder(message.messageId)}/fetched/${randomUUID()}`;
   await results.putFile(key, file);
-  const { contentType, bytes, kind: capability } = file;
-  return { index: mention.index, ...place, location: { uri: results.uriOf(key) }, contentType, bytes, capability };
+  const { contentType, bytes, kind } = file;
+  return { index: mention.index, ...place, location: { uri: results.uriOf(key) }, contentType, bytes, kind };
 }

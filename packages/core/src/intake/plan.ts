@@ -2,7 +2,6 @@ import type { MessagePlan } from "../api/message-operations.ts";
 import { type ChainEnvironment, entryRefusal } from "../chain/entry.ts";
 import { resolveChain } from "../chain/resolve.ts";
 import type { Config } from "../config.ts";
-import { capabilityOf } from "../kind.ts";
 import type { Attachment, Content } from "../message/message-row.ts";
 import { noModelVerdict, type Verdict } from "../verdict.ts";
 import { selectAttachments } from "./selection.ts";
@@ -16,7 +15,7 @@ export type UnplannedContent = Omit<Content, "selected">;
 /** Chooses the attachments to read, and gives each of the others its reason. */
 export function planContent(content: UnplannedContent, config: Config): Content {
   const files = content.speechOnly ? content.attachments.map(videoAsSound) : content.attachments;
-  const candidates = files.flatMap(({ index, capability: kind, origin }) => (kind ? [{ index, kind, origin }] : []));
+  const candidates = files.flatMap(({ index, kind, origin }) => (kind ? [{ index, kind, origin }] : []));
   const { selected, skipped } = selectAttachments(config, content.context, candidates);
   const attachments = files.map((attachment) => ({
     ...attachment,
@@ -26,10 +25,10 @@ export function planContent(content: UnplannedContent, config: Config): Content 
 }
 
 function videoAsSound(attachment: Attachment): Attachment {
-  return attachment.capability === "video" ? { ...attachment, capability: "audio" } : attachment;
+  return attachment.kind === "video" ? { ...attachment, kind: "audio" } : attachment;
 }
 
-function fileRefusal({ bytes = 0, capability: kind, contentType }: Attachment): Verdict | undefined {
+function fileRefusal({ bytes = 0, kind, contentType }: Attachment): Verdict | undefined {
   if (bytes === 0) return { reason: "tooSmall", message: "The file is empty." };
   if (contentType === "application/x-tgsticker") {
     return { reason: "unsupported", message: "A vector sticker cannot be read. Send its thumbnail instead." };
@@ -49,7 +48,7 @@ function fileRefusal({ bytes = 0, capability: kind, contentType }: Attachment): 
 export function describePlan(content: UnplannedContent, config: Config, environment: ChainEnvironment): MessagePlan {
   const { attachments, activeModel } = planContent(content, config);
   return {
-    attachments: attachments.map(({ index, uri, contentType = "unknown", bytes = 0, capability: kind, verdict }) => {
+    attachments: attachments.map(({ index, uri, contentType = "unknown", bytes = 0, kind, verdict }) => {
       const entries = kind && !verdict ? resolveChain(config, kind, environment, activeModel) : [];
       const chain = entries.map((entry) => ({
         model: entry.label,
@@ -60,7 +59,7 @@ export function describePlan(content: UnplannedContent, config: Config, environm
         chain.push({ model: "frames and sound", origin: "tools.media.video.fallback", skip: undefined });
       }
       const skip = verdict ?? (kind && chain.length === 0 ? noModelVerdict(kind) : undefined);
-      return { index, uri, contentType, bytes, kind, capability: capabilityOf(kind), skip, chain };
+      return { index, uri, contentType, bytes, kind, skip, chain };
     }),
   };
 }

@@ -39,7 +39,7 @@ export async function readManifest(
   const stored = await mapFewAtOnce(mentions, ({ path, ...mention }) => {
     const known = earlier[mention.index];
     // A file of no known kind is looked at again, since a later release may know it.
-    if (known?.location && (known.capability || known.origin === "url")) return { ...known, verdict: undefined };
+    if (known?.location && (known.kind || known.origin === "url")) return { ...known, verdict: undefined };
     return path === undefined ? undefined : findInInbox(mention, path, time, services);
   });
   if (mayWait && mentions.some(({ url, index }) => !url && stored[index]?.verdict?.reason === "notFound")) {

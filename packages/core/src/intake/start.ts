@@ -31,7 +31,7 @@ export async function startMessage(
   services: MessageServices,
 ): Promise<void> {
   const content = planContent(unplanned, services.config);
-  const jobGroups = content.attachments.flatMap(({ index, capability: kind, verdict }): JobGroup[] =>
+  const jobGroups = content.attachments.flatMap(({ index, kind, verdict }): JobGroup[] =>
     kind && !verdict ? [{ role: "attachment", kind, index, jobIds: [attachmentJobId(message.run, kind, index)] }] : [],
   );
   const openJobs = jobGroups.flatMap(({ jobIds }) => jobIds);

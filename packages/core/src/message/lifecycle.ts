@@ -22,7 +22,7 @@ const erasureMs = { stalled: 60_000, quiet: 16 * 60_000 };
 const blankRowDays = 30;
 
 /** The fields that are new with each run. */
-export function newRun(run: number, { config, now }: RowServices) {
+function newRun(run: number, { config, now }: RowServices) {
   return {
     state: "queued",
     run,
@@ -33,6 +33,11 @@ export function newRun(run: number, { config, now }: RowServices) {
     statusLine: undefined,
     resultKey: undefined,
   } satisfies Partial<MessageDraft>;
+}
+
+export function nextRun(row: MessageRow, services: RowServices): MessageDraft {
+  const earlierResultKey = row.state === "understood" ? row.resultKey : undefined;
+  return { ...row, ...newRun(row.run + 1, services), earlierResultKey };
 }
 
 export function newMessage(messageId: string, input: Input, services: RowServices): MessageDraft {

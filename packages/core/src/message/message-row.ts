@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { MessageState } from "../api/message-operations.ts";
+import { withEarlier } from "../earlier.ts";
 import { Context } from "../events/envelope.ts";
 import { Input } from "../events/message-events.ts";
 import { Location } from "../files.ts";
-import { Kind } from "../kind.ts";
+import { Kind, withKind } from "../kind.ts";
 import { dueAttributes } from "../storage/due.ts";
 import { Stash } from "../storage/results.ts";
 import { storedRow } from "../storage/table.ts";
@@ -16,11 +17,15 @@ export const Attachment = z.object({
   origin: z.enum(["path", "url"]),
   /** As events show it: a URL has lost its credentials. */
   uri: z.string(),
+  /** As the sender gave it, on one line. */
+  filename: z.string().optional(),
   /** Unset if the file could not be had. */
   location: Location.optional(),
   contentType: z.string().optional(),
   bytes: z.number().optional(),
-  capability: Kind.optional(),
+  kind: Kind.optional(),
+  /** It is past the number that vendors and programs get, so only our engines read it. */
+  isForEngines: z.boolean().optional(),
   /** Why no job reads it. */
   verdict: Verdict.optional(),
 });
@@ -33,7 +38,7 @@ export const Content = z.object({
   activeModel: z.string().optional(),
   options: MessageOptions.optional(),
   speechOnly: SpeechOnly.optional(),
-  attachments: z.array(Attachment),
+  attachments: z.array(withEarlier(Attachment, withKind)),
   /** The indexes of the chosen attachments, in the order of their outputs. */
   selected: z.array(z.number()),
 });
@@ -70,6 +75,8 @@ export const MessageRow = z.object({
   incompleteSince: z.number().optional(),
   statusLine: z.string().optional(),
   resultKey: z.string().optional(),
+  /** During a retry, the result of the run before. What the retry reads worse is taken from there. */
+  earlierResultKey: z.string().optional(),
   owed: z.array(OwedEvent),
   /** From then on the message counts as gone, and its state lets nothing work on it. */
   erasedAt: z.number().optional(),

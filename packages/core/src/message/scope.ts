@@ -1,6 +1,6 @@
 import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
-import { Capability, type Kind } from "../kind.ts";
+import { type Kind, kinds } from "../kind.ts";
 import { matches } from "../scope-match.ts";
 
 type Chat = Omit<Context, "metadata">;
@@ -14,7 +14,7 @@ export interface Refusal {
 export function refusalOf(config: Config, kind: Kind, chat: Chat): Refusal | undefined {
   const path = `tools.media.${kind}`;
   if (kind === "document" && config.media.document.followsOthers) {
-    const [first, ...others] = Capability.options.map((other) => refusalOf(config, other, chat));
+    const [first, ...others] = kinds.filter((other) => other !== kind).map((other) => refusalOf(config, other, chat));
     const message = `No other kind may be read in this chat. To read its documents, set ${path}.enabled.`;
     return first && others.every(Boolean) ? { reason: first.reason, message } : undefined;
   }

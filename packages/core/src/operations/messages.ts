@@ -4,7 +4,7 @@ import { Failure } from "../failure.ts";
 import { isMessageId } from "../ids.ts";
 import { describePlan } from "../intake/plan.ts";
 import { type FindServices, findMessages, shownSessionKey } from "../message/find.ts";
-import { newRun, updateMessage } from "../message/lifecycle.ts";
+import { nextRun, updateMessage } from "../message/lifecycle.ts";
 import { arrivalOf, isActive, type MessageRow } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
 import { confined, isOwn } from "./confine.ts";
@@ -34,12 +34,7 @@ export function messageOperations(services: MessageApiServices): Operations<Name
       const content = {
         activeModel,
         context: { ...chat, tenant, metadata: {} },
-        attachments: attachments.map(({ kind, ...file }, index) => ({
-          ...file,
-          capability: kind ?? file.capability,
-          index,
-          origin: "path" as const,
-        })),
+        attachments: attachments.map((file, index) => ({ ...file, index, origin: "path" as const })),
       };
       return { text: "Nothing was sent.", details: describePlan(content, services.config, services.environment) };
     },
@@ -67,7 +62,7 @@ async function retry(known: MessageRow, { requestId }: Caller, services: Message
     known,
     (row) => {
       if (!row || row.erasedAt || isActive(row) || (requestId && row.retryRequestId === requestId)) return undefined;
-      return { ...row, ...newRun(row.run + 1, services), retryRequestId: requestId };
+      return { ...nextRun(row, services), retryRequestId: requestId };
     },
     services,
   );

@@ -1,6 +1,6 @@
 import type { AttachmentResult } from "../events/message-events.ts";
 import { stableId } from "../ids.ts";
-import { capabilityOf, type Kind } from "../kind.ts";
+import type { Kind } from "../kind.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { attachmentJobId } from "../message/jobs.ts";
 import type { MessageDraft } from "../message/lifecycle.ts";
@@ -26,7 +26,7 @@ export function attachmentResults(
   const rows = new Map(jobs.map((job) => [job.jobId, job]));
   const { audio } = services.config.media;
   return mapFewAtOnce(content.attachments, async (attachment) => {
-    const { index, uri, contentType, bytes, capability: kind } = attachment;
+    const { index, uri, filename, contentType, bytes, kind } = attachment;
     const {
       verdict,
       attempts,
@@ -41,7 +41,7 @@ export function attachmentResults(
     const lacksSpeakers = audio.speakers && hasSpeech && !segments?.some(({ speaker }) => speaker);
     const remarks = [...warnings, ...notices, ...(lacksSpeakers ? [oneVoice] : [])];
     return {
-      ...{ index, uri, contentType, bytes, kind, capability: capabilityOf(kind) },
+      ...{ index, uri, filename, contentType, bytes, kind },
       outcome: verdict ? outcomeOf(verdict) : "ok",
       partial: (!verdict && warnings.length > 0) || undefined,
       ...verdict,
