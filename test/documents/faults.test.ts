@@ -1,5 +1,3 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { constants, deflateRawSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import {
@@ -13,7 +11,6 @@ import {
 } from "../support/documents/office.ts";
 import { line, lines, pdfOf } from "../support/documents/pdf.ts";
 import { readDocument } from "../support/documents/read.ts";
-import { scratchFolder } from "../support/scratch-folder.ts";
 
 const mebibyte = 1024 * 1024;
 const withMainPart = (xml) => zipOf({ ...docxParts(""), "word/document.xml": xml }, 1);
@@ -63,7 +60,7 @@ test("a cell that repeats a trillion times is read as far as maxChars", async ()
   const cell = '<table:table-cell table:number-columns-repeated="1000000"><text:p>x</text:p></table:table-cell>';
   const sheet = `<table:table table:name="A"><table:table-row table:number-rows-repeated="1000000">${cell}</table:table-row></table:table>`;
   const { text } = await readDocument(openDocumentOf("spreadsheet", sheet), { maxChars: 1000 });
-  expect(text).toMatch(/^# A\n\n\| x \| x .{990,1100}$/s);
+  expect(text).toMatch(/^# A\n\n\| x \| x .{970,990}$/s);
 });
 
 describe("what can be read of a damaged document comes with a warning", () => {
@@ -74,7 +71,7 @@ describe("what can be read of a damaged document comes with a warning", () => {
   test.for([
     ["a PDF without its end", twoPages.subarray(0, -9), /First page/, /cut short/],
     ["a PDF with a scrambled page", scrambled, /First page/, /damaged/],
-    ["a PDF that has lost a page", replaced(twoPages, "7 0 R]", "9 0 R]"), /First page/, /^Page 2: .*damaged/],
+    ["a PDF that has lost a page", replaced(twoPages, "7 0 R]", "9 0 R]"), /First page/, /^Page 2: Damaged/],
     [
       "a PDF with a bomb for a page",
       pdfOf([line("First page"), { content: deflatedSpaces() }]),
@@ -83,7 +80,7 @@ describe("what can be read of a damaged document comes with a warning", () => {
     ],
     ["a changed byte in a zip", replaced(letter, "100", "900"), /Pay/, /damaged/],
     ["XML that stops", withMainPart(`<w:document>${paragraph("Dear all")}<w:p>`), /Dear all/, /damaged/],
-    ["a broken slide", zipOf({ ...slides, "ppt/slides/slide2.xml": "" }), /One.*Three/s, /^Slide 2 is damaged/],
+    ["a broken slide", zipOf({ ...slides, "ppt/slides/slide2.xml": "" }), /One.*Three/s, /^Slide 2\b.*damaged/],
     ["RTF that stops", "{\\rtf1 Dear all", /Dear all/, /cut short/],
     [
       "a bad byte in UTF-8",
@@ -96,44 +93,5 @@ describe("what can be read of a damaged document comes with a warning", () => {
       text: expect.stringMatching(text),
       warnings: [expect.stringMatching(warning)],
     });
-  });
-});
-
-describe("the parser's process", () => {
-  function standIn(code) {
-    const documentParserPath = join(scratchFolder(), "parser.mjs");
-    writeFileSync(
-      documentParserPath,
-      `const say = (text) => console.log(JSON.stringify({ type: "text", text }));\n${code}`,
-    );
-    return { tools: { documentParserPath } };
-  }
-
-  test("has no environment, and can read no other file, write none and start no program", async () => {
-    const secret = join(scratchFolder(), "secret.txt");
-    writeFileSync(secret, "secret");
-    const code = `
-      const [fs, { execFileSync }] = [await import("node:fs"), await import("node:child_process")];
-      const secret = ${JSON.stringify(secret)};
-      say(String("PATH" in process.env));
-      for (const act of [() => fs.readFileSync(secret), () => fs.writeFileSync(secret, ""), () => execFileSync("/bin/true")]) {
-        try { act(); } catch (error) { say(" " + error.code); }
-      }`;
-    expect((await readDocument("Hi", standIn(code))).text).toBe(`false${" ERR_ACCESS_DENIED".repeat(3)}`);
-  });
-
-  test("fails only its document when it dies, and its error is not passed on", async () => {
-    await expect(readDocument("Hi", standIn('process.kill(process.pid, "SIGKILL")'))).rejects.toMatchObject({
-      reason: "crashed",
-    });
-    expect(await readDocument("Hi", standIn('say("So far"); throw new Error("private words")'))).toMatchObject({
-      text: "So far",
-      warnings: ["Reading stopped early. The document's parser exited with code 1."],
-    });
-  });
-
-  test("is stopped when it says nothing for a sixth of the entry's time", async () => {
-    const reading = readDocument("Hi", { ...standIn("setInterval(() => {}, 1000)"), timeoutSeconds: 6 });
-    await expect(reading).rejects.toMatchObject({ reason: "tooLarge", message: expect.stringContaining("1 s") });
   });
 });

@@ -32,7 +32,7 @@ describe("Word", () => {
   test("keeps cells in their columns beside a merged one", async () => {
     const cell = (text, span = 1) => `<w:tc><w:tcPr><w:gridSpan w:val="${span}"/></w:tcPr>${paragraph(text)}</w:tc>`;
     const table = `<w:tbl><w:tr>${cell("a")}${cell("b|c")}${cell("d")}</w:tr><w:tr>${cell("Total", 2)}${cell("9")}</w:tr></w:tbl>`;
-    expect(await word(table)).toBe("| a | b\\|c | d |\n| --- | --- | --- |\n| Total |  | 9 |");
+    expect(await word(table)).toBe("| a | b\\|c | d |\n| --- | --- | --- |\n| Total | Total | 9 |");
   });
 
   test("reads changes as accepted, a text box once, and headers, notes, links and check boxes", async () => {
@@ -100,10 +100,10 @@ describe("Excel", () => {
     });
   });
 
-  test("stops a long sheet soon after maxChars, with its table whole so far", async () => {
+  test("stops a long sheet at maxChars, with its table whole so far", async () => {
     const rows = Array.from({ length: 5000 }, (_, index) => row(["", index], ["", 1])).join("");
     const text = await textOf(zipOf(xlsxParts({ 'name="A"': rows })), { maxChars: 1000 });
-    expect(text).toMatch(/^# A\n\n\| 0 \| 1 \|\n\| --- \| --- \|\n\| 1 \| 1 \|.{970,1100}$/s);
+    expect(text).toMatch(/^# A\n\n\| 0 \| 1 \|\n\| --- \| --- \|\n\| 1 \| 1 \|.{950,970}$/s);
   });
 });
 
@@ -128,7 +128,7 @@ describe("OpenDocument", () => {
     const body = `<text:h text:outline-level="2">Plan</text:h><text:list text:style-name="L">
       ${item("Ask", `<text:list>${item("Nicely")}</text:list>`)}${item(`Go${note}`)}</text:list>`;
     expect(await textOf(openDocumentOf("text", body, { styles }))).toBe(
-      "## Plan\n\nI. Ask\n   - Nicely\nII. Go [Note: Soon ]",
+      "## Plan\n\nI. Ask\n   - Nicely\nII. Go [Note: Soon]",
     );
   });
 

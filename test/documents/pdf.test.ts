@@ -89,10 +89,12 @@ test("each page has its offset, and those past maxPages are warned of", async ()
   expect([pages.length, pageCount, warnings]).toEqual([130, 140, [expect.stringContaining("first 130 of 140 pages")]]);
 });
 
-test("reading stops soon after maxChars, with more than that, so that the cut is told", async () => {
-  const { text, pages } = await readDocument(numbered(100), { maxChars: 100 });
-  expect(text.length).toBeGreaterThan(100);
-  expect(pages.length).toBeLessThan(10);
+test("the text is cut at maxChars, and the loss says where", async () => {
+  const { text, pages, losses } = await readDocument(numbered(100), { maxChars: 100 });
+  expect([text.length, text.slice(-7), pages.length]).toEqual([100, "page 6.", 6]);
+  expect(losses).toMatchObject([
+    { code: "cut", message: "The text is cut after 100 characters, in page 6 of 100. The rest is missing." },
+  ]);
 });
 
 test("a range of pages is read by itself", async () => {
@@ -124,7 +126,8 @@ describe("real files", () => {
     ["GeoTopo-komprimiert", /^[^\ufb00-\ufb06]{0,99}Auflage[^\ufb00-\ufb06]+$/],
   ])("%s", async ([name, pattern], context) => {
     needShared(context);
-    expect(await real(name)).toMatchObject({ text: expect.stringMatching(pattern), warnings: [] });
+    const { text, losses } = await real(name);
+    expect([text, losses.filter(({ code }) => code !== "unreadPicture")]).toEqual([expect.stringMatching(pattern), []]);
   });
 
   test("one with a password", async (context) => {

@@ -27,11 +27,10 @@ test("a scan that has its scanner's text needs no OCR", async () => {
   expect(await readDocument(file, noOcr)).toMatchObject({ text: invoice.join("\n"), warnings: [] });
 });
 
-test("a picture beside text needs none either, and is told of", async () => {
+test("a picture beside text needs none either, and is a loss", async () => {
   const content = `${lines(invoice).join("")} 200 0 0 200 72 72 cm /Picture Do`;
   expect(await readDocument(pdfOf([{ ...scan, content }]), noOcr)).toMatchObject({
-    warnings: [],
-    notices: [expect.stringMatching(/^Page 1: Pictures beside the text were not read/)],
+    losses: [{ code: "unreadPicture", pages: [1], message: "Page 1: A picture beside the text was not read." }],
   });
 });
 
@@ -78,6 +77,6 @@ test.for([
   ],
 ])("the parts of %s", async ([, kinds, options, expected]) => {
   const file = pdfOf([...kinds].map((kind) => (kind === "s" ? scan : line("Text"))));
-  const ranges = await withDocument(file, { tools, ...options }, document.planParts);
+  const { ranges } = await withDocument(file, { tools, ...options }, document.planParts);
   expect(ranges.map(({ first, last }) => [first, last])).toEqual(expected);
 });

@@ -34,11 +34,11 @@ test.for([
 
 test("an encoded file stays out of the text", async () => {
   const encoded = createHash("shake128", { outputLength: 3000 }).digest("base64");
-  const { text, notices } = await readDocument(
+  const { text, losses } = await readDocument(
     `![a](data:image/png;base64,${encoded})\n\n${encoded.replace(/.{76}/g, "$&\n")}\n\nBye now`,
   );
   expect(text).toBe("![a](data:image/png;base64,[binary data])\n\n[binary data]\n\nBye now");
-  expect(notices).toHaveLength(1);
+  expect(losses).toMatchObject([{ code: "unreadContent" }]);
 });
 
 test("one of many megabytes does too", async () => {
@@ -59,7 +59,7 @@ test("HTML becomes Markdown, in the encoding that it names", async () => {
     <table><tr><th>A<th>B<th>C<tr><td rowspan="2">1<td colspan="2">2<tr><td>3<td><input value="4"></table>`;
   expect(await textOf(Buffer.from(html, "latin1"))).toBe(
     "## Мир & more\n\nSee [this](https://example.com/)\n[Picture: a map]\n\n3. Three\n   - Deep\n4. Four\n\n```\nif a:\n  b\n```\n\n" +
-      "| A | B | C |\n| --- | --- | --- |\n| 1 | 2 |  |\n|  | 3 | 4 |",
+      "| A | B | C |\n| --- | --- | --- |\n| 1 | 2 | 2 |\n| 1 | 3 | 4 |",
   );
 });
 
@@ -70,6 +70,6 @@ test("RTF becomes Markdown, in each font's encoding", async () => {
 {\listtext 1.\tab}One\par
 \trowd\cellx1\cellx2\cellx3\pard\intbl a\cell b\cell c\cell\row\trowd\cellx2\cellx3 Total\cell 9\cell\row\pard End}`;
   expect(await textOf(rtf)).toBe(
-    "# Köln\n\nМир 日本 €5 😀\n\n1. One\n\n| a | b | c |\n| --- | --- | --- |\n| Total |  | 9 |\n\nEnd",
+    "# Köln\n\nМир 日本 €5 😀\n\n1. One\n\n| a | b | c |\n| --- | --- | --- |\n| Total | Total | 9 |\n\nEnd",
   );
 });

@@ -7,6 +7,7 @@ import type { Kind } from "@mediabus/core/kind";
 import type { Reading } from "@mediabus/core/reading";
 import type { Tools } from "@mediabus/core/tools";
 import { deadlineVerdict } from "@mediabus/core/verdict";
+import type { PartsPlan } from "@mediabus/engines/engine";
 import { splitAudio } from "@mediabus/media/audio/split";
 import { type EngineContext, mediaFileOf, type Pace } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
@@ -68,6 +69,19 @@ export async function openMedia(
       ? { seconds: entry.timeoutSeconds, isForStalls: true, endsAt: workerEndsAt }
       : { seconds: entry.timeoutSeconds };
 
+  let planned: { entry: Entry; plan?: PartsPlan } | undefined;
+
+  async function readWith(
+    entry: Entry,
+    facts: MessageFacts,
+    context: ProviderContext & EngineContext,
+  ): Promise<Reading> {
+    if (entry.type === "provider") return readWithProvider(entry, context);
+    if (entry.type === "cli") return readWithCli(entry, facts, context);
+    const readWhole = planned?.entry === entry ? planned.plan?.readWhole : undefined;
+    return readWhole ? readWhole(context) : engineOf(entry.id, catalog).read(entry, context);
+  }
+
   return {
     inspect: () => decoding(source.inspect),
     read: (entry, facts, onPause) =>
@@ -82,20 +96,15 @@ export async function openMedia(
         }),
       ).then(tidy),
     planParts: (entry) =>
-      decoding(async (workspace, pace) =>
-        entry.type === "engine"
-          ? (engineOf(entry.id, catalog).planParts?.(entry, { source, workspace, pace, owner }) ?? [])
-          : [],
-      ),
+      decoding(async (workspace, pace) => {
+        if (entry.type !== "engine") return [];
+        const plan = await engineOf(entry.id, catalog).planParts?.(entry, { source, workspace, pace, owner });
+        planned = { entry, plan };
+        return plan?.ranges ?? [];
+      }),
     split: (seconds) => decoding(async (workspace) => splitAudio(await source.voices(workspace), seconds, workspace)),
     sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),
     extractSound: () => decoding(async (workspace) => extractSound(await source.video(workspace), workspace)),
     [Symbol.asyncDispose]: scratch[Symbol.asyncDispose],
   };
-}
-
-async function readWith(entry: Entry, facts: MessageFacts, context: ProviderContext & EngineContext): Promise<Reading> {
-  if (entry.type === "provider") return readWithProvider(entry, context);
-  if (entry.type === "cli") return readWithCli(entry, facts, context);
-  return engineOf(entry.id, catalog).read(entry, context);
 }

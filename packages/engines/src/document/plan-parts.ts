@@ -1,22 +1,32 @@
 import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { orFailure } from "@mediabus/core/failure";
 import type { PageRange } from "@mediabus/core/reading";
-import type { ReadContext } from "@mediabus/media/media-file";
-import { draftFor, picturesIn } from "./draft.ts";
-import { withOcr } from "./scan-reader.ts";
+import type { EngineContext } from "@mediabus/media/media-file";
+import type { PartsPlan } from "../engine.ts";
+import { documentOf, type ParsedDocument, picturesIn } from "./parsed-document.ts";
+import { withOcr } from "./picture-reader.ts";
+import { readParsed } from "./read.ts";
+import { reportsOn } from "./run-parser.ts";
 
 /** For a page of small print, on one slow core. */
 const secondsPerScan = 15;
 
-/** Even ranges of pages, each with no more scans than fit the entry's time. Text alone is quick, and is never split. */
-export async function planParts(entry: EngineEntry, context: ReadContext): Promise<PageRange[]> {
-  const { sections, pageCount } = await draftFor(entry, context);
-  const scans = sections.flatMap((section) => picturesIn(section).flatMap(({ isScan }) => (isScan ? section : [])));
-  if (scans.length === 0) return [];
-  // A first download of OCR's models is not to count against the time for reading, which reports it if it fails.
-  await orFailure(withOcr(context.workspace));
-  if (!pageCount) return [];
+export async function planParts(entry: EngineEntry, context: EngineContext): Promise<PartsPlan> {
+  const parsed = documentOf(await reportsOn(entry, context));
+  const ranges = rangesOf(parsed, entry);
+  // Parts would each wait for OCR's first download. If it fails, reading says so.
+  if (ranges.length > 1) await orFailure(withOcr(context));
+  // A parser that was killed from outside gets a second chance.
+  if (parsed.failure?.reason === "crashed") return { ranges };
+  return { ranges, readWhole: (later) => readParsed(parsed, entry, later) };
+}
 
+/** Even ranges of pages, each with no more scans than fit the entry's time. Text alone is quick, and is never split. */
+function rangesOf({ sections, pageCount }: ParsedDocument, entry: EngineEntry): PageRange[] {
+  const scans = sections.flatMap((section) =>
+    picturesIn(section).flatMap(({ role }) => (role === "scan" ? section : [])),
+  );
+  if (scans.length === 0 || !pageCount) return [];
   const partCount = Math.ceil(scans.length / Math.max(1, Math.floor(entry.timeoutSeconds / secondsPerScan)));
   const startOf = (part: number): number => (part && scans[Math.floor((part * scans.length) / partCount)]?.page) || 1;
   const starts = [...new Set(Array.from({ length: partCount }, (_, part) => startOf(part)))];

@@ -1,36 +1,58 @@
 import type { EngineEntry } from "@mediabus/core/chain/entry";
+import { Failure } from "@mediabus/core/failure";
+import { warningOf } from "@mediabus/core/loss";
 import type { Page, Reading } from "@mediabus/core/reading";
+import { cutText } from "@mediabus/core/text";
 import { documentTypes } from "@mediabus/media/document/types";
-import type { ReadContext } from "@mediabus/media/media-file";
-import { type Draft, draftFor, hasWords, type Picture } from "./draft.ts";
-import { Remarks } from "./remarks.ts";
-import { scanReader } from "./scan-reader.ts";
+import type { EngineContext } from "@mediabus/media/media-file";
+import { cutLoss, gathered, unparsedLosses } from "./losses.ts";
+import { documentOf, type ParsedDocument } from "./parsed-document.ts";
+import { PictureReader } from "./picture-reader.ts";
+import { reportsOn } from "./run-parser.ts";
 
-/** OCR stops at this share of the entry's time, so that the pages that were read are not lost with the rest. */
-const ocrTimeShare = 0.9;
+/** How far a cut goes back for the end of a line or a word. */
+const maxStepBack = 1000;
 
-export async function readDocument(entry: EngineEntry, context: ReadContext): Promise<Reading> {
-  const stopAt = performance.now() / 1000 + entry.timeoutSeconds * ocrTimeShare;
-  const draft = await draftFor(entry, context);
-  const { failure, sections, pageCount } = draft;
-  const hasOwnWords = sections.some(hasWords);
+export async function readDocument(entry: EngineEntry, context: EngineContext): Promise<Reading> {
+  return readParsed(documentOf(await reportsOn(entry, context)), entry, context);
+}
+
+/** Reads the pictures of a parsed document, and puts its text together. */
+export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, context: EngineContext): Promise<Reading> {
+  const { failure, sections, pageCount, unit } = parsed;
+  const hasOwnWords = sections.some(({ hasWords }) => hasWords);
   // One monstrous page does not spoil a PDF's others, but a zip that holds a bomb is no document.
   const isSurvivable = failure?.reason !== "tooLarge" || context.source.file.contentType === documentTypes.pdf;
   if (failure && !(hasOwnWords && isSurvivable)) throw failure;
 
-  const maxChars = entry.maxChars ?? Number.POSITIVE_INFINITY;
-  const remarks = new Remarks(draft);
-  const readScan = scanReader(entry, context, stopAt - performance.now() / 1000);
-  const seen = new Set<string>();
-  const textOf = async ({ name, isScan }: Picture, page?: number): Promise<string> => {
-    // A template's background is on every slide.
-    if (seen.has(name)) return "";
-    if (!isScan) return remarks.passOver(page);
-    seen.add(name);
-    const text = remarks.take(await readScan(name), page);
-    return text && `${text}\n\n`;
-  };
+  const { maxChars = Infinity } = entry;
+  const pictures = new PictureReader(entry, context);
+  const { whole, pages } = await joinSections(parsed, pictures, maxChars);
+  const text = within(whole, maxChars);
+  const isCut = parsed.isFull || text.length < whole.length;
+  const keptPages = isCut ? pages.filter(({ offset }, index) => index === 0 || offset < text.length) : pages;
+  const lastPage = keptPages.at(-1)?.page;
+  const maxPages = Number(entry.settings.maxPages);
+  const losses = [
+    ...gathered([...parsed.losses, ...pictures.losses()], unit),
+    ...(isCut
+      ? [cutLoss(parsed, text.length, lastPage)]
+      : unparsedLosses(parsed, maxPages, entry.pages?.last ?? maxPages)),
+  ];
 
+  if (!hasOwnWords && !pictures.hasText && !(isCut && text)) {
+    if (!losses[0]) throw new Failure("empty", "The document holds no text.");
+    throw new Failure(pictures.failure?.reason ?? "unreadable", warningOf(losses[0]));
+  }
+  const placed = keptPages.map((page) => ({ ...page, offset: Math.min(page.offset, text.length) }));
+  return { text, pageCount, pages: pageCount ? placed : undefined, losses, notices: [...pictures.notices] };
+}
+
+async function joinSections(
+  { sections }: ParsedDocument,
+  pictures: PictureReader,
+  maxChars: number,
+): Promise<{ whole: string; pages: Page[] }> {
   let whole = "";
   const pages: Page[] = [];
   // Two of the characters are the line ends after the last block.
@@ -40,33 +62,21 @@ export async function readDocument(entry: EngineEntry, context: ReadContext): Pr
     const placed: Page = { page: page ?? 1, offset: whole.length, source: "text" };
     if (page) pages.push(placed);
     for (const item of content) {
-      const piece = typeof item === "string" ? item : isFull() ? "" : await textOf(item, page);
+      const piece = typeof item === "string" ? item : isFull() ? "" : await pictures.textOf(item, page);
       if (piece && typeof item !== "string") placed.source = "ocr";
       whole += piece;
     }
   }
-  const text = whole.trimEnd();
-
-  if (!hasOwnWords && !remarks.hasScannedText) throw remarks.whyEmpty();
-  return {
-    text,
-    pageCount,
-    pages: pageCount ? pages.map((page) => ({ ...page, offset: Math.min(page.offset, text.length) })) : undefined,
-    warnings: [...remarks.warnings(), ...limitWarnings(draft, entry, text)],
-    notices: remarks.notices(),
-  };
+  return { whole: whole.trimEnd(), pages };
 }
 
-function limitWarnings(
-  { pageCount = 0, isFull }: Draft,
-  { settings, maxChars = 0 }: EngineEntry,
-  text: string,
-): string[] {
-  const warnings: string[] = [];
-  if (pageCount > Number(settings.maxPages)) {
-    warnings.push(`Only the first ${settings.maxPages} of ${pageCount} pages were read. Raise maxPages for more.`);
-  }
-  // Core warns of a text that it has to cut.
-  if (isFull && text.length <= maxChars) warnings.push(`The text ends early, near maxChars (${maxChars}).`);
-  return warnings;
+/** Half a number is another number, so a cut falls at the end of a line, or else of a word, if one is near. */
+function within(whole: string, maxChars: number): string {
+  if (whole.length <= maxChars) return whole;
+  const earliest = Math.max(maxChars / 2, maxChars - maxStepBack);
+  const end = ["\n", " "].map((space) => whole.lastIndexOf(space, maxChars)).find((at) => at >= earliest);
+  const indent = whole.length - whole.trimStart().length;
+  return end
+    ? whole.slice(0, end).trimEnd()
+    : whole.slice(0, Math.min(indent, maxChars)) + cutText(whole, Math.max(maxChars - indent, 0));
 }

@@ -1,67 +1,34 @@
-// The parser's process. It may read one file, and can write none and start no program: see ../run-parser.ts.
-import { writeSync } from "node:fs";
+// The parser's process, which reads one owner's documents in turn. It is confined: see ../parser-process.ts.
 import { Failure } from "@mediabus/core/failure";
-import { type DocumentType, documentTypes as types } from "@mediabus/media/document/types";
-import type { Report, Request } from "../protocol.ts";
-import { needsPassword } from "./faults.ts";
-import { Full, Output } from "./output.ts";
+import type { Request } from "../protocol.ts";
+import { answer, receive, report } from "./channel.ts";
+import { Input } from "./input.ts";
+import { pictureOf, writeText } from "./parsers.ts";
 
-type Parser = (path: string, output: Output) => Promise<void>;
-
-const openDocument: Parser = async (...args) => (await import("./office/open-document.ts")).parseOpenDocument(...args);
-const plain: Parser = async (...args) => (await import("./text/plain.ts")).parsePlain(...args);
-
-const parsers: Record<DocumentType, Parser> = {
-  [types.pdf]: async (...args) => (await import("./pdf/parse.ts")).parsePdf(...args),
-  [types.docx]: async (...args) => (await import("./office/docx.ts")).parseDocx(...args),
-  [types.xlsx]: async (...args) => (await import("./office/xlsx.ts")).parseXlsx(...args),
-  [types.pptx]: async (...args) => (await import("./office/pptx.ts")).parsePptx(...args),
-  [types.ooxml]: () => Promise.reject(needsPassword()),
-  [types.odt]: openDocument,
-  [types.ods]: openDocument,
-  [types.odp]: openDocument,
-  [types.odg]: openDocument,
-  [types.rtf]: async (...args) => (await import("./text/rtf.ts")).parseRtf(...args),
-  [types.html]: async (...args) => (await import("./text/html.ts")).parseHtml(...args),
-  [types.csv]: async (...args) => (await import("./text/csv.ts")).parseCsv(...args),
-  [types.json]: plain,
-  [types.txt]: plain,
-};
-
-/** `process.stdout` would hold back what the pipe cannot take at once, until a parser lets the event loop turn. */
-function send(bytes: Buffer): void {
-  for (let sent = 0; sent < bytes.length; ) {
-    try {
-      sent += writeSync(1, bytes, sent);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
+function fetchBlock(wantedBlock: number): Buffer {
+  answer({ wantedBlock });
+  return receive()[1];
 }
 
-function report(what: Report): void {
-  send(Buffer.from(`${JSON.stringify(what)}\n`));
-}
-
-async function writeText({ path, contentType, pages, maxChars }: Request & { task: "text" }): Promise<void> {
-  const output = new Output(report, pages, maxChars);
+async function serve(request: Request, firstBlock: Buffer): Promise<void> {
+  const input = new Input(request.size, firstBlock, fetchBlock);
+  let picture: Buffer | undefined;
   try {
-    await parsers[contentType as DocumentType](path, output).finally(() => output.close());
+    if (request.task === "text") await writeText(input, request, report);
+    else picture = await pictureOf(input, request);
   } catch (error) {
-    if (error instanceof Full) return report({ type: "full" });
-    if (!(error instanceof Failure)) throw error;
+    if (!(error instanceof Failure)) {
+      answer();
+      throw error;
+    }
     report({ type: "failure", reason: error.reason, message: error.message });
   }
+  answer({ memoryBytes: process.memoryUsage.rss() }, picture);
 }
 
-async function writePicture({ path, contentType, name }: Request & { task: "picture" }): Promise<void> {
-  const bytes =
-    contentType === types.pdf
-      ? await (await import("./pdf/render.ts")).renderPage(path, name)
-      : await (await import("./office/package.ts")).extractPart(path, name);
-  send(bytes);
+/** The event loop turns between documents, for V8's own chores. */
+function serveNext(): void {
+  void serve(...receive<Request>()).then(() => setImmediate(serveNext));
 }
 
-const request: Request = JSON.parse(process.argv[2] ?? "");
-void (request.task === "text" ? writeText(request) : writePicture(request));
+serveNext();

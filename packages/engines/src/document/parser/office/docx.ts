@@ -1,11 +1,12 @@
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { type Role, roleVisitor, Styles } from "./docx-styles.ts";
 import { pictures, writeAttached } from "./drawings.ts";
 import { despiteDamage, Package, type Relation, targetOf, targetsOf } from "./package.ts";
 import { together, type Visitor } from "./xml.ts";
 
-export async function parseDocx(path: string, output: Output): Promise<void> {
-  const zip = await Package.open(path);
+export async function parseDocx(input: Input, output: Output): Promise<void> {
+  const zip = await Package.open(input);
   const main = await zip.mainPart();
   const partsOf = (...types: string[]): string[] => targetsOf(main.relations, ...types);
 
@@ -48,12 +49,12 @@ function paragraphs(styles: Styles, output: Output): Visitor {
         tbl: () => output.startTable(),
         tc: () => spans.push(1),
         gridSpan: ({ val }) => spans.splice(-1, 1, Number(val) || 1),
-        gridBefore: ({ val }) => output.endCell(Number(val) || 0),
+        gridBefore: ({ val }) => output.endCell({ columnSpan: Number(val) }),
       },
       close: {
         pPr: (parents) => parents.at(-1) === "p" && takeRole(),
         p: () => output.endParagraph({ isLast: true }),
-        tc: () => output.endCell(spans.pop()),
+        tc: () => output.endCell({ columnSpan: spans.pop() }),
         tr: () => output.endRow(),
         tbl: () => output.endTable(),
       },
@@ -74,7 +75,6 @@ function runs(relations: Relation[], output: Output): Visitor {
       noBreakHyphen: () => output.text("-"),
       hyperlink: ({ id }) => {
         address = targetOf(relations, id);
-        if (address) output.text("[");
       },
       // An equation's fractions and powers.
       num: () => output.text("("),
@@ -83,10 +83,10 @@ function runs(relations: Relation[], output: Output): Visitor {
       sub: () => output.text("_("),
     },
     close: {
-      hyperlink: () => address && output.text(`](${address})`),
+      hyperlink: () => (address = ""),
       ...Object.fromEntries(["num", "den", "sup", "sub"].map((name) => [name, () => output.text(")")])),
     },
-    text: (text, parents) => parents.at(-1) === "t" && output.text(text),
+    text: (text, parents) => parents.at(-1) === "t" && output.text(text, { link: address }),
   };
 }
 
@@ -94,10 +94,11 @@ function runs(relations: Relation[], output: Output): Visitor {
 function notes(output: Output): Visitor {
   const open: Visitor["open"] = {};
   for (const [element, label] of Object.entries({ footnote: "", endnote: "end", comment: "comment" })) {
-    open[`${element}Reference`] = ({ id }) => output.text(`[^${label}${id}]`);
+    open[`${element}Reference`] = ({ id }) => output.add([{ type: "noteMark", label: label + id }]);
     // One with a type is only the rule above the notes.
     open[element] = ({ id, type = "normal", author }) =>
-      type === "normal" && output.text(`[^${label}${id}]: ${author ? `${author}: ` : ""}`);
+      type === "normal" &&
+      output.add([{ type: "noteStart", label: label + id }, { text: author ? `${author}: ` : "" }]);
   }
   return { open };
 }

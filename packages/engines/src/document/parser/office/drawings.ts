@@ -17,7 +17,7 @@ export function pictures(relations: Relation[], output: Output): Visitor {
     if (cx) squareInches = (Number(cx) * Number(cy)) / emusPerInch ** 2;
   };
   const describe = ({ descr }: Record<string, string | undefined>): void => {
-    if (descr?.trim()) output.text(` [Picture: ${descr.trim()}] `);
+    if (descr?.trim()) output.text(` ${descr.trim()} `, { aside: "Picture" });
   };
   return {
     skip: [fallback],
@@ -28,11 +28,11 @@ export function pictures(relations: Relation[], output: Output): Visitor {
       cNvPr: (attributes, parents) => parents.at(-2) === "pic" && !parents.includes("drawing") && describe(attributes),
       blip: ({ embed }) => (name = targetOf(relations, embed)),
       imagedata: ({ id }, parents) =>
-        id && !parents.includes("object") && output.picture(targetOf(relations, id), false),
+        id && !parents.includes("object") && output.picture({ name: targetOf(relations, id), role: "figure" }),
     },
     close: {
       pic: () => {
-        if (name) output.picture(name, squareInches >= minScanSquareInches);
+        if (name) output.picture({ name, role: squareInches >= minScanSquareInches ? "scan" : "figure" });
         name = "";
       },
     },
@@ -62,7 +62,7 @@ export async function writeAttached(zip: Package, relations: Relation[], output:
     await despiteDamage("A diagram", output, () => zip.visit(name, drawingText(output)));
   }
   if (targetsOf(relations, "oleObject", "package", "aFChunk", "subDocument", "chartEx").length > 0) {
-    output.say("warning", "The document holds embedded files or objects, which were not read.");
+    output.lose("unreadContent", "The document holds embedded files or objects, which were not read.");
   }
 }
 
@@ -87,7 +87,7 @@ async function writeChart(zip: Package, name: string, output: Output): Promise<v
   categories[0] = "Chart";
   output.startTable();
   for (const row of [categories, ...series]) {
-    row.forEach((text, at) => void output.cell(text, at));
+    row.forEach((text, at) => void output.cell(text, { column: at }));
     output.endRow();
   }
   output.endTable();

@@ -20,24 +20,21 @@ export function tables(output: Output): Visitor {
   const open: Cell[] = [];
   const widthOf = ({ attributes }: Cell): number => Number(attributes["number-columns-repeated"]) || 1;
   const write = (cell: Cell, from: number): void => {
-    for (let copy = from; copy < widthOf(cell); copy++) output.cell(cell.text, cell.column + copy);
+    for (let copy = from; copy < widthOf(cell); copy++) output.cell(cell.text, { column: cell.column + copy });
   };
 
-  const startCell = (attributes: Attributes): void => {
+  const startCell = (attributes: Attributes): "skip" | undefined => {
     const cell = { attributes, column: rows.at(-1)?.width ?? 0, text: "" };
     open.push(cell);
-    output.cell("", cell.column - 1);
+    // The text is a date as the author's country writes it, such as 01/02/24.
+    cell.text = attributes["date-value"]?.replace("T00:00:00", "").replace("T", " ") ?? "";
+    if (cell.text) output.text(cell.text);
+    return cell.text ? "skip" : undefined;
   };
   const endCell = (): void => {
     const [row, cell] = [rows.at(-1), open.pop()];
     if (!row || !cell) return;
-    // The text is a date as the author's country writes it, such as 01/02/24.
-    const date = cell.attributes["date-value"]?.replace("T00:00:00", "").replace("T", " ");
-    if (date) {
-      cell.text = date;
-      output.replaceCell(date);
-    }
-    output.endCell();
+    output.endCell({ column: cell.column });
     row.width += widthOf(cell);
     if (!/[^\s\p{C}]/u.test(cell.text)) return;
     write(cell, 1);

@@ -1,4 +1,5 @@
 import { needsPassword } from "../faults.ts";
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { minScanSquareInches } from "./drawings.ts";
 import { type ListStyles, listStyles, lists } from "./open-document-lists.ts";
@@ -9,8 +10,8 @@ import { type Attributes, together, type Visitor } from "./xml.ts";
 const inchesPer: Record<string, number> = { in: 1, cm: 1 / 2.54, mm: 1 / 25.4, pt: 1 / 72 };
 
 /** Texts, spreadsheets, presentations and drawings share one vocabulary. */
-export async function parseOpenDocument(path: string, output: Output): Promise<void> {
-  const zip = await Package.open(path);
+export async function parseOpenDocument(input: Input, output: Output): Promise<void> {
+  const zip = await Package.open(input);
   const objects: string[] = [];
   await despiteDamage("The list of the document's parts", output, () =>
     zip.visit("META-INF/manifest.xml", {
@@ -53,8 +54,8 @@ class Pages {
     const isWanted = (): boolean => this.count === 0 || (this.count >= first && this.count <= last);
     const ifWanted =
       <Args extends unknown[]>(handle?: (...args: Args) => void) =>
-      (...args: Args): void => {
-        if (isWanted()) handle?.(...args);
+      (...args: Args): unknown => {
+        return isWanted() && handle?.(...args);
       };
     const guard = <Args extends unknown[]>(handlers: Record<string, (...args: Args) => void> = {}) =>
       Object.fromEntries(Object.entries(handlers).map(([name, handle]) => [name, ifWanted(handle)]));
@@ -88,10 +89,9 @@ function paragraphs(output: Output): Visitor {
       "line-break": () => output.text("\n"),
       a: ({ href = "" }, parents) => {
         address = parents.includes("p") && /^\w+:/.test(href) ? href : undefined;
-        if (address) output.text("[");
       },
-      note: () => output.text(" [Note: "),
-      annotation: () => output.text(" [Comment: "),
+      note: () => output.text(" "),
+      annotation: () => output.text(" "),
       notes: () => (owesNotesTitle = true),
       checkbox: ({ name, label = name, "current-state": state }) =>
         output.paragraph(`[${state === "checked" ? "x" : " "}] ${label}`),
@@ -102,9 +102,9 @@ function paragraphs(output: Output): Visitor {
     close: {
       p: end,
       h: end,
-      a: () => address && output.text(`](${address})`),
-      note: () => output.text("] "),
-      annotation: () => output.text("] "),
+      a: () => (address = undefined),
+      note: () => output.text(" "),
+      annotation: () => output.text(" "),
       notes: () => (owesNotesTitle = false),
     },
     text(text, parents) {
@@ -112,7 +112,10 @@ function paragraphs(output: Output): Visitor {
       if (!isProse || (parents.at(-2) === "annotation" && parents.at(-1) !== "p")) return;
       if (owesNotesTitle) output.paragraph("Speaker notes", 3);
       owesNotesTitle = false;
-      output.text(text.replace(/[ \t\r\n]+/g, " "));
+      output.text(text.replace(/[ \t\r\n]+/g, " "), {
+        link: address,
+        aside: parents.includes("note") ? "Note" : parents.includes("annotation") ? "Comment" : undefined,
+      });
     },
   };
 }
@@ -131,8 +134,10 @@ function frames(output: Output): Visitor {
         if (role === "title") output.heading(2);
       },
       image: ({ href = "" }) =>
-        /^(Pictures|media)\/(?!TablePreview)/.test(href) && output.picture(href, squareInches >= minScanSquareInches),
-      "object-ole": () => output.say("warning", "The document holds embedded files or objects, which were not read."),
+        /^(Pictures|media)\/(?!TablePreview)/.test(href) &&
+        output.picture({ name: href, role: squareInches >= minScanSquareInches ? "scan" : "figure" }),
+      "object-ole": () =>
+        output.lose("unreadContent", "The document holds embedded files or objects, which were not read."),
     },
   };
 }

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
-import { type Entry, openPromise, type ZipFile } from "yauzl";
+import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { bomb, damaged, isDamage, needsPassword } from "../faults.ts";
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { type Visitor, visitXml } from "./xml.ts";
 
@@ -30,8 +31,8 @@ export class Package {
     this.#zip = zip;
   }
 
-  static async open(path: string): Promise<Package> {
-    const zip = await openPromise(path, { autoClose: false }).catch(() => Promise.reject(damaged()));
+  static async open(input: Input): Promise<Package> {
+    const zip = await fromBufferPromise(input.read()).catch(() => Promise.reject(damaged()));
     if (zip.entryCount > maxParts) throw bomb(`has more than ${maxParts} parts`);
     const opened = new Package(zip);
     const entries = await Array.fromAsync(zip.eachEntry()).catch(() => Promise.reject(damaged()));
@@ -109,10 +110,10 @@ export async function despiteDamage(what: string, output: Output, work: () => Pr
   } catch (error) {
     if (!isDamage(error)) throw error;
     output.close();
-    output.say("warning", `${what} is damaged, so some of its text may be missing or wrong.`);
+    output.lose("damaged", `${what} is damaged, so some of its text may be missing or wrong.`);
   }
 }
 
-export async function extractPart(path: string, name: string): Promise<Buffer> {
-  return buffer((await Package.open(path)).read(name));
+export async function extractPart(input: Input, name: string): Promise<Buffer> {
+  return buffer((await Package.open(input)).read(name));
 }

@@ -1,18 +1,19 @@
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { drawingText, pictures, writeAttached } from "./drawings.ts";
 import { Counter } from "./numbering.ts";
 import { despiteDamage, Package, targetOf, targetsOf } from "./package.ts";
 import { together, type Visitor } from "./xml.ts";
 
-export async function parsePptx(path: string, output: Output): Promise<void> {
-  const zip = await Package.open(path);
+export async function parsePptx(input: Input, output: Output): Promise<void> {
+  const zip = await Package.open(input);
   const { name, relations } = await zip.mainPart();
   const slides: string[] = [];
   await zip.visit(name, { skip: ["extLst"], open: { sldId: ({ id }) => slides.push(targetOf(relations, id)) } });
 
-  for (const page of output.wantedPages(slides.length)) {
+  for (const page of output.wantedPages(slides.length, "slide")) {
     output.startPage(page, `Slide ${page}`);
-    await despiteDamage(`Slide ${page}`, output, () => writeSlide(zip, slides[page - 1] ?? "", output));
+    await despiteDamage("The slide", output, () => writeSlide(zip, slides[page - 1] ?? "", output));
   }
 }
 

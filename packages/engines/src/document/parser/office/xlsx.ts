@@ -1,3 +1,4 @@
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { numberStyle } from "./cell-value.ts";
 import { drawingText, pictures, writeAttached } from "./drawings.ts";
@@ -13,8 +14,8 @@ interface Shared {
 /** Readings of Japanese names, which repeat the name. */
 const phonetics = "rPh";
 
-export async function parseXlsx(path: string, output: Output): Promise<void> {
-  const zip = await Package.open(path);
+export async function parseXlsx(input: Input, output: Output): Promise<void> {
+  const zip = await Package.open(input);
   const { name, relations } = await zip.mainPart();
   const sheets: Attributes[] = [];
   let startsIn1904 = false;
@@ -99,7 +100,7 @@ function cells(shared: Shared, output: Output): Visitor {
     close: {
       // No formula is run. One that a program wrote without its result is shown as it stands.
       c: () =>
-        output.cell(value ? shown(value, cell, shared) : formula && cell.t !== "str" ? `=${formula}` : "", column),
+        output.cell(value ? shown(value, cell, shared) : formula && cell.t !== "str" ? `=${formula}` : "", { column }),
       row: () => output.endRow(),
       sheetData: () => output.endTable(),
     },

@@ -29,13 +29,14 @@ export async function visitXml(chunks: AsyncIterable<Uint8Array>, visitor: Visit
       onopentag(tag, attributes) {
         const name = localName(tag);
         if (skip.has(name)) skipFrom = Math.min(skipFrom, parents.length);
-        if (parents.length < skipFrom) open.get(name)?.(byLocalName(attributes), parents);
+        if (parents.length < skipFrom && open.get(name)?.(byLocalName(attributes), parents) === ("skip" as unknown))
+          skipFrom = parents.length + 0.5;
         if (parents.push(name) > maxDepth) throw bomb(`nests its XML more than ${maxDepth} deep`);
       },
       onclosetag() {
         const name = parents.pop() ?? "";
         if (parents.length < skipFrom) close.get(name)?.(parents);
-        else if (parents.length === skipFrom) skipFrom = Number.POSITIVE_INFINITY;
+        if (parents.length <= skipFrom) skipFrom = Number.POSITIVE_INFINITY;
       },
       ontext(text) {
         if (parents.length <= skipFrom) visitor.text?.(text, parents);
@@ -73,8 +74,8 @@ export function together(...visitors: Visitor[]): Visitor {
     );
     const callAll =
       (entries: [string, (...args: Args) => void][]) =>
-      (...args: Args): void => {
-        for (const [, handle] of entries) handle(...args);
+      (...args: Args): unknown => {
+        return entries.map(([, handle]): unknown => handle(...args)).find((result) => result === "skip");
       };
     return Object.fromEntries([...byName].map(([name, entries]) => [name, callAll(entries)]));
   };

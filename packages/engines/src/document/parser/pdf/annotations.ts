@@ -29,7 +29,7 @@ function describe(pdf: Pdf, annotation: number, output: Output): string {
   const type = pdf.api.FPDFAnnot_GetSubtype(annotation);
   if (type === annotationTypes.widget) return describeField(pdf, annotation);
   if (type === annotationTypes.link || type === annotationTypes.popup) return "";
-  if (type === annotationTypes.attachment) output.say("warning", attachedFiles);
+  if (type === annotationTypes.attachment) output.lose("unreadContent", attachedFiles);
   const comment = pdf.string((...room) => pdf.api.FPDFAnnot_GetStringValue(annotation, "Contents", ...room)).trim();
   return comment && `Comment: ${comment}`;
 }

@@ -1,5 +1,5 @@
-import { createReadStream } from "node:fs";
 import { constants, inflateSync } from "node:zlib";
+import type { Input } from "../input.ts";
 
 const maxInflatedBytes = 32 * 1024 * 1024;
 
@@ -7,9 +7,10 @@ const maxInflatedBytes = 32 * 1024 * 1024;
  * PDFium shows what it can of a damaged file, and says nothing of the rest. So this checks that the file has its end,
  * and that its packed text and drawings still unpack to their checksums.
  */
-export async function isIntact(path: string, isEncrypted: boolean): Promise<boolean> {
+export function isIntact(input: Input, isEncrypted: boolean): boolean {
   let rest = "";
-  for await (const chunk of createReadStream(path, { encoding: "latin1" })) {
+  for (const bytes of input.chunks()) {
+    const chunk = bytes.toString("latin1");
     // Joining only where an object ends keeps a large picture from being copied for each of its chunks.
     const end = chunk.lastIndexOf("endobj");
     if (end < 0) rest += chunk;

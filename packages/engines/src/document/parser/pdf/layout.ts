@@ -82,7 +82,7 @@ export class Layout {
   #writeTable(rows: string[][]): void {
     this.#output.startTable();
     for (const row of rows) {
-      for (const [column, cell] of row.entries()) this.#output.cell(cell, column);
+      for (const [column, cell] of row.entries()) this.#output.cell(cell, { column });
       this.#output.endRow();
     }
     this.#output.endTable();

@@ -1,3 +1,4 @@
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { attachedFiles, writeAnnotations } from "./annotations.ts";
 import { isIntact } from "./integrity.ts";
@@ -9,16 +10,16 @@ import { kindOf } from "./scans.ts";
 const pagesPerOpening = 128;
 const dynamicXfaForm = 2;
 
-export async function parsePdf(path: string, output: Output): Promise<void> {
-  const pdf = await Pdf.open(path);
+export async function parsePdf(input: Input, output: Output): Promise<void> {
+  const pdf = await Pdf.open(input);
   const { api } = pdf;
   const pages = output.wantedPages(api.FPDF_GetPageCount(pdf.document));
-  if (api.FPDFDoc_GetAttachmentCount(pdf.document) > 0) output.say("warning", attachedFiles);
+  if (api.FPDFDoc_GetAttachmentCount(pdf.document) > 0) output.lose("unreadContent", attachedFiles);
   if (api.FPDF_GetFormType(pdf.document) === dynamicXfaForm) {
-    output.say("warning", "The PDF is an XFA form, whose fields were not read. Print it to a new PDF.");
+    output.lose("unreadContent", "The PDF is an XFA form, whose fields were not read.", "Print it to a new PDF.");
   }
-  if (!(await isIntact(path, api.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0))) {
-    output.say("warning", "The PDF is damaged or cut short, so some of its text may be missing or wrong.");
+  if (!isIntact(input, api.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0)) {
+    output.lose("damaged", "The PDF is damaged or cut short, so some of its text may be missing or wrong.");
   }
 
   const layout = new Layout(output);
@@ -29,7 +30,7 @@ export async function parsePdf(path: string, output: Output): Promise<void> {
       const text = readSpans(pdf, page);
       const kind = kindOf(pdf, page, text);
       if (kind !== "garbled") for (const spans of text.directions) layout.write(spans);
-      if (kind !== "text") output.picture(String(number), kind !== "illustrated");
+      if (kind !== "text") output.picture({ name: String(number), role: kind === "illustrated" ? "figure" : "scan" });
       writeAnnotations(pdf, page, output);
       return true;
     });

@@ -1,7 +1,8 @@
-import { fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
 import wasmPath from "@embedpdf/pdfium/pdfium.wasm";
 import { damaged, needsPassword } from "../faults.ts";
+import type { Input } from "../input.ts";
 
 /** Emscripten's views of the memory. They are replaced whenever it grows. */
 interface Heap {
@@ -14,8 +15,8 @@ interface Heap {
 const [passwordError, securityError] = [4, 5];
 
 /**
- * A PDF that is open in PDFium, Chrome's reader, built as WebAssembly with no script engine. The file stays on disk,
- * and PDFium reads what it needs.
+ * A PDF that is open in PDFium, Chrome's reader, built as WebAssembly with no script engine. It reads only what it
+ * needs of the file.
  */
 export class Pdf {
   readonly api: WrappedPdfiumModule;
@@ -28,12 +29,12 @@ export class Pdf {
   form = 0;
   readonly #access: number;
 
-  static async open(path: string): Promise<Pdf> {
+  static async open(input: Input): Promise<Pdf> {
     const wasmBinary = readFileSync(new URL(wasmPath, import.meta.url));
-    return new Pdf(await init({ wasmBinary, print: () => {} }), openSync(path, "r"));
+    return new Pdf(await init({ wasmBinary, print: () => {} }), input);
   }
 
-  private constructor(api: WrappedPdfiumModule, file: number) {
+  private constructor(api: WrappedPdfiumModule, input: Input) {
     api.PDFiumExt_Init();
     this.api = api;
     this.bare = api.pdfium.wasmExports as unknown as WrappedPdfiumModule;
@@ -41,8 +42,8 @@ export class Pdf {
     this.scratch = api.pdfium.wasmExports.malloc(64);
     this.#access = api.pdfium.wasmExports.malloc(12);
     const read = (_: number, position: number, target: number, bytes: number): number =>
-      Number(readSync(file, this.heap.HEAPU8, target, bytes, position) === bytes);
-    this.heap.HEAPU32.set([fstatSync(file).size, api.pdfium.addFunction(read, "iiiii"), 0], this.#access / 4);
+      Number(input.read(position, position + bytes).copy(this.heap.HEAPU8, target) === bytes);
+    this.heap.HEAPU32.set([input.size, api.pdfium.addFunction(read, "iiiii"), 0], this.#access / 4);
     this.#load();
   }
 

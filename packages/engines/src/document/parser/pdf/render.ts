@@ -1,4 +1,5 @@
 import { damaged } from "../faults.ts";
+import type { Input } from "../input.ts";
 import { objectsOf, objectTypes } from "./objects.ts";
 import { Pdf } from "./pdfium.ts";
 import { readSpans } from "./read-spans.ts";
@@ -11,8 +12,8 @@ const [threeBytesPerPixel, white] = [2, 0xffffffff];
 const headerBytes = 54;
 
 /** A page as a BMP, for OCR. Text that was read as text is left out, so that it is not read twice. */
-export async function renderPage(path: string, number: string): Promise<Buffer> {
-  const pdf = await Pdf.open(path);
+export async function renderPage(input: Input, number: string): Promise<Buffer> {
+  const pdf = await Pdf.open(input);
   const { api } = pdf;
   const picture = pdf.withPage(Number(number), (page) => {
     if (kindOf(pdf, page, readSpans(pdf, page)) !== "garbled") {

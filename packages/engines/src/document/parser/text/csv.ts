@@ -1,16 +1,17 @@
 import { delimiterOf } from "@mediabus/media/document/delimiter";
 import { CsvError, parse } from "csv-parse/sync";
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { readTextFile } from "./decode.ts";
 
 /** Values stay as they are written: nothing says whether 01/02/2024 is in January. */
-export async function parseCsv(path: string, output: Output): Promise<void> {
-  const text = await readTextFile(path, output);
+export async function parseCsv(input: Input, output: Output): Promise<void> {
+  const text = await readTextFile(input, output);
   const rows = rowsOf(text, output.maxChars);
   if (!rows) return output.verbatim(text);
   output.startTable();
   for (const row of rows) {
-    for (const [column, cell] of row.entries()) output.cell(cell, column);
+    for (const [column, cell] of row.entries()) output.cell(cell, { column });
     output.endRow();
   }
   output.endTable();

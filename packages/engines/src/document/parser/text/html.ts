@@ -1,5 +1,7 @@
 import { Parser } from "htmlparser2";
+import type { Marks } from "../../../writer/model.ts";
 import { bomb } from "../faults.ts";
+import type { Input } from "../input.ts";
 import { spell } from "../office/numbering.ts";
 import type { Output } from "../output.ts";
 import { readTextFile } from "./decode.ts";
@@ -14,9 +16,10 @@ const blocks = `address article aside blockquote body center dd details div dl d
   header hr legend main nav p section summary textarea title`.split(/\s+/);
 
 /** Reads the markup alone: no script runs, and nothing that the page links to is fetched. */
-export async function parseHtml(path: string, output: Output): Promise<void> {
-  const html = await readTextFile(path, output, (start) => /<meta[^>]+charset=["']?([\w-]+)/i.exec(start)?.[1]);
-  const handlers = new Map(Object.entries({ ...structure(output), ...tables(output), ...inline(output) }));
+export async function parseHtml(input: Input, output: Output): Promise<void> {
+  const html = await readTextFile(input, output, (start) => /<meta[^>]+charset=["']?([\w-]+)/i.exec(start)?.[1]);
+  const marks: Marks[] = [];
+  const handlers = new Map(Object.entries({ ...structure(output), ...tables(output), ...inline(output, marks) }));
   const closers: ReturnType<Handler>[] = [];
   let [unseenDepth, endsInSpace] = [0, false];
   let code: string | undefined;
@@ -25,7 +28,7 @@ export async function parseHtml(path: string, output: Output): Promise<void> {
     if (code !== undefined) return undefined;
     code = "";
     return () => {
-      if (code?.trim()) output.verbatim(`\`\`\`\n${code.replace(/^\r?\n/, "").trimEnd()}\n\`\`\``);
+      if (code?.trim()) output.code(code);
       code = undefined;
     };
   });
@@ -48,7 +51,7 @@ export async function parseHtml(path: string, output: Output): Promise<void> {
         return;
       }
       const spaced = text.replace(/\s+/g, " ");
-      output.text(endsInSpace ? spaced.trimStart() : spaced);
+      output.text(endsInSpace ? spaced.trimStart() : spaced, marks.at(-1));
       endsInSpace = spaced.endsWith(" ");
     },
   }).end(html);
@@ -86,35 +89,19 @@ function structure(output: Output): Record<string, Handler> {
 }
 
 function tables(output: Output): Record<string, Handler> {
-  /** For each open table: the next cell's column, and the last row that a cell from above takes in each column. */
-  const grids: { row: number; column: number; takenUntil: Map<number, number> }[] = [];
-  const cell: Handler = ({ colspan, rowspan }) => {
-    const grid = grids.at(-1);
-    if (!grid) return () => output.endParagraph();
-    while ((grid.takenUntil.get(grid.column) ?? 0) >= grid.row) grid.column++;
-    output.cell("", grid.column - 1);
-    const end = grid.column + Math.min(Number(colspan) || 1, 1000);
-    for (; grid.column < end; grid.column++) grid.takenUntil.set(grid.column, grid.row + (Number(rowspan) || 1) - 1);
-    return () => output.endCell();
-  };
-  const endRow = (): void => {
-    const grid = grids.at(-1);
-    if (grid) Object.assign(grid, { row: grid.row + 1, column: 0 });
-    output.endRow();
-  };
+  const cell: Handler =
+    ({ colspan, rowspan }) =>
+    () =>
+      output.endCell({ columnSpan: Number(colspan), rowSpan: Number(rowspan) });
   return {
     table: () => {
-      grids.push({ row: 1, column: 0, takenUntil: new Map() });
       output.startTable();
-      return () => {
-        grids.pop();
-        output.endTable();
-      };
+      return () => output.endTable();
     },
     // Text that stands in a table but in no cell gets a row of its own.
     tr: () => {
-      output.endRow();
-      return endRow;
+      output.endRow(0);
+      return () => output.endRow();
     },
     caption: () => () => output.endRow(),
     td: cell,
@@ -122,18 +109,21 @@ function tables(output: Output): Record<string, Handler> {
   };
 }
 
-function inline(output: Output): Record<string, Handler> {
+function inline(output: Output, marks: Marks[]): Record<string, Handler> {
   const write = (text: string): undefined => void output.text(text);
-  const between = (before: string, after: string): (() => void) => write(before) ?? (() => write(after));
+  const marked = (more: Marks): (() => void) => {
+    marks.push({ ...marks.at(-1), ...more });
+    return () => marks.pop();
+  };
   return {
     br: () => write("\n"),
-    sup: () => write("^"),
-    del: () => between("~~", "~~"),
-    s: () => between("~~", "~~"),
-    a: ({ href = "" }) => (/^(https?|mailto):/i.test(href) ? between("[", `](${href})`) : undefined),
+    sup: () => marked({ position: "raised" }),
+    del: () => marked({ isStruck: true }),
+    s: () => marked({ isStruck: true }),
+    a: ({ href = "" }) => (/^(https?|mailto):/i.test(href) ? marked({ link: href }) : undefined),
     img: ({ alt = "", src = "" }) => {
-      if (src.startsWith("data:")) output.picture("", false);
-      return alt.trim() ? write(` [Picture: ${alt.trim()}] `) : undefined;
+      if (src.startsWith("data:")) output.picture({ name: "", role: "figure" });
+      return void output.text(` ${alt.trim()} `, { aside: "Picture" });
     },
     input: ({ type = "text", value = "", checked }) => {
       if (/^(checkbox|radio)$/i.test(type)) return write(checked === undefined ? " [ ] " : " [x] ");

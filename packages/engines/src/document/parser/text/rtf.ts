@@ -1,6 +1,6 @@
-import { readFile } from "node:fs/promises";
 import { TextDecoder } from "@exodus/bytes/encoding.js";
 import { bomb, damaged } from "../faults.ts";
+import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { characters, codePages, encodingOf, type Token, tokensOf } from "./rtf-tokens.ts";
 
@@ -15,7 +15,7 @@ interface Group {
   headingLevel?: number;
   depth?: number;
   isInTable?: boolean;
-  isInNote?: boolean;
+  isInNote?: "Note" | "Comment";
 }
 
 const maxDepth = 1000;
@@ -23,9 +23,9 @@ const unseen = /^(fonttbl|colortbl|info|pict|object|nonshppict|shprslt|sp|delete
 /** `\*` marks a group that a reader may pass over. These hold text all the same. */
 const wantedExtras = /^(footnote|annotation|shpinst|do|shppict)$/;
 
-export async function parseRtf(path: string, output: Output): Promise<void> {
+export async function parseRtf(input: Input, output: Output): Promise<void> {
   const reader = new Reader(output);
-  for (const token of tokensOf(await readFile(path, "latin1"))) reader.take(token);
+  for (const token of tokensOf(input.read().toString("latin1"))) reader.take(token);
   reader.end();
 }
 
@@ -71,7 +71,7 @@ class Reader {
   #leave(): void {
     const { isInNote } = this.#group;
     this.#group = this.#outer.pop() ?? this.#group;
-    if (isInNote && !this.#group.isInNote) this.#write("] ");
+    if (isInNote && !this.#group.isInNote) this.#write(" ");
   }
 
   #decode(): void {
@@ -87,16 +87,16 @@ class Reader {
     if (place === "style") this.#styleNames.set(style, text);
     if (place !== "body") return;
     this.#enterOrLeaveTable(this.#group.isInTable);
-    this.#output.text(text);
+    this.#output.text(text, { aside: this.#group.isInNote });
   }
 
   #obey(word: string, value: number | undefined): void {
     const group = this.#group;
     const isPassedOver = (this.#isExtra && !wantedExtras.test(word)) || (unseen.test(word) && value !== 0);
     this.#isExtra = word === "*";
-    if (word === "pict") this.#output.picture("", false);
+    if (word === "pict") this.#output.picture({ name: "", role: "figure" });
     if (word === "objemb")
-      this.#output.say("warning", "The document holds embedded files or objects, which were not read.");
+      this.#output.lose("unreadContent", "The document holds embedded files or objects, which were not read.");
     if (isPassedOver) group.place = "nowhere";
     else if (word === "f") group.font = value;
     else if (word === "fcharset") this.#fontPages.set(group.font, codePages[value ?? 0]);
@@ -119,8 +119,8 @@ class Reader {
     else if (word === "trowd") this.#edges.row = [];
     else if (word === "cellx") this.#edges.row.push(value);
     else if (word === "footnote" || word === "annotation") {
-      this.#write(word === "footnote" ? " [Note: " : " [Comment: ");
-      group.isInNote = true;
+      this.#write(" ");
+      group.isInNote = word === "footnote" ? "Note" : "Comment";
     } else if (group.isInNote) this.#write(word === "par" ? " " : "");
     else if (word === "intbl") group.isInTable = true;
     else if (word === "pard") Object.assign(group, { style: 0, headingLevel: 0, depth: 0, isInTable: false });
@@ -136,7 +136,7 @@ class Reader {
     this.#enterOrLeaveTable(isInTable || word === "cell" || word === "row");
     if (level) this.#output.heading(level, marker);
     else if (marker) this.#output.item(depth, /\d|\w[.)]/.test(marker) ? marker : "-");
-    if (word === "cell") this.#output.endCell(this.#nextSpan());
+    if (word === "cell") this.#output.endCell({ columnSpan: this.#nextSpan() });
     else if (word === "row") this.#endRow();
     else this.#output.endParagraph({ isLast: true });
   }

@@ -1,0 +1,48 @@
+// What any format can say. Parsers speak in these terms, and only this folder knows Markdown.
+
+export interface Marks {
+  /** Struck out, or deleted in a tracked change. */
+  isStruck?: boolean;
+  /** In a tracked change. */
+  isInserted?: boolean;
+  /** A reader does not see it. The words under a redaction are never written. */
+  concealment?: "hidden" | "redacted";
+  position?: "raised" | "lowered";
+  isCode?: boolean;
+  /** The address that it leads to. */
+  link?: string;
+  /** It stands in a sentence and is no part of it. A picture's is its description. */
+  aside?: "Note" | "Comment" | "Picture";
+}
+
+export type Inline = { marks?: Marks } & (
+  | { type?: "text"; text: string }
+  | { type: "formula"; latex: string }
+  | { type: "checkbox"; isChecked: boolean }
+  /** Where a note is referred to, and where its own text starts. */
+  | { type: "noteMark" | "noteStart"; label: string }
+);
+
+/** A string is text with no marks. It is never taken for Markdown. */
+export type Content = string | readonly Inline[];
+
+/** Where a cell lies, counted from 0. With nothing set, it takes the next free place of its row. */
+export interface Place {
+  column?: number;
+  columnSpan?: number;
+  rowSpan?: number;
+  /** For formats that mark the covered cells of a merge, and give its first one no span. */
+  continues?: "above" | "left";
+}
+
+export interface Picture {
+  /** What its parser finds it by. Pictures with one name are the same picture. */
+  name: string;
+  /** A scan is read by OCR. A figure that is not read is a loss, and an ornament, such as a logo, is none. */
+  role: "scan" | "figure" | "ornament";
+}
+
+/** Where a picture's text belongs. `pictureText` gives it the form that fits there. */
+export interface PlacedPicture extends Picture {
+  isInCell: boolean;
+}
