@@ -13,8 +13,7 @@ export interface Buckets {
 
 export function defineBuckets(scope: Scope, config: Config): Buckets {
   const days = config.retentionDays;
-  // Scratch files need only outlive the message or task that made them.
-  const workDays = 1 + Math.ceil(config.media.deadlineSeconds / 86_400);
+  const deadlineDays = Math.ceil(config.media.deadlineSeconds / 86_400);
   // CORS admits any origin, since a presigned URL is what authorises a browser. Only the HTTP API links it to a file.
   const linked = scope.options.http ? (["GET"] as const) : [];
   return {
@@ -23,14 +22,16 @@ export function defineBuckets(scope: Scope, config: Config): Buckets {
       "Inbox",
       { versioning: true, cors: { allowMethods: ["PUT", ...linked], exposeHeaders: ["ETag", "x-amz-version-id"] } },
       [
-        // An overwritten version is still a message that can be retried.
-        { id: "retention", expiration: { days }, noncurrentVersionExpiration: { noncurrentDays: days } },
+        // Expiring only hides a version, and `noncurrentDays` count from then. So they are as few as lets one that was
+        // overwritten still be read.
+        { id: "retention", expiration: { days }, noncurrentVersionExpiration: { noncurrentDays: deadlineDays } },
         { id: "delete-markers", expiration: { expiredObjectDeleteMarker: true } },
       ],
     ),
     results: defineBucket(scope, "Results", { cors: linked.length > 0 && { allowMethods: [...linked] } }, [
       { id: "retention", expiration: { days } },
-      { id: "work", filter: { prefix: "work/" }, expiration: { days: workDays } },
+      // Scratch files need only outlive the message or task that made them.
+      { id: "work", filter: { prefix: "work/" }, expiration: { days: 1 + deadlineDays } },
     ]),
   };
 }

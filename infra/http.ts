@@ -19,7 +19,7 @@ export function defineHttp(stack: Stack, origins: string[]): { lambda: Lambda; u
       allow(["dynamodb:GetItem"], [accessKeys.arn]),
       runOperations(stack),
       // A presigned link acts with this role too.
-      writeObjects(inbox, "attachments/http", "messages/http", "urls"),
+      writeObjects(inbox, "attachments/http", "messages/http", "uploads/http", "urls"),
       readObjects(inbox, "uploads"),
       readObjects(results, "tracks"),
     ],

@@ -63,13 +63,27 @@ test("keys and users' words are in no log, and keys are stored only as hashes", 
 });
 
 describe("on loopback, with no key", () => {
-  test("a caller is the tenant `local`, whatever key its SDK insists on, unless the key is ours", async () => {
-    const { id, key } = await open.createKey("acme");
-    const tenantWith = async (key?: string) => (await callerOf(open.url, key).ok("GET", "/v1/service")).tenant;
-    expect(await Promise.all([undefined, "sk-unused", key].map(tenantWith))).toEqual(["local", "local", "acme"]);
-    await open.revokeKey(key);
-    expect(await callerOf(open.url, key).request("GET", "/v1/service")).toMatchObject(refusal(401, "auth"));
-    expect(await cliJson(["keys", "list"], { cwd: openFolder })).toEqual({
+  test("a caller is the tenant `local`, whatever key its SDK insists on, until the first key is made", async () => {
+    const cwd = scratchFolder();
+    await using server = await start(cwd);
+    async function tenantWith(key?: string) {
+      const { status, body } = await callerOf(server.url, key).request("GET", "/v1/service");
+      return body.tenant ?? status;
+    }
+    expect(await Promise.all([undefined, "sk-unused", "mb_0", '"mb_0"'].map(tenantWith))).toEqual([
+      "local",
+      "local",
+      401,
+      401,
+    ]);
+    const { id, key } = await server.createKey("acme");
+    expect(await Promise.all([undefined, "sk-unused", key].map(tenantWith))).toEqual([401, 401, "acme"]);
+    expect(await callerOf(server.url, `"${key}"`).request("GET", "/v1/service")).toMatchObject(
+      refusal(401, "auth", /quotes/),
+    );
+    await server.revokeKey(key);
+    expect(await Promise.all([undefined, key].map(tenantWith))).toEqual([401, 401]);
+    expect(await cliJson(["keys", "list"], { cwd })).toEqual({
       keys: [{ id, tenant: "acme", createdAt: expect.any(String), revokedAt: expect.any(String) }],
     });
   });
@@ -146,11 +160,18 @@ describe("a link", () => {
     expect((await fetch(url.replace(open.url, keyed.url))).status).toBe(403);
   });
 
-  test("for an upload takes one file of the size that was named, and the same again", async () => {
+  test("for an upload takes one file of the size that was named, once", async () => {
     const { url } = await local.ok("POST", "/v1/uploads", { bytes: 3 });
     const put = async (body: string) => (await fetch(url, { method: "PUT", body })).status;
-    expect(await Array.fromAsync(["four", "one", "one", "two"], put)).toEqual([400, 200, 200, 400]);
+    expect(await Array.fromAsync(["four", "one", "one", "two"], put)).toEqual([400, 200, 412, 412]);
     expect((await fetch(url)).status).toBe(403);
+  });
+
+  test("for a whole message does not let the browser change its fields", async () => {
+    const { url, headers } = await local.ok("POST", "/v1/uploads", { bytes: 3, message: { sessionKey: "web:7" } });
+    for (const changed of [{}, { ...headers, "x-amz-meta-mediabus-tenant": "acme" }]) {
+      expect((await fetch(url, { method: "PUT", headers: changed, body: "one" })).status).toBe(403);
+    }
   });
 });
 

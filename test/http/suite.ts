@@ -1,6 +1,9 @@
 // What every server of the API must do. It must need keys, and have the config and keys of `startVendors`.
 import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import { messageIdOf } from "@mediabus/core/ids";
+import { httpRequestOf } from "@mediabus/core/operations/http-request";
+import { operations } from "@mediabus/core/operations/table";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, test, vi } from "vitest";
 import { fixture } from "../support/fixtures.ts";
@@ -43,10 +46,10 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
   describe("a message", () => {
     test("that is sent as a form gives its result, and later its files, subtitles and place in the list", async () => {
       const file = [await fileAt(note, `Zoë's "note" 100%.oga`), await fileAt(photo)];
-      const sent = formOf({ file, caption: "Two\nlines", sessionKey: "telegram:42" });
+      const sent = formOf({ file, caption: "Two\nlines", sessionKey: "telegram:42", metadata: '{"chat":7}' });
       const result = await described("POST", "/v1/messages", { query: "?wait=40", sent });
       expect(result).toMatchObject({
-        context: { tenant: own.tenant, sessionKey: "telegram:42" },
+        context: { tenant: own.tenant, sessionKey: "telegram:42", metadata: { chat: 7 } },
         attachments: [{ text: vendorText.transcript }, { text: vendorText.description }],
       });
 
@@ -54,6 +57,7 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       const message = await described("GET", "/v1/messages/{id}", { id });
       expect(message).toMatchObject({ state: "understood", caption: "Two\nlines", result });
       expect(message.filenames).toEqual([`Zoë's "note" 100%.oga`, "photo.png"]);
+      expect(result.attachments.map(({ filename }) => filename)).toEqual(message.filenames);
       expect(await bytesAt(message.files[0].url)).toEqual(await readFile(note));
       await vi.waitFor(async () =>
         expect(idsOf(await described("GET", "/v1/messages", { query: "?sessionKey=telegram:42" }))).toEqual([id]),
@@ -69,10 +73,11 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
     });
 
     test("may be a manifest of an upload and a URL, whose token is not kept", async () => {
-      const MediaPaths = [await own.upload(await fileAt(photo))];
+      const MediaPaths = [await own.upload(await fileAt(photo, "Why? 100%25 a/b.png"))];
       const MediaUrls = [null, `${vendors.reading.url}/note.ogg?token=planted-token`];
       const result = await own.ok("POST", "/v1/messages?wait=40", { MediaPaths, MediaUrls, Metadata: { chat: 7 } });
       expect(result.attachments.map(({ outcome }) => outcome)).toEqual(["ok", "ok"]);
+      expect(result.attachments.map(({ filename }) => filename)).toEqual(["Why? 100%25 a/b.png", "note.ogg"]);
       expect(result.context.metadata).toEqual({ chat: 7 });
       expect(vendors.reading.requests.some(({ query }) => query.token === "planted-token")).toBe(true);
       expect((await own.request("GET", `/v1/messages/${result.messageId}`)).text).not.toContain("planted-token");
@@ -84,6 +89,50 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       const results = [...(await Promise.all([send(), send()])), await send()];
       expect(new Set(results.map(({ eventId }) => eventId)).size).toBe(1);
       expect(vendors.callsWith(word)).toHaveLength(1);
+    });
+
+    test("under an Idempotency-Key is its session's own, and with other content is a conflict", async () => {
+      const headers = { "idempotency-key": randomUUID() };
+      const post = (sent) => own.request("POST", "/v1/messages", sent, headers);
+      const [file, bytes] = [await fileAt(note), await readFile(note)];
+      const { messageId } = (await post(formOf({ file, sessionKey: "one" }))).body;
+      expect((await post(formOf({ file, sessionKey: "two" }))).body.messageId).not.toBe(messageId);
+      const uploaded = await post({ MediaPaths: [await own.upload(file)], SessionKey: "one" });
+      expect(uploaded.body.messageId).toBe(messageId);
+
+      const changed = new File([bytes.subarray(0, -1), Uint8Array.of(bytes.at(-1) + 1)], file.name);
+      for (const other of [{ file: changed }, { file: [file, file] }, { file, caption: "Hi" }]) {
+        expect(await post(formOf({ ...other, sessionKey: "one" }))).toMatchObject(refusal(409, "conflict"));
+      }
+      const byUrl = async (id) => (await post({ MediaUrls: [`${vendors.reading.url}/note.ogg?id=${id}`] })).status;
+      expect(await Array.fromAsync([1, 1, 2], byUrl)).toEqual([202, 202, 409]);
+
+      const byPrompt = async (prompt) =>
+        (await own.request("POST", "/v1/music", { prompt, sessionKey: "one" }, headers)).status;
+      expect(await Array.fromAsync(["Jazz", "Jazz", "Rock"], byPrompt)).toEqual([202, 202, 409]);
+    });
+
+    test("may be uploaded by a link that works once, and its result fetched by another", async () => {
+      const file = await fileAt(note, "Zoë?.oga");
+      const sent = { filename: file.name, bytes: file.size, message: { sessionKey: "web:7", caption: "Grüße" } };
+      const { url, method, headers, key } = await described("POST", "/v1/uploads", { sent });
+      const put = () => fetch(url, { method, headers, body: file });
+      const versionId = (await put()).headers.get("x-amz-version-id");
+      expect((await put()).status).toBe(412);
+      const id = messageIdOf((await own.ok("GET", "/v1/service")).inboxBucket, key, versionId);
+      const { result } = await vi.waitFor(() => own.ok("GET", `/v1/messages/${id}?wait=40`), 30_000);
+      expect(result).toMatchObject({
+        context: { tenant: own.tenant, sessionKey: "web:7" },
+        commandBody: "Grüße",
+        attachments: [{ filename: file.name, text: vendorText.transcript }],
+      });
+
+      const uri = result.resultUri;
+      expect(JSON.parse(await bytesAt((await described("POST", "/v1/links", { sent: { uri } })).url))).toEqual(result);
+      expect(await other.request("POST", "/v1/links", { uri })).toMatchObject(refusal(404, "notFound"));
+      expect(await own.request("POST", "/v1/links", { uri: result.input.uri })).toMatchObject(
+        refusal(400, "badRequest"),
+      );
     });
 
     test("that failed can be retried, and then erased with its files", async () => {
@@ -109,7 +158,12 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       ["a tenant", { MediaUrls: ["https://example.com/a"], Tenant: "another" }, /Tenant/],
       ["a model", { MediaUrls: ["https://example.com/a"], ActiveModel: "openai/o9" }, /ActiveModel/],
       ["a model for speech", { MediaUrls: ["https://example.com/a"], SpeechOnly: { model: "openai/o9" } }, /model/],
-      ["a misspelt field", formOf({ file: new File(["a"], "a"), captoin: "Hi" }), /captoin/],
+      ["a misspelt field", formOf({ file: new File(["a"], "a"), captoin: "Hi" }), /"captoin". Did you mean "caption"/],
+      [
+        "metadata that is no object",
+        formOf({ file: new File(["a"], "a"), metadata: "[]" }),
+        /metadata must be an object/,
+      ],
       ["options that are no JSON", formOf({ file: new File(["a"], "a"), options: "de" }), /must be JSON/],
       ["a file's name for the file", formOf({ file: "note.oga" }), /file=@/],
       ["no file", formOf({ caption: "Hi" }), /no "file"/],
@@ -127,6 +181,11 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       expect((await described("GET", "/v1/models")).data.map(({ id }) => id)).toEqual(["mediabus", "openai/whisper-1"]);
     });
 
+    test("refuses a misspelt field, and takes one that only OpenAI knows", async () => {
+      const answer = await own.transcribe({ temperature: "0", langauge: "de" });
+      expect(answer).toMatchObject(refusal(400, "badRequest", /"langauge". Did you mean "language"/));
+    });
+
     test("answers 503 with Retry-After when the chain is down", async () => {
       const answer = await own.transcribe({ prompt: "always-down" });
       expect(answer).toMatchObject(refusal(503, "unavailable"));
@@ -141,6 +200,9 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       const task = await described("GET", "/v1/music/{id}", { id, query: "?wait=40" });
       expect(task).toMatchObject({ state: "succeeded", applied: { images: 1 } });
       expect(await bytesAt(task.tracks[0].url)).toEqual(vendors.music.mp3);
+      const { uri } = task.tracks[0];
+      expect(await bytesAt((await own.ok("POST", "/v1/links", { uri })).url)).toEqual(vendors.music.mp3);
+      expect(await other.request("POST", "/v1/links", { uri })).toMatchObject(refusal(404, "notFound"));
       await vi.waitFor(async () => expect((await described("GET", "/v1/music")).tasks[0].taskId).toBe(id));
       expect(JSON.stringify(await described("GET", "/v1/music/providers"))).toContain("FAL_KEY");
     });
@@ -152,6 +214,44 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       expect(await described("POST", "/v1/music/{id}/cancel", { id })).toMatchObject({ state: "cancelled" });
       await vi.waitUntil(() => vendors.music.jobs.get(vendors.music.jobOf(prompt)) === "interrupted", 30_000);
     });
+  });
+
+  test("every operation with a route answers there as the api function does, to the key's tenant alone", async () => {
+    const caller = await newTenant();
+    const context = { tenant: caller.tenant, sessionKey: "chat", channel: "telegram", metadata: { id: 7 } };
+    const called = new Set();
+    async function call(operation, args = {}, as = caller) {
+      const { method, path, headers, body } = httpRequestOf({ operation, arguments: args, context });
+      const response = await fetch(server.url + path, {
+        method,
+        body,
+        headers: { ...headers, authorization: `Bearer ${as.key}` },
+      });
+      const answer = await response.json();
+      if (!response.ok) return answer;
+      called.add(operation);
+      expect(answer).toEqual({ text: expect.any(String), details: operations[operation].output.parse(answer.details) });
+      return answer.details;
+    }
+    const { messageId } = await caller.send();
+    const task = await call("music_generate", { prompt: "comfy:pending", model: "comfy", duration_seconds: null });
+    expect(task.context).toEqual(context);
+    const { taskId } = task;
+    expect(await call("session_hint")).toMatchObject({ taskId });
+    expect(await call("music_generate", { action: "status" })).toMatchObject({ taskId });
+    expect(await call("music_generate", { action: "list" })).toHaveProperty("providers");
+    for (const operation of ["get_task", "cancel_task"]) await call(operation, { taskId });
+    await call("report_delivery", { taskId, outcome: "delivered" });
+    for (const operation of ["list_messages", "list_tasks"]) await call(operation, { tenant: caller.tenant, limit: 1 });
+    for (const operation of ["get_message", "retry_message", "erase"]) await call(operation, { messageId });
+    await call("plan_message", { attachments: [{ uri: "a", contentType: "audio/ogg", bytes: 2000, kind: "audio" }] });
+    await call("usage");
+    expect([...called].sort()).toEqual(
+      Object.keys(operations)
+        .filter((name) => operations[name].route)
+        .sort(),
+    );
+    expect(await call("usage", {}, other)).toMatchObject({ error: { code: "badRequest" } });
   });
 
   describe("keys", () => {
@@ -184,9 +284,10 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
 
       for (const [method, path] of routes.filter(([, path]) => path.includes("{id}"))) {
         const [named, unknown] = [path.includes("music") ? taskId : messageId, "0".repeat(32)];
-        const answer = await stranger.request(method, fill(path, named));
+        const sent = path.endsWith("delivery") ? { outcome: "failed" } : undefined;
+        const answer = await stranger.request(method, fill(path, named), sent);
         expect(answer, `${method} ${path}`).toMatchObject(refusal(404, "notFound"));
-        expect(answer.body).toEqual((await stranger.request(method, fill(path, unknown))).body);
+        expect(answer.body).toEqual((await stranger.request(method, fill(path, unknown), sent)).body);
       }
       for (const query of ["", `?sessionKey=${sessionKey}`, `?cursor=${cursor}`]) {
         expect(await stranger.ok("GET", `/v1/messages${query}`)).toEqual({ messages: [] });

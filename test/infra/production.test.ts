@@ -194,7 +194,7 @@ describe.for(buckets)("the bucket $id", ({ bucket, arn }) => {
 describe("data", () => {
   test("in old versions of uploads expires too, and scratch files soon", () => {
     expect(graph.get("InboxVersioning").versioningConfiguration.status).toBe("Enabled");
-    expect(graph.get("InboxLifecycle").rules[0].noncurrentVersionExpiration).toEqual({ noncurrentDays: 7 });
+    expect(graph.get("InboxLifecycle").rules[0].noncurrentVersionExpiration).toEqual({ noncurrentDays: 1 });
     expect(graph.get("ResultsLifecycle").rules[1]).toMatchObject({
       filter: { prefix: "work/" },
       expiration: { days: 2 },

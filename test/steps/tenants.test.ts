@@ -15,8 +15,12 @@ describe("a tenant", () => {
     },
   );
 
-  test("that is not named is not in the event", async () => {
-    expect((await memoryWorld({}).understand([note], { TenantId: "acme" })).context).toEqual({ metadata: {} });
+  test("that is not named is not in the event, and one that is misspelt owns the rejection", async () => {
+    expect((await memoryWorld({}).understand([note])).context).toEqual({ metadata: {} });
+    expect(await memoryWorld({}).understand([note], { TenantId: "acme" })).toMatchObject({
+      detailType: "Input Rejected",
+      context: { tenant: "acme" },
+    });
   });
 
   test.for(["x".repeat(129), "\ud800", { id: 1 }])("that is no id is refused (%#)", async (Tenant) => {
@@ -106,7 +110,7 @@ describe("an idempotency key", () => {
     const world = memoryWorld({ config: { reuse: false } });
     const { messageId } = await world.understand([note], fields);
     await world.understand([photo], fields);
-    expect(messageId).toBe(keyedMessageIdOf("inbox", "acme", "update-917"));
+    expect(messageId).toBe(keyedMessageIdOf("inbox", { tenant: "acme" }, "update-917"));
     expect([world.events.length, world.reads.length, repeatsIn(world).length]).toEqual([1, 1, 1]);
   });
 

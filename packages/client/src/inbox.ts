@@ -68,7 +68,7 @@ export async function sendMessage(inbox: Inbox, { attachments, ...given }: Messa
 
 export function idOfUpload(bucket: string, upload: UploadIdentity): string {
   const { tenant, idempotencyKey } = readSenderFields(upload);
-  if (idempotencyKey) return keyedMessageIdOf(bucket, tenant, idempotencyKey);
+  if (idempotencyKey) return keyedMessageIdOf(bucket, { ...upload, tenant }, idempotencyKey);
   return messageIdOf(bucket, upload.key ?? "", upload.versionId);
 }
 

@@ -93,5 +93,5 @@ test("a manifest that will be rejected has its object's id, so that waiting for 
   const { messageId, key } = await client.upload(file, { idempotencyKey: "1", caption: "x".repeat(300_000) });
 
   expect(messageId).toBe(messageIdOf("inbox", key, undefined));
-  expect(messageId).not.toBe(keyedMessageIdOf("inbox", undefined, "1"));
+  expect(messageId).not.toBe(keyedMessageIdOf("inbox", {}, "1"));
 });

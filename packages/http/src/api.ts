@@ -11,6 +11,7 @@ import { openAiRoutes } from "./openai/routes.ts";
 import { pageRoutes } from "./page.ts";
 import type { Exchange } from "./route.ts";
 import { tenantRoutes } from "./tenant-routes.ts";
+import { uploadRoute } from "./upload-route.ts";
 
 export interface ApiOptions {
   /** Holds the built page. */
@@ -21,10 +22,11 @@ export interface ApiOptions {
   isKeyOptional?: boolean;
 }
 
-const routes = [...openAiRoutes, ...messageRoutes, ...musicRoutes, ...tenantRoutes, linkRoute];
+const routes = [...openAiRoutes, ...messageRoutes, ...musicRoutes, ...tenantRoutes, uploadRoute, linkRoute];
 
 const exposeHeaders = [
   "retry-after",
+  "x-amz-version-id",
   ...["message-id", "model", "partial", "warning"].map((name) => `mediabus-${name}`),
 ];
 

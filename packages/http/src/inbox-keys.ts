@@ -1,21 +1,23 @@
 import { randomUUID } from "node:crypto";
 import { Failure } from "@mediabus/core/failure";
+import { stableId } from "@mediabus/core/ids";
 import { attachmentKey } from "@mediabus/core/intake/attachment-path";
-import { type SendingWay, sentFilesFolder } from "@mediabus/core/intake/sent-files";
+import { asFilename } from "@mediabus/core/intake/filename";
+import { sentFilesFolder } from "@mediabus/core/intake/sent-files";
+import { percentDecode } from "@mediabus/core/parsing/header-text";
 import type { Exchange } from "./route.ts";
-
-/** Even at four bytes each, a key stays within S3's limit and a hundred of them within a manifest. */
-const maxNameChars = 150;
-
-/** It ends in the sender's name for the file, as far as that can be part of a path. */
-export function newFileKey(way: SendingWay, tenant: string, filename = ""): string {
-  const name = [...filename.replace(/[\p{Cc}\\/?]/gu, "_").toWellFormed()].slice(-maxNameChars).join("").trim();
-  return `${sentFilesFolder(way, tenant)}${randomUUID()}/${/^\.*$/.test(name) ? "file" : name}`;
-}
 
 export interface SentFile {
   key: string;
   versionId?: string;
+  filename?: string;
+}
+
+/** It ends in the sender's name for the file, with what a path cannot hold percent-encoded. */
+export function newFileKey(folder: string, filename: string | undefined): string {
+  const name = asFilename(filename) ?? "file";
+  const encoded = name.replace(/[%\\/?]|^\.(?=\.?$)/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  return `${folder}${randomUUID()}/${encoded}`;
 }
 
 export function pathOf({ key, versionId }: SentFile): string {
@@ -34,7 +36,18 @@ export async function ownUpload({ backend: { inbox }, tenant }: Exchange, uri: s
   const key = attachmentKey(folder + uri.slice(inbox.uriOf(folder).length), inbox.bucket);
   const file = await inbox.open(key);
   if (!file) throw new Failure("badRequest", "This upload has not arrived. PUT the file to its `url` first.");
-  return { key, versionId: file.location.versionId };
+  return { key, versionId: file.location.versionId, filename: percentDecode(key.slice(key.lastIndexOf("/") + 1)) };
+}
+
+/** A private URL is erased once it is fetched, so its key ends in a hash by which a repeat can still be compared. */
+export function newUrlKey(url: string, idempotencyKey: string | undefined): string {
+  return `urls/${randomUUID()}${idempotencyKey ? `_${stableId(idempotencyKey, url)}` : ""}`;
+}
+
+/** Of two keys of private URLs. One that has no hash could be any. */
+export function isSameUrl(first: string | undefined, repeat: string | undefined): boolean {
+  if (!first || !repeat) return first === repeat;
+  return !first.includes("_") || first.split("_")[1] === repeat.split("_")[1];
 }
 
 export function isWebUrl(text: string): boolean {

@@ -7,12 +7,12 @@ import * as z from "zod";
 import { jsonOf } from "./body.ts";
 import { absolute, type Exchange, json, type Route, route } from "./route.ts";
 
-/** The longest that S3 honours a signature. */
-const maxSeconds = 7 * 86_400;
+/** A week is the longest that S3 honours a signature. */
+export const expiresInSeconds = z.int().min(1).max(604_800).default(linkSeconds);
 
 const LinkOrder = z.strictObject({
   uri: z.string().max(2048).describe("Of a result, subtitles or a track."),
-  expiresInSeconds: z.int().min(1).max(maxSeconds).default(linkSeconds),
+  expiresInSeconds,
 });
 
 const contentTypes: Record<string, string> = { json: "application/json", srt: "text/plain", vtt: "text/vtt" };

@@ -66,7 +66,10 @@ async function startTask(
   const images = await Promise.all(
     order.images.map(async (uri) => (isWebUrl(uri) ? uri : pathOf(await ownUpload(exchange, uri)))),
   );
-  return (await exchange.backend.operations.music_generate({ ...order, images }, caller)) as ApiAnswer<MusicTask>;
+  return (await exchange.backend.operations.music_generate(
+    { ...order, images },
+    { ...caller, isRepeatExact: true },
+  )) as ApiAnswer<MusicTask>;
 }
 
 function endedTask(exchange: Exchange, taskId: string, seconds: number): Promise<ApiAnswer<MusicTask>> {

@@ -58,7 +58,7 @@ export function pathPart({ http }: Exchange, name: string): string {
 const Idempotency = z.object({ "Idempotency-Key": z.string().max(200).optional() });
 
 export function idempotencyKeyOf({ http }: Exchange): string | undefined {
-  return parseOrFail(Idempotency, { "Idempotency-Key": http.req.header("idempotency-key") || undefined })[
+  return parseOrFail(Idempotency, { "Idempotency-Key": http.req.header("idempotency-key")?.trim() || undefined })[
     "Idempotency-Key"
   ];
 }

@@ -1,13 +1,18 @@
 import { randomUUID } from "node:crypto";
+import { Failure } from "@mediabus/core/failure";
 import type { MessageAccepted } from "@mediabus/core/http/shapes";
-import { keyedMessageIdOf, messageIdOf } from "@mediabus/core/ids";
-import { parseManifest } from "@mediabus/core/intake/manifest";
-import type { ManifestFields } from "@mediabus/core/intake/manifest-fields";
+import { messageIdOf } from "@mediabus/core/ids";
+import { asFilename } from "@mediabus/core/intake/filename";
+import { findKeyed, isRepeat } from "@mediabus/core/intake/identity";
+import { type Manifest, refuseIfLong, writeManifest } from "@mediabus/core/intake/manifest";
+import { sentFilesFolder } from "@mediabus/core/intake/sent-files";
 import { expectMessage } from "@mediabus/core/intake/start";
+import type { MessageRow } from "@mediabus/core/message/message-row";
 import { redactUrl } from "@mediabus/core/text";
 import { StatusError } from "./errors.ts";
-import { newFileKey, type SentFile } from "./inbox-keys.ts";
+import { newFileKey, newUrlKey, type SentFile } from "./inbox-keys.ts";
 import type { Exchange } from "./route.ts";
+import { hasSameContent } from "./same-content.ts";
 
 /** A message on its way into the inbox. Unless it gets there, disposal takes back all that was stored for it. */
 export class Sending implements AsyncDisposable {
@@ -20,42 +25,56 @@ export class Sending implements AsyncDisposable {
     this.#place = exchange.takePlace();
   }
 
-  storeFile(filename: string | undefined, content: AsyncIterable<Uint8Array>): Promise<SentFile> {
-    return this.#store(newFileKey("forms", this.#exchange.tenant, filename), content);
+  async storeFile(filename: string | undefined, content: AsyncIterable<Uint8Array>): Promise<SentFile> {
+    const key = newFileKey(sentFilesFolder("forms", this.#exchange.tenant), filename);
+    return { ...(await this.#store(key, content)), filename: asFilename(filename) };
   }
 
   /** Keeps a URL's password or token out of the manifest, which lasts as long as the message. */
-  async nameUrl(url: string): Promise<{ url: string; key?: string }> {
+  async nameUrl(url: string, idempotencyKey: string | undefined): Promise<{ url: string; privateUrl?: string }> {
     if (redactUrl(url) === url || !URL.canParse(url)) return { url };
-    return { url: redactUrl(url), key: (await this.#store(`urls/${randomUUID()}`, [Buffer.from(url)])).key };
+    const { key } = await this.#store(newUrlKey(url, idempotencyKey), [Buffer.from(url)]);
+    return { url: redactUrl(url), privateUrl: key };
   }
 
   /** A repeat under an idempotency key gives the first message. */
-  async send(fields: Partial<Omit<ManifestFields, "Tenant">>): Promise<MessageAccepted> {
+  async send(given: Manifest): Promise<MessageAccepted> {
     const { backend, tenant } = this.#exchange;
     const { inbox } = backend;
-    const manifest = Buffer.from(JSON.stringify({ ...fields, Tenant: tenant }));
-    const { context, idempotencyKey } = parseManifest(manifest);
-    const keyedId = idempotencyKey && keyedMessageIdOf(inbox.bucket, tenant, idempotencyKey);
-    const first = keyedId ? await backend.messages.get(keyedId) : undefined;
-    if (first?.erasedAt) {
-      throw new StatusError(410, "notFound", "The message with this idempotency key was erased. Use a new key.");
-    }
-    if (first) return { messageId: first.messageId, input: first.input };
+    const manifest = { ...given, context: { ...given.context, tenant } };
+    const bytes = writeManifest(manifest);
+    refuseIfLong(bytes);
+    const keyed = await findKeyed(manifest, backend);
+    const first = keyed?.known && (await this.#repeated(keyed.known, manifest));
+    // Uploads are not ours to take back, so they go in a manifest all the same, by which erasing will find them.
+    const uploads = sentFilesFolder("uploads", tenant);
+    if (first && !manifest.attachments.some(({ path }) => path?.startsWith(uploads))) return first;
 
     const key = `messages/http/${randomUUID()}.json`;
     // A write that seems to fail may have happened, and then the message needs its files.
     this.#storedKeys = [];
-    const { versionId } = await backend.store(key, [manifest]);
-    const messageId = keyedId || messageIdOf(inbox.bucket, key, versionId);
+    const { versionId } = await backend.store(key, [bytes]);
+    if (first) return first;
+    const messageId = keyed?.messageId ?? messageIdOf(inbox.bucket, key, versionId);
     const input = { uri: inbox.uriOf(key), key, versionId };
-    await expectMessage(messageId, input, context, backend);
-    return { messageId, input };
+    const row = await expectMessage(messageId, input, manifest.context, backend);
+    return isRepeat(input, row) ? this.#repeated(row, manifest) : { messageId, input };
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#place[Symbol.dispose]();
     await Promise.all(this.#storedKeys.map((key) => this.#exchange.backend.inbox.erase(key)));
+  }
+
+  async #repeated(
+    { messageId, input, erasedAt }: Pick<MessageRow, "messageId" | "input" | "erasedAt">,
+    repeat: Manifest,
+  ): Promise<MessageAccepted> {
+    if (erasedAt) {
+      throw new StatusError(410, "notFound", "The message with this idempotency key was erased. Use a new key.");
+    }
+    if (await hasSameContent(input, repeat, this.#exchange.backend.inbox)) return { messageId, input };
+    throw new Failure("conflict", "This idempotency key was used for a message with other content. Use a new key.");
   }
 
   async #store(key: string, content: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<SentFile> {

@@ -2,6 +2,10 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { keyIn } from "@mediabus/core/erase/inbox-files";
 import { Failure } from "@mediabus/core/failure";
 import { type Backend, type Links, linkSeconds } from "@mediabus/core/http/backend";
+import { messageIdOf, stableId } from "@mediabus/core/ids";
+import { findKeyed, type KeyServices } from "@mediabus/core/intake/identity";
+import { expectMessage } from "@mediabus/core/intake/start";
+import { parseUploadMetadata } from "@mediabus/core/intake/upload-metadata";
 import { Hono } from "hono";
 import { sign, verify } from "hono/jwt";
 import * as z from "zod";
@@ -9,17 +13,17 @@ import { bodyOf } from "./body.ts";
 import { StatusError } from "./errors.ts";
 
 const Download = z.object({ uri: z.string(), filename: z.string(), contentType: z.string() });
-const Upload = z.object({ key: z.string(), bytes: z.number() });
+const Upload = z.object({ key: z.string(), bytes: z.number(), metadataId: z.string() });
+/** As S3 has it, so that a browser does the same for both. */
+const metadataPrefix = "x-amz-meta-";
 
-interface Files extends Pick<Backend, "store" | "inbox" | "results" | "now"> {
+interface Files extends Pick<Backend, "store" | "results">, KeyServices {
   pathOf(uri: string): string | undefined;
 }
 
 /** What presigned URLs are to a bucket, for files on this server's disk. A link allows one thing, and needs no key. */
-export function signedLinks(
-  secret: string,
-  { pathOf, store, inbox, results, now }: Files,
-): { links: Links; routes: Hono } {
+export function signedLinks(secret: string, files: Files): { links: Links; routes: Hono } {
+  const { pathOf, store, inbox, results, now } = files;
   const linkTo = async (grant: z.infer<typeof Download | typeof Upload>, seconds = linkSeconds): Promise<string> =>
     `/files/${await sign({ ...grant, exp: Math.ceil(now() / 1000) + seconds }, secret)}`;
 
@@ -45,19 +49,42 @@ export function signedLinks(
     return response;
   });
   routes.put("/files/:token", async (http) => {
-    const { key, bytes } = await grantOf(http.req.param("token"), Upload);
+    const { key, bytes, metadataId } = await grantOf(http.req.param("token"), Upload);
     if (http.req.header("content-length") !== String(bytes)) {
       throw new Failure("badRequest", `This link is for a file of ${bytes} bytes, sent with its Content-Length.`);
     }
-    if (await inbox.open(key)) throw new StatusError(412, "conflict", "This link has been used. Ask for a new one.");
-    await store(key, bodyOf(http.req.raw, bytes, ""));
+    const headers = [...http.req.raw.headers].filter(([name]) => name.startsWith(metadataPrefix));
+    if (stableId(headers) !== metadataId)
+      throw new StatusError(403, "auth", "Send the `headers` that came with this link.");
+    const metadata = Object.fromEntries(headers.map(([name, value]) => [name.slice(metadataPrefix.length), value]));
+    const used = new StatusError(412, "conflict", "This link has been used. Ask for a new one.");
+    if (await inbox.open(key)) throw used;
+    const { versionId } = await store(key, bodyOf(http.req.raw, bytes, ""), metadata).catch((error) => {
+      throw error instanceof Failure && error.reason === "conflict" ? used : error;
+    });
+    if (key.startsWith("uploads/")) {
+      // After a crash, only a row brings an object to ingest again.
+      const fields = parseUploadMetadata(metadata);
+      const messageId = (await findKeyed(fields, files))?.messageId ?? messageIdOf(inbox.bucket, key, versionId);
+      await expectMessage(messageId, { uri: inbox.uriOf(key), key, versionId }, fields.context, files);
+    }
+    http.header("x-amz-version-id", versionId);
     return http.body(null);
   });
 
   const links: Links = {
     origins: [],
     download: ({ uri }, { filename, contentType }, seconds) => linkTo({ uri, filename, contentType }, seconds),
-    upload: async (key, bytes) => ({ url: await linkTo({ key, bytes }), headers: {} }),
+    async upload(key, { bytes, seconds, metadata }) {
+      // `Headers` sorts them, as it will for the request.
+      const headers = [
+        ...new Headers(
+          Object.entries(metadata).map(([name, value]): [string, string] => [metadataPrefix + name, value]),
+        ),
+      ];
+      const url = await linkTo({ key, bytes, metadataId: stableId(headers) }, seconds);
+      return { url, headers: Object.fromEntries(headers) };
+    },
   };
   return { links, routes };
 }

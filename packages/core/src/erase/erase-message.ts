@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { messageIdOf } from "../ids.ts";
+import { namedNoteKey } from "../intake/pin-version.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { erasedMessage, erasingMessage, updateMessage } from "../message/lifecycle.ts";
 import { type MessageRow, resultsFolder } from "../message/message-row.ts";
@@ -51,6 +52,7 @@ export async function eraseMessage(stopped: MessageRow, services: EraseMessageSe
       await messages.swap(undefined, revise(erasedMessage(plainId, services)));
     }
     await eraser.upload(key, versionId);
+    if (key.startsWith("attachments/")) await eraser.result(namedNoteKey(key, versionId));
   });
 
   const jobs = await eraser.jobsOf(messageId);

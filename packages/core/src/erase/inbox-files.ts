@@ -2,10 +2,9 @@ import * as z from "zod";
 import { Input } from "../events/message-events.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { attachmentVersion } from "../intake/attachment-path.ts";
-import type { Inbox, StoredFile } from "../intake/inbox.ts";
+import type { IngestServices, StoredFile } from "../intake/inbox.ts";
 import { manifestBytes, parseManifest } from "../intake/manifest.ts";
-import { lateFileMs, openAsOf } from "../intake/pin-version.ts";
-import { timeOf } from "../intake/read-manifest.ts";
+import { lateFileMs, openAsOf, timeOf } from "../intake/pin-version.ts";
 import { Content, isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
 import { decodeText } from "../parsing/decode-text.ts";
@@ -35,7 +34,7 @@ export async function inboxFilesOf(
     if (!file) return [];
     const { paths, privateUrls } = namesIn(await manifestBytes(file));
     const unpinned = stored && manifest === input ? [] : paths;
-    const found = await mapFewAtOnce(unpinned, (path) => versionMeant(path, manifest.key, file, inbox));
+    const found = await mapFewAtOnce(unpinned, (path) => versionMeant(path, manifest.key, file, { inbox, results }));
     return [...found.flat(), ...privateUrls.map((key) => ({ key }))];
   });
   const files: InboxFile[] = [...pinned, ...named.flat(), ...inputs.map(({ key, versionId }) => ({ key, versionId }))];
@@ -69,12 +68,13 @@ async function versionMeant(
   path: string,
   manifestKey: string,
   manifest: StoredFile,
-  inbox: Inbox,
+  stores: Pick<IngestServices, "inbox" | "results">,
 ): Promise<InboxFile[]> {
+  const { inbox } = stores;
   const named = await orFailure(Promise.try(attachmentVersion, path, inbox.bucket));
   if (named instanceof Failure) return [];
   if (named.versionId) return [named];
-  const file = await orFailure(openAsOf(named.key, timeOf(manifest, manifestKey, inbox), inbox));
+  const file = await orFailure(openAsOf(named.key, timeOf(manifest, manifestKey, inbox), stores));
   if (!file || file instanceof Failure || Math.abs(file.writtenAt - manifest.writtenAt) > lateFileMs) return [];
   return [{ key: named.key, versionId: file.location.versionId }];
 }

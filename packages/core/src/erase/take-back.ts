@@ -18,7 +18,7 @@ export async function takingBackIfErased<Given extends Services>(
   const removals = new Map<string, () => Promise<void>>();
   let messageId: string | undefined;
   const noteResult = (key: string): void => {
-    messageId = key.split("/")[1];
+    messageId = /^\w+\/(\w{32})\//.exec(key)?.[1] ?? messageId;
     removals.set(key, () => remover.result(key));
   };
   const watched: Services = {

@@ -11,10 +11,17 @@ export const linkSeconds = 3600;
 interface Limits {
   /** Of one request's body. */
   maxRequestBytes: number;
-  /** Of a file that is sent to an `uploadLink`. */
+  /** Of a file that is sent to an upload link. */
   maxUploadBytes: number;
   /** How long a request may wait for a result. */
   maxWaitSeconds: number;
+}
+
+export interface UploadGrant {
+  bytes: number;
+  seconds: number;
+  /** Travels in the request's headers, and so stays out of access logs. The sender cannot change it. */
+  metadata: Record<string, string>;
 }
 
 /** A link that starts with a slash is on the API's own host. */
@@ -24,7 +31,7 @@ export interface Links {
   /** For a GET of a file in the inbox or among the results. It is served as a download of this name and type. */
   download(location: Location, as: { filename: string; contentType: string }, seconds?: number): Promise<string>;
   /** For one PUT of exactly so many bytes to a key in the inbox. */
-  upload(key: string, bytes: number): Promise<{ url: string; headers: Record<string, string> }>;
+  upload(key: string, grant: UploadGrant): Promise<{ url: string; headers: Record<string, string> }>;
 }
 
 /** What the HTTP routes stand on. The stack fills it, and so does the process of `mediabus serve`. */
@@ -39,9 +46,13 @@ export interface Backend extends Pick<MessageServices, "config" | "messages" | "
   environment(): Promise<ChainEnvironment>;
   /**
    * Writes to the inbox as the bytes come, and leaves nothing if they end in an error. Once it resolves, the object
-   * outlasts a crash, and one under `messages/` will be ingested.
+   * outlasts a crash, and one under `messages/` or `uploads/` will be ingested.
    */
-  store(key: string, content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<{ versionId?: string }>;
+  store(
+    key: string,
+    content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+    metadata?: Record<string, string>,
+  ): Promise<{ versionId?: string }>;
   /** Resolves when a message's or a task's row may have changed since this call, or at once on an abort. */
   nextChange(id: string, signal: AbortSignal): Promise<void>;
   /** How many more messages and tasks may be taken now. Unset where queues hold any backlog. */

@@ -46,7 +46,8 @@ export type MessageDetail = z.infer<typeof MessageDetail>;
 
 export const PresignedUpload = z.object({
   uri: z.string().describe("Name it in a manifest's `MediaPaths`, or as a reference image."),
-  url: link,
+  key: z.string().describe("With the PUT's `x-amz-version-id`, it gives the id of a message that the upload makes."),
+  url: z.string().describe("Needs no key, and works once."),
   method: z.literal("PUT"),
   headers: z.record(z.string(), z.string()).describe("To send with the file."),
   expiresAt: z.string(),

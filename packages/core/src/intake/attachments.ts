@@ -6,13 +6,16 @@ import { type Attachment, resultsFolder } from "../message/message-row.ts";
 import { refusalOf } from "../message/scope.ts";
 import { redactUrl } from "../text.ts";
 import { type Verdict, verdictOf } from "../verdict.ts";
+import { asFilename, filenameIn } from "./filename.ts";
 import type { AttachmentServices, StoredFile } from "./inbox.ts";
 import { minAudioBytes } from "./plan.ts";
+import { uploadFilename } from "./upload-metadata.ts";
 
 /** An attachment as its message names it. */
 export interface Mention {
   index: number;
   declaredType?: string;
+  filename?: string;
 }
 
 /** The sender's word counts only where there is no content to go by. */
@@ -24,17 +27,19 @@ function declaredKind(declaredType = ""): Kind | undefined {
 }
 
 export async function storedAttachment(
-  { index, declaredType }: Mention,
-  file: Omit<StoredFile, "writtenAt" | "metadata">,
+  { index, declaredType, filename: given }: Mention,
+  file: Omit<StoredFile, "writtenAt" | "metadata"> & Partial<StoredFile>,
   { classify }: Pick<AttachmentServices, "classify">,
 ): Promise<Attachment> {
   const { location, bytes } = file;
   const { contentType, kind } = await classify(file);
+  const filename = asFilename(given ?? uploadFilename(file.metadata ?? {})) ?? filenameIn(location.uri);
   const stub = bytes < minAudioBytes && declaredKind(declaredType ?? file.declaredType) === "audio";
   return {
     index,
     origin: "path",
     uri: location.uri,
+    filename,
     location,
     contentType,
     bytes,
@@ -43,11 +48,12 @@ export async function storedAttachment(
 }
 
 export function missingAttachment(
-  { index, declaredType }: Mention,
+  { index, declaredType, filename: given }: Mention,
   place: Pick<Attachment, "origin" | "uri">,
   why: Verdict,
 ): Attachment {
-  return { index, ...place, kind: declaredKind(declaredType), verdict: verdictOf(why) };
+  const filename = asFilename(given) ?? filenameIn(place.uri);
+  return { index, ...place, filename, kind: declaredKind(declaredType), verdict: verdictOf(why) };
 }
 
 /** Fetches a URL, unless no rule could let it be read, and keeps the bytes so that it is never fetched again. */
@@ -68,5 +74,6 @@ export async function fetchedAttachment(
   const key = `${resultsFolder(message.messageId)}/fetched/${randomUUID()}`;
   await results.putFile(key, file);
   const { contentType, bytes, kind } = file;
-  return { index: mention.index, ...place, location: { uri: results.uriOf(key) }, contentType, bytes, kind };
+  const filename = asFilename(mention.filename) ?? filenameIn(place.uri);
+  return { index: mention.index, ...place, filename, location: { uri: results.uriOf(key) }, contentType, bytes, kind };
 }

@@ -1,23 +1,36 @@
 import type { Input } from "../events/message-events.ts";
-import { Failure, orFailure } from "../failure.ts";
 import { keyedMessageIdOf, messageIdOf, stableId } from "../ids.ts";
-import { erasingMessage, newMessage, updateMessage } from "../message/lifecycle.ts";
-import { type Arrival, isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
-import type { IngestServices, StoredFile } from "./inbox.ts";
-import { manifestBytes, parseManifest } from "./manifest.ts";
-import { parseUploadMetadata } from "./upload-metadata.ts";
+import { findMessage, storedSessionKey } from "../message/find.ts";
+import { erasedMessage, erasingMessage, newMessage, updateMessage } from "../message/lifecycle.ts";
+import { type MessageRow, resultsFolder } from "../message/message-row.ts";
+import { revise } from "../storage/table.ts";
+import type { IngestServices } from "./inbox.ts";
+import type { Manifest } from "./manifest.ts";
 
-/** The id that an object's idempotency key gives it. One that is refused has none, and so does not use its key up. */
-export async function keyedIdOf(arrival: Arrival, file: StoredFile, bucket: string): Promise<string | undefined> {
-  const fields = await orFailure(
-    isManifest(arrival) ? manifestBytes(file).then(parseManifest) : Promise.try(parseUploadMetadata, file.metadata),
-  );
-  if (fields instanceof Failure || !fields.idempotencyKey) return undefined;
-  return keyedMessageIdOf(bucket, fields.context.tenant, fields.idempotencyKey);
+export type KeyServices = Pick<IngestServices, "config" | "inbox" | "messages" | "now">;
+
+/** The id that an idempotency key gives a message, and the message that has it already. Nothing with no key. */
+export async function findKeyed(
+  { context, idempotencyKey }: Pick<Manifest, "context" | "idempotencyKey">,
+  services: KeyServices,
+): Promise<{ messageId: string; known?: MessageRow } | undefined> {
+  if (!idempotencyKey) return undefined;
+  const { inbox, messages } = services;
+  const { tenant, sessionKey } = context;
+  const messageId = keyedMessageIdOf(inbox.bucket, context, idempotencyKey);
+  const known = await findMessage(messageId, services);
+  if (known || !sessionKey) return { messageId: known?.messageId ?? messageId, known };
+
+  // Earlier releases stored a session's keys as its tenant's. The sender will ask by today's id, so that must lead there.
+  const earlier = await messages.get(keyedMessageIdOf(inbox.bucket, { tenant }, idempotencyKey));
+  if (earlier?.sessionKey !== storedSessionKey(sessionKey)) return { messageId };
+  const pointer = { ...erasedMessage(messageId, services), sameAs: earlier.messageId, ttl: earlier.ttl };
+  await messages.swap(undefined, revise(pointer));
+  return { messageId: earlier.messageId, known: earlier };
 }
 
 /** Whether another object has already made this message. */
-export function isRepeat({ key, versionId }: Input, row: MessageRow): boolean {
+export function isRepeat({ key, versionId }: Input, row: Pick<MessageRow, "input">): boolean {
   return key !== row.input.key || versionId !== row.input.versionId;
 }
 

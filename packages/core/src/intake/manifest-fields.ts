@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Failure } from "../failure.ts";
 import { MessageOptions, SpeechOnly } from "../message/options.ts";
-import { foldName, nearestName, quoteName } from "../parsing/nearest-name.ts";
+import { foldName, nearestName, nearestStem, quoteName } from "../parsing/nearest-name.ts";
 import { Tenant } from "../tenant.ts";
 
 const blankAsUnset = (text: string | null | undefined): string | undefined => text?.trim() || undefined;
@@ -45,6 +45,7 @@ export const ManifestFields = z.object({
   MediaPaths: list,
   MediaUrls: list,
   MediaTypes: list,
+  MediaFilenames: list,
   PrivateUrls: z
     .array(
       z
@@ -63,15 +64,13 @@ export const ManifestFields = z.object({
   MediaPath: list,
   MediaUrl: list,
   MediaType: list,
-  media: z.array(z.object({ path: text, url: text, contentType: text })).optional(),
+  media: z.array(z.object({ path: text, url: text, contentType: text, fileName: text })).optional(),
   Surface: label,
   Provider: label,
 });
 export type ManifestFields = z.infer<typeof ManifestFields>;
 
 const fieldNames = Object.keys(ManifestFields.shape);
-/** The first release ignored names like `TenantId` and `Option`, so those are still not taken for slips. */
-const firstFieldNames = fieldNames.filter((name) => !(name in SenderFields.shape) && name !== "SpeechOnly");
 
 /** What people guess from our events and our client. */
 const guesses = new Map([
@@ -82,6 +81,8 @@ const guesses = new Map([
   ["files", "MediaPaths"],
   ["paths", "MediaPaths"],
   ["urls", "MediaUrls"],
+  ["filenames", "MediaFilenames"],
+  ["medianames", "MediaFilenames"],
 ]);
 
 /** `url`, `File`, `imageUrl`, `MediaFiles`: were such a field left out, the message would silently lose its file. */
@@ -97,14 +98,24 @@ function attachmentFieldFor(key: string, value: unknown): string | undefined {
   return /^https?:/i.test(text) ? "MediaUrls" : "MediaPaths";
 }
 
+/** Beside the field itself, a name such as `SessionId` is the sender's own, as in an OpenClaw context. */
+function ownerFieldFor(key: string, given: string[]): string | undefined {
+  const lacking = ["Tenant", "SessionKey", "IdempotencyKey", "Options"].filter(
+    (name) => !given.includes(foldName(name)),
+  );
+  return nearestStem(key.replace(/^mediabus/i, ""), lacking);
+}
+
 /** Gives our fields their own spelling, whatever their case. A misspelt one is refused, and any other is left out. */
 export function withKnownNames(written: Record<string, unknown>): Record<string, unknown> {
   const fields: Record<string, unknown> = {};
+  const given = Object.keys(written).map(foldName);
   for (const [key, value] of Object.entries(written)) {
     const name =
       fieldNames.find((known) => foldName(known) === foldName(key)) ??
       guesses.get(foldName(key)) ??
-      nearestName(key, firstFieldNames) ??
+      nearestName(key, fieldNames) ??
+      ownerFieldFor(key, given) ??
       attachmentFieldFor(key, value);
     if (!name || value === null) continue;
     if (foldName(name) !== foldName(key)) {

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Failure } from "../failure.ts";
-import { maxManifestBytes, parseManifest } from "./manifest.ts";
+import { maxManifestBytes, parseManifest, writeManifest } from "./manifest.ts";
 
 const parseText = (text) => parseManifest(Buffer.from(text));
 const parse = (value) => parseText(JSON.stringify(value));
@@ -41,6 +41,13 @@ describe("reads", () => {
       JSON.stringify({ ...full, MediaPath: "attachments/a.heic", From: "x", SessionId: "s", ChatId: 1, MediaDir: "/" }),
     ],
   ])("%s", (_, text) => expect(parseText(text)).toEqual(expected));
+
+  test("what is written of a manifest", () => {
+    const sender = { Tenant: "a", IdempotencyKey: "1", Options: { audio: { words: true } }, SpeechOnly: {} };
+    const manifest = parse({ ...full, ...sender, MediaFilenames: ["a?.heic"], PrivateUrls: [null, "urls/b"] });
+    expect(manifest.attachments[0].filename).toBe("a?.heic");
+    expect(parseManifest(writeManifest(manifest))).toEqual(manifest);
+  });
 
   test("UTF-16 in either byte order", () => {
     const bytes = Buffer.from(`\ufeff${JSON.stringify(full)}`, "utf16le");
@@ -84,6 +91,13 @@ describe("refuses", () => {
     ['{"Body": "a",}', "badRequest", "line 1 column 14"],
     ["[]", "badRequest", "one JSON object"],
     ['{"MediaPahts": []}', "badRequest", 'Did you mean "MediaPaths"?'],
+    ['{"Body": "x", "TenantId": "a"}', "badRequest", '"TenantId". Did you mean "Tenant"?'],
+    ['{"Body": "x", "tenent": "a"}', "badRequest", 'Did you mean "Tenant"?'],
+    ['{"Body": "x", "mediabus-tenant": "a"}', "badRequest", 'Did you mean "Tenant"?'],
+    ['{"Body": "x", "Option": {}}', "badRequest", 'Did you mean "Options"?'],
+    ['{"Body": "x", "IdempotencyId": "a"}', "badRequest", 'Did you mean "IdempotencyKey"?'],
+    ['{"Body": "x", "SessionId": "a"}', "badRequest", 'Did you mean "SessionKey"?'],
+    ['{"Body": "x", "Filenames": ["a"]}', "badRequest", 'Did you mean "MediaFilenames"?'],
     ['{"caption": "hi"}', "badRequest", 'Did you mean "Body"?'],
     ['{"Body": "x", "url": "https://example.com/a"}', "badRequest", '"url". Did you mean "MediaUrls"?'],
     ['{"Body": "x", "image_url": "https://example.com/a"}', "badRequest", 'Did you mean "MediaUrls"?'],

@@ -6,6 +6,7 @@ import type { MessageOptions, SpeechOnly } from "../message/options.ts";
 import { decodeText } from "../parsing/decode-text.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { structureProblem } from "../parsing/structure.ts";
+import { strictJson } from "../text.ts";
 import { ManifestFields, withKnownNames } from "./manifest-fields.ts";
 
 export const maxManifestBytes = 256 * 1024;
@@ -20,7 +21,7 @@ export interface Manifest {
   options?: MessageOptions;
   speechOnly?: SpeechOnly;
   idempotencyKey?: string;
-  attachments: { path?: string; url?: string; privateUrl?: string; declaredType?: string }[];
+  attachments: { path?: string; url?: string; privateUrl?: string; declaredType?: string; filename?: string }[];
 }
 
 /** One byte more than the limit is enough for the parser to refuse it. */
@@ -30,9 +31,7 @@ export function manifestBytes(file: ByteSource): Promise<Uint8Array> {
 
 /** Reads an object under `messages/`, or throws a `Failure` that names the cause. */
 export function parseManifest(bytes: Uint8Array): Manifest {
-  if (bytes.length > maxManifestBytes) {
-    throw new Failure("tooLarge", "The manifest is over 256 KB. Put files under attachments/ and name them in it.");
-  }
+  refuseIfLong(bytes);
   const { data: written } = z.record(z.string(), z.unknown()).safeParse(parseJson(bytes));
   if (!written) throw new Failure("badRequest", 'The manifest must be one JSON object, such as {"MediaPaths": [...]}.');
   const named = withKnownNames(written);
@@ -57,6 +56,36 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     idempotencyKey: fields.IdempotencyKey,
     attachments: attachmentsOf(fields),
   };
+}
+
+/** What `parseManifest` reads back. */
+export function writeManifest({ context, attachments, ...fields }: Manifest): Uint8Array {
+  const listOf = (name: keyof Manifest["attachments"][number]) =>
+    attachments.some((entry) => entry[name]) ? attachments.map((entry) => entry[name] ?? null) : undefined;
+  const text = strictJson({
+    Body: fields.caption,
+    MediaPaths: attachments.map(({ path }) => path ?? null),
+    MediaUrls: listOf("url"),
+    MediaTypes: listOf("declaredType"),
+    MediaFilenames: listOf("filename"),
+    PrivateUrls: listOf("privateUrl"),
+    SessionKey: context.sessionKey,
+    Channel: context.channel,
+    ChatType: context.chatType,
+    ActiveModel: fields.activeModel,
+    Metadata: context.metadata,
+    Tenant: context.tenant,
+    IdempotencyKey: fields.idempotencyKey,
+    Options: fields.options,
+    SpeechOnly: fields.speechOnly,
+  } satisfies { [Name in keyof ManifestFields]?: unknown });
+  return Buffer.from(text);
+}
+
+export function refuseIfLong(manifest: Uint8Array): void {
+  if (manifest.length > maxManifestBytes) {
+    throw new Failure("tooLarge", "The manifest is over 256 KB. Put files under attachments/ and name them in it.");
+  }
 }
 
 function parseJson(bytes: Uint8Array): unknown {
@@ -97,12 +126,17 @@ function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {
     media?.map(({ contentType }) => contentType),
     fields.MediaType,
   );
+  const filenames = firstFilled(
+    fields.MediaFilenames,
+    media?.map(({ fileName }) => fileName),
+  );
   const length = Math.max(paths.length, urls.length);
   return Array.from({ length }, (_, index) => ({
     path: paths[index],
     url: urls[index],
     privateUrl: fields.PrivateUrls?.[index] ?? undefined,
     declaredType: types[index],
+    filename: filenames[index],
   }));
 }
 

@@ -1,35 +1,35 @@
 import { expect, test } from "vitest";
 import { attachmentVersion } from "./attachment-path.ts";
-import { versionAt } from "./pin-version.ts";
+import { openAsOf } from "./pin-version.ts";
 
-/** `a@-2` is the content `a`, written two seconds before the manifest. With no content, the key was deleted. */
-function meantAmong(written: string) {
+/** `a@-2` is the content `a`, written two seconds before the manifest. With no content, the key was deleted. No other manifest has named any. */
+async function meantAmong(written: string) {
   const versions = written.split(" ").map((versionId) => {
     const [etag, seconds] = versionId.split("@");
     return { versionId, etag: etag || undefined, writtenAt: Number(seconds) * 1000 };
   });
-  try {
-    return versionAt(0, versions)?.versionId;
-  } catch ({ reason }) {
-    return reason;
-  }
+  const inbox = { versionsOf: async () => versions, open: async (_key, versionId) => versionId };
+  return openAsOf("key", async () => 0, { inbox, results: { getText: async () => undefined } }).catch(
+    ({ reason }) => reason,
+  );
 }
 
 test.for([
-  ["a@-9 b@-1 c@1", "b@-1"],
-  ["a@1 b@2", "a@1"],
+  ["a@-90 b@-1 c@1", "b@-1"],
+  ["a@-9 b@-1 c@1", "ambiguous"],
+  ["a@1 b@62", "a@1"],
   ["a@0 b@1", "a@0"],
   ["a@-1 @1", "a@-1"],
   ["a@-1 @0", "a@-1"],
-  ["a@-9 @-5 b@2 c@3", "b@2"],
+  ["a@-9 @-5 b@2 c@63", "b@2"],
   ["a@-9 @-5", undefined],
   ["a@0 b@0", "ambiguous"],
   ["a@-1 b@0", "ambiguous"],
   ["a@-60 b@0 c@5", "ambiguous"],
   ["a@-61 b@0", "b@0"],
   ["a@-1 a@0", "a@0"],
-])("among %s a manifest means %s", ([versions, meant]) => {
-  expect(meantAmong(versions)).toBe(meant);
+])("among %s a manifest means %s", async ([versions, meant]) => {
+  expect(await meantAmong(versions)).toBe(meant);
 });
 
 test.for([

@@ -5,33 +5,35 @@ import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { redactUrl } from "../text.ts";
 import { attachmentVersion } from "./attachment-path.ts";
 import { fetchedAttachment, type Mention, missingAttachment, storedAttachment } from "./attachments.ts";
-import type { Inbox, IngestServices, StoredFile } from "./inbox.ts";
-import { manifestBytes, parseManifest } from "./manifest.ts";
-import { type ManifestTime, openAsOf } from "./pin-version.ts";
+import type { IngestServices, StoredFile } from "./inbox.ts";
+import type { Manifest } from "./manifest.ts";
+import { lateFileMs, noteNamed, openAsOf, timeOf } from "./pin-version.ts";
 import type { UnplannedContent } from "./plan.ts";
 import { readPrivateUrl } from "./private-urls.ts";
 
 interface ManifestOptions {
+  file: StoredFile;
   message: MessageDraft;
   /** An earlier run's attachments. Those that it had are not looked for again. */
   earlier: Attachment[];
-  /** Whether a file that is not there yet is still worth waiting for. */
-  mayWait: boolean;
+  waitedMs: number;
 }
 
 /** Why a message cannot be started yet. */
 export type Holdup = "lateFile" | "needsDownloads";
 
+const uuid = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/;
 const absent = { reason: "notFound", message: "The file was not in the inbox within a minute of its manifest." };
 const unnamed = { reason: "notFound", message: "The manifest gives neither a path nor a URL at this index." };
 
-/** Throws a `Failure` for a broken manifest. */
-export async function readManifest(
-  file: StoredFile,
-  { message, earlier, mayWait }: ManifestOptions,
+/** How long an earlier manifest, which names a rival version, may take to pass ingest. */
+const overtakenMs = 15_000;
+
+export async function findAttachments(
+  manifest: Manifest,
+  { file, message, earlier, waitedMs }: ManifestOptions,
   services: IngestServices,
 ): Promise<UnplannedContent | Holdup> {
-  const manifest = parseManifest(await manifestBytes(file));
   const mentions = manifest.attachments.map((attachment, index) => ({ ...attachment, index }));
   const time = timeOf(file, message.input.key, services.inbox);
 
@@ -42,9 +44,11 @@ export async function readManifest(
     if (known?.location && (known.kind || known.origin === "url")) return { ...known, verdict: undefined };
     return path === undefined ? undefined : findInInbox(mention, path, time, services);
   });
-  if (mayWait && mentions.some(({ url, index }) => !url && stored[index]?.verdict?.reason === "notFound")) {
-    return "lateFile";
-  }
+  const mayChange = ({ url, index }: (typeof mentions)[number]): boolean => {
+    const reason = stored[index]?.verdict?.reason;
+    return reason === "ambiguous" ? waitedMs < overtakenMs : reason === "notFound" && !url && waitedMs < lateFileMs;
+  };
+  if (mentions.some(mayChange)) return "lateFile";
 
   const { download } = services;
   const urls = mentions.map(({ url, index }) => (stored[index]?.location ? undefined : url));
@@ -66,17 +70,10 @@ export async function readManifest(
   return { ...manifest, attachments };
 }
 
-export function timeOf({ writtenAt, location }: StoredFile, key: string, inbox: Inbox): ManifestTime {
-  let listed: Promise<number> | undefined;
-  const list = async (): Promise<number> =>
-    (await inbox.versionsOf(key)).find(({ versionId }) => versionId === location.versionId)?.writtenAt ?? writtenAt;
-  return { writtenAt, listedAt: () => (listed ??= list()) };
-}
-
 async function findInInbox(
   mention: Mention,
   path: string,
-  time: ManifestTime,
+  time: () => Promise<number>,
   services: IngestServices,
 ): Promise<Attachment> {
   const { inbox } = services;
@@ -85,7 +82,10 @@ async function findInInbox(
     return missingAttachment(mention, { origin: "path", uri: /^https?:/i.test(path) ? redactUrl(path) : path }, named);
   }
   const { key, versionId } = named;
-  const opening = versionId ? inbox.open(key, versionId) : openAsOf(key, time, inbox);
+  const note = (meant: string): Promise<void> => noteNamed(key, meant, services);
+  // No other sender can come upon a random key, and this one names its versions.
+  if (versionId && !uuid.test(key)) await note(versionId);
+  const opening = versionId ? inbox.open(key, versionId) : openAsOf(key, time, services, note);
   const attachment = await orFailure(opening.then((file) => file && storedAttachment(mention, file, services)));
   if (attachment && !(attachment instanceof Failure)) return attachment;
   return missingAttachment(mention, { origin: "path", uri: inbox.uriOf(key) }, attachment ?? absent);

@@ -19,7 +19,8 @@ export function salvageContext(bytes: Uint8Array): Context {
     return value?.includes("\uFFFD") ? undefined : value;
   };
   return {
-    tenant: ManifestFields.shape.Tenant.safeParse(fields.get("tenant")).data,
+    // Also as it is most often misspelt, so that erasing the tenant finds this message.
+    tenant: ManifestFields.shape.Tenant.safeParse(fields.get("tenant") ?? fields.get("tenantid")).data,
     sessionKey: label("sessionkey") ?? label("session"),
     channel: label("channel") ?? label("surface") ?? label("provider"),
     chatType: label("chattype"),

@@ -12,15 +12,15 @@ import { stash } from "../storage/results.ts";
 import { isRepeat } from "./identity.ts";
 import { planContent, type UnplannedContent } from "./plan.ts";
 
-/** Makes a message known ahead of ingest, for a sender who will ask after it at once. */
+/** Makes a message known ahead of ingest, for a sender who will ask after it at once. A twin may have got there first. */
 export async function expectMessage(
   messageId: string,
   input: Input,
   context: Context,
   services: RowServices,
-): Promise<void> {
+): Promise<MessageDraft> {
   const queued = { ...newMessage(messageId, input, services), ...ownerOf(context) };
-  await updateMessage(messageId, undefined, (row) => (row ? undefined : queued), services);
+  return (await updateMessage(messageId, undefined, (row) => (row ? undefined : queued), services)).before ?? queued;
 }
 
 /** Writes down a message's jobs and then queues them. A message with nothing to read is finished at once. */

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseUploadMetadata } from "./upload-metadata.ts";
+import { parseUploadMetadata, uploadContext } from "./upload-metadata.ts";
 
 test("takes our names, and hands back the rest", () => {
   const metadata = {
@@ -34,4 +34,26 @@ test("any percent-encoded caption arrives as it was", async () => {
     expect(parseUploadMetadata({ caption: encodeURIComponent(text) }).caption).toBe(text);
   });
   await fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ["tenant", "mediabus-tenant"],
+  ["tenant-id", "mediabus-tenant"],
+  ["mediabus-tenat", "mediabus-tenant"],
+  ["idempotency-key", "mediabus-idempotency-key"],
+  ["mediabus-option", "mediabus-options"],
+  ["mediabus-caption", "caption"],
+  ["sesion-key", "session-key"],
+  ["session", "session-key"],
+])("refuses %s, which is likely %s", (name, meant) => {
+  expect(() => parseUploadMetadata({ [name]: "a" })).toThrow(`"${name}". Did you mean "${meant}"?`);
+});
+
+test("a misspelt tenant is still the owner of its rejection", () => {
+  expect(uploadContext({ "tenant-id": "acme" }).tenant).toBe("acme");
+});
+
+test("names that programs write of their own accord are handed back", () => {
+  const metadata = { filename: "a", "channel-id": "1", "session-id": "2", actions: "3", mtime: "4", "chat-id": "5" };
+  expect(parseUploadMetadata(metadata).context).toEqual({ metadata });
 });

@@ -1,24 +1,53 @@
 import type { Context } from "../events/envelope.ts";
 import { Failure } from "../failure.ts";
-import { foldName } from "../parsing/nearest-name.ts";
+import { decodeHeader } from "../parsing/header-text.ts";
+import { foldName, nearestName, nearestStem, quoteName } from "../parsing/nearest-name.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
+import { strictJson } from "../text.ts";
 import type { Manifest } from "./manifest.ts";
 import { SenderFields } from "./manifest-fields.ts";
 
 type Metadata = Record<string, string>;
+type UploadFields = Omit<Manifest, "attachments">;
 
+const prefixed = ["tenant", "idempotency-key", "options"];
 const ownNames = [
-  ...["caption", "session-key", "channel", "chat-type", "active-model"],
-  ...["mediabus-tenant", "mediabus-idempotency-key", "mediabus-options"],
-].map(foldName);
+  "caption",
+  "session-key",
+  "channel",
+  "chat-type",
+  "active-model",
+  ...["filename", ...prefixed].map((name) => `mediabus-${name}`),
+];
+/** S3 allows 2 KB for the names and values together. */
+const maxMetadataBytes = 2000;
+export const uploadMetadataLimits =
+  "An upload carries at most 2 KB of percent-encoded text, and metadata only as non-empty strings under lower-case names.";
 
-/** Whether this name, however it is spelt, is read as a field of the message. */
+const isOwnName = (name: string): boolean => ownNames.some((own) => foldName(own) === foldName(name));
+
+/** The one of our names that this is, or is likely meant for. */
+function ownNameFor(name: string): string | undefined {
+  // Ours wherever `mediabus-` is left out or added. `session-id` and `channel-id` may well be the sender's own.
+  const bare = foldName(name).replace(/^mediabus/, "");
+  if (bare === "session") return "session-key";
+  const unprefixed = nearestStem(bare, prefixed);
+  return nearestName(name, ownNames) ?? nearestName(bare, ownNames) ?? (unprefixed && `mediabus-${unprefixed}`);
+}
+
+/** Whether this name, however it is spelt, cannot stand for the sender's own metadata. */
 export function isFieldName(name: string): boolean {
-  return ownNames.includes(foldName(name));
+  return ownNameFor(name) !== undefined;
 }
 
 /** Reads the S3 metadata of an object under `uploads/`, or throws a `Failure` that names the cause. */
-export function parseUploadMetadata(metadata: Metadata): Omit<Manifest, "attachments"> {
+export function parseUploadMetadata(metadata: Metadata): UploadFields {
+  for (const name of Object.keys(metadata)) {
+    const meant = ownNameFor(name);
+    if (meant && fieldIn(metadata, meant) === undefined) {
+      throw new Failure("badRequest", `The upload's metadata has ${quoteName(name)}. Did you mean "${meant}"?`);
+    }
+  }
   const written = {
     Tenant: fieldIn(metadata, "mediabus-tenant"),
     IdempotencyKey: fieldIn(metadata, "mediabus-idempotency-key"),
@@ -28,28 +57,59 @@ export function parseUploadMetadata(metadata: Metadata): Omit<Manifest, "attachm
   if (error) throw new Failure("badRequest", `In the upload's metadata, ${problemsOf(error).join(" ")}`);
   return {
     caption: fieldIn(metadata, "caption"),
-    context: uploadContext(metadata),
+    context: { ...uploadContext(metadata), tenant: fields.Tenant },
     activeModel: labelIn(metadata, "active-model"),
     options: fields.Options,
     idempotencyKey: fields.IdempotencyKey,
   };
 }
 
-/** Names that are not ours go to `metadata`. */
+/** Names that are not ours go to `metadata`. A misspelt tenant counts, so that erasing finds the rejected upload. */
 export function uploadContext(metadata: Metadata): Context {
-  const others = Object.entries(metadata).filter(([name]) => !isFieldName(name));
+  const others = Object.entries(metadata).filter(([name]) => !isOwnName(name));
+  const tenantName = Object.keys(metadata).find((name) => ownNameFor(name) === "mediabus-tenant") ?? "";
+  const tenant = fieldIn(metadata, "mediabus-tenant") ?? fieldIn(metadata, tenantName);
   return {
-    tenant: SenderFields.shape.Tenant.safeParse(fieldIn(metadata, "mediabus-tenant")).data,
+    tenant: SenderFields.shape.Tenant.safeParse(tenant).data,
     sessionKey: labelIn(metadata, "session-key"),
     channel: labelIn(metadata, "channel"),
     chatType: labelIn(metadata, "chat-type"),
-    metadata: Object.fromEntries(others.map(([name, value]) => [name, decode(value)])),
+    metadata: Object.fromEntries(others.map(([name, value]) => [name, decodeHeader(value)])),
   };
+}
+
+/** Of any object in the inbox. Many programs write a plain `filename` of their own accord. */
+export function uploadFilename(metadata: Metadata): string | undefined {
+  return labelIn(metadata, "mediabus-filename") ?? labelIn(metadata, "filename");
+}
+
+/** A message's fields as S3 metadata, or nothing where they would not come back from there unchanged. */
+export function writeUploadMetadata(fields: UploadFields, filename?: string): Metadata | undefined {
+  const { context, options } = fields;
+  // Header names lose their case, and header values are text.
+  const survives = ([name, value]: [string, unknown]): boolean =>
+    /^[a-z][a-z0-9-]*$/.test(name) && !isFieldName(name) && typeof value === "string" && value !== "";
+  if (fields.speechOnly || !Object.entries(context.metadata).every(survives)) return undefined;
+
+  const entries = Object.entries({
+    ...context.metadata,
+    caption: fields.caption,
+    "session-key": context.sessionKey,
+    channel: context.channel,
+    "chat-type": context.chatType,
+    "active-model": fields.activeModel,
+    "mediabus-filename": filename,
+    "mediabus-tenant": context.tenant,
+    "mediabus-idempotency-key": fields.idempotencyKey,
+    "mediabus-options": options && strictJson(options),
+  }).flatMap(([name, value]) => (value ? [[name, encodeURIComponent(String(value).toWellFormed())] as const] : []));
+  const bytes = entries.reduce((sum, [name, value]) => sum + `x-amz-meta-${name}${value}`.length, 0);
+  return bytes <= maxMetadataBytes ? Object.fromEntries(entries) : undefined;
 }
 
 function fieldIn(metadata: Metadata, name: string): string | undefined {
   const [, value] = Object.entries(metadata).findLast(([written]) => foldName(written) === foldName(name)) ?? [];
-  return value && decode(value);
+  return value && decodeHeader(value);
 }
 
 function labelIn(metadata: Metadata, name: string): string | undefined {
@@ -62,35 +122,4 @@ function parseOptions(text: string | undefined): unknown {
   } catch {
     throw new Failure("badRequest", 'mediabus-options must be percent-encoded JSON, such as {"audio":{"words":true}}.');
   }
-}
-
-function decode(value: string): string {
-  return percentDecode(decodeWords(value));
-}
-
-/** A `%` that starts no valid escape, as in "100% sure", is the sender's own. */
-function percentDecode(value: string): string {
-  return value.replace(/(?:%[0-9a-f]{2})+/gi, (run) => asUtf8(Buffer.from(run.replaceAll("%", ""), "hex")) ?? run);
-}
-
-const encodedWord = /=\?utf-8\?([bq])\?([^?\s]*)\?=(?:\s+(?==\?))?/gi;
-
-/** S3 returns a value that was sent with raw non-ASCII characters as RFC 2047 words. */
-function decodeWords(value: string): string {
-  if (!value.startsWith("=?")) return value;
-  const bytes = value.replace(encodedWord, (_, encoding: string, word: string) =>
-    encoding.toLowerCase() === "b"
-      ? Buffer.from(word, "base64").toString("latin1")
-      : word
-          .replaceAll("_", " ")
-          .replace(/=([0-9a-f]{2})/gi, (_, hex: string) => Buffer.from(hex, "hex").toString("latin1")),
-  );
-  const text = asUtf8(Buffer.from(bytes, "latin1")) ?? value;
-  // S3 takes each byte that it was sent for a Latin-1 character, so UTF-8 comes back encoded twice.
-  return /[\u0100-\uffff]/.test(text) ? text : (asUtf8(Buffer.from(text, "latin1")) ?? text);
-}
-
-function asUtf8(bytes: Buffer): string | undefined {
-  const text = bytes.toString();
-  return Buffer.from(text).equals(bytes) ? text : undefined;
 }

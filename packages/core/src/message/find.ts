@@ -30,6 +30,15 @@ export function shownSessionKey(sessionKey: string): string {
   return sessionKey.slice(0, shownChars).toWellFormed();
 }
 
+/** By an id that a caller gives, which may be any text. */
+export async function findMessage(
+  id: string,
+  { messages }: Pick<MessageServices, "messages">,
+): Promise<MessageRow | undefined> {
+  const row = /^\w{32}$/.test(id) ? await messages.get(id) : undefined;
+  return row?.sameAs ? messages.get(row.sameAs) : row;
+}
+
 /** With `whileErasing`, a message counts until the last of it has gone. */
 export function findMessages(
   query: Owner & Paging & { whileErasing?: boolean },

@@ -82,6 +82,8 @@ export const MessageRow = z.object({
   erasedAt: z.number().optional(),
   /** Set until all of it has been removed. `files` are its versions in the inbox. */
   erasing: z.object({ files: Stash.optional() }).optional(),
+  /** Set on a blank row that only leads to the message with this id. */
+  sameAs: z.string().optional(),
   /** Whether usage has it yet. The outbox counts it, ahead of its events. */
   tally: z.enum(["owed", "counted"]).optional(),
 });

@@ -57,8 +57,12 @@ export const MusicCallContext = z.strictObject({
 });
 export type MusicCallContext = z.infer<typeof MusicCallContext>;
 
-/** Calls that share a `requestId` are one request. */
-export type Caller = Partial<MusicCallContext> & { requestId?: string };
+export interface Caller extends Partial<MusicCallContext> {
+  /** Calls that share one are one request. */
+  requestId?: string;
+  /** Then another request under the same `requestId` is a `conflict`. */
+  isRepeatExact?: true;
+}
 
 /** The arguments of `get_task` and `cancel_task`, whose `details` is a `MusicTask`. */
 export const TaskArguments = z.strictObject({ taskId });

@@ -40,7 +40,7 @@ export async function musicGenerate(
 
 async function generate(
   { action, prompt, images, ...hints }: MusicCall,
-  { requestId = randomUUID(), ...context }: Caller,
+  { requestId = randomUUID(), isRepeatExact, ...context }: Caller,
   services: ToolServices,
 ): Promise<ApiAnswer<MusicGenerated>> {
   if (!prompt) throw new Failure("badRequest", "A prompt is required. Describe the music to make.");
@@ -54,8 +54,15 @@ async function generate(
   const space = context.tenant ? ["music", context.tenant] : "music";
   let taskId = stableId(space, context.sessionKey, requestId);
   let admitted = await admitAs(taskId);
+  // Images that are uploaded again have new names, so only their number counts.
+  const isOther =
+    admitted.taskId === taskId &&
+    !admitted.erasedAt &&
+    !isSameCall({ ...admitted.request, imagesId: undefined }, asked);
+  if (isRepeatExact && isOther)
+    throw new Failure("conflict", "This idempotency key was used for another request. Use a new key.");
   // Callers with no session share one space of ids, so there the arguments tell a repeat from another's call.
-  if (!context.sessionKey && !isSameCall(admitted.request, asked)) {
+  if (!context.sessionKey && !isRepeatExact && !isSameCall(admitted.request, asked)) {
     taskId = stableId(taskId, callIdOf(asked));
     admitted = await admitAs(taskId);
   }

@@ -2,9 +2,8 @@ import type { EraseArguments, Erased } from "../api/erase-operation.ts";
 import { type EraseMessageServices, eraseMessage, stopMessage } from "../erase/erase-message.ts";
 import { type EraseTaskServices, eraseTask } from "../erase/erase-task.ts";
 import type { Removed } from "../erase/stores.ts";
-import { isMessageId } from "../ids.ts";
 import { sendingWays, sentFilesFolder } from "../intake/sent-files.ts";
-import { type FindServices, findMessages } from "../message/find.ts";
+import { type FindServices, findMessage, findMessages } from "../message/find.ts";
 import type { MessageRow } from "../message/message-row.ts";
 import { findTasks, type ListServices } from "../music/list-tasks.ts";
 import type { TaskRow } from "../music/task-row.ts";
@@ -67,7 +66,7 @@ async function findTargets(
 ): Promise<[Page<MessageRow>, Page<TaskRow>]> {
   const none = { rows: [] };
   if (messageId) {
-    const row = isMessageId(messageId) ? await services.messages.get(messageId) : undefined;
+    const row = await findMessage(messageId, services);
     const isWanted = row && (!row.erasedAt || row.erasing) && isOwn(row, { tenant });
     return [isWanted ? { rows: [row] } : none, none];
   }

@@ -1,9 +1,8 @@
 import type { MessageSummary } from "../api/message-operations.ts";
 import type { ChainEnvironment } from "../chain/entry.ts";
 import { Failure } from "../failure.ts";
-import { isMessageId } from "../ids.ts";
 import { describePlan } from "../intake/plan.ts";
-import { type FindServices, findMessages, shownSessionKey } from "../message/find.ts";
+import { type FindServices, findMessage, findMessages, shownSessionKey } from "../message/find.ts";
 import { nextRun, updateMessage } from "../message/lifecycle.ts";
 import { arrivalOf, isActive, type MessageRow } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
@@ -44,9 +43,9 @@ export function messageOperations(services: MessageApiServices): Operations<Name
 export async function ownMessage(
   messageId: string,
   caller: Caller,
-  { messages }: Pick<MessageServices, "messages">,
+  services: Pick<MessageServices, "messages">,
 ): Promise<MessageRow> {
-  const row = isMessageId(messageId) ? await messages.get(messageId) : undefined;
+  const row = await findMessage(messageId, services);
   if (!row || row.erasedAt || !isOwn(row, caller)) throw noSuchMessage();
   return row;
 }

@@ -14,13 +14,14 @@ export function nearestName(typed: string, known: readonly string[]): string | u
 }
 
 /** `tenantId` for `tenant`, and `session` for `sessionKey`, are no slips of the hand, but just as likely. */
-export function stemOf(name: string): string {
-  return foldName(name).replace(/(?<=.)(id|key|name)$/, "");
+export function nearestStem(typed: string, known: readonly string[]): string | undefined {
+  const stemOf = (name: string): string => foldName(name).replace(/(?<=.)(id|key|name)$/, "");
+  return known.find((name) => isWithin(1, stemOf(typed), stemOf(name)));
 }
 
 /** Ends an error message with the likely name, or else with all of them. */
 export function suggestName(typed: string, known: readonly string[]): string {
-  const nearest = nearestName(typed, known) ?? known.find((name) => stemOf(name) === stemOf(typed));
+  const nearest = nearestName(typed, known) ?? nearestStem(typed, known);
   return nearest ? `Did you mean "${nearest}"?` : `Use one of: ${known.join(", ")}.`;
 }
 

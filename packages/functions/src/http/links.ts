@@ -20,11 +20,22 @@ export async function s3Links(): Promise<Links> {
       const get = new GetObjectCommand({ ...parseS3Uri(uri), VersionId: versionId, ...served });
       return getSignedUrl(signer, get, { expiresIn });
     },
-    async upload(Key, ContentLength) {
+    async upload(Key, { bytes, seconds, metadata }) {
       // The length is signed, so S3 takes no other. Clients set that header themselves, and browsers insist on it.
       // So is the condition, by which S3 refuses a second use.
-      const put = new PutObjectCommand({ Bucket: inbox, Key, ContentLength, IfNoneMatch: "*" });
-      return { url: await getSignedUrl(signer, put, { expiresIn: linkSeconds }), headers: { "if-none-match": "*" } };
+      const put = new PutObjectCommand({
+        Bucket: inbox,
+        Key,
+        ContentLength: bytes,
+        IfNoneMatch: "*",
+        Metadata: metadata,
+      });
+      const named = Object.fromEntries(Object.entries(metadata).map(([name, value]) => [`x-amz-meta-${name}`, value]));
+      const url = await getSignedUrl(signer, put, {
+        expiresIn: seconds,
+        unhoistableHeaders: new Set(Object.keys(named)),
+      });
+      return { url, headers: { "if-none-match": "*", ...named } };
     },
   };
 }

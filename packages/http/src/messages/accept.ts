@@ -1,4 +1,3 @@
-import { SessionKey } from "@mediabus/core/api/filters";
 import { Failure } from "@mediabus/core/failure";
 import type { MessageAccepted } from "@mediabus/core/http/shapes";
 import { maxAttachments, parseManifest } from "@mediabus/core/intake/manifest";
@@ -10,29 +9,9 @@ import { isForm, receiveForm } from "../form.ts";
 import { isWebUrl, ownUpload, pathOf } from "../inbox-keys.ts";
 import { type Exchange, idempotencyKeyOf } from "../route.ts";
 import { Sending } from "../sending.ts";
+import { asManifest, MessageForm } from "./fields.ts";
 
 const configDecides = "The server's config decides which models read.";
-
-const optionsAsJson = z.string().transform((text, context): unknown => {
-  try {
-    return JSON.parse(text);
-  } catch {
-    context.addIssue({ code: "custom", message: 'must be JSON, such as {"audio":{"language":"de"}}.' });
-    return z.NEVER;
-  }
-});
-
-export const MessageForm = z.strictObject({
-  // A browser sends each line break of a form's text as two characters.
-  caption: z
-    .string()
-    .overwrite((text) => text.replaceAll("\r\n", "\n"))
-    .optional(),
-  sessionKey: SessionKey.optional(),
-  channel: z.string().optional(),
-  chatType: z.string().optional(),
-  options: optionsAsJson.pipe(MessageOptions).optional().describe("A manifest's `Options`, as JSON."),
-});
 
 /** What a caller may write of a manifest. The manifest's own parser reads it, and also takes OpenClaw's spellings. */
 export const CallersManifest = z
@@ -40,6 +19,7 @@ export const CallersManifest = z
     Body: z.string().describe("The caption."),
     MediaUrls: z.array(z.string()).describe("http or https."),
     MediaPaths: z.array(z.string()).describe("Each is the `uri` of an upload of your own."),
+    MediaFilenames: z.array(z.string()),
     SessionKey: z.string(),
     Channel: z.string(),
     ChatType: z.string(),
@@ -57,15 +37,12 @@ export async function acceptMessage(exchange: Exchange): Promise<MessageAccepted
   return await (isForm(exchange) ? acceptForm : acceptManifest)(exchange, sending, idempotencyKey);
 }
 
-async function acceptForm(exchange: Exchange, sending: Sending, IdempotencyKey?: string): Promise<MessageAccepted> {
+async function acceptForm(exchange: Exchange, sending: Sending, idempotencyKey?: string): Promise<MessageAccepted> {
   const { fields, files } = await receiveForm(exchange, sending, maxAttachments);
-  const { caption, sessionKey, channel, chatType, options } = parseOrFail(MessageForm, fields);
+  const form = parseOrFail(MessageForm, fields, "The form");
   if (files.length === 0) throw new Failure("badRequest", 'The form has no "file". With curl, add -F file=@note.oga.');
-  return sending.send({
-    ...{ Body: caption, SessionKey: sessionKey, Channel: channel, ChatType: chatType, Options: options },
-    MediaPaths: files.map(pathOf),
-    IdempotencyKey,
-  });
+  const attachments = files.map((file) => ({ path: pathOf(file), filename: file.filename }));
+  return sending.send({ ...asManifest(form, exchange.tenant), idempotencyKey, attachments });
 }
 
 async function acceptManifest(exchange: Exchange, sending: Sending, idempotencyKey?: string): Promise<MessageAccepted> {
@@ -73,7 +50,8 @@ async function acceptManifest(exchange: Exchange, sending: Sending, idempotencyK
   if (/^(audio|video|image|multipart)\//i.test(contentType)) {
     throw new Failure("badRequest", "Send a multipart form, as `curl -F file=@note.oga` does, or a JSON manifest.");
   }
-  const { context, attachments, ...manifest } = parseManifest(await shortBodyOf(exchange.http.req.raw));
+  const manifest = parseManifest(await shortBodyOf(exchange.http.req.raw));
+  const { context, attachments } = manifest;
   if (context.tenant !== undefined && context.tenant !== exchange.tenant)
     throw notOverHttp("Tenant", "The key decides it.");
   if (manifest.activeModel) throw notOverHttp("ActiveModel", configDecides);
@@ -83,18 +61,14 @@ async function acceptManifest(exchange: Exchange, sending: Sending, idempotencyK
     throw new Failure("badRequest", "Each of MediaUrls must start with http:// or https://.");
   }
 
-  const paths = await Promise.all(attachments.map(async ({ path }) => path && pathOf(await ownUpload(exchange, path))));
-  const urls = await Promise.all(attachments.map(({ url }) => (url ? sending.nameUrl(url) : undefined)));
-  return sending.send({
-    ...{ SessionKey: context.sessionKey, Channel: context.channel, ChatType: context.chatType },
-    ...{ Body: manifest.caption, Metadata: context.metadata, Options: manifest.options },
-    MediaPaths: paths,
-    MediaUrls: urls.map((named) => named?.url),
-    PrivateUrls: urls.map((named) => named?.key ?? null),
-    MediaTypes: attachments.map(({ declaredType }) => declaredType),
-    SpeechOnly: manifest.speechOnly,
-    IdempotencyKey: idempotencyKey ?? manifest.idempotencyKey,
+  const key = idempotencyKey ?? manifest.idempotencyKey;
+  const uploads = await Promise.all(attachments.map(({ path }) => (path ? ownUpload(exchange, path) : undefined)));
+  const urls = await Promise.all(attachments.map(({ url }) => (url ? sending.nameUrl(url, key) : undefined)));
+  const stored = attachments.map(({ declaredType, filename }, index) => {
+    const upload = uploads[index];
+    return { declaredType, filename: filename ?? upload?.filename, path: upload && pathOf(upload), ...urls[index] };
   });
+  return sending.send({ ...manifest, idempotencyKey: key, attachments: stored });
 }
 
 function notOverHttp(field: string, advice: string): Failure {

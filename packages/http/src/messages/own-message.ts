@@ -1,5 +1,6 @@
 import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
 import type { ListedMessage, MessageDetail } from "@mediabus/core/http/shapes";
+import { filenameIn } from "@mediabus/core/intake/filename";
 import { type Attachment, Content, isActive, isManifest, type MessageRow } from "@mediabus/core/message/message-row";
 import { noSuchMessage, ownMessage, summaryOf } from "@mediabus/core/operations/messages";
 import { unstashIfKept } from "@mediabus/core/storage/results";
@@ -44,7 +45,7 @@ export async function detailOf(exchange: Exchange, row: MessageRow): Promise<Mes
   return { ...summary, caption, filenames: files.map(filenameOf), files: (await Promise.all(links)).flat(), result };
 }
 
-type SentFile = Pick<Attachment, "index" | "uri" | "location" | "contentType">;
+type SentFile = Pick<Attachment, "index" | "uri" | "filename" | "location" | "contentType">;
 
 async function sentWith({ backend }: Exchange, row: MessageRow): Promise<{ caption?: string; files: SentFile[] }> {
   const content = row.content && (await unstashIfKept(backend.results, row.content, Content));
@@ -54,6 +55,6 @@ async function sentWith({ backend }: Exchange, row: MessageRow): Promise<{ capti
   return { files: isManifest(row.input) ? [] : [{ index: 0, uri, location: { uri, versionId } }] };
 }
 
-function filenameOf({ uri }: SentFile): string {
-  return uri.slice(uri.lastIndexOf("/") + 1) || "file";
+function filenameOf({ filename, uri }: SentFile): string {
+  return filename ?? filenameIn(uri) ?? "file";
 }

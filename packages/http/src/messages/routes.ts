@@ -13,7 +13,8 @@ import { setReadingHeaders } from "../reading-headers.ts";
 import { json, pathPart, type Route, route } from "../route.ts";
 import { subtitleFormats, subtitlesOf } from "../subtitles.ts";
 import { WaitQuery, waitForEnd } from "../waiting.ts";
-import { acceptMessage, CallersManifest, MessageForm } from "./accept.ts";
+import { acceptMessage, CallersManifest } from "./accept.ts";
+import { MessageForm } from "./fields.ts";
 import { detailOf, endedMessage, listed, resultOf } from "./own-message.ts";
 
 export const messageRoutes: Route[] = [

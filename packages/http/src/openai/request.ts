@@ -2,6 +2,8 @@ import type { Entry } from "@mediabus/core/chain/entry";
 import { language } from "@mediabus/core/config/file-language";
 import { languageCodeOf } from "@mediabus/core/language";
 import { type MessageOptions, maxPromptChars } from "@mediabus/core/message/options";
+import { nearestName } from "@mediabus/core/parsing/nearest-name";
+import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 
 /** OpenAI's clients send a list of one as they send any list, but people at a terminal leave out the brackets. */
@@ -25,6 +27,13 @@ export const TranscriptionForm = z.object({
   stream: z.stringbool().default(false),
 });
 export type TranscriptionForm = z.infer<typeof TranscriptionForm>;
+
+/** OpenAI keeps adding fields, so an unknown one is a mistake only if it looks like one of these. */
+export function parseTranscriptionForm(fields: Record<string, unknown>): TranscriptionForm {
+  const known = Object.keys(TranscriptionForm.shape);
+  const meant = Object.entries(fields).filter(([name]) => nearestName(name, known));
+  return parseOrFail(TranscriptionForm.strict(), Object.fromEntries(meant), "The form");
+}
 
 export function audioOptionsOf(form: TranscriptionForm): MessageOptions["audio"] {
   const { response_format: format, languages } = form;

@@ -2,7 +2,6 @@ import type { Entry } from "@mediabus/core/chain/entry";
 import { resolveChain } from "@mediabus/core/chain/resolve";
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import { Failure } from "@mediabus/core/failure";
-import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 import { StatusError } from "../errors.ts";
 import { receiveForm } from "../form.ts";
@@ -12,7 +11,7 @@ import { setReadingHeaders } from "../reading-headers.ts";
 import { type Exchange, json, type Route, route } from "../route.ts";
 import { Sending } from "../sending.ts";
 import { answerWith, Transcription } from "./answers.ts";
-import { audioOptionsOf, referenceTo, TranscriptionForm } from "./request.ts";
+import { audioOptionsOf, parseTranscriptionForm, referenceTo, TranscriptionForm } from "./request.ts";
 import { transcriptOf } from "./transcript.ts";
 
 const Model = z.object({ id: z.string(), object: z.literal("model"), created: z.int(), owned_by: z.string() });
@@ -64,7 +63,7 @@ async function acceptRecording(exchange: Exchange): Promise<{ messageId: string;
   const { inbox, classify } = exchange.backend;
   await using sending = new Sending(exchange);
   const { fields, files } = await receiveForm(exchange, sending, 1);
-  const form = parseOrFail(TranscriptionForm, fields);
+  const form = parseTranscriptionForm(fields);
   const [sent] = files;
   const file = sent && (await inbox.open(sent.key, sent.versionId));
   if (!file) throw new Failure("badRequest", 'The form has no "file". With curl, add -F file=@note.oga.');
@@ -76,9 +75,10 @@ async function acceptRecording(exchange: Exchange): Promise<{ messageId: string;
   }
   const named = (await usableEntries(exchange)).find(({ label }) => label === form.model);
   const { messageId } = await sending.send({
-    MediaPaths: [pathOf(sent)],
-    Options: { audio: audioOptionsOf(form) },
-    SpeechOnly: { model: named && referenceTo(named) },
+    context: { metadata: {} },
+    attachments: [{ path: pathOf(sent), filename: sent.filename }],
+    options: { audio: audioOptionsOf(form) },
+    speechOnly: { model: named && referenceTo(named) },
   });
   return { messageId, form };
 }

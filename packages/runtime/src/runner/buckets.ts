@@ -22,12 +22,12 @@ export function inboxOf(objects: Objects): Inbox {
     async open(key) {
       const object = objects.get(inboxUri(key));
       if (!object) return undefined;
-      const { uri, bytes, writtenAt, text } = object;
+      const { uri, bytes, writtenAt, text, metadata = {} } = object;
       const read = async (start: number, end: number): Promise<Uint8Array> =>
         text === undefined
           ? readRange(requireFile(objects, uri).path, start, end)
           : Buffer.from(text).subarray(start, end);
-      return { location: { uri, versionId: onlyVersion }, metadata: {}, writtenAt, bytes, read };
+      return { location: { uri, versionId: onlyVersion }, metadata, writtenAt, bytes, read };
     },
     async versionsOf(key) {
       const object = objects.get(inboxUri(key));

@@ -12,13 +12,14 @@ const StoredObject = z.object({
   writtenAt: z.number(),
   contentType: z.string().optional(),
   durationSeconds: z.number().optional(),
+  metadata: z.record(z.string(), z.string()).optional(),
   /** An object is either text, which is held here, or a file on the shelf. */
   text: z.string().optional(),
   file: z.object({ name: z.string(), sha256: z.string() }).optional(),
 });
 export type StoredObject = z.infer<typeof StoredObject>;
 
-type Facts = Pick<StoredObject, "contentType" | "durationSeconds">;
+type Facts = Pick<StoredObject, "contentType" | "durationSeconds" | "metadata">;
 
 /** What the buckets hold on the stack. */
 export class Objects {
@@ -49,14 +50,14 @@ export class Objects {
     this.#rows.put({ formatVersion: 1, uri, bytes: Buffer.byteLength(text), writtenAt: Date.now(), text });
   }
 
-  /** `isFinal` keeps a file that is already there, and refuses other content in its place. */
+  /** `isFinal` refuses to write where a file is already. */
   async putFile(uri: string, content: Chunks, { isFinal, ...facts }: Facts & { isFinal?: true } = {}): Promise<void> {
     const { bytes, ...file } = await this.#write(content);
     let unused: string | undefined = file.name;
     try {
       const earlier = this.get(uri)?.file;
+      if (earlier && isFinal) throw new Failure("conflict", "A file is here already.");
       if (earlier?.sha256 === file.sha256) return;
-      if (earlier && isFinal) throw new Failure("badRequest", "Another file was sent here. Ask for a new upload.");
       this.#rows.put({ formatVersion: 1, uri, bytes, writtenAt: Date.now(), ...facts, file });
       unused = earlier?.name;
     } finally {

@@ -2,7 +2,6 @@ import type { Config } from "@mediabus/core/config";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Backend } from "@mediabus/core/http/backend";
 import { keysSetIn } from "@mediabus/core/keys";
-import { isManifest } from "@mediabus/core/message/message-row";
 import { eraseOperations } from "@mediabus/core/operations/erase";
 import { messageOperations } from "@mediabus/core/operations/messages";
 import { taskOperations } from "@mediabus/core/operations/tasks";
@@ -74,10 +73,12 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
       }),
       erase: (target, caller) => erase(target, caller).finally(folder.purge),
     },
-    async store(key, content) {
-      if (key.startsWith("attachments/")) await objects.putFile(inboxUri(key), content, { isFinal: true });
+    async store(key, content, metadata) {
+      const isFile = /^(attachments|uploads)\//.test(key);
+      if (isFile) await objects.putFile(inboxUri(key), content, { isFinal: true, metadata });
       else objects.putText(inboxUri(key), Buffer.concat(await Array.fromAsync(content)).toString());
-      if (isManifest({ key })) await services.queues.sendArrival({ formatVersion: 1, key, versionId: onlyVersion });
+      const isMessage = /^(messages|uploads)\//.test(key);
+      if (isMessage) await services.queues.sendArrival({ formatVersion: 1, key, versionId: onlyVersion });
       return { versionId: onlyVersion };
     },
     nextChange: folder.nextChange,

@@ -1,0 +1,50 @@
+import { type Manifest, maxManifestDepth } from "@mediabus/core/intake/manifest";
+import { ManifestFields } from "@mediabus/core/intake/manifest-fields";
+import { MessageOptions } from "@mediabus/core/message/options";
+import { structureProblem } from "@mediabus/core/parsing/structure";
+import * as z from "zod";
+
+const { SessionKey: label, Metadata: metadata, IdempotencyKey: idempotencyKey } = ManifestFields.shape;
+
+/** What goes with a file that is sent with no manifest. */
+export const MessageFields = z.strictObject({
+  caption: z.string().optional(),
+  sessionKey: label,
+  channel: label,
+  chatType: label,
+  options: MessageOptions.optional(),
+  metadata,
+  idempotencyKey,
+});
+
+const asJson = (example: string) =>
+  z.string().transform((text, context): unknown => {
+    try {
+      const value: unknown = JSON.parse(text);
+      // It will lie one level down, in a manifest.
+      const problem = structureProblem(text, maxManifestDepth - 1);
+      if (!problem) return value;
+      context.addIssue({ code: "custom", message: problem.message });
+    } catch {
+      context.addIssue({ code: "custom", message: `must be JSON, such as ${example}.` });
+    }
+    return z.NEVER;
+  });
+
+export const MessageForm = MessageFields.omit({ idempotencyKey: true }).extend({
+  // A browser sends each line break of a form's text as two characters.
+  caption: z
+    .string()
+    .overwrite((text) => text.replaceAll("\r\n", "\n"))
+    .optional(),
+  options: asJson('{"audio":{"language":"de"}}')
+    .pipe(MessageOptions)
+    .optional()
+    .describe("A manifest's `Options`, as JSON."),
+  metadata: asJson('{"replyTo":"917"}').pipe(metadata).optional().describe("A manifest's `Metadata`, as JSON."),
+});
+
+export function asManifest(fields: z.infer<typeof MessageFields>, tenant: string): Omit<Manifest, "attachments"> {
+  const { sessionKey, channel, chatType, metadata = {}, ...rest } = fields;
+  return { ...rest, context: { tenant, sessionKey, channel, chatType, metadata } };
+}
