@@ -44,7 +44,7 @@ export function fitModels(given: Config, fleet: Fleet): Fit {
   for (const kind of kinds) {
     // With a part of a core, the same work takes that much longer.
     const slowness = Math.ceil(megabytesPerCore / fleet[kind].memoryMb);
-    if (slowness > 1) media[kind].timeoutSeconds ??= slowness * kindFacts[kind].defaults.timeoutSeconds;
+    if (slowness > 1) media[kind].defaults = { timeoutSeconds: slowness * kindFacts[kind].defaults.timeoutSeconds };
   }
   return fit;
 }

@@ -1,3 +1,5 @@
+import { resolveChain } from "@mediabus/core/chain/resolve";
+import { catalog } from "@mediabus/runtime/catalog";
 import { expect, test } from "vitest";
 import { checkArgs } from "../../infra/check-args.ts";
 import { fleetOf } from "../../infra/fleet.ts";
@@ -30,12 +32,13 @@ test.for([
 });
 
 test("a part of a core gets more time, unless the config names one, and never more than a config may", () => {
-  const { media } = fitted({ maxMemory: 512 }, { image: { timeoutSeconds: 30 } }).config;
-  const timeouts = Object.fromEntries(
-    ["audio", "document", "video"].map((kind) => [kind, { timeoutSeconds: media[kind].timeoutSeconds }]),
-  );
-  expect([media.image.timeoutSeconds, media.audio.timeoutSeconds, media.document.timeoutSeconds]).toEqual([
-    30, 240, 480,
+  const { config } = fitted({ maxMemory: 512 }, { image: { timeoutSeconds: 30 } });
+  const environment = { catalog, keyNames: new Set(), clis: [] };
+  const engines = ["image", "audio", "document"].map((kind) => resolveChain(config, kind, environment)[0]);
+  expect(engines.map(({ timeoutSeconds, isTimeoutForStalls }) => [timeoutSeconds, isTimeoutForStalls])).toEqual([
+    [30, false],
+    [240, true],
+    [480, true],
   ]);
-  expect(() => configOf(timeouts)).not.toThrow();
+  expect(() => configOf({ video: config.media.video.defaults })).not.toThrow();
 });

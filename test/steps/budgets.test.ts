@@ -24,6 +24,21 @@ function budgetWorld({ models = [paid, free], tenants = { "*": { dailyBudgetUsd:
 }
 
 describe("a budget", () => {
+  const gemini = { command: "gemini", args: ["{{MediaPath}}"] };
+
+  test.for([
+    ["a vendor that is detected by its key", [], "budget"],
+    ["a vendor with no price", [{ provider: "openai" }], "budget"],
+    ["a vendor's own program", [gemini], "budget"],
+    ["any other program", [{ ...gemini, command: "whisper" }], undefined],
+    ["our engine", [{ type: "engine", id: "speech" }], undefined],
+  ])("lets nothing paid run unpriced: %s", async ([, models, reason]) => {
+    const world = budgetWorld({ models });
+    expect((await world.attemptsFor(note("a")))[0].reason).toBe(reason);
+    expect(world.reads).toHaveLength(reason ? 0 : 1);
+    expect((await world.attemptsFor(note("a"), {}))[0].outcome).toBe("ok");
+  });
+
   test("once spent, passes the chain on to the free entries, for that tenant and that UTC day", async () => {
     const world = budgetWorld();
     for (const words of ["a", "b", "c"]) expect(await world.attemptsFor(note(words))).toMatchObject([{ costUsd: 0.1 }]);

@@ -160,17 +160,18 @@ describe("a retry of a result with something missing", () => {
     expect(first.attachments[0]).toMatchObject({
       outcome: "ok",
       partial: true,
-      warnings: [expect.stringMatching(/^100 s .* unread \(quota\)/)],
+      losses: [{ code: "unreadSound", start: 100, end: 200 }],
+      warnings: [expect.stringMatching(/ unread: .* \(1:40 to 3:20\)\. \(quota\)/)],
     });
     expect(second).toMatchObject({ transcript: "One. Two. Three.", statusLine: "📎 Media: audio ok (groq/only)" });
     expect(reads).toEqual(["Two."]);
   });
 
-  test("keeps a part whose list of warnings is empty", async () => {
+  test("keeps a part whose list of losses is empty", async () => {
     let isMended = false;
     const world = worldWith((_, { file }) => {
       if (file.words === "Two." && !isMended) throw new Failure("quota", "HTTP 402");
-      return { text: file.words, warnings: [] };
+      return { text: file.words, losses: [] };
     });
     const { messageId } = await world.understand([media("audio", { parts: ["One.", "Two."] })]);
     isMended = true;

@@ -115,6 +115,7 @@ describe("a video that no video entry reads", () => {
       [undefined, "failed"],
       ["frames", "ok"],
       ["sound", "ok"],
+      ["frames", "failed"],
     ]);
     expect(reads[1].prompt).toBe("Four frames. What happens? Respond in at most 500 characters.");
   });
@@ -128,7 +129,7 @@ describe("a video that no video entry reads", () => {
 
   test("says why a half went unread", async () => {
     const { warnings } = await understand({ image: { enabled: false } });
-    expect(warnings).toEqual([expect.stringMatching(/^Its frames went unread \(disabled\)/)]);
+    expect(warnings).toEqual([expect.stringMatching(/^Its frames went unread: .* \(disabled\)/)]);
   });
 
   test("has its sound read in the language that is set for video", async () => {

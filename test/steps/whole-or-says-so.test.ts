@@ -3,48 +3,66 @@ import { describe, expect, test } from "vitest";
 import { media, memoryWorld } from "../support/memory-world.ts";
 
 const read = (_, { words, reading }) => ({ text: words, ...reading });
-const resultOf = async (file, config = {}, reader = read) =>
-  (await memoryWorld({ config, read: reader }).understand([file])).attachments[0];
-const cutShort = ["The recording is cut short."];
+const resultOf = async (file, config = {}, reader = read, readPrint = undefined) =>
+  (await memoryWorld({ config, read: reader, readPrint }).understand([file])).attachments[0];
+const damage = { code: "damaged", message: "The recording is cut short." };
+const cutShort = [{ ...damage, advice: "Send it again." }];
+const saysSo = { partial: true, losses: [damage], warnings: ["The recording is cut short. Send it again."] };
 
 test.for([
-  ["a damaged end", media("audio", { words: "Hi.", warnings: cutShort })],
-  ["a video's damaged sound", media("video", { frames: "A dog.", sound: { words: "Hi.", warnings: cutShort } })],
-  ["an entry's own warning", media("audio", { words: "Hi.", reading: { warnings: cutShort } })],
-  ["a warning about one voice", media("audio", { voices: [{ words: "A." }, { words: "B.", warnings: cutShort }] })],
+  ["a damaged end", media("audio", { words: "Hi.", losses: cutShort })],
+  ["a video's damaged sound", media("video", { frames: "A dog.", sound: { words: "Hi.", losses: cutShort } })],
+  ["an entry's own loss", media("audio", { words: "Hi.", reading: { losses: cutShort } })],
+  ["a loss in one voice", media("audio", { voices: [{ words: "A." }, { words: "B.", losses: cutShort }] })],
 ])("%s makes a result partial", async ([, file]) => {
-  expect(await resultOf(file, { video: { maxBytes: 1 } })).toMatchObject({
-    outcome: "ok",
-    partial: true,
-    warnings: cutShort,
-  });
+  expect(await resultOf(file, { video: { maxBytes: 1 } })).toMatchObject({ outcome: "ok", ...saysSo });
 });
 
 test.for([
-  ["a video's sound", media("video", { frames: "A dog.", sound: { warnings: cutShort } })],
-  ["a voice", media("audio", { voices: [{ words: "A." }, { warnings: cutShort }] })],
+  ["a video's sound", media("video", { frames: "A dog.", sound: { losses: cutShort } })],
+  ["a voice", media("audio", { voices: [{ words: "A." }, { losses: cutShort }] })],
 ])("damage to %s makes a result partial, also where the rest of it holds no speech", async ([, file]) => {
   const reader = (_, { words }) => {
     if (!words) throw new Failure("noSpeech", "No speech was heard.");
     return { text: words };
   };
-  expect(await resultOf(file, { video: { maxBytes: 1 } }, reader)).toMatchObject({ partial: true, warnings: cutShort });
+  expect(await resultOf(file, { video: { maxBytes: 1 } }, reader)).toMatchObject(saysSo);
 });
 
 test.for([
-  ["description", media("image", { words: "A dog runs far." }), undefined],
-  ["description", media("video", { frames: "A dog.", sound: { words: "Run far." } }), undefined],
-  ["text", media("audio", { words: "See you at noon." }), true],
-  ["text", media("audio", { parts: ["See you", "at noon."] }), true],
-])("a %s that is cut at maxChars says so (%#)", async ([what, file, partial]) => {
+  [media("image", { words: "A dog runs far." }), "The description was cut at 9 of its 15 characters."],
+  [media("video", { frames: "A dog runs far." }), "The description was cut at 9 of its 15 characters."],
+  [media("audio", { words: "See you all at noon." }), "The transcript was cut at 9 of its 20 characters."],
+  [media("audio", { parts: ["See you all", "at noon."] }), "The transcript was cut at 9 of its 20 characters."],
+  [media("document", { words: "See you all at noon." }), "The text was cut at 9 of its 20 characters."],
+])("a text that is cut at maxChars is partial, and says how long it was (%#)", async ([file, message]) => {
   const config = {
-    image: { maxChars: 9 },
+    image: { maxChars: 12 },
     audio: { maxChars: 9, maxSeconds: 150 },
     video: { maxChars: 9, maxBytes: 1 },
+    document: { maxChars: 9 },
   };
-  const result = await resultOf(file, config);
-  expect(result.warnings).toEqual([expect.stringMatching(`^The ${what} was cut at 9 of its \\d+ characters`)]);
-  expect(result.partial).toBe(partial);
+  const result = await resultOf(file, JSON.parse(file).kind === "image" ? { image: { maxChars: 9 } } : config);
+  expect(result).toMatchObject({
+    partial: true,
+    losses: [{ code: "cut", message }],
+    warnings: [`${message} Raise maxChars to get all of it.`],
+  });
+});
+
+test("a cut text claims no length where more of it is missing", async () => {
+  const file = media("audio", { words: "See you all at noon.", losses: cutShort });
+  const { losses } = await resultOf(file, { audio: { maxChars: 9 } });
+  expect(losses).toEqual([damage, { code: "cut", message: "The transcript was cut at 9 characters." }]);
+});
+
+test("a loss in a part is placed on the whole recording's clock", async () => {
+  const losses = [{ code: "unreadSound", message: "Some speech was not read.", start: 30 }];
+  const reader = (_, { words }) => ({ text: words, losses: words === "Two." ? losses : [] });
+  const result = await resultOf(media("audio", { parts: ["One.", "Two."] }), { audio: { maxSeconds: 150 } }, reader);
+  expect(result.losses).toEqual([
+    { code: "unreadSound", message: "Some speech was not read (2:10 to 3:20).", start: 130, end: 200 },
+  ]);
 });
 
 describe("a recording with several voices", () => {
@@ -120,7 +138,9 @@ describe("a document", () => {
       partial: true,
     });
     expect(result.pages.map(({ offset }) => result.text.slice(offset, offset + 2))).toEqual(["p1", "p2", "p5", "p6"]);
-    expect(result.warnings).toEqual([expect.stringMatching(/^Pages 3 to 4 went unread \(timeout\)/)]);
+    expect(result.losses).toEqual([
+      { code: "unreadPages", message: "Its pages 3 to 4 went unread: time ran out.", pages: [3, 4] },
+    ]);
   });
 });
 
@@ -146,15 +166,16 @@ describe("the text in a picture", () => {
     [{ models }, `A receipt.\n\nText in the image:\n${ocr.text}`],
     [{ models, localCaption: false }, `Text in the image:\n${ocr.text}`],
     [{ models, ocr: "never" }, "A receipt."],
-    [{}, "A vendor's words."],
-    [{ ocr: "always" }, `A vendor's words.\n\nText in the image:\n${ocr.text}`],
+    [{ ocr: "fallback" }, "A vendor's words."],
+    [{ localFallback: false }, "A vendor's words."],
+    [{}, `A vendor's words.\n\nText in the image:\n${ocr.text}`],
   ])("follows the caption, past the default maxChars, under %j", async ([image, text]) => {
-    const result = await resultOf(media("image"), { image }, reader);
+    const result = await resultOf(media("image"), { image }, reader, reader);
     expect([result.text, result.partial]).toEqual([text, undefined]);
   });
 
   test("is cut only by a maxChars that the user set", async () => {
-    const result = await resultOf(media("image"), { image: { models, maxChars: 36 } }, reader);
+    const result = await resultOf(media("image"), { image: { models, maxChars: 36 } }, reader, reader);
     expect(result).toMatchObject({ text: "A receipt.\n\nText in the image:\nTOTAL", ocr, partial: true });
   });
 
@@ -163,13 +184,14 @@ describe("the text in a picture", () => {
       media("video", { sound: {} }),
       { image: { models }, audio: { preferredModel: "engine:speech" }, video: { maxBytes: 1 } },
       reader,
+      reader,
     );
     expect(result).toMatchObject({ text: `A receipt.\nSpeech: Hi.\n\nText on screen:\n${ocr.text}`, ocr });
   });
 
   test("is all that a video gives, and whole, with localCaption off", async () => {
     const config = { image: { models, localCaption: false }, video: { maxBytes: 1 } };
-    const result = await resultOf(media("video"), config, reader);
+    const result = await resultOf(media("video"), config, reader, reader);
     expect([result.text, result.partial]).toEqual([`Text on screen:\n${ocr.text}`, undefined]);
   });
 });

@@ -11,18 +11,25 @@ import { memoryTables } from "./memory-tables.ts";
 /**
  * A stand-in for a media file: JSON that says what the engine is to find in it.
  * `parts` are the words of a recording's 100 s stretches; `frames` and `sound` are a video's halves;
- * `voices` are a recording's tracks, and `ranges` a document's parts.
+ * `voices` are a recording's tracks, `ranges` a document's parts, and `print` the words that a picture or a video shows.
+ * `size` is the number of bytes that it claims, and `fault` the reason why it cannot be opened.
  */
 export const media = (kind, facts = {}) => JSON.stringify({ kind, ...facts }).padEnd(facts.bytes ?? 2000);
 
+function printIn(_, { print }) {
+  if (!print) throw new Failure("empty", "The picture has no text.");
+  return { text: "", ocr: { engine: "test", text: print, lines: [] } };
+}
+
 /**
  * The core steps over stores in memory, for tests of rules and orderings that would be slow or out of reach on the
- * emulator. `read(entry, file)` plays the vendors. `around(name, work)` wraps every call to a store.
+ * emulator. `read(entry, file)` plays the chain's entries, and `readPrint` OCR by itself. `around(name, work)` wraps every call to a store.
  */
 export function memoryWorld({
   config = {},
   tenants = {},
   read = (_, file) => ({ text: file.words }),
+  readPrint = printIn,
   around = (_, work) => work(),
 }) {
   const world = { clock: Date.parse("2026-01-01"), deliveries: [], events: [], reads: [], messageIds: new Set() };
@@ -83,8 +90,9 @@ export function memoryWorld({
       async open(key) {
         const bytes = objects.has(key) && Buffer.from(objects.get(key));
         const range = async (start, end) => bytes.subarray(start, end);
+        const size = key.startsWith("attachments/") && bytes && JSON.parse(String(bytes)).size;
         return bytes
-          ? { location: { uri: key }, metadata: {}, writtenAt: 0, bytes: bytes.length, read: range }
+          ? { location: { uri: key }, metadata: {}, writtenAt: 0, bytes: size || bytes.length, read: range }
           : undefined;
       },
     },
@@ -105,13 +113,14 @@ export function memoryWorld({
       async open({ path }) {
         const file = JSON.parse(path);
         return {
-          inspect: async () => ({
-            durationSeconds: (file.parts?.length ?? 0.05) * 100,
-            warnings: file.warnings ?? [],
-            voiceCount: file.voices?.length,
-          }),
+          async inspect() {
+            if (file.fault) throw new Failure(file.fault, "The file is at fault.");
+            const durationSeconds = (file.parts?.length ?? 0.05) * 100;
+            return { durationSeconds, losses: file.losses, voiceCount: file.voices?.length };
+          },
           planParts: async () => file.ranges ?? [],
           read(entry, _facts, onPause) {
+            if (entry.settings?.caption === false) return around("ocr.read", async () => readPrint(entry, file));
             world.reads.push({ model: entry.label, language: entry.language, prompt: entry.prompt, words: file.words });
             return around("vendor.read", async () => read(entry, file, onPause));
           },

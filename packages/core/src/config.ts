@@ -3,8 +3,7 @@ import { Kind } from "./kind.ts";
 import { Price } from "./usage/price.ts";
 
 // The config as it is deployed: one dialect, defaults filled, no keys. `parseConfig` has already judged the values, so
-// this schema, which every handler loads, checks only their shape. Its defaults are for a config that an earlier
-// release deployed.
+// this schema, which every handler loads, checks only their shape.
 
 export const speechModels = ["auto", "parakeet", "tiny", "base", "small", "turbo"] as const;
 
@@ -59,9 +58,11 @@ const section = {
   /** The kind's own entries, then the shared ones that serve it. */
   models: z.array(z.discriminatedUnion("type", [ProviderModel, CliModel, EngineModel])),
   preferredModel: text,
+  /** In place of the kind's own, as on a slow worker. */
+  defaults: z.object({ maxBytes: z.number(), timeoutSeconds: z.number() }).partial().optional(),
   attachments: z.object({
-    mode: z.enum(["first", "all"]),
-    maxAttachments: z.number(),
+    /** How many are read, where the file says so. */
+    limit: number,
     prefer: z.enum(["first", "last", "path", "url"]),
   }),
   scope: z.object({
@@ -99,11 +100,11 @@ export type Comfy = z.infer<typeof Comfy>;
 export const Config = z.object({
   formatVersion: z.literal(1),
   retentionDays: z.number(),
-  tenants: z.record(z.string(), z.object({ dailyBudgetUsd: number, maxConcurrent: number })).default({}),
+  tenants: z.record(z.string(), z.object({ dailyBudgetUsd: number, maxConcurrent: number })),
   media: z.object({
     concurrency: z.number(),
     deadlineSeconds: z.number(),
-    retryForSeconds: z.number().default(90),
+    retryForSeconds: z.number(),
     reuse: z.boolean(),
     urls: z.object({ allowHosts: z.array(z.string()), maxBytes: z.number(), timeoutSeconds: z.number() }),
     /** The reply model, as `provider/model`, for a message that names none. */
@@ -112,9 +113,9 @@ export const Config = z.object({
     imageModels: z.array(z.string()),
     image: z.object({
       ...section,
-      localFallback: z.boolean().default(true),
-      localCaption: z.boolean().default(true),
-      ocr: z.enum(["fallback", "always", "never"]).default("fallback"),
+      localFallback: z.boolean(),
+      localCaption: z.boolean(),
+      ocr: z.enum(["fallback", "always", "never"]),
     }),
     audio: z.object({
       ...section,
@@ -123,26 +124,17 @@ export const Config = z.object({
       localFallback: z.boolean(),
       localModel: z.enum(speechModels),
       subtitles: z.enum(["long", "always", "never"]),
-      words: z.boolean().default(false),
-      speakers: z.boolean().default(false),
+      words: z.boolean(),
+      speakers: z.boolean(),
     }),
     video: z.object({ ...section, fallback: z.boolean() }),
-    document: z
-      .object({
-        ...section,
-        localFallback: z.boolean(),
-        maxPages: z.number(),
-        /** The file says nothing of documents, so a chat that it keeps from every other kind is kept from these too. */
-        followsOthers: z.boolean().optional(),
-      })
-      .default({
-        enabled: false,
-        models: [],
-        attachments: { mode: "first", maxAttachments: 1, prefer: "first" },
-        scope: { default: "allow", rules: [] },
-        localFallback: false,
-        maxPages: 0,
-      }),
+    document: z.object({
+      ...section,
+      localFallback: z.boolean(),
+      maxPages: z.number(),
+      /** The file says nothing of documents, so a chat that it keeps from every other kind is kept from these too. */
+      followsOthers: z.boolean(),
+    }),
   }),
   /** By provider id, with aliases resolved. */
   providers: z.record(

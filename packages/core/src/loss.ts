@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Unchecked } from "./earlier.ts";
 
 /** The kinds of loss. Readers must expect more: the published schemas leave the set open. */
 const lossCodes = [
@@ -24,18 +25,27 @@ const lossCodes = [
 /** Something of the original that a text lacks, or has only guessed. Its figures are true of the original. */
 export const ReportedLoss = z.object({
   code: z.string().describe("An open set."),
-  message: z.string().describe("Whole sentences for a model, which say where the loss is and name no setting."),
+  message: z.string().describe("Whole sentences for a model, which say what is missing and name no setting."),
   pages: z.array(z.number()).optional().describe("From 1."),
   start: z.number().optional().describe("In seconds, on a player's clock."),
   end: z.number().optional(),
 });
 export type ReportedLoss = z.infer<typeof ReportedLoss>;
 
-/** `advice` is for whoever runs us, so it may name settings and quote a vendor. Only `warnings` shows it. */
+/**
+ * `advice` is for whoever runs us, so it may name settings and quote a vendor. Only `warnings` shows it. A message
+ * gains its times only in the result, since a part of a recording does not know where it lies.
+ */
 export const Loss = ReportedLoss.extend({ code: z.enum(lossCodes), advice: z.string().optional() });
 export type Loss = z.infer<typeof Loss>;
 
 export const unspecifiedLoss: Loss = { code: "unspecified", message: "Some of it was not read." };
+
+/** Earlier releases stored a job's or a reading's losses as sentences, under `warnings`. */
+export function withTypedLosses({ warnings, ...stored }: Unchecked): Unchecked {
+  if (!Array.isArray(warnings) || warnings.length === 0) return stored;
+  return { ...stored, losses: warnings.map((advice) => ({ ...unspecifiedLoss, advice })) };
+}
 
 export function warningOf({ message, advice }: Loss): string {
   return advice ? `${message} ${advice}` : message;

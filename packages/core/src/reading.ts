@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Usage } from "./attempt.ts";
-import { Loss } from "./loss.ts";
+import { type Unchecked, withEarlier } from "./earlier.ts";
+import { Loss, withTypedLosses } from "./loss.ts";
 
 /** Some text, and when it is said, in seconds. */
 export const TimedText = z.object({ start: z.number(), end: z.number(), text: z.string() });
@@ -53,8 +54,15 @@ export const Reading = z.object({
   model: z.string().optional(),
   /** Any of these makes the result partial. */
   losses: z.array(Loss).optional(),
-  warnings: z.array(z.string()).optional(),
   /** What a user should know of a text that is whole. */
   notices: z.array(z.string()).optional(),
 });
 export type Reading = z.infer<typeof Reading>;
+
+export const StoredReading = withEarlier(Reading, (stored) => withTypedLosses(withoutPrint(stored)));
+
+/** Earlier releases stored a picture's text with its print already added. */
+function withoutPrint(stored: Unchecked): Unchecked {
+  const [text] = String(stored.text).split(/(?:^|\n\n)Text (?:in the image|on screen):\n/);
+  return stored.ocr ? { ...stored, text } : stored;
+}

@@ -40,7 +40,7 @@ export function chainVerdict(kind: Kind, attempts: Attempt[]): Verdict {
     attempts.find(({ outcome }) => outcome === "failed") ??
     attempts.find(isPassing) ??
     attempts.find(({ reason }) => reason === "budget") ??
-    attempts[0];
+    attempts.find(({ reason }) => reason !== "notSelected");
   if (!telling?.reason) return noModelVerdict(kind);
   return { reason: telling.reason, message: `${telling.model}: ${telling.message}` };
 }

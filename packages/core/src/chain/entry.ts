@@ -18,13 +18,15 @@ interface EntrySettings {
   words?: boolean;
   speakers?: boolean;
   maxChars?: number;
-  /** The default bounds a picture's caption alone. A limit that the user set bounds the text in the picture too. */
+  /** The default bounds a description alone. A limit that the user set bounds speech and print too. */
   isMaxCharsDefault: boolean;
   maxBytes: number;
   /** A longer recording is split before this entry reads it. */
   maxSeconds?: number;
   timeoutSeconds: number;
   price?: Price;
+  /** It may cost money, so under a budget it needs a price. */
+  isPaid: boolean;
   /** Set where the entry is known in advance not to work, as when its key is missing. */
   unusable?: { reason: Reason; message: string };
 }

@@ -22,6 +22,20 @@ export function resolveChain(
   return withoutRepeats(ordered.map((model) => entryOf(model, config, kind, environment)));
 }
 
+const spared = { reason: "notSelected", message: "It gets only the first attachment of this kind." } as const;
+
+/** The chain of a kind, for one attachment or a piece of it. */
+export function chainOf(
+  kind: Kind,
+  { activeModel, isForEngines }: { activeModel?: string; isForEngines?: boolean },
+  config: Config,
+  environment: ChainEnvironment,
+): Entry[] {
+  return resolveChain(config, kind, environment, activeModel).map((entry) =>
+    isForEngines && entry.type !== "engine" ? { ...entry, unusable: entry.unusable ?? spared } : entry,
+  );
+}
+
 /** Ends a list in its kind's engines, unless it names them or the config turns that off. */
 export function withEngines(models: Model[], config: Config, kind: Kind, { engines }: Catalog): Model[] {
   const section = config.media[kind];

@@ -7,12 +7,15 @@ import { commandName, isSpeechCommand, speechCommandMaxSeconds } from "./command
 import type { ChainEnvironment, EngineEntry, Entry, ProviderEntry } from "./entry.ts";
 
 type Environment = Pick<ChainEnvironment, "catalog" | "keyNames">;
-type OwnFields<Typed> = Omit<Typed, "kind" | "origin" | "maxBytes" | "timeoutSeconds" | "isMaxCharsDefault">;
+type OwnFields<Typed> = Omit<Typed, "kind" | "origin" | "maxBytes" | "timeoutSeconds" | "isMaxCharsDefault" | "isPaid">;
 
 /** Settles each setting of an entry: its own value wins over the kind's, which wins over the default. */
 export function entryOf(model: Model, config: Config, kind: Kind, environment: Environment): Entry {
   const section = config.media[kind];
-  const { defaults } = kindFacts[kind];
+  const defaults = { ...kindFacts[kind].defaults, ...section.defaults };
+  // The defaults are there to bound what is paid for.
+  const isUnbounded = model.type === "engine" && fallsBackOnEngines(config, kind);
+  const timeoutSeconds = model.timeoutSeconds ?? section.timeoutSeconds;
   const maxChars = model.maxChars ?? section.maxChars ?? defaults.maxChars;
   const prompt = (model.prompt ?? section.prompt)?.trim() || undefined;
   const language = model.language ?? section.language;
@@ -24,17 +27,33 @@ export function entryOf(model: Model, config: Config, kind: Kind, environment: E
     ...(kind === "audio" && { words: config.media.audio.words, speakers: config.media.audio.speakers }),
     maxChars,
     isMaxCharsDefault: (model.maxChars ?? section.maxChars) === undefined,
-    maxBytes: model.maxBytes ?? section.maxBytes ?? defaults.maxBytes,
+    maxBytes: model.maxBytes ?? section.maxBytes ?? (isUnbounded ? Infinity : defaults.maxBytes),
     maxSeconds:
       model.maxSeconds ??
       section.maxSeconds ??
       (kind === "audio" ? maxSecondsOf(model, environment.catalog) : undefined),
-    timeoutSeconds: model.timeoutSeconds ?? section.timeoutSeconds ?? defaults.timeoutSeconds,
+    timeoutSeconds: timeoutSeconds ?? defaults.timeoutSeconds,
     price: model.price,
+    isPaid: model.price !== undefined || callsVendor(model, environment.catalog),
   };
   if (model.type === "provider") return { ...settings, ...providerFields(model, config, kind, environment) };
-  if (model.type === "engine") return { ...settings, ...engineFields(model, config, kind, environment.catalog) };
+  if (model.type === "engine") {
+    const isTimeoutForStalls = isUnbounded && timeoutSeconds === undefined;
+    return { ...settings, ...engineFields(model, config, kind, environment.catalog), isTimeoutForStalls };
+  }
   return { ...settings, type: "cli", label: commandName(model.command), command: model.command, args: model.args };
+}
+
+/** Whether our engines read what vendors and programs leave of a kind. */
+export function fallsBackOnEngines({ media }: Config, kind: Kind): boolean {
+  if (kind !== "video") return media[kind].localFallback;
+  return media.video.fallback && (media.image.localFallback || media.audio.localFallback);
+}
+
+/** A vendor's own program spends its key too. */
+export function callsVendor(model: Model, { vendors }: Catalog): boolean {
+  if (model.type !== "cli") return model.type === "provider";
+  return vendors.some(({ commands }) => commands?.includes(commandName(model.command)));
 }
 
 function promptFor(kind: Kind, configured: string | undefined, maxChars: number | undefined): string | undefined {

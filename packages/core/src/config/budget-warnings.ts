@@ -1,4 +1,5 @@
 import { type Catalog, musicVendorOf } from "../catalog.ts";
+import { callsVendor } from "../chain/to-entry.ts";
 import type { Config } from "../config.ts";
 import { kinds } from "../kind.ts";
 import { candidateModels } from "../music/candidates.ts";
@@ -7,7 +8,7 @@ import { quoteName } from "../parsing/nearest-name.ts";
 
 const musicPrices = "agents.defaults.musicGenerationModel.prices";
 
-/** We ship no price list, so a budget holds only over what the config puts a price on. */
+/** We ship no price list, so under a budget only what the config puts a price on is run. */
 export function* budgetWarnings(config: Config, catalog: Catalog): Generator<string> {
   for (const name of Object.keys(config.music.prices ?? {})) {
     if (name === "*" || musicVendorOf(name.includes("/") ? name : `${name}/*`, catalog)) continue;
@@ -16,18 +17,18 @@ export function* budgetWarnings(config: Config, catalog: Catalog): Generator<str
   if (Object.values(config.tenants).every(({ dailyBudgetUsd }) => dailyBudgetUsd === undefined)) return;
 
   const enabled = kinds.filter((kind) => config.media[kind].enabled);
-  for (const { type, price, origin } of enabled.flatMap((kind) => config.media[kind].models)) {
-    if (type !== "provider" || price) continue;
-    yield `${origin} has no price, so no dailyBudgetUsd counts or stops it. Give it one, or price: {} if it is free.`;
+  for (const model of enabled.flatMap((kind) => config.media[kind].models)) {
+    if (model.price || !callsVendor(model, catalog)) continue;
+    yield `${model.origin} has no price, so it is skipped for a tenant with a dailyBudgetUsd. Give it one, or price: {} if it is free.`;
   }
   const detected = enabled.filter(
     (kind) => config.media[kind].models.length === 0 && catalog.vendors.some(({ models }) => kind in models),
   );
   if (detected.length > 0) {
-    yield `No models are listed for ${detected.join(", ")}. A vendor that is detected by its key has no price, so no dailyBudgetUsd counts or stops it.`;
+    yield `No models are listed for ${detected.join(", ")}. A vendor that is detected by its key has no price, so it is skipped for a tenant with a dailyBudgetUsd.`;
   }
   for (const model of candidateModels({ config, catalog, keyNames: new Set() })) {
     if (!musicVendorOf(model, catalog) || musicPricing(model, { config, catalog })) continue;
-    yield `The music model ${quoteName(model)} has no price, so no dailyBudgetUsd counts or stops it. Add it to ${musicPrices}.`;
+    yield `The music model ${quoteName(model)} has no price, so it is skipped for a tenant with a dailyBudgetUsd. Add it to ${musicPrices}.`;
   }
 }

@@ -24,12 +24,12 @@ const section = {
     .optional()
     .describe("Goes first: `provider/model`, a model, `provider:<id>`, `cli:<command>` or `engine:<id>`."),
   attachments: ours({
-    mode: z.enum(["first", "all"]).default("first").describe("`first` reads one; `all` reads up to `maxAttachments`."),
-    maxAttachments: count.default(1).describe('How many to read with `mode: "all"`.'),
+    mode: z.enum(["first", "all"]).optional().describe("`first` reads one; `all` reads up to `maxAttachments`."),
+    maxAttachments: count.optional().describe('How many to read with `mode: "all"`. Default: 1.'),
     prefer: z.enum(["first", "last", "path", "url"]).default("first").describe("Which ones go first."),
   })
     .prefault({})
-    .describe("Which attachments of this kind are read."),
+    .describe("Which are read. Default: vendors and programs get the first, and our engine reads the others."),
   scope: ours({
     default: action.default("allow").describe("Applies when no rule matches."),
     rules: z.array(scopeRule).default([]).describe("The first rule that matches decides."),
@@ -50,8 +50,10 @@ const image = ours({
   localCaption: z.boolean().default(true).describe("When false, the picture engine gives only the text in a picture."),
   ocr: z
     .enum(["fallback", "always", "never"])
-    .default("fallback")
-    .describe("When the text in a picture is read. `fallback`: only when the picture engine runs."),
+    .optional()
+    .describe(
+      "When print is read. `fallback`: only when our engine runs. Default: `always`, if `localFallback` is on.",
+    ),
 });
 
 const audio = ours({

@@ -24,14 +24,13 @@ export function* idleWarnings(written: unknown, config: Config): Generator<strin
 function* idleSettings(written: unknown, { media }: Config): Generator<[Path, Record<string, string | false>]> {
   for (const kind of kinds.filter((kind) => media[kind].enabled)) {
     const path = ["tools", "media", kind];
-    const { mode, maxAttachments } = media[kind].attachments;
-    const attachments = sectionAt(written, [...path, "attachments"]);
-    const readsOne = mode === "all" && maxAttachments === 1 && !("maxAttachments" in attachments);
+    const { mode, maxAttachments } = sectionAt(written, [...path, "attachments"]);
+    const readsOne = mode === "all" && maxAttachments === undefined;
     yield [
       [...path, "attachments"],
       {
         mode: readsOne && "without maxAttachments, which is 1 by default. Set it to the most that should be read",
-        maxAttachments: mode === "first" && maxAttachments > 1 && 'without mode: "all"',
+        maxAttachments: mode !== "all" && Number(maxAttachments) > 1 && 'without mode: "all"',
       },
     ];
   }

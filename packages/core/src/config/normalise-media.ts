@@ -19,7 +19,10 @@ export function normaliseMedia(file: ConfigFile, written: unknown, catalog: Cata
     ...media,
     activeModel: choiceOf(model).primary,
     imageModels: primary ? [primary, ...fallbacks] : fallbacks,
-    image: normaliseKind("image", media.image, sharedModels, catalog),
+    image: {
+      ...normaliseKind("image", media.image, sharedModels, catalog),
+      ocr: media.image.ocr ?? (media.image.localFallback ? "always" : "fallback"),
+    },
     audio: normaliseKind("audio", media.audio, sharedModels, catalog),
     video: normaliseKind("video", media.video, sharedModels, catalog),
     document: {
@@ -56,13 +59,15 @@ function normaliseKind<Written extends FileKind>(
   written: Written,
   sharedModels: Model[],
   catalog: Catalog,
-): Written & ModelSettings & { models: Model[] } {
+): Omit<Written, "attachments"> & ModelSettings & Pick<Config["media"][Kind], "models" | "attachments"> {
   const own = normaliseModels(written.models, `tools.media.${kind}.models`, catalog);
   const models = [
     ...own.filter((model) => model.capabilities?.includes(kind) ?? true),
     ...sharedModels.filter((model) => (model.capabilities ?? inferKinds(model, catalog)).includes(kind)),
   ];
-  return { ...written, ...normaliseSettings(written, catalog), models };
+  const { mode, maxAttachments, prefer } = written.attachments;
+  const limit = mode === "all" ? (maxAttachments ?? 1) : mode || maxAttachments ? 1 : undefined;
+  return { ...written, ...normaliseSettings(written, catalog), models, attachments: { limit, prefer } };
 }
 
 function inferKinds(model: Model, catalog: Catalog): readonly Kind[] {

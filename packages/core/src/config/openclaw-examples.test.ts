@@ -61,7 +61,7 @@ test("a shared list with overrides", () => {
     [google, "parakeet"],
     [google, "gemini"],
   ]);
-  expect(config.media.audio.attachments).toEqual({ mode: "all", maxAttachments: 2, prefer: "first" });
+  expect(config.media.audio.attachments).toEqual({ limit: 2, prefer: "first" });
 });
 
 test("audio and video lists", () => {

@@ -57,7 +57,7 @@ describe("loads", () => {
           deadlineSeconds: 3600,
           reuse: true,
           audio: { enabled: true, localFallback: true, echoTranscript: false, echoFormat: '📝 "{transcript}"' },
-          video: { fallback: true, attachments: { mode: "first", maxAttachments: 1 }, scope: { default: "allow" } },
+          video: { fallback: true, attachments: { prefer: "first" }, scope: { default: "allow" } },
         },
         music: { fallbacks: [], autoFallback: true },
       },

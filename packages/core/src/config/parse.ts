@@ -8,6 +8,7 @@ import { type ConfigPart, resolveIncludes } from "./includes.ts";
 import { parseJson5 } from "./json5.ts";
 import { normaliseMedia, normaliseProviders } from "./normalise-media.ts";
 import { normaliseMusic, type ReadFile } from "./normalise-music.ts";
+import { sharedSecretProblems } from "./shared-secrets.ts";
 import { substituteVariables } from "./substitute.ts";
 import { warningsOf } from "./warnings.ts";
 
@@ -46,6 +47,8 @@ export function parseConfig(
     providers: normaliseProviders(file, catalog),
     music: normaliseMusic(file, catalog, readFile),
   });
+  const problems = sharedSecretProblems(config, catalog);
+  if (problems.length > 0) throw new ConfigError(problems);
   const warnings = isBlank
     ? ["The config is empty, so every setting has its default."]
     : [...unfilled, ...warningsOf(written, file, config, catalog)];

@@ -11,8 +11,6 @@ const [openai, groq] = [{ provider: "openai" }, { provider: "groq" }];
 const baseUrl = "https://gateway.example.com/v1";
 
 test.each([
-  [media({ audio: { baseUrl, models: [openai, groq] } }), "tools.media.audio.baseUrl applies to openai, groq,"],
-  [media({ image: { headers: { "x-key": "1" } } }), "tools.media.image.headers applies to openai, anthropic, google,"],
   [media({ models: [{ ...groq, apiKey: "k" }] }), "models[0].apiKey is never read or deployed. Set GROQ_API_KEY"],
   [{ models: { providers: { gemini: { apiKey: "k" } } } }, "Set GEMINI_API_KEY"],
   [{ plugins: { entries: { comfy: { config: { apiKey: "k" } } } } }, "Set COMFY_API_KEY"],
@@ -79,3 +77,20 @@ test("a header that names what cannot be looked up is not sent as it stands", ()
   expect(config.providers.openai.headers).toEqual({ "x-team": "a" });
   expect(warnings).toEqual([expect.stringContaining("Authorization is left out")]);
 });
+
+test.each([
+  [{ audio: { baseUrl, models: [openai, groq] } }, "tools.media.audio.baseUrl would apply to openai, groq,"],
+  [{ models: [groq], audio: { headers: { k: "1" }, models: [openai] } }, "audio.headers would apply to openai, groq,"],
+  [{ image: { headers: { "x-key": "1" } } }, "tools.media.image.headers would apply to openai, anthropic, google,"],
+  [{ audio: { baseUrl, preferredModel: "openai/whisper-1" } }, "audio.baseUrl would apply to openai, groq,"],
+  [{ video: { baseUrl, preferredModel: "amazon-bedrock/nova" } }, "baseUrl would apply to amazon-bedrock, google,"],
+])("%j could send one vendor's secret to another, and is refused", (section, problem) => {
+  expect(() => warningsOf(media(section))).toThrow(problem);
+});
+
+test.each([
+  { audio: { baseUrl, headers: { k: "1" }, models: [openai, { ...openai, model: "other" }] } },
+  { audio: { baseUrl, models: [openai, { ...groq, baseUrl: "https://groq.example.com" }] } },
+  { audio: { baseUrl, enabled: false } },
+  { video: { baseUrl } },
+])("%j reaches one provider at most", (section) => expect(warningsOf(media(section))).toEqual([]));

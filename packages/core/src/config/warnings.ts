@@ -102,21 +102,7 @@ function* dialectWarnings({ models }: ConfigFile, catalog: Catalog): Generator<s
 
 function* kindWarnings(file: ConfigFile, config: Config, kind: Kind, catalog: Catalog): Generator<string> {
   const path = `tools.media.${kind}`;
-  const { models, baseUrl, headers = {}, scope, preferredModel } = config.media[kind];
-  const providers = models.filter((model) => model.type === "provider");
-  const detectable =
-    models.length > 0
-      ? []
-      : catalog.vendors.filter((vendor) => vendor.models[kind] && !vendor.isOptIn).map(({ id }) => id);
-  const inheritors = {
-    baseUrl: baseUrl ? providers.filter((model) => !model.baseUrl) : undefined,
-    headers: Object.keys(headers).length > 0 ? providers : undefined,
-  };
-  for (const [setting, entries] of Object.entries(inheritors)) {
-    const ids = new Set(entries && [...entries.map((model) => model.provider), ...detectable]);
-    if (ids.size < 2) continue;
-    yield `${path}.${setting} applies to ${[...ids].join(", ")}, so one vendor's secrets can reach another. Move it to an entry, or to models.providers.<id>.`;
-  }
+  const { models, scope, preferredModel } = config.media[kind];
   yield* scopeWarnings(scope, `${path}.scope`);
   for (const [index, model] of file.tools.media[kind].models.entries()) {
     if (model.capabilities?.includes(kind) === false) {

@@ -1,6 +1,6 @@
 import type { MessagePlan } from "../api/message-operations.ts";
 import { type ChainEnvironment, entryRefusal } from "../chain/entry.ts";
-import { resolveChain } from "../chain/resolve.ts";
+import { chainOf } from "../chain/resolve.ts";
 import type { Config } from "../config.ts";
 import type { Attachment, Content } from "../message/message-row.ts";
 import { noModelVerdict, type Verdict } from "../verdict.ts";
@@ -16,9 +16,10 @@ export type UnplannedContent = Omit<Content, "selected">;
 export function planContent(content: UnplannedContent, config: Config): Content {
   const files = content.speechOnly ? content.attachments.map(videoAsSound) : content.attachments;
   const candidates = files.flatMap(({ index, kind, origin }) => (kind ? [{ index, kind, origin }] : []));
-  const { selected, skipped } = selectAttachments(config, content.context, candidates);
+  const { selected, forEngines, skipped } = selectAttachments(config, content.context, candidates);
   const attachments = files.map((attachment) => ({
     ...attachment,
+    isForEngines: forEngines.has(attachment.index) || undefined,
     verdict: skipped.get(attachment.index) ?? attachment.verdict ?? fileRefusal(attachment),
   }));
   return { ...content, attachments, selected };
@@ -48,8 +49,8 @@ function fileRefusal({ bytes = 0, kind, contentType }: Attachment): Verdict | un
 export function describePlan(content: UnplannedContent, config: Config, environment: ChainEnvironment): MessagePlan {
   const { attachments, activeModel } = planContent(content, config);
   return {
-    attachments: attachments.map(({ index, uri, contentType = "unknown", bytes = 0, kind, verdict }) => {
-      const entries = kind && !verdict ? resolveChain(config, kind, environment, activeModel) : [];
+    attachments: attachments.map(({ index, uri, contentType = "unknown", bytes = 0, kind, verdict, isForEngines }) => {
+      const entries = kind && !verdict ? chainOf(kind, { activeModel, isForEngines }, config, environment) : [];
       const chain = entries.map((entry) => ({
         model: entry.label,
         origin: entry.origin,

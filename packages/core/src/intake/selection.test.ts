@@ -14,10 +14,12 @@ const attachments = [
 ] as const;
 
 test.each([
-  [{}, [1]],
+  [{}, [1, 2, 3]],
+  [{ mode: "first" }, [1]],
   [{ mode: "all" }, [1]],
   [{ maxAttachments: 3 }, [1]],
-  [{ prefer: "last" }, [3]],
+  [{ prefer: "last" }, [3, 2, 1]],
+  [{ mode: "first", prefer: "last" }, [3]],
   [{ mode: "all", maxAttachments: 2, prefer: "last" }, [3, 2]],
   [{ mode: "all", maxAttachments: 9, prefer: "url" }, [2, 1, 3]],
   [{ mode: "all", maxAttachments: 2, prefer: "path" }, [1, 3]],

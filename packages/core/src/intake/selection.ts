@@ -1,3 +1,4 @@
+import { fallsBackOnEngines } from "../chain/to-entry.ts";
 import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Reason } from "../failure.ts";
@@ -13,6 +14,8 @@ interface Candidate {
 export interface Selection {
   /** Indexes in the order of their outputs: image, audio, video, and within a kind as `prefer` has them. */
   selected: number[];
+  /** Those of them that vendors and programs do not get. */
+  forEngines: Set<number>;
   skipped: Map<number, { reason: Reason; message: string }>;
 }
 
@@ -22,16 +25,17 @@ export function selectAttachments(
   context: Omit<Context, "metadata">,
   attachments: readonly Candidate[],
 ): Selection {
-  const selection: Selection = { selected: [], skipped: new Map() };
+  const selection: Selection = { selected: [], forEngines: new Set(), skipped: new Map() };
   for (const kind of kinds) {
-    const { mode, maxAttachments, prefer } = config.media[kind].attachments;
-    const limit = mode === "all" ? maxAttachments : 1;
+    const { limit: set, prefer } = config.media[kind].attachments;
+    const limit = set ?? (fallsBackOnEngines(config, kind) ? Infinity : 1);
     const refusal = refusalOf(config, kind, context);
     const message = `The limit of ${limit} is reached. To read more, give tools.media.${kind}.attachments mode "all" and a higher maxAttachments.`;
     const ofKind = attachments.filter((attachment) => attachment.kind === kind);
     for (const [place, { index }] of inPreferredOrder(ofKind, prefer).entries()) {
       if (!refusal && place < limit) selection.selected.push(index);
       else selection.skipped.set(index, refusal ?? { reason: "notSelected", message });
+      if (place >= (set ?? 1)) selection.forEngines.add(index);
     }
   }
   return selection;

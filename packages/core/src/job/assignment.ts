@@ -1,5 +1,5 @@
 import type { Entry } from "../chain/entry.ts";
-import { resolveChain } from "../chain/resolve.ts";
+import { chainOf } from "../chain/resolve.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Location } from "../files.ts";
 import { kindFacts } from "../kind.ts";
@@ -24,6 +24,7 @@ export interface Assignment extends Job {
   pages?: PageRange;
   context: Context;
   activeModel?: string;
+  isForEngines?: boolean;
   facts: MessageFacts;
 }
 
@@ -37,17 +38,18 @@ export async function assignmentOf(
   const { attachments, caption, context, activeModel } = content;
   const attachment = attachments[job.index];
   if (!attachment?.location) throw new Error(`Job ${jobId} of message ${message.messageId} has no attachment`);
-  const { index, uri, location, contentType = "", bytes = 0 } = attachment;
+  const { index, uri, location, contentType = "", bytes = 0, isForEngines } = attachment;
   const { sessionKey, channel, chatType } = context;
   const whole: Assignment = {
     ...job,
     message,
     file: { location, contentType, bytes },
     originalBytes: bytes,
-    chain: resolveChain(services.config, kind, await services.reader.environment(), activeModel),
+    chain: chainOf(kind, { activeModel, isForEngines }, services.config, await services.reader.environment()),
     firstEntry: 0,
     context,
     activeModel,
+    isForEngines,
     facts: { attachmentIndex: index, uri, caption, sessionKey, channel, chatType },
   };
   return parentId ? childAssignment(whole, parentId, services) : whole;
@@ -59,10 +61,12 @@ async function childAssignment(whole: Assignment, parentId: string, services: Wo
   const parent = await services.jobs.get({ messageId, jobId: parentId });
   const child = parent?.children?.find(({ name }) => childJobId(parentId, name) === jobId);
   if (!parent || !child) throw new Error(`Job ${jobId} of message ${messageId} has no parent`);
-  if (role === "screens") {
+  if (role === "print") {
     const entry = ocrEntry(services.config, await services.reader.environment());
-    const timeoutSeconds = Math.max(entry?.timeoutSeconds ?? 0, kindFacts.video.defaults.timeoutSeconds);
-    return { ...whole, chain: entry ? [{ ...entry, kind: "video", maxBytes: Infinity, timeoutSeconds }] : [] };
+    const kind = whole.attachmentKind;
+    const least = kind === "video" ? kindFacts.video.defaults.timeoutSeconds : 0;
+    const timeoutSeconds = Math.max(entry?.timeoutSeconds ?? 0, least);
+    return { ...whole, chain: entry ? [{ ...entry, kind, maxBytes: Infinity, timeoutSeconds }] : [] };
   }
 
   const { contentType, bytes, layout, pages } = child;
@@ -72,7 +76,7 @@ async function childAssignment(whole: Assignment, parentId: string, services: Wo
   const file = { location: { uri: services.results.uriOf(workKey(messageId, jobId)) }, contentType, bytes };
   const { prompt = "Describe the video.", language } = services.config.media.video;
   if (layout) {
-    const hasScreens = parent.children?.some(({ name }) => name === "screens") ?? false;
+    const hasScreens = parent.children?.some((sibling) => sibling.role === "print") ?? false;
     const chain = whole.chain.map((entry) => framesEntry(entry, `${layout} ${prompt}`, hasScreens));
     return { ...whole, file, originalBytes: bytes, chain };
   }

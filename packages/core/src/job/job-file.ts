@@ -40,12 +40,12 @@ export class JobFile implements AsyncDisposable {
   }
 
   async media(): Promise<OpenMedia> {
-    const { file, kind, role, message } = this.#assignment;
+    const { file, kind, role, attachmentKind, message } = this.#assignment;
     const { config, reader, now } = this.#services;
     const { path } = await this.copy();
     const { contentType, bytes } = file;
     this.#media ??= this.#cleanUp.use(
-      await reader.open({ path, contentType, bytes }, role === "screens" ? "video" : kind, {
+      await reader.open({ path, contentType, bytes }, role === "print" ? attachmentKind : kind, {
         separateChannels: config.media.audio.speakers,
         deadlineInMs: deadlineOf(message, config) - now(),
         workerEndsInMs: this.#endsAt - wrapUpMs - now(),

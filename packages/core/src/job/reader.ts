@@ -8,7 +8,6 @@ export interface Inspection {
   durationSeconds?: number;
   /** What is missing from a file that still has something to read. Any of these makes the result partial. */
   losses?: Loss[];
-  warnings?: string[];
   /** Set where tracks or channels each hold speech of their own. Such a recording is read only in parts. */
   voiceCount?: number;
   /** Set for a recording that is mostly a gap. It too is read only in parts, which leave the gap out. */
@@ -47,7 +46,7 @@ export interface OpenMedia extends AsyncDisposable {
   /** The ranges in which an entry would read a document's pages. With fewer than two, it reads it whole. */
   planParts(entry: Entry): Promise<PageRange[]>;
   /** A video's telling frames as one picture, with a sentence that tells a model how to read it. */
-  sampleFrames(): Promise<LocalFile & { layout: string; losses?: Loss[]; warnings?: string[] }>;
+  sampleFrames(): Promise<LocalFile & { layout: string; losses?: Loss[] }>;
   /** A video's sound, if it has any. */
   extractSound(): Promise<LocalFile | undefined>;
 }

@@ -4,7 +4,7 @@ import { Failure, orFailure } from "../failure.ts";
 import { stableId } from "../ids.ts";
 import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
 import { jobIdInRun } from "../message/jobs.ts";
-import { Reading } from "../reading.ts";
+import { StoredReading } from "../reading.ts";
 import { type Stash, unstashIfKept } from "../storage/results.ts";
 import type { JobRun } from "./job-file.ts";
 import type { WorkerServices } from "./services.ts";
@@ -47,24 +47,24 @@ export async function carryOver(job: JobRun, services: WorkerServices): Promise<
 }
 
 async function reused(
-  stored: Pick<Ending, "durationSeconds" | "warnings"> & { reading: Stash; model: string },
+  stored: Pick<Ending, "durationSeconds" | "losses"> & { reading: Stash; model: string },
   { assignment }: JobRun,
   { results }: WorkerServices,
 ): Promise<Reused | undefined> {
-  const reading = await unstashIfKept(results, stored.reading, Reading);
+  const reading = await unstashIfKept(results, stored.reading, StoredReading);
   // One that lacks something deserves a new try.
-  if (!reading || reading.warnings?.length) return undefined;
-  const { durationSeconds, warnings } = stored;
+  if (!reading || reading.losses?.length) return undefined;
+  const { durationSeconds, losses } = stored;
   return {
     attempt: { model: reading.model ?? stored.model, outcome: "ok", durationMs: 0, cached: true },
     // A copy of its own, since the earlier one expires first.
-    ending: { ...(await endingWith(reading, assignment.message.messageId, results)), durationSeconds, warnings },
+    ending: { ...(await endingWith(reading, assignment.message.messageId, results)), durationSeconds, losses },
     hasNotices: Boolean(reading.notices?.length),
   };
 }
 
 export async function rememberReading(entry: Entry, row: JobRow, services: WorkerServices): Promise<void> {
-  const { reading, memoKey, durationSeconds, warnings = [], ttl } = row;
+  const { reading, memoKey, durationSeconds, losses, ttl } = row;
   if (!memoKey || !reading) return;
   const model = entry.label;
   await services.memos.put({
@@ -74,7 +74,7 @@ export async function rememberReading(entry: Entry, row: JobRow, services: Worke
     model,
     reading,
     durationSeconds,
-    warnings,
+    losses,
     ttl,
   });
 }
@@ -89,7 +89,7 @@ export async function memoKeyOf(
   if (!config.media.reuse || entry !== first) return undefined;
   const { origin, timeoutSeconds, maxBytes, price, ...settings } = entry;
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
-  const asked = { subtitles: config.media.audio.subtitles, ocr: config.media.image.ocr, of: assignment.attachmentKind };
+  const asked = { subtitles: config.media.audio.subtitles, of: assignment.attachmentKind };
   const { sha256 } = await file.copy();
   // Or `cached` would tell one tenant what another has sent.
   const owned = assignment.context.tenant ? [assignment.context.tenant, sha256] : sha256;

@@ -1,19 +1,26 @@
+import type { Entry } from "../chain/entry.ts";
+import { kindFacts } from "../kind.ts";
 import type { Ending, JobRow } from "../message/job-row.ts";
 import { isOverdue } from "../message/lifecycle.ts";
 import { chainVerdict } from "../verdict.ts";
-import { splitVideo } from "./children.ts";
 import { type JobRun, wrapUpMs } from "./job-file.ts";
 import { afterAttempt, nextPass, placesLeft } from "./retry.ts";
 import { carryOver } from "./reuse.ts";
 import type { WorkerServices } from "./services.ts";
 import { type Step, tryEntry } from "./try-entry.ts";
+import { printBeside, splitVideo } from "./views.ts";
 
 /** Tries entries in order, storing each attempt, until the job has ended or must go on in another delivery. */
 export async function runChain(job: JobRun, services: WorkerServices): Promise<JobRow> {
   const { assignment, lease } = job;
   const { message, chain, kind } = assignment;
   const carried = lease.row.attempts.length === 0 && (await carryOver(job, services));
-  if (carried) return lease.save({ attempts: [carried.attempt], ...endedWith(carried.ending, job) });
+  if (carried) {
+    // An engine's attempt names the model that wrote, which need not be its label.
+    const writer = chain.find(({ label }) => label === carried.attempt.model) ?? chain.at(-1);
+    const ending = await withFollowUp(carried.ending, writer, job, services);
+    return lease.save({ attempts: [carried.attempt], ...endedWith(ending, job) });
+  }
 
   const places = placesLeft(assignment, lease.row);
   for (const place of places) {
@@ -23,14 +30,30 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
     // The first entry always runs: no other delivery would have more time for it.
     const fits = services.now() + entry.timeoutSeconds * 1000 + wrapUpMs < job.endsAt;
     if (place !== places[0] && (!fits || isOverdue(message, services))) return lease.save({ lease: undefined });
-    const row = await storeStep(await tryEntry(entry, job, services), place, job, services);
+    const step = await tryEntry(entry, job, services);
+    const ending = step.ending?.reading ? await withFollowUp(step.ending, entry, job, services) : step.ending;
+    const row = await storeStep({ ...step, ending }, place, job, services);
     if (row.state === "ended") return row;
   }
 
-  const halves = kind === "video" ? await splitVideo(job, services) : undefined;
-  const retry = halves ? undefined : await nextPass(assignment, lease.row, services);
+  const views = kind === "video" ? await splitVideo(job, services) : undefined;
+  const retry = views ? undefined : await nextPass(assignment, lease.row, services);
   if (retry) return lease.save({ retry, lease: undefined });
-  return lease.save(endedWith({ verdict: chainVerdict(kind, lease.row.attempts), ...halves }, job));
+  return lease.save(endedWith({ verdict: chainVerdict(kind, lease.row.attempts), ...views }, job));
+}
+
+/** What is still to be done with a reading: its text is cut, and a description from elsewhere gains the print. */
+async function withFollowUp(
+  ending: Ending,
+  writer: Entry | undefined,
+  job: JobRun,
+  services: WorkerServices,
+): Promise<Ending> {
+  // A part is cut only once it is joined.
+  if (!writer || job.assignment.role === "part") return ending;
+  const { kind, maxChars, isMaxCharsDefault } = writer;
+  const limits = kindFacts[kind].isDescribed && isMaxCharsDefault ? { maxDescriptionChars: maxChars } : { maxChars };
+  return { ...ending, ...limits, children: await printBeside(writer, job, services) };
 }
 
 async function storeStep(
@@ -59,7 +82,7 @@ async function storeStep(
 }
 
 function endedWith(ending: Ending, { assignment, file }: JobRun): Partial<JobRow> {
-  const { durationSeconds, warnings } = file.inspection ?? {};
+  const { durationSeconds, losses } = file.inspection ?? {};
   const known = { bytes: assignment.file.bytes, sha256: assignment.parentId && file.sha256 };
-  return { durationSeconds, warnings, ...ending, ...known, state: "ended", lease: undefined, retry: undefined };
+  return { durationSeconds, losses, ...ending, ...known, state: "ended", lease: undefined, retry: undefined };
 }

@@ -7,8 +7,8 @@ import type { Charge } from "../usage/ledger.ts";
 import { outcomeOf, type Verdict, verdictOf } from "../verdict.ts";
 import { priced } from "./charges.ts";
 import { splitIfNeeded } from "./children.ts";
-import { finishReading } from "./finish-reading.ts";
 import { isFileFault, type JobRun } from "./job-file.ts";
+import { keptReading } from "./kept-reading.ts";
 import { watchOutage } from "./outages.ts";
 import { defiesOutage } from "./retry.ts";
 import { memoKeyOf, recallReading, rememberReading } from "./reuse.ts";
@@ -49,7 +49,7 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const inspection = await orFailure(file.inspect());
   if (isFileFault(inspection)) return { ending: { verdict: verdictOf(inspection) } };
   if (inspection instanceof Failure) return { attempt: passOver(inspection) };
-  const overBudget = await budgetRefusal(assignment.context.tenant, entry.price, services);
+  const overBudget = entry.isPaid && (await budgetRefusal(assignment.context.tenant, entry.price, services));
   if (overBudget) return { attempt: passOver(overBudget) };
   const parts = await orFailure(splitIfNeeded(entry, job, services));
   if (parts) return parts instanceof Failure ? { attempt: passOver(parts) } : { ending: parts };
@@ -62,7 +62,7 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const made = (attempt: Attempt): Step => priced(attempt, entry, job, services.now());
   if (result instanceof Failure)
     return { ...made(passOver(result, durationMs)), afterwards: () => watch.record(result) };
-  const { usage, ...reading } = await finishReading(result, entry, job, services);
+  const { usage, ...reading } = keptReading(result, entry, job, services.config);
   return {
     ...made({ model: reading.model ?? model, outcome: "ok", durationMs, usage }),
     ending: {

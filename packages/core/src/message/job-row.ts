@@ -1,38 +1,58 @@
 import * as z from "zod";
 import { Attempt } from "../attempt.ts";
+import { type Unchecked, withEarlier } from "../earlier.ts";
+import { Kind } from "../kind.ts";
+import { Loss, withTypedLosses } from "../loss.ts";
 import { PageRange, type Reading } from "../reading.ts";
 import { type ResultStore, Stash, stash } from "../storage/results.ts";
 import { storedRow } from "../storage/table.ts";
 import { Charge } from "../usage/ledger.ts";
 import { Verdict } from "../verdict.ts";
-import { childJobId, type Job, type JobGroup } from "./jobs.ts";
+import { ChildRole, childJobId, type Job, type JobGroup, roleOfEarlier } from "./jobs.ts";
 import { resultsFolder } from "./message-row.ts";
 
 /** A piece of a job's file that is read by a job of its own. */
 const Child = z.object({
-  /** `frames`, `sound`, `screens`, or the number of a part, from 1. */
+  /** Ends its job's id. */
   name: z.string(),
+  role: ChildRole,
+  /** The chain that reads it. */
+  kind: Kind,
   contentType: z.string(),
   bytes: z.number(),
   /** Where a part lies in its recording, in seconds. */
   span: z.object({ start: z.number(), end: z.number() }).optional(),
   /** Which of a recording's voices a part holds. */
   voice: z.number().optional(),
-  /** A part of a document. Like a video's `screens`, it has no file of its own. */
+  /** A part of a document. Like `print`, it has no file of its own. */
   pages: PageRange.optional(),
   /** How to read a picture that is made of frames. */
   layout: z.string().optional(),
 });
 export type Child = z.infer<typeof Child>;
 
-/** How a job ends: with a reading, with children that go on in its place, or with the reason for neither. */
+/** Earlier releases left a child's role to be told from its name. */
+function withRole(stored: Unchecked): Unchecked {
+  const role = stored.span || stored.pages ? "part" : roleOfEarlier(stored.name);
+  const kind = stored.pages ? "document" : stored.span || role === "sound" ? "audio" : "image";
+  return { role, kind, ...stored };
+}
+
+/** A reading is stored whole, and cut to these when its message is finished. */
+const TextLimits = z.object({
+  /** For all of the text: the job's own, or its children's once joined. */
+  maxChars: z.number().optional(),
+  maxDescriptionChars: z.number().optional(),
+});
+export type TextLimits = z.infer<typeof TextLimits>;
+
+/** How a job ends: with a reading, with children that go on beside it or in its place, or with the reason for neither. */
 const Ending = z.object({
+  ...TextLimits.shape,
   reading: Stash.optional(),
   /** Where a copy of the reading is kept for reuse, which erasing must find. */
   memoKey: z.string().optional(),
-  children: z.array(Child).optional(),
-  /** For the children's joined text. */
-  maxChars: z.number().optional(),
+  children: z.array(withEarlier(Child, withRole)).optional(),
   /** The place in the chain of the entry that needed parts, where they begin. */
   splitAt: z.number().optional(),
   /** No part need wait for the first to settle the language. */
@@ -41,7 +61,8 @@ const Ending = z.object({
   /** Set if the reading leaves no doubt of it. A first part's holds for the other parts. */
   language: z.string().optional(),
   durationSeconds: z.number().optional(),
-  warnings: z.array(z.string()).optional(),
+  /** The file's own, whatever reads it. */
+  losses: z.array(Loss).optional(),
 });
 export type Ending = z.infer<typeof Ending>;
 
@@ -56,7 +77,7 @@ const Retry = z.object({
 });
 export type Retry = z.infer<typeof Retry>;
 
-export const JobRow = z.object({
+const Row = z.object({
   ...storedRow,
   ...Ending.shape,
   messageId: z.string(),
@@ -72,6 +93,7 @@ export const JobRow = z.object({
   sha256: z.string().optional(),
   bytes: z.number().optional(),
 });
+export const JobRow = withEarlier(Row, withTypedLosses);
 export type JobRow = z.infer<typeof JobRow>;
 
 export async function endingWith(reading: Reading, messageId: string, results: ResultStore): Promise<Ending> {
@@ -81,28 +103,23 @@ export async function endingWith(reading: Reading, messageId: string, results: R
   };
 }
 
-/** The jobs that go on in an ended one's place. */
-export function childGroupsOf({ jobId: parentId, kind, index, attachmentKind }: Job, row: JobRow): JobGroup[] {
+/** The jobs that go on from an ended one. */
+export function childGroupsOf({ jobId: parentId, index, attachmentKind }: Job, row: JobRow): JobGroup[] {
   const { children = [], arePartsIndependent } = row;
-  const family = { index, attachmentKind, parentId };
-  const [first, ...rest] = children.flatMap(({ name, span, pages }) =>
-    span || pages ? childJobId(parentId, name) : [],
-  );
-  if (first) {
-    const parts = { ...family, role: "part", kind } as const;
-    return [
-      { ...parts, jobIds: [first] },
-      { ...parts, afterId: arePartsIndependent ? undefined : first, jobIds: rest },
-    ];
-  }
-  return (["frames", "sound", "screens"] as const)
-    .filter((role) => children.some(({ name }) => name === role))
-    .map((role) => ({
-      ...family,
+  const groups = children.map(
+    ({ name, role, kind }): JobGroup => ({
+      index,
+      attachmentKind,
+      parentId,
       role,
-      kind: role === "sound" ? "audio" : "image",
-      jobIds: [childJobId(parentId, role)],
-    }));
+      kind,
+      jobIds: [childJobId(parentId, name)],
+    }),
+  );
+  const [first, ...rest] = groups;
+  if (first?.role !== "part") return groups;
+  const afterId = arePartsIndependent ? undefined : first.jobIds[0];
+  return [first, { ...first, afterId, jobIds: rest.flatMap(({ jobIds }) => jobIds) }];
 }
 
 /** Where a child's file waits for its job. */

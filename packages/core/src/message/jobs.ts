@@ -1,9 +1,15 @@
 import * as z from "zod";
 import { Kind } from "../kind.ts";
 
+/** What a child job reads of its parent's file: a part of a recording or a document, or a video's frames, sound or print. */
+export const ChildRole = z.enum(["part", "frames", "sound", "print"]);
+
+/** Print was read only from a video, as its `screens`. */
+export const roleOfEarlier = (role: unknown): unknown => (role === "screens" ? "print" : role);
+
 /** Jobs that have the same role. A message's row lists them so, since a long recording has hundreds of parts. */
 export const JobGroup = z.object({
-  role: z.enum(["attachment", "frames", "sound", "screens", "part"]),
+  role: z.preprocess(roleOfEarlier, z.enum(["attachment", ...ChildRole.options])),
   /** The chain, and so the queue, that runs them. */
   kind: Kind,
   /** The attachment that they work for. */
@@ -17,7 +23,7 @@ export const JobGroup = z.object({
 });
 export type JobGroup = z.infer<typeof JobGroup>;
 
-/** One file for one chain to read: an attachment, a video's frames, sound or screens, or a part of a recording or a document. */
+/** One file for one chain to read: an attachment, or a piece of one. */
 export type Job = Omit<JobGroup, "jobIds"> & { jobId: string; attachmentKind: Kind };
 
 /** Ids are only names, made for people who read logs. The jobs of one run share a prefix, by which they are listed. */

@@ -49,7 +49,7 @@ export function configFor(config: Config, said: Said): Config {
     audio: {
       ...media.audio,
       preferredModel: said.speechOnly.model ?? media.audio.preferredModel,
-      maxBytes: media.audio.maxBytes ?? speechOnlyMaxBytes,
+      defaults: { ...media.audio.defaults, maxBytes: speechOnlyMaxBytes },
     },
   };
   return { ...config, media: { ...media, ...forSpeech, document: { ...media.document, maxPages } } };

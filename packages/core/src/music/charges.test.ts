@@ -19,7 +19,7 @@ function pricedWorld(prices, fallbacks = []) {
 }
 
 test("a track costs its request and its minutes, and past the budget a free model makes the next", async () => {
-  const world = pricedWorld({ [clip]: { perRequestUsd: 0.01, perMinuteUsd: 0.6 } }, ["minimax"]);
+  const world = pricedWorld({ [clip]: { perRequestUsd: 0.01, perMinuteUsd: 0.6 }, minimax: {} }, ["minimax"]);
   expect((await world.run(await world.begin())).attempts).toMatchObject([{ model: clip, costUsd: 1.1 }]);
   expect((await world.run(await world.begin())).attempts).toMatchObject([
     { model: clip, outcome: "skipped", reason: "budget" },
@@ -58,4 +58,9 @@ test("a request that is cancelled after it was sent is paid for", async () => {
   world.reply = () => world.call("cancel_task", { taskId }).then(() => music);
   expect(await world.run(taskId)).toMatchObject({ state: "cancelled", attempts: [{ costUsd: 0.25 }] });
   expect((await world.usage()).costUsd).toBe(0.25);
+});
+
+test("under a budget, a model with no price is not called", async () => {
+  const world = pricedWorld({});
+  expect((await world.run(await world.begin())).attempts).toMatchObject([{ outcome: "skipped", reason: "budget" }]);
 });

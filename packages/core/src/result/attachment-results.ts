@@ -1,17 +1,16 @@
 import type { AttachmentResult } from "../events/message-events.ts";
-import { stableId } from "../ids.ts";
-import type { Kind } from "../kind.ts";
+import { type Loss, timeInWords, warningOf } from "../loss.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { attachmentJobId } from "../message/jobs.ts";
 import type { MessageDraft } from "../message/lifecycle.ts";
-import { type Content, resultsFolder } from "../message/message-row.ts";
+import type { Attachment } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
-import type { Segment } from "../reading.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { outcomeOf } from "../verdict.ts";
 import type { Finding } from "./finding.ts";
 import { findingOf } from "./job-findings.ts";
-import { toSrt, toWebVtt, wantsSubtitles } from "./subtitles.ts";
+import { cutLosses, textOf } from "./passages.ts";
+import { writeSubtitles } from "./subtitle-files.ts";
 
 const oneVoice =
   "Speakers could not be told apart: the model names none, and no track or channel has a voice of its own.";
@@ -19,51 +18,60 @@ const oneVoice =
 /** Every attachment of a message as its event lists it, with subtitle files written where they are wanted. */
 export function attachmentResults(
   message: MessageDraft,
-  content: Content,
+  attachments: Attachment[],
   jobs: JobRow[],
   services: MessageServices,
 ): Promise<AttachmentResult[]> {
   const rows = new Map(jobs.map((job) => [job.jobId, job]));
-  const { audio } = services.config.media;
-  return mapFewAtOnce(content.attachments, async (attachment) => {
-    const { index, uri, filename, contentType, bytes, kind } = attachment;
-    const {
-      verdict,
-      attempts,
-      warnings = [],
-      notices = [],
-      segments,
-      ...found
-    }: Finding = kind && !attachment.verdict
-      ? await findingOf(attachmentJobId(message.run, kind, index), rows, services)
-      : { verdict: attachment.verdict, attempts: [] };
-    const hasSpeech = Boolean(kind === "audio" ? found.text : found.transcript);
-    const lacksSpeakers = audio.speakers && hasSpeech && !segments?.some(({ speaker }) => speaker);
-    const remarks = [...warnings, ...notices, ...(lacksSpeakers ? [oneVoice] : [])];
+  return mapFewAtOnce(attachments, async (attachment) => {
+    const { index, kind, verdict } = attachment;
+    const job = kind && !verdict && { jobId: attachmentJobId(message.run, kind, index), kind, attachmentKind: kind };
+    const finding = job ? await findingOf(job, rows, services) : { verdict, passages: [], attempts: [] };
     return {
-      ...{ index, uri, filename, contentType, bytes, kind },
-      outcome: verdict ? outcomeOf(verdict) : "ok",
-      partial: (!verdict && warnings.length > 0) || undefined,
-      ...verdict,
-      ...found,
-      segments: audio.words ? segments : segments?.map(({ words, ...segment }) => segment),
-      warnings: remarks.length > 0 ? remarks : undefined,
-      subtitles: await writeSubtitles(message.messageId, kind, segments, found.durationSeconds, services),
-      attempts,
+      ...resultOf(attachment, finding, services),
+      subtitles: await writeSubtitles(message.messageId, { ...finding, kind }, services),
     };
   });
 }
 
-async function writeSubtitles(
-  messageId: string,
-  kind: Kind | undefined,
-  segments: Segment[] | undefined,
-  durationSeconds: number | undefined,
-  { config, results }: MessageServices,
-): Promise<AttachmentResult["subtitles"]> {
-  if (!segments?.length || !wantsSubtitles(config, kind, durationSeconds)) return undefined;
-  const stem = `${resultsFolder(messageId)}/${stableId(segments)}`;
-  await results.put(`${stem}.srt`, toSrt(segments), "application/x-subrip; charset=utf-8");
-  await results.put(`${stem}.vtt`, toWebVtt(segments), "text/vtt; charset=utf-8");
-  return { srt: results.uriOf(`${stem}.srt`), vtt: results.uriOf(`${stem}.vtt`) };
+/** The one place where a text, and what is said of it, get their final form. */
+function resultOf(attachment: Attachment, finding: Finding, services: MessageServices): AttachmentResult {
+  const { index, uri, filename, contentType, bytes, kind } = attachment;
+  const { verdict, passages, losses: found = [], notices, segments, pages, attempts, ...facts } = finding;
+  const text = verdict ? undefined : textOf(passages);
+  const isRestKnown = found.every(({ code }) => code === "doubtful" || code === "guessedEncoding");
+  const losses = [...found.map(withTimes), ...cutLosses(passages, isRestKnown)];
+  const isPartial = !verdict && losses.length > 0;
+  const warnings = [...losses.map(warningOf), ...noticesOf(attachment, finding, services)];
+  return {
+    ...{ index, uri, filename, contentType, bytes, kind },
+    outcome: verdict ? outcomeOf(verdict) : "ok",
+    ...(isPartial && { partial: true, losses: losses.map(({ advice, ...reported }) => reported) }),
+    ...verdict,
+    text,
+    ...facts,
+    segments: services.config.media.audio.words ? segments : segments?.map(({ words, ...segment }) => segment),
+    pages: pages?.filter(({ offset }) => offset <= (text?.length ?? 0)),
+    warnings: warnings.length > 0 ? warnings : undefined,
+    attempts,
+  };
+}
+
+/** Only now are they on the whole recording's clock. */
+function withTimes(loss: Loss): Loss {
+  const [from, to] = [loss.start, loss.end].map((seconds) =>
+    seconds === undefined ? undefined : timeInWords(seconds),
+  );
+  if (!from) return loss;
+  const when = !to ? `from ${from} on` : from === to ? `at ${from}` : `${from} to ${to}`;
+  return { ...loss, message: loss.message.replace(/\.?$/, ` (${when}).`) };
+}
+
+function noticesOf({ kind }: Attachment, finding: Finding, { config }: MessageServices): string[] {
+  const { verdict, passages, segments, attempts, notices = [] } = finding;
+  const hasSpeech = passages.some(({ of }) => of === "transcript" || of === "speech");
+  const lacksSpeakers = config.media.audio.speakers && hasSpeech && !segments?.some(({ speaker }) => speaker);
+  const spared = verdict ? undefined : attempts.find(({ reason }) => reason === "notSelected");
+  const stepDown = `Our own engine read this, since ${spared?.model} gets only one ${kind} of a message. To send it more, give tools.media.${kind}.attachments mode "all" and a maxAttachments.`;
+  return [...notices, ...(lacksSpeakers ? [oneVoice] : []), ...(spared ? [stepDown] : [])];
 }

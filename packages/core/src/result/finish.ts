@@ -15,6 +15,7 @@ import { type Verdict, verdictOf } from "../verdict.ts";
 import { attachmentResults } from "./attachment-results.ts";
 import { messageText } from "./body.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
+import { earlierResultOf, keepBetter } from "./keep-better.ts";
 
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
 // then wins the write of that row has fixed, for good, the bytes that every repeat publishes.
@@ -30,11 +31,18 @@ export async function finishUnderstood(
   jobs: JobRow[],
   services: MessageServices,
 ): Promise<MessageDraft> {
-  const content = await contentOf(message, services);
-  const attachments = await attachmentResults(message, content, jobs, {
-    ...services,
-    config: configFor(services.config, content),
-  });
+  const [content, earlier] = await Promise.all([contentOf(message, services), earlierResultOf(message, services)]);
+  return finishWith(message, { content, jobs, earlier }, services);
+}
+
+async function finishWith(
+  message: MessageDraft,
+  { content, jobs, earlier }: { content: Content; jobs: JobRow[]; earlier?: MediaUnderstood },
+  services: MessageServices,
+): Promise<MessageDraft> {
+  const config = configFor(services.config, content);
+  const found = await attachmentResults(message, content.attachments, jobs, { ...services, config });
+  const attachments = earlier ? await keepBetter(found, earlier, services) : found;
   const facts = {
     ...heading(message, "Media Understood"),
     context: content.context,
@@ -47,7 +55,7 @@ export async function finishUnderstood(
   const detail: MediaUnderstood = { ...facts, resultUri, expiresAt, truncated: false };
   await write(resultKey, detail, services);
 
-  const fitted = fitUnderstood(detail);
+  const fitted = fitUnderstood(detail, content);
   const key = fitted.truncated ? await write(keyFor(message, fitted), fitted, services) : resultKey;
   const owed = [...message.owed];
   const { echoTranscript, echoFormat } = services.config.media.audio;
@@ -81,6 +89,7 @@ export async function finishUnderstood(
     jobGroups: undefined,
     openJobs: [],
     partReadAt: undefined,
+    earlierResultKey: undefined,
     ...ending,
   };
 }
@@ -103,10 +112,28 @@ export async function finishRejected(
   }: Rejection,
   services: MessageServices,
 ): Promise<MessageDraft> {
+  const earlier = await earlierResultOf(message, services);
+  if (earlier?.attachments.some(({ outcome }) => outcome === "ok")) {
+    return finishWith(message, { content: contentIn(earlier, why), jobs: [], earlier }, services);
+  }
   const detail: InputRejected = { ...heading(message, "Input Rejected"), context, ...verdictOf(why) };
   const key = await write(keyFor(message, detail), detail, services);
   const owed = [...message.owed, { detailType: "Input Rejected", key }];
   return { ...message, state: "rejected", statusLine: `Rejected (${why.reason})`, resultKey: key, owed };
+}
+
+/** For a retry that could not begin, as when its upload has gone: the message as its last result shows it, unread. */
+function contentIn({ context, commandBody, transcript, attachments }: MediaUnderstood, why: Verdict): Content {
+  return {
+    context,
+    caption: commandBody === transcript ? undefined : commandBody,
+    attachments: attachments.map(({ reason, message = "", ...file }) => ({
+      ...file,
+      origin: "path",
+      verdict: verdictOf(reason ? { reason, message } : why),
+    })),
+    selected: attachments.flatMap(({ index, outcome }) => (outcome === "skipped" ? [] : index)),
+  };
 }
 
 type Heading = Pick<MessageRow, "messageId" | "run" | "input"> & { schemaVersion: 1; eventId: string };

@@ -1,39 +1,73 @@
+import { type Kind, kindFacts } from "../kind.ts";
 import type { Child, JobRow } from "../message/job-row.ts";
-import { childJobId } from "../message/jobs.ts";
+import { childJobId, type Job } from "../message/jobs.ts";
 import type { MessageServices } from "../message/services.ts";
-import { Reading } from "../reading.ts";
+import { type Reading, StoredReading } from "../reading.ts";
 import { unstash } from "../storage/results.ts";
 import { deadlineVerdict } from "../verdict.ts";
 import { type Finding, remarksOf } from "./finding.ts";
-import { joinHalves } from "./join-halves.ts";
 import { joinPages } from "./join-pages.ts";
 import { joinParts } from "./join-parts.ts";
+import { joinViews } from "./join-views.ts";
+import { passagesOf, within } from "./passages.ts";
+import { joinSpeech, withSpeakers } from "./speakers.ts";
+
+type Place = Pick<Job, "jobId" | "kind" | "attachmentKind">;
+type Services = Pick<MessageServices, "results" | "config">;
 
 /** Read only when a message is finished, so a job that has not ended has missed the deadline. */
-export async function findingOf(
-  jobId: string,
-  rows: ReadonlyMap<string, JobRow>,
-  services: Pick<MessageServices, "results" | "config">,
-): Promise<Finding> {
-  const job = rows.get(jobId);
-  if (job?.state !== "ended") return { verdict: deadlineVerdict, attempts: job?.attempts ?? [] };
-  const { attempts, durationSeconds, verdict, children = [], maxChars } = job;
-  const own: Finding = { durationSeconds, ...remarksOf(job), attempts };
-  if (job.reading) {
-    const { isLanguageGuess, usage, model, ...reading } = await unstash(services.results, job.reading, Reading);
-    const writer = attempts.find(({ outcome }) => outcome === "ok");
-    return { ...reading, model: model ?? writer?.model, cached: writer?.cached, ...own, ...remarksOf(own, reading) };
+export async function findingOf(job: Place, rows: ReadonlyMap<string, JobRow>, services: Services): Promise<Finding> {
+  const row = rows.get(job.jobId);
+  if (row?.state !== "ended") return { verdict: deadlineVerdict, passages: [], attempts: row?.attempts ?? [] };
+
+  const own = await ownFinding(job, row, services);
+  const children: (Finding & { child: Child })[] = [];
+  for (const child of row.children ?? []) {
+    const place = { ...job, jobId: childJobId(job.jobId, child.name), kind: child.kind };
+    children.push({ child, ...(await findingOf(place, rows, services)) });
   }
-  const found: (Finding & { child: Child })[] = [];
-  for (const child of children)
-    found.push({ child, ...(await findingOf(childJobId(jobId, child.name), rows, services)) });
-  const parts = found.flatMap(({ child: { span, voice }, ...part }) => (span ? [{ ...part, ...span, voice }] : []));
-  if (parts.length > 0) return joinParts(own, parts, maxChars, services.config.media.audio.speakers);
-  const ranges = found.flatMap(({ child: { pages }, ...part }) => (pages ? [{ ...part, ...pages }] : []));
-  if (ranges.length > 0) return joinPages(own, ranges, maxChars);
-  return joinHalves(
-    { verdict, ...own },
-    Object.fromEntries(found.map(({ child, ...half }) => [child.name, half])),
-    maxChars,
-  );
+  const joined = children.length > 0 ? join(own, children, job.kind, services) : own;
+  return { ...joined, passages: within(joined.passages, row) };
+}
+
+function join(own: Finding, children: (Finding & { child: Child })[], kind: Kind, { config }: Services): Finding {
+  if (kind === "audio") {
+    const parts = children.flatMap(({ child: { span, voice }, ...part }) => (span ? { ...part, ...span, voice } : []));
+    return joinParts(own, parts, config.media.audio.speakers);
+  }
+  if (kind === "document") {
+    return joinPages(
+      own,
+      children.flatMap(({ child: { pages }, ...part }) => (pages ? { ...part, ...pages } : [])),
+    );
+  }
+  return joinViews(own, Object.fromEntries(children.map(({ child, ...view }) => [child.role, view])));
+}
+
+async function ownFinding(job: Place, row: JobRow, { results }: Services): Promise<Finding> {
+  const { attempts, durationSeconds, verdict, losses } = row;
+  if (!row.reading) return { verdict, passages: [], durationSeconds, losses, attempts };
+
+  const stored = await unstash(results, row.reading, StoredReading);
+  const { text, isLanguageGuess, usage, model, ...reading } = byTurns(stored);
+  const writer = attempts.find(({ outcome }) => outcome === "ok");
+  const subject = kindFacts[job.kind].isDescribed ? "description" : job.kind === "audio" ? "transcript" : "document";
+  return {
+    ...reading,
+    passages: [
+      ...passagesOf(subject, text),
+      ...passagesOf(job.attachmentKind === "video" ? "screens" : "print", reading.ocr?.text),
+    ],
+    model: model ?? writer?.model,
+    cached: writer?.cached,
+    durationSeconds,
+    ...remarksOf(row, reading),
+    attempts,
+  };
+}
+
+function byTurns(reading: Reading): Reading {
+  if (!reading.segments?.some(({ speaker }) => speaker !== undefined)) return reading;
+  const segments = withSpeakers(reading.segments);
+  return { ...reading, segments, text: joinSpeech(segments, reading.language) };
 }

@@ -1,33 +1,36 @@
+import { pagesInWords } from "../loss.ts";
 import type { Page, PageRange } from "../reading.ts";
-import { attemptsOfParts, type Finding, remarksOf, unreadWarning, withinMaxChars } from "./finding.ts";
+import { attemptsOfParts, type Finding, isRead, remarksOf } from "./finding.ts";
+import { passagesOf, textOf } from "./passages.ts";
+import { unreadLoss } from "./why-unread.ts";
 
 /** One document from its ranges of pages, in order. A range that could not be read is marked, and the rest is kept. */
-export function joinPages(document: Finding, parts: (Finding & PageRange)[], maxChars: number | undefined): Finding {
+export function joinPages(document: Finding, parts: (Finding & PageRange)[]): Finding {
   const attempts = attemptsOfParts(document, parts);
-  const read = parts.filter(({ text }) => text);
+  const read = parts.filter(isRead);
   const lost = parts.filter(({ verdict }) => verdict && verdict.reason !== "empty");
-  if (!read[0]) return { verdict: (lost[0] ?? parts[0])?.verdict, ...document, attempts };
+  if (!read[0]) return { ...document, verdict: (lost[0] ?? parts[0])?.verdict, attempts };
 
   let whole = "";
   const pages: Page[] = [];
   for (const part of parts) {
-    const text = lost.includes(part) ? `[pages ${part.first}-${part.last} unread]` : part.text;
+    const text = lost.includes(part) ? `[pages ${part.first}-${part.last} unread]` : textOf(part.passages);
     if (!text) continue;
     const start = whole ? whole.length + 2 : 0;
     pages.push(...(part.pages ?? []).map((page) => ({ ...page, offset: start + page.offset })));
     whole = whole ? `${whole}\n\n${text}` : text;
   }
-  const cut = withinMaxChars(whole, maxChars, false);
-  const warnings = lost.flatMap(({ first, last, verdict }) =>
-    verdict ? unreadWarning(`Pages ${first} to ${last}`, verdict) : [],
-  );
+  const losses = lost.flatMap(({ first, last, verdict }) => {
+    const unread = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    return verdict ? { ...unreadLoss("unreadPages", `Its ${pagesInWords(unread)}`, verdict), pages: unread } : [];
+  });
   return {
-    text: cut.text,
+    passages: passagesOf("document", whole),
     model: read[0].model,
     cached: read.every(({ cached }) => cached) || undefined,
     pageCount: read[0].pageCount,
-    pages: pages.filter(({ offset }) => offset <= cut.text.length),
-    ...remarksOf(document, ...parts, { warnings }, cut),
+    pages,
+    ...remarksOf(document, ...parts, { losses }),
     attempts,
   };
 }

@@ -1,6 +1,9 @@
+import type { Loss } from "../loss.ts";
 import type { Segment, TimedText } from "../reading.ts";
-import { attemptsOfParts, type Finding, remarksOf, withinMaxChars } from "./finding.ts";
+import { attemptsOfParts, type Finding, isRead, remarksOf } from "./finding.ts";
+import { passagesOf, textOf } from "./passages.ts";
 import { joinSpeech, withSpeakers } from "./speakers.ts";
+import { unreadLoss } from "./why-unread.ts";
 
 type Part = Finding & { start: number; end: number; voice?: number };
 
@@ -8,16 +11,11 @@ const drifting =
   "Speakers were told apart in each part of the recording by itself, so a number may not mean the same person throughout.";
 
 /** One recording from its parts. A part that could not be read is marked as a gap, and the rest is kept. */
-export function joinParts(
-  recording: Finding,
-  parts: Part[],
-  maxChars: number | undefined,
-  tellsSpeakers: boolean,
-): Finding {
+export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: boolean): Finding {
   const attempts = attemptsOfParts(recording, parts);
-  const read = parts.filter(({ text }) => text);
+  const read = parts.filter(isRead);
   const lost = parts.filter(({ verdict }) => verdict && verdict.reason !== "noSpeech");
-  if (!read[0]) return { verdict: (lost[0] ?? parts[0])?.verdict, ...recording, attempts };
+  if (!read[0]) return { ...recording, verdict: (lost[0] ?? parts[0])?.verdict, attempts };
 
   const gaps = lost.map(({ start, end, verdict }) => ({ start, end, reason: verdict?.reason ?? "" })).sort(byStart);
   const marks = gaps.map(({ start, end }) => ({ start, end, text: `[gap ${clock(start)}-${clock(end)}]` }));
@@ -29,47 +27,70 @@ export function joinParts(
   const pieces =
     hasVoices || hasSpeakers
       ? segments
-      : read.map(({ start, end, language, text = "" }) => ({ start, end, language, text }));
+      : read.map(({ start, end, language, passages }) => ({ start, end, language, text: textOf(passages) }));
   const language = mostWritten(read, "language");
-  const cut = withinMaxChars(joinSpeech([...pieces, ...marks].sort(byStart), language), maxChars, false);
   const isDrifting = read.filter((part) => part.segments?.some(({ speaker }) => speaker)).length > 1 && !hasVoices;
   return {
-    text: cut.text,
+    passages: passagesOf("transcript", joinSpeech([...pieces, ...marks].sort(byStart), language)),
     language,
     model: mostWritten(read, "model"),
     cached: read.every(({ cached }) => cached) || undefined,
     durationSeconds: recording.durationSeconds,
     segments: hasSpeakers || read.some((part) => part.segments) ? segments : undefined,
     gaps: gaps.length > 0 ? gaps : undefined,
-    ...remarksOf(recording, ...parts, { warnings: gapWarnings(lost), notices: isDrifting ? [drifting] : [] }, cut),
+    ...remarksOf(recording, ...parts.map(onRecordingsClock), {
+      losses: gapLosses(lost),
+      notices: isDrifting ? [drifting] : [],
+    }),
     attempts,
   };
 }
 
 const byStart = (a: { start: number }, b: { start: number }): number => a.start - b.start;
 
-function gapWarnings(lost: Part[]): string[] {
-  return [...Map.groupBy(lost, ({ verdict }) => verdict?.reason)].map(([reason, parts]) => {
-    const seconds = Math.round(parts.reduce((sum, { start, end }) => sum + end - start, 0));
-    return `${seconds} s of the recording went unread (${reason}): see gaps. A retry reads only those. ${parts[0]?.verdict?.message}`;
-  });
+/** Neighbours that were lost for one reason are one loss. */
+function gapLosses(lost: Part[]): Loss[] {
+  const runs: Part[] = [];
+  for (const part of lost) {
+    const last = runs.at(-1);
+    const goesOn =
+      last?.end === part.start && last.voice === part.voice && last.verdict?.reason === part.verdict?.reason;
+    if (goesOn) last.end = part.end;
+    else runs.push({ ...part });
+  }
+  return runs.flatMap(({ start, end, verdict }) =>
+    verdict ? { ...unreadLoss("unreadSound", "A stretch of the recording", verdict), start, end } : [],
+  );
+}
+
+function onRecordingsClock(part: Part): Part {
+  const losses = part.losses?.map((loss) =>
+    loss.start === undefined
+      ? loss
+      : { ...loss, start: placeIn(part, loss.start), end: placeIn(part, loss.end ?? Infinity) },
+  );
+  return { ...part, losses };
+}
+
+function placeIn({ start, end }: Part, seconds: number): number {
+  return Math.round(Math.min(start + seconds, end) * 1000) / 1000;
 }
 
 function mostWritten(read: Part[], field: "language" | "model"): string | undefined {
   const share = (value: string): number =>
-    read.reduce((sum, part) => sum + (part[field] === value ? (part.text?.length ?? 0) : 0), 0);
+    read.reduce((sum, part) => sum + (part[field] === value ? textOf(part.passages).length : 0), 0);
   return [...new Set(read.flatMap((part) => part[field] ?? []))].sort((a, b) => share(b) - share(a))[0];
 }
 
 /** A part from an entry that gives no times is one segment, so that subtitles lose no words. */
-function placedSegments({ start, end, text = "", segments, voice }: Part, tellsSpeakers: boolean): Segment[] {
-  const place = (seconds: number): number => Math.round(Math.min(start + seconds, end) * 1000) / 1000;
+function placedSegments(part: Part, tellsSpeakers: boolean): Segment[] {
+  const { start, end, passages, voice, segments = [{ start: 0, end: end - start, text: textOf(passages) }] } = part;
   const placed = <Timed extends TimedText>(timed: Timed): Timed => ({
     ...timed,
-    start: place(timed.start),
-    end: place(timed.end),
+    start: placeIn(part, timed.start),
+    end: placeIn(part, timed.end),
   });
-  return (segments ?? [{ start: 0, end: end - start, text }]).map(({ words, speaker, ...segment }: Segment) => ({
+  return segments.map(({ words, speaker, ...segment }: Segment) => ({
     ...placed(segment),
     ...(words && { words: words.map(placed) }),
     ...(tellsSpeakers && (voice !== undefined || speaker) && { speaker: `${voice} ${speaker ?? "1"}` }),

@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { withEarlier } from "../earlier.ts";
+import { Loss, withTypedLosses } from "../loss.ts";
 import { Stash } from "./results.ts";
 
 const memo = { formatVersion: z.literal(1), memoKey: z.string(), ttl: z.number(), model: z.string() };
@@ -9,7 +11,7 @@ const ReuseMemo = z.object({
   kind: z.literal("reuse"),
   reading: Stash,
   durationSeconds: z.number().optional(),
-  warnings: z.array(z.string()),
+  losses: z.array(Loss).optional(),
 });
 
 /** How often in a row a vendor has been out of reach, and until when it has asked to be left alone. */
@@ -21,7 +23,7 @@ const OutageMemo = z.object({
   pausedUntil: z.number().optional(),
 });
 
-export const Memo = z.discriminatedUnion("kind", [ReuseMemo, OutageMemo]);
+export const Memo = withEarlier(z.discriminatedUnion("kind", [ReuseMemo, OutageMemo]), withTypedLosses);
 export type Memo = z.infer<typeof Memo>;
 
 /** Notes that save time or money, and that nothing depends on: any of them may be lost, and neither call throws. */

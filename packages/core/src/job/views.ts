@@ -1,0 +1,83 @@
+import type { ChainEnvironment, Entry } from "../chain/entry.ts";
+import { chainOf } from "../chain/resolve.ts";
+import type { Config } from "../config.ts";
+import { Failure, orFailure } from "../failure.ts";
+import { kindFacts } from "../kind.ts";
+import type { Child, Ending } from "../message/job-row.ts";
+import { refusalOf } from "../message/scope.ts";
+import { viewLosses } from "../result/join-views.ts";
+import { noModelVerdict, verdictOf } from "../verdict.ts";
+import type { Assignment } from "./assignment.ts";
+import { ocrEntry } from "./child-entries.ts";
+import { storeChild } from "./children.ts";
+import type { JobRun } from "./job-file.ts";
+import type { WorkerServices } from "./services.ts";
+
+// Child jobs that each read one view of a picture or a video: its frames, its sound or its print.
+
+/** Hands a video that no entry could read to the image and audio chains, as far as the rules allow those. */
+export async function splitVideo(job: JobRun, services: WorkerServices): Promise<Ending | undefined> {
+  const { config } = services;
+  const { assignment } = job;
+  if (!config.media.video.fallback) return undefined;
+  const environment = await services.reader.environment();
+  const [noFrames, noSound] = (["image", "audio"] as const).map(
+    (kind) =>
+      refusalOf(config, kind, assignment.context) ??
+      (chainOf(kind, assignment, config, environment).length > 0 ? undefined : noModelVerdict(kind)),
+  );
+  if (noFrames && noSound) return undefined;
+
+  const inspection = await orFailure(job.file.inspect());
+  if (inspection instanceof Failure) return { verdict: verdictOf(inspection) };
+  const media = await job.file.media();
+  const frames = noFrames ?? (await orFailure(media.sampleFrames()));
+  const extracted = await orFailure(media.extractSound());
+  const sound = extracted && (noSound ?? extracted);
+  const children: Child[] = [];
+  if ("path" in frames) {
+    const { isDescribed, readsPrint } = usesOfFrames(assignment, config, environment);
+    const child = { name: "frames", role: "frames", kind: "image" } as const;
+    if (isDescribed) children.push({ ...(await storeChild(child, frames, job, services)), layout: frames.layout });
+    if (readsPrint) children.push(printOf(assignment));
+  }
+  if (sound && "path" in sound) {
+    children.push(await storeChild({ name: "sound", role: "sound", kind: "audio" }, sound, job, services));
+  }
+  const losses = [
+    ...(inspection.losses ?? []),
+    ...("path" in frames ? (frames.losses ?? []) : viewLosses("frames", verdictOf(frames))),
+    ...(sound && "reason" in sound ? viewLosses("sound", verdictOf(sound)) : []),
+  ];
+  return { children, maxChars: config.media.video.maxChars, losses };
+}
+
+/** A vendor describes, and may leave the words out. They are a job of their own, which takes its turn on the machine. */
+export async function printBeside(
+  writer: Entry,
+  { assignment }: JobRun,
+  { config, reader }: WorkerServices,
+): Promise<Child[] | undefined> {
+  const { role, kind, context } = assignment;
+  const isDescribedElsewhere = role === "attachment" && kindFacts[kind].isDescribed && writer.type !== "engine";
+  if (!isDescribedElsewhere || config.media.image.ocr !== "always" || refusalOf(config, "image", context))
+    return undefined;
+  return ocrEntry(config, await reader.environment()) && [printOf(assignment)];
+}
+
+function printOf({ file: { contentType, bytes } }: Assignment): Child {
+  return { name: "print", role: "print", kind: "image", contentType, bytes };
+}
+
+/** The picture engine reads a video's screens one by one, where it would read the text in a photo. */
+function usesOfFrames(
+  assignment: Assignment,
+  config: Config,
+  environment: ChainEnvironment,
+): { isDescribed: boolean; readsPrint: boolean } {
+  const { ocr, localCaption } = config.media.image;
+  const usable = chainOf("image", assignment, config, environment).filter(({ unusable }) => !unusable);
+  const isWanted = ocr === "always" || (ocr === "fallback" && usable[0]?.type === "engine");
+  const readsPrint = isWanted && ocrEntry(config, environment) !== undefined;
+  return { readsPrint, isDescribed: !readsPrint || localCaption || usable.some(({ type }) => type !== "engine") };
+}

@@ -1,0 +1,62 @@
+import { type AttachmentResult, MediaUnderstood } from "../events/message-events.ts";
+import type { MessageDraft } from "../message/lifecycle.ts";
+import type { MessageServices } from "../message/services.ts";
+import { mapFewAtOnce } from "../storage/few-at-once.ts";
+import { renewSubtitles } from "./subtitle-files.ts";
+
+const keptWarning = "The retry read this less well, so it keeps its earlier reading.";
+
+type Services = Pick<MessageServices, "results">;
+
+/** The result of the run before, during a retry. */
+export async function earlierResultOf(
+  { earlierResultKey }: MessageDraft,
+  { results }: Services,
+): Promise<MediaUnderstood | undefined> {
+  const text = earlierResultKey && (await results.getText(earlierResultKey));
+  return text ? MediaUnderstood.parse(JSON.parse(text)) : undefined;
+}
+
+/** A retry never loses: an attachment that it read worse keeps what it had, beside the retry's own attempts. */
+export function keepBetter(
+  attachments: AttachmentResult[],
+  earlier: MediaUnderstood,
+  services: Services,
+): Promise<AttachmentResult[]> {
+  return mapFewAtOnce(attachments, async (now) => {
+    const before = earlier.attachments[now.index];
+    if (!before || !isWorse(now, before)) return now;
+    await renewSubtitles(earlier.messageId, before.subtitles, services);
+    const others = before.warnings?.filter((warning) => !warning.startsWith(keptWarning)) ?? [];
+    const cause = now.reason ? ` (${now.reason}) ${now.message}` : "";
+    return { ...before, cached: true, warnings: [...others, keptWarning + cause], attempts: now.attempts };
+  });
+}
+
+function isWorse(now: AttachmentResult, before: AttachmentResult): boolean {
+  if (before.outcome !== "ok") return false;
+  if (now.outcome !== "ok") return true;
+  // The same words with a loss that we used not to notice are the truer result.
+  if (now.text === before.text) return false;
+  const growth = shortfallOf(now) - shortfallOf(before);
+  return growth === 0 ? isStopgap(now, before) : growth > 0;
+}
+
+/** In seconds, pages and other losses. Damage lies in the file, so no reading is the worse for naming it. */
+function shortfallOf({ losses = [], gaps = [] }: AttachmentResult): number {
+  // An earlier release told the length of a gap only in `gaps`.
+  const sized = losses.some(({ code }) => code === "unspecified") ? [...losses, ...gaps] : losses;
+  return sized.reduce((sum, loss) => {
+    if ("code" in loss && loss.code === "damaged") return sum;
+    const { start = 0, end = start } = loss;
+    return sum + Math.max(1, end - start, ("pages" in loss && loss.pages?.length) || 0);
+  }, 0);
+}
+
+/** A model that wrote the earlier reading was tried or passed over, and a later entry stood in for it. */
+function isStopgap({ attempts }: AttachmentResult, { model = "" }: AttachmentResult): boolean {
+  return model.split(" + ").some((writer) => {
+    const own = attempts.filter((attempt) => attempt.model === writer);
+    return own.length > 0 && own.every(({ outcome }) => outcome !== "ok");
+  });
+}
