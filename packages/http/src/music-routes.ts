@@ -18,7 +18,7 @@ export const musicRoutes: Route[] = [
     name: "generateMusic",
     takesWait: true,
     takesIdempotencyKey: true,
-    gives: { 200: z.union([LinkedTask, MusicStatus, MusicProviderList]), 202: LinkedTask },
+    gives: { 200: z.union([MusicStatus, LinkedTask, MusicProviderList]), 202: LinkedTask },
     async run(exchange, input, caller, wait) {
       if (input.action !== "generate") return exchange.backend.operations.music_generate(input, caller);
       const started = await startTask(exchange, input, caller);

@@ -63,7 +63,8 @@ export const operations = {
   music_generate: {
     summary: "Start a task that makes a track",
     input: MusicGenerateArguments,
-    output: z.union([MusicGenerated, MusicStatus, MusicProviderList]),
+    // A status is a task and more, so it is tried first.
+    output: z.union([MusicStatus, MusicGenerated, MusicProviderList]),
     context: MusicCallContext.omit({ tenant: true }),
     route: { method: "POST", path: "/v1/music" },
   },
