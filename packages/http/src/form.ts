@@ -23,7 +23,7 @@ export function isForm({ http }: Exchange): boolean {
 
 /** Streams each `file` of a form to the inbox, so that its size costs no memory. */
 export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles: number): Promise<Form> {
-  if (!isForm(exchange)) throw refusal("Send a multipart form, as `curl -F file=@note.oga` does.");
+  if (!isForm(exchange)) throw badForm("Send a multipart form, as `curl -F file=@note.oga` does.");
   const { raw: request } = exchange.http.req;
   const form = new Busboy({
     headers: { "content-type": request.headers.get("content-type") ?? "" },
@@ -38,7 +38,7 @@ export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles
   form.on("file", (name, content, filename) => {
     content.on("error", () => stop.reject(cutShort()));
     streams.push(content);
-    if (name !== "file") return stop.reject(refusal(`${quoteName(name ?? "")} holds a file. Send files as "file".`));
+    if (name !== "file") return stop.reject(badForm(`${quoteName(name ?? "")} holds a file. Send files as "file".`));
     // Browsers and curl escape these three characters of a name, and no others.
     files.push(sending.storeFile(filename?.replace(/%(22|0A|0D)/g, decodeURIComponent), content));
     files.at(-1)?.catch(stop.reject);
@@ -68,11 +68,11 @@ export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles
 function fieldsOf(texts: [string, string][]): Form["fields"] {
   const fields = [...Map.groupBy(texts, ([name]) => name)].map(([name, entries]) => {
     const values = entries.map(([, text]) => text);
-    if (name === "file") throw refusal('"file" holds text, not a file. With curl, write -F file=@note.oga.');
+    if (name === "file") throw badForm('"file" holds text, not a file. With curl, write -F file=@note.oga.');
     return name.endsWith("[]") ? [name.slice(0, -2), values] : [name, values.length > 1 ? values : values[0]];
   });
   return Object.fromEntries(fields);
 }
 
-const refusal = (message: string): Failure => new Failure("badRequest", message);
-const cutShort = (): Failure => refusal("The form is cut short or malformed. Send it again.");
+const badForm = (message: string): Failure => new Failure("badRequest", message);
+const cutShort = (): Failure => badForm("The form is cut short or malformed. Send it again.");

@@ -3,7 +3,7 @@ import type { Context } from "../events/envelope.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { Kind, kinds } from "../kind.ts";
 import { type Attachment, resultsFolder } from "../message/message-row.ts";
-import { refusalOf } from "../message/scope.ts";
+import { exclusionOf } from "../message/scope.ts";
 import { redactUrl } from "../text.ts";
 import { type Verdict, verdictOf } from "../verdict.ts";
 import { asFilename, filenameIn } from "./filename.ts";
@@ -65,8 +65,8 @@ export async function fetchedAttachment(
 ): Promise<Attachment> {
   const place = { origin: "url", uri: redactUrl(url) } as const;
   const declared = declaredKind(mention.declaredType);
-  const refusals = (declared ? [declared] : kinds).map((kind) => refusalOf(config, kind, message.context));
-  if (refusals[0] && refusals.every(Boolean)) return missingAttachment(mention, place, refusals[0]);
+  const exclusions = (declared ? [declared] : kinds).map((kind) => exclusionOf(config, kind, message.context));
+  if (exclusions[0] && exclusions.every(Boolean)) return missingAttachment(mention, place, exclusions[0]);
 
   const downloaded = await orFailure(download(url, message.messageId));
   if (downloaded instanceof Failure) return missingAttachment(mention, place, downloaded);

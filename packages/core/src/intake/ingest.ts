@@ -1,7 +1,7 @@
 import type { Input } from "../events/message-events.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { messageIdOf } from "../ids.ts";
-import { type MessageDraft, newMessage } from "../message/lifecycle.ts";
+import { newMessage, type UnsavedMessage } from "../message/lifecycle.ts";
 import { type Arrival, Content, isManifest, type MessageRow } from "../message/message-row.ts";
 import { ownerKeyOf } from "../queue/fairness.ts";
 import { unstash } from "../storage/results.ts";
@@ -22,7 +22,7 @@ interface Found {
   /** Unset if the object is not there. */
   sent?: Sent;
   input: Input;
-  message: MessageDraft;
+  message: UnsavedMessage;
   known: MessageRow | undefined;
   isKeyed: boolean;
 }

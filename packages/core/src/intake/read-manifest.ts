@@ -1,5 +1,5 @@
 import { Failure, orFailure } from "../failure.ts";
-import type { MessageDraft } from "../message/lifecycle.ts";
+import type { UnsavedMessage } from "../message/lifecycle.ts";
 import type { Attachment } from "../message/message-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { redactUrl } from "../text.ts";
@@ -13,7 +13,7 @@ import { readPrivateUrl } from "./private-urls.ts";
 
 interface ManifestOptions {
   file: StoredFile;
-  message: MessageDraft;
+  message: UnsavedMessage;
   /** An earlier run's attachments. Those that it had are not looked for again. */
   earlier: Attachment[];
   waitedMs: number;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseConfig } from "../../../../test/support/config.ts";
-import { refusalOf } from "../message/scope.ts";
+import { exclusionOf } from "../message/scope.ts";
 import { selectAttachments } from "./selection.ts";
 
 const withAudio = (audio) => parseConfig(JSON.stringify({ tools: { media: { audio } } })).config;
@@ -56,11 +56,11 @@ test.each([
   [{ sessionKey: "x:telegram:42" }, "default"],
   [{}, "default"],
 ])("the chat %j is denied by %s", (chat, part) => {
-  expect(refusalOf(withAudio({ scope: { default: "deny", rules } }), "audio", chat)).toEqual(
+  expect(exclusionOf(withAudio({ scope: { default: "deny", rules } }), "audio", chat)).toEqual(
     part && { reason: "scope", message: `tools.media.audio.scope.${part} denies this chat.` },
   );
 });
 
 test("a rule with no match fits every chat", () => {
-  expect(refusalOf(withAudio({ scope: { rules: [{ action: "deny" }] } }), "audio", {})?.reason).toBe("scope");
+  expect(exclusionOf(withAudio({ scope: { rules: [{ action: "deny" }] } }), "audio", {})?.reason).toBe("scope");
 });

@@ -3,7 +3,7 @@ import type { Config } from "../config.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Reason } from "../failure.ts";
 import { type Kind, kinds } from "../kind.ts";
-import { refusalOf } from "../message/scope.ts";
+import { exclusionOf } from "../message/scope.ts";
 
 interface Candidate {
   index: number;
@@ -29,12 +29,12 @@ export function selectAttachments(
   for (const kind of kinds) {
     const { limit: set, prefer } = config.media[kind].attachments;
     const limit = set ?? (fallsBackOnEngines(config, kind) ? Infinity : 1);
-    const refusal = refusalOf(config, kind, context);
+    const exclusion = exclusionOf(config, kind, context);
     const message = `The limit of ${limit} is reached. To read more, give tools.media.${kind}.attachments mode "all" and a higher maxAttachments.`;
     const ofKind = attachments.filter((attachment) => attachment.kind === kind);
     for (const [place, { index }] of inPreferredOrder(ofKind, prefer).entries()) {
-      if (!refusal && place < limit) selection.selected.push(index);
-      else selection.skipped.set(index, refusal ?? { reason: "notSelected", message });
+      if (!exclusion && place < limit) selection.selected.push(index);
+      else selection.skipped.set(index, exclusion ?? { reason: "notSelected", message });
       if (place >= (set ?? 1)) selection.forEngines.add(index);
     }
   }

@@ -2,7 +2,7 @@ import type { Context } from "../events/envelope.ts";
 import type { Input } from "../events/message-events.ts";
 import { storedSessionKey } from "../message/find.ts";
 import { attachmentJobId, type JobGroup } from "../message/jobs.ts";
-import { type MessageDraft, newMessage, type RowServices, updateMessage } from "../message/lifecycle.ts";
+import { newMessage, type RowServices, type UnsavedMessage, updateMessage } from "../message/lifecycle.ts";
 import { type MessageRow, resultsFolder } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
 import { queueJobs } from "../queue/fairness.ts";
@@ -18,14 +18,14 @@ export async function expectMessage(
   input: Input,
   context: Context,
   services: RowServices,
-): Promise<MessageDraft> {
+): Promise<UnsavedMessage> {
   const queued = { ...newMessage(messageId, input, services), ...ownerOf(context) };
   return (await updateMessage(messageId, undefined, (row) => (row ? undefined : queued), services)).before ?? queued;
 }
 
 /** Writes down a message's jobs and then queues them. A message with nothing to read is finished at once. */
 export async function startMessage(
-  message: MessageDraft,
+  message: UnsavedMessage,
   known: MessageRow | undefined,
   unplanned: UnplannedContent,
   services: MessageServices,
@@ -50,7 +50,7 @@ export async function startMessage(
 }
 
 export async function rejectMessage(
-  message: MessageDraft,
+  message: UnsavedMessage,
   known: MessageRow | undefined,
   rejection: Rejection,
   services: MessageServices,
@@ -69,16 +69,16 @@ export async function resendJobs(message: MessageRow, services: MessageServices)
   await queueJobs(message, runnableJobs(message, services.config.media.concurrency), services);
 }
 
-function isQueuedAs({ run, input }: MessageDraft, row: MessageRow): boolean {
+function isQueuedAs({ run, input }: UnsavedMessage, row: MessageRow): boolean {
   return row.state === "queued" && row.run === run && !isRepeat(input, row);
 }
 
 /** Of several deliveries of one run, only the first gets to make the change. */
 async function leaveQueue(
-  message: MessageDraft,
+  message: UnsavedMessage,
   known: MessageRow | undefined,
   services: MessageServices,
-  change: (queued: MessageDraft) => MessageDraft | Promise<MessageDraft>,
+  change: (queued: UnsavedMessage) => UnsavedMessage | Promise<UnsavedMessage>,
 ): Promise<MessageRow | undefined> {
   const { before, after } = await updateMessage(
     message.messageId,

@@ -4,7 +4,7 @@ import type { Config } from "../config.ts";
 import { Failure, orFailure } from "../failure.ts";
 import { kindFacts } from "../kind.ts";
 import type { Child, Ending } from "../message/job-row.ts";
-import { refusalOf } from "../message/scope.ts";
+import { exclusionOf } from "../message/scope.ts";
 import { viewLosses } from "../result/join-views.ts";
 import { noModelVerdict, verdictOf } from "../verdict.ts";
 import type { Assignment } from "./assignment.ts";
@@ -23,7 +23,7 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
   const environment = await services.reader.environment();
   const [noFrames, noSound] = (["image", "audio"] as const).map(
     (kind) =>
-      refusalOf(config, kind, assignment.context) ??
+      exclusionOf(config, kind, assignment.context) ??
       (chainOf(kind, assignment, config, environment).length > 0 ? undefined : noModelVerdict(kind)),
   );
   if (noFrames && noSound) return undefined;
@@ -60,7 +60,7 @@ export async function printBeside(
 ): Promise<Child[] | undefined> {
   const { role, kind, context } = assignment;
   const isDescribedElsewhere = role === "attachment" && kindFacts[kind].isDescribed && writer.type !== "engine";
-  if (!isDescribedElsewhere || config.media.image.ocr !== "always" || refusalOf(config, "image", context))
+  if (!isDescribedElsewhere || config.media.image.ocr !== "always" || exclusionOf(config, "image", context))
     return undefined;
   return ocrEntry(config, await reader.environment()) && [printOf(assignment)];
 }

@@ -2,12 +2,12 @@ import type { Config } from "../config.ts";
 import type { Input } from "../events/message-events.ts";
 import { dueFields } from "../storage/due.ts";
 import { shardOf } from "../storage/shards.ts";
-import { type Draft, type Update, update } from "../storage/table.ts";
+import { type Unsaved, type Update, update } from "../storage/table.ts";
 import { slotLimitOf, tenantKeyOf } from "../tenant.ts";
 import { isActive, type MessageRow } from "./message-row.ts";
 import type { MessageServices } from "./services.ts";
 
-export type MessageDraft = Draft<MessageRow>;
+export type UnsavedMessage = Unsaved<MessageRow>;
 export type RowServices = Pick<MessageServices, "config" | "messages" | "now">;
 
 /** How long the outbox has before the sweeper sends an event in its place. */
@@ -32,15 +32,15 @@ function newRun(run: number, { config, now }: RowServices) {
     jobCount: 0,
     statusLine: undefined,
     resultKey: undefined,
-  } satisfies Partial<MessageDraft>;
+  } satisfies Partial<UnsavedMessage>;
 }
 
-export function nextRun(row: MessageRow, services: RowServices): MessageDraft {
+export function nextRun(row: MessageRow, services: RowServices): UnsavedMessage {
   const earlierResultKey = row.state === "understood" ? row.resultKey : undefined;
   return { ...row, ...newRun(row.run + 1, services), earlierResultKey };
 }
 
-export function newMessage(messageId: string, input: Input, services: RowServices): MessageDraft {
+export function newMessage(messageId: string, input: Input, services: RowServices): UnsavedMessage {
   const run = newRun(1, services);
   return {
     formatVersion: 1,
@@ -58,7 +58,7 @@ export function listedFields({ messageId }: Pick<MessageRow, "messageId">): Pick
 }
 
 /** What stays of an erased message, so that no redelivery brings it back. */
-export function erasedMessage(messageId: string, services: RowServices): MessageDraft {
+export function erasedMessage(messageId: string, services: RowServices): UnsavedMessage {
   const erasedAt = services.now();
   const ttl = Math.floor(erasedAt / 1000) + blankRowDays * 86_400;
   const blank = newMessage(messageId, { uri: "", key: "" }, services);
@@ -66,12 +66,12 @@ export function erasedMessage(messageId: string, services: RowServices): Message
 }
 
 /** Keeps only what it takes to find the message again, and its files. */
-export function erasingMessage(message: MessageDraft, services: RowServices): MessageDraft {
+export function erasingMessage(message: UnsavedMessage, services: RowServices): UnsavedMessage {
   const { messageId, createdAt, input, content, sessionKey, tenant } = message;
   return { ...erasedMessage(messageId, services), createdAt, input, content, sessionKey, tenant, erasing: {} };
 }
 
-export function deadlineOf({ startedAt }: MessageDraft, config: Config): number {
+export function deadlineOf({ startedAt }: UnsavedMessage, config: Config): number {
   return Date.parse(startedAt) + config.media.deadlineSeconds * 1000;
 }
 
@@ -83,28 +83,28 @@ export function isOverdue(row: MessageRow, { config, now }: Pick<MessageServices
 export function updateMessage(
   messageId: string,
   known: MessageRow | undefined,
-  change: (row: MessageRow | undefined) => MessageDraft | undefined | Promise<MessageDraft | undefined>,
+  change: (row: MessageRow | undefined) => UnsavedMessage | undefined | Promise<UnsavedMessage | undefined>,
   services: RowServices,
 ): Promise<Update<MessageRow>> {
   return update(services.messages, messageId, known, async (row) => {
-    const draft = await change(row);
-    if (!draft) return undefined;
-    const tenantShard = draft.tenant && shardOf(tenantKeyOf(draft.tenant), messageId);
-    return { ...draft, tenantShard, ...dueFields(messageId, draft, nextLook(draft, services)) };
+    const unsaved = await change(row);
+    if (!unsaved) return undefined;
+    const tenantShard = unsaved.tenant && shardOf(tenantKeyOf(unsaved.tenant), messageId);
+    return { ...unsaved, tenantShard, ...dueFields(messageId, unsaved, nextLook(unsaved, services)) };
   });
 }
 
-function nextLook(draft: MessageDraft, { config, now }: RowServices): number | undefined {
-  if (draft.erasing) return now() + erasureMs.stalled;
-  if (draft.erasedAt && now() < draft.erasedAt + erasureMs.quiet) return draft.erasedAt + erasureMs.quiet;
-  if (draft.owed.length > 0) {
+function nextLook(unsaved: UnsavedMessage, { config, now }: RowServices): number | undefined {
+  if (unsaved.erasing) return now() + erasureMs.stalled;
+  if (unsaved.erasedAt && now() < unsaved.erasedAt + erasureMs.quiet) return unsaved.erasedAt + erasureMs.quiet;
+  if (unsaved.owed.length > 0) {
     // Moving a row on the index costs two writes, so a time that will do is kept.
-    const planned = draft.dueAt ? Date.parse(draft.dueAt) : Infinity;
+    const planned = unsaved.dueAt ? Date.parse(unsaved.dueAt) : Infinity;
     return Math.min(Math.max(planned, now() + outboxGraceMs.least), now() + outboxGraceMs.most);
   }
-  if (!isActive(draft)) return undefined;
+  if (!isActive(unsaved)) return undefined;
   // The wait doubles with age, so that a backlog is not made longer by copies of what is merely queued.
-  const hasSlots = slotLimitOf(config, draft) !== undefined;
-  const stallMs = Math.max(hasSlots ? minStallWithSlotsMs : minStallMs, now() - Date.parse(draft.startedAt));
-  return Math.min(now() + stallMs, deadlineOf(draft, config));
+  const hasSlots = slotLimitOf(config, unsaved) !== undefined;
+  const stallMs = Math.max(hasSlots ? minStallWithSlotsMs : minStallMs, now() - Date.parse(unsaved.startedAt));
+  return Math.min(now() + stallMs, deadlineOf(unsaved, config));
 }

@@ -5,16 +5,16 @@ import { matches } from "../scope-match.ts";
 
 type Chat = Omit<Context, "metadata">;
 
-export interface Refusal {
+export interface Exclusion {
   reason: "disabled" | "scope";
   message: string;
 }
 
 /** Why a kind may not run in this chat. Nothing if it may. */
-export function refusalOf(config: Config, kind: Kind, chat: Chat): Refusal | undefined {
+export function exclusionOf(config: Config, kind: Kind, chat: Chat): Exclusion | undefined {
   const path = `tools.media.${kind}`;
   if (kind === "document" && config.media.document.followsOthers) {
-    const [first, ...others] = kinds.filter((other) => other !== kind).map((other) => refusalOf(config, other, chat));
+    const [first, ...others] = kinds.filter((other) => other !== kind).map((other) => exclusionOf(config, other, chat));
     const message = `No other kind may be read in this chat. To read its documents, set ${path}.enabled.`;
     return first && others.every(Boolean) ? { reason: first.reason, message } : undefined;
   }

@@ -1,11 +1,11 @@
 import { stableId } from "../ids.ts";
 import { accountOf, dayOf, type Ledger } from "../usage/ledger.ts";
 import type { JobRow } from "./job-row.ts";
-import type { MessageDraft } from "./lifecycle.ts";
+import type { UnsavedMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
 
 /** For a message that is being finished. One with no tenant and no priced call is left out, and costs no write. */
-export function tallyOf({ tally, tenant }: MessageDraft, jobs: JobRow[]): MessageRow["tally"] {
+export function tallyOf({ tally, tenant }: UnsavedMessage, jobs: JobRow[]): MessageRow["tally"] {
   return tally ?? (tenant !== undefined || jobs.some(({ charge }) => charge) ? "owed" : undefined);
 }
 

@@ -18,7 +18,7 @@ export function newTask(
   setup: MusicSetup & { now(): number },
 ): TaskRow {
   const candidates = planCandidates(request, setup);
-  if (candidates.every(({ skip }) => skip)) throw refusalOf(candidates, setup);
+  if (candidates.every(({ skip }) => skip)) throw whyNoneCan(candidates, setup);
   const now = setup.now();
   const expiry = now + setup.config.retentionDays * 86_400_000;
   const workMs = candidates.reduce((sum, { settings }) => sum + (settings?.applied.timeoutMs ?? 0), 0);
@@ -49,7 +49,7 @@ export function newTask(
   return scheduled(turnedToNext(task, setup), now);
 }
 
-function refusalOf(candidates: Candidate[], { config, catalog }: MusicSetup): Failure {
+function whyNoneCan(candidates: Candidate[], { config, catalog }: MusicSetup): Failure {
   const reason = reasons.find((known) => known === candidates[0]?.skip?.reason);
   if (reason) {
     const { message } = errorOf(candidates.map(({ model, skip }) => ({ model, outcome: "skipped", ...skip })));

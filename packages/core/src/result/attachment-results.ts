@@ -2,7 +2,7 @@ import type { AttachmentResult } from "../events/message-events.ts";
 import { type Loss, timeInWords, warningOf } from "../loss.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { attachmentJobId } from "../message/jobs.ts";
-import type { MessageDraft } from "../message/lifecycle.ts";
+import type { UnsavedMessage } from "../message/lifecycle.ts";
 import type { Attachment } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
@@ -17,7 +17,7 @@ const oneVoice =
 
 /** Every attachment of a message as its event lists it, with subtitle files written where they are wanted. */
 export function attachmentResults(
-  message: MessageDraft,
+  message: UnsavedMessage,
   attachments: Attachment[],
   jobs: JobRow[],
   services: MessageServices,

@@ -4,7 +4,7 @@ import { isPassing } from "../failure.ts";
 import { stableId } from "../ids.ts";
 import { shownSessionKey } from "../message/find.ts";
 import type { JobRow } from "../message/job-row.ts";
-import type { MessageDraft } from "../message/lifecycle.ts";
+import type { UnsavedMessage } from "../message/lifecycle.ts";
 import { Content, isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
 import { configFor } from "../message/options.ts";
 import type { MessageServices } from "../message/services.ts";
@@ -20,26 +20,26 @@ import { earlierResultOf, keepBetter } from "./keep-better.ts";
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
 // then wins the write of that row has fixed, for good, the bytes that every repeat publishes.
 
-export function contentOf(message: MessageDraft, { results }: Pick<MessageServices, "results">): Promise<Content> {
+export function contentOf(message: UnsavedMessage, { results }: Pick<MessageServices, "results">): Promise<Content> {
   if (!message.content) throw new Error(`Message ${message.messageId} has not been started`);
   return unstash(results, message.content, Content);
 }
 
 /** A job that has not ended by now has missed the deadline. */
 export async function finishUnderstood(
-  message: MessageDraft,
+  message: UnsavedMessage,
   jobs: JobRow[],
   services: MessageServices,
-): Promise<MessageDraft> {
+): Promise<UnsavedMessage> {
   const [content, earlier] = await Promise.all([contentOf(message, services), earlierResultOf(message, services)]);
   return finishWith(message, { content, jobs, earlier }, services);
 }
 
 async function finishWith(
-  message: MessageDraft,
+  message: UnsavedMessage,
   { content, jobs, earlier }: { content: Content; jobs: JobRow[]; earlier?: MediaUnderstood },
   services: MessageServices,
-): Promise<MessageDraft> {
+): Promise<UnsavedMessage> {
   const config = configFor(services.config, content);
   const found = await attachmentResults(message, content.attachments, jobs, { ...services, config });
   const attachments = earlier ? await keepBetter(found, earlier, services) : found;
@@ -101,7 +101,7 @@ export interface Rejection {
 }
 
 export async function finishRejected(
-  message: MessageDraft,
+  message: UnsavedMessage,
   {
     why,
     context = {
@@ -111,7 +111,7 @@ export async function finishRejected(
     },
   }: Rejection,
   services: MessageServices,
-): Promise<MessageDraft> {
+): Promise<UnsavedMessage> {
   const earlier = await earlierResultOf(message, services);
   if (earlier?.attachments.some(({ outcome }) => outcome === "ok")) {
     return finishWith(message, { content: contentIn(earlier, why), jobs: [], earlier }, services);
@@ -138,11 +138,11 @@ function contentIn({ context, commandBody, transcript, attachments }: MediaUnder
 
 type Heading = Pick<MessageRow, "messageId" | "run" | "input"> & { schemaVersion: 1; eventId: string };
 
-function heading({ messageId, run, input }: MessageDraft, detailType: string): Heading {
+function heading({ messageId, run, input }: UnsavedMessage, detailType: string): Heading {
   return { schemaVersion: 1, eventId: stableId(messageId, run, detailType), messageId, run, input };
 }
 
-function keyFor({ messageId, ttl }: MessageDraft, detail: object): string {
+function keyFor({ messageId, ttl }: UnsavedMessage, detail: object): string {
   return `${resultsFolder(messageId)}/${stableId(detail, ttl)}.json`;
 }
 

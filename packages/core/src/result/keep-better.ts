@@ -1,5 +1,5 @@
 import { type AttachmentResult, MediaUnderstood } from "../events/message-events.ts";
-import type { MessageDraft } from "../message/lifecycle.ts";
+import type { UnsavedMessage } from "../message/lifecycle.ts";
 import type { MessageServices } from "../message/services.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { renewSubtitles } from "./subtitle-files.ts";
@@ -10,7 +10,7 @@ type Services = Pick<MessageServices, "results">;
 
 /** The result of the run before, during a retry. */
 export async function earlierResultOf(
-  { earlierResultKey }: MessageDraft,
+  { earlierResultKey }: UnsavedMessage,
   { results }: Services,
 ): Promise<MediaUnderstood | undefined> {
   const text = earlierResultKey && (await results.getText(earlierResultKey));

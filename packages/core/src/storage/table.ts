@@ -14,7 +14,8 @@ export interface Revised {
   revision: string;
 }
 
-export type Draft<Row extends Revised> = Omit<Row, "revision">;
+/** A row as it is to be written, which gives it its revision. */
+export type Unsaved<Row extends Revised> = Omit<Row, "revision">;
 
 export interface Table<Row extends Revised, Key> {
   /** A strongly consistent read. */
@@ -23,8 +24,8 @@ export interface Table<Row extends Revised, Key> {
   swap(previous: Row | undefined, next: Row): Promise<boolean>;
 }
 
-export function revise<Row extends Revised>(draft: Draft<Row>): Row {
-  return { ...draft, revision: randomUUID() } as Row;
+export function revise<Row extends Revised>(unsaved: Unsaved<Row>): Row {
+  return { ...unsaved, revision: randomUUID() } as Row;
 }
 
 export interface Update<Row> {
@@ -42,12 +43,12 @@ export async function update<Row extends Revised, Key>(
   table: Table<Row, Key>,
   key: Key,
   known: Row | undefined,
-  change: (row: Row | undefined) => Draft<Row> | undefined | Promise<Draft<Row> | undefined>,
+  change: (row: Row | undefined) => Unsaved<Row> | undefined | Promise<Unsaved<Row> | undefined>,
 ): Promise<Update<Row>> {
   for (let before = known; ; before = await table.get(key)) {
-    const draft = await change(before);
-    if (!draft) return { before, after: undefined };
-    const after = revise(draft);
+    const unsaved = await change(before);
+    if (!unsaved) return { before, after: undefined };
+    const after = revise(unsaved);
     if (await table.swap(before, after)) return { before, after };
   }
 }
