@@ -129,6 +129,15 @@ describe("a document", () => {
   };
   const config = { document: { models: [{ type: "engine", id: "document" }] } };
 
+  test("in parts ends where one of them is cut, and claims no length", async () => {
+    const losses = [{ code: "cut", message: "The text is cut after 2 characters." }];
+    const reader = ({ pages: { first } }) => ({ text: `p${first}`, losses: first > 1 ? losses : [] });
+    expect(await resultOf(long, config, reader)).toMatchObject({
+      text: "p1\n\np3",
+      losses: [{ message: "The text ends early." }],
+    });
+  });
+
   test("in parts is joined, with its pages' offsets and a mark for what went unread", async () => {
     const result = await resultOf(long, config, byRange);
     expect(result).toMatchObject({

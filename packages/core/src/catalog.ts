@@ -21,6 +21,8 @@ export interface Vendor {
   isKeyOptional?: true;
   /** Auto-detection leaves it out, since its credentials are often there for something else. */
   isOptIn?: true;
+  /** OpenClaw also takes its `providerOptions` under its bare id, in a kind or an entry. */
+  hasBareOptions?: true;
   /** Its own programs, which are given that key. */
   commands?: readonly string[];
   baseUrl: string;

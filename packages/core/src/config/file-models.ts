@@ -29,8 +29,7 @@ export const settings = z
       .describe("Bounds one entry, retries included. Default: 60, or 120 for video."),
     baseUrl,
     headers,
-    providerOptions: z.record(z.string(), options).describe("Request options by provider id, such as `deepgram`."),
-    deepgram: options.describe("The older spelling of `providerOptions.deepgram`."),
+    providerOptions: z.record(z.string(), options).describe("Request options by provider id."),
     request: notRead,
   })
   .partial();

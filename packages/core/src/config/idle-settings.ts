@@ -71,5 +71,5 @@ function idleInEntry(entry: Written): Record<string, string | false> {
   if ("provider" in entry) return {};
   const cause = "in an entry that is not a provider's";
   const model = `${cause}. A program takes its model in args, and the speech engine in localModel`;
-  return { model, profile: cause, preferredProfile: cause, providerOptions: cause, deepgram: cause };
+  return { model, profile: cause, preferredProfile: cause, providerOptions: cause };
 }

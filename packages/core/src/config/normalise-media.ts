@@ -102,10 +102,8 @@ function normaliseSettings(
     providerIdOf(id, catalog),
     block,
   ]);
-  const providerOptions = Object.fromEntries(options);
-  if (written.deepgram) providerOptions.deepgram = { ...written.deepgram, ...providerOptions.deepgram };
   return {
     headers: written.headers && headerTemplates(written.headers),
-    providerOptions,
+    providerOptions: Object.fromEntries(options),
   };
 }

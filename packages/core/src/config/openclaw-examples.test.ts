@@ -102,3 +102,15 @@ test("the music models", () => {
   expect(musicOf('fallbacks: ["minimax/music-2.6"],').fallbacks).toEqual(["minimax/music-2.6"]);
   expect(musicOf("", "mediaGenerationAutoProviderFallback: false").autoFallback).toBe(false);
 });
+
+test("Deepgram's options under its bare id", () => {
+  const audio = {
+    deepgram: { punctuate: false, smartFormat: true },
+    providerOptions: { deepgram: { punctuate: true } },
+    models: [{ provider: "deepgram", deepgram: { detectLanguage: true } }],
+  };
+  expect(parseConfig(JSON.stringify({ tools: { media: { audio } } })).config.media.audio).toMatchObject({
+    providerOptions: { deepgram: { punctuate: true, smartFormat: true } },
+    models: [{ providerOptions: { deepgram: { detectLanguage: true } } }],
+  });
+});

@@ -2,6 +2,7 @@ import type { Catalog } from "../catalog.ts";
 import { Config } from "../config.ts";
 import type { Keys } from "../keys.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
+import { moveBareOptions } from "./bare-options.ts";
 import { ConfigError } from "./config-error.ts";
 import { ConfigFile } from "./file.ts";
 import { type ConfigPart, resolveIncludes } from "./includes.ts";
@@ -36,6 +37,7 @@ export function parseConfig(
   const isBlank = text.replace(/^[ \t]*\/\/.*$/gm, "").trim() === "";
   const whole = resolveIncludes(isBlank ? {} : parseJson5(text, "The file"), source);
   const { value: written, warnings: unfilled } = substituteVariables(whole, env);
+  moveBareOptions(written, catalog);
   const { data: file, error } = ConfigFile.safeParse(written, { error: plainWords });
   if (error) throw new ConfigError([...unfilled, ...problemsOf(error)]);
   // Parsing drops every key that `Config` does not name, so nothing else in the file can reach a deployment.

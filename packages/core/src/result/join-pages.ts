@@ -1,12 +1,13 @@
-import { pagesInWords } from "../loss.ts";
+import { type Loss, pagesInWords } from "../loss.ts";
 import type { Page, PageRange } from "../reading.ts";
 import { attemptsOfParts, type Finding, isRead, remarksOf } from "./finding.ts";
 import { passagesOf, textOf } from "./passages.ts";
 import { unreadLoss } from "./why-unread.ts";
 
 /** One document from its ranges of pages, in order. A range that could not be read is marked, and the rest is kept. */
-export function joinPages(document: Finding, parts: (Finding & PageRange)[]): Finding {
-  const attempts = attemptsOfParts(document, parts);
+export function joinPages(document: Finding, ranges: (Finding & PageRange)[]): Finding {
+  const attempts = attemptsOfParts(document, ranges);
+  const parts = upToCut(ranges);
   const read = parts.filter(isRead);
   const lost = parts.filter(({ verdict }) => verdict && verdict.reason !== "empty");
   if (!read[0]) return { ...document, verdict: (lost[0] ?? parts[0])?.verdict, attempts };
@@ -33,4 +34,14 @@ export function joinPages(document: Finding, parts: (Finding & PageRange)[]): Fi
     ...remarksOf(document, ...parts, { losses }),
     attempts,
   };
+}
+
+/** Nothing may follow a range that its engine cut, and its count of characters is the document's only if it is the first. */
+function upToCut<Range extends Finding>(ranges: Range[]): Range[] {
+  const cutAt = ranges.findIndex(({ losses }) => losses?.some(({ code }) => code === "cut"));
+  const cut = ranges[cutAt];
+  if (!cut) return ranges;
+  const uncounted = (loss: Loss): Loss =>
+    loss.code === "cut" && cutAt > 0 ? { ...loss, message: "The text ends early." } : loss;
+  return [...ranges.slice(0, cutAt), { ...cut, losses: cut.losses?.map(uncounted) }];
 }
