@@ -5,7 +5,7 @@ import { packagePath } from "@mediabus/toolchain/package-path";
 import { build } from "esbuild";
 
 /** The commits that were released, oldest first. */
-export const releases = ["635f03d", "f2ed074"];
+export const releases = ["635f03d", "f2ed074", "eb8d853"];
 
 const cwd = packagePath();
 /** A shallow clone lacks them. */
