@@ -118,16 +118,26 @@ describe("real files", () => {
   const real = (name) => readDocument(readFileSync(sharedPath("media/documents", `${name}.pdf`)));
 
   test.for([
-    ["002-trivial-libre-office-writer", /^Lorem ipsum dolor sit amet/],
-    ["pdflatex-image", /^# 1 Your Chapter\n/],
-    ["multicolumn", /Donec nonummy\s+pellentesque ante.*\| Austria \| 8\.9 \| 83,879 \| Vienna \| German \|/s],
-    ["libreoffice-form", /: Alice\n.*: Bob/s],
-    ["habibi-rotated", /^(.*حَبيبي habibi\s*){4}$/],
-    ["GeoTopo-komprimiert", /^[^\ufb00-\ufb06]{0,99}Auflage[^\ufb00-\ufb06]+$/],
-  ])("%s", async ([name, pattern], context) => {
+    ["002-trivial-libre-office-writer", /^Lorem ipsum dolor sit amet/, [], []],
+    ["pdflatex-image", /^# 1 Your Chapter\n/, ["unreadPicture"], []],
+    ["multicolumn", /Donec nonummy\s+pellentesque ante.*\| Austria \| 8\.9 \| 83,879 \| Vienna \| German \|/s, [], [3]],
+    ["libreoffice-form", /: Alice\n.*: Bob/s, [], []],
+    ["habibi-rotated", /^(.*حَبيبي habibi\s*){4}$/, ["unreadText"], []],
+    // Its only tables are its lists of symbols.
+    [
+      "GeoTopo-komprimiert",
+      /^[^\ufb00-\ufb06]{0,99}Auflage[^\ufb00-\ufb06]+x ≠ y[^\ufb00-\ufb06]+$/,
+      ["unreadText", "unreadPicture"],
+      [112, 113, 114],
+    ],
+  ])("%s", async ([name, pattern, codes, pagesWithTables], context) => {
     needShared(context);
-    const { text, losses } = await real(name);
-    expect([text, losses.filter(({ code }) => code !== "unreadPicture")]).toEqual([expect.stringMatching(pattern), []]);
+    const { text, losses, pages } = await real(name);
+    const withTables = pages.filter(({ offset }, index) =>
+      text.slice(offset, pages[index + 1]?.offset).includes("| --- |"),
+    );
+    expect(text).toMatch(pattern);
+    expect([losses.map(({ code }) => code), withTables.map(({ page }) => page)]).toEqual([codes, pagesWithTables]);
   });
 
   test("one with a password", async (context) => {

@@ -1,39 +1,66 @@
+import { Layout } from "../../../layout/layout.ts";
+import { writeBlock } from "../../../layout/write.ts";
 import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
-import { attachedFiles, writeAnnotations } from "./annotations.ts";
+import { annotationsOf } from "./annotations.ts";
 import { isIntact } from "./integrity.ts";
-import { Layout } from "./layout.ts";
+import { markedPageOf } from "./marked-page.ts";
+import { paintOf } from "./paint.ts";
 import { Pdf } from "./pdfium.ts";
-import { readSpans } from "./read-spans.ts";
-import { kindOf } from "./scans.ts";
+import { figuresOf, hasScannersText, isGarbled, needsOcr } from "./pictures.ts";
+import { readWords } from "./words.ts";
 
 const pagesPerOpening = 128;
 const dynamicXfaForm = 2;
+const attachedFiles = "The PDF has files attached, which were not read.";
 
 export async function parsePdf(input: Input, output: Output): Promise<void> {
-  const pdf = await Pdf.open(input);
-  const { api } = pdf;
-  const pages = output.wantedPages(api.FPDF_GetPageCount(pdf.document));
-  if (api.FPDFDoc_GetAttachmentCount(pdf.document) > 0) output.lose("unreadContent", attachedFiles);
-  if (api.FPDF_GetFormType(pdf.document) === dynamicXfaForm) {
+  using pdf = await Pdf.open(input);
+  const { calls } = pdf;
+  const numbers = output.wantedPages(calls.FPDF_GetPageCount(pdf.document));
+  if (calls.FPDFDoc_GetAttachmentCount(pdf.document) > 0) output.lose("unreadContent", attachedFiles);
+  if (calls.FPDF_GetFormType(pdf.document) === dynamicXfaForm) {
     output.lose("unreadContent", "The PDF is an XFA form, whose fields were not read.", "Print it to a new PDF.");
   }
-  if (!isIntact(input, api.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0)) {
+  if (!isIntact(input, calls.FPDF_GetSecurityHandlerRevision(pdf.document) >= 0)) {
     output.lose("damaged", "The PDF is damaged or cut short, so some of its text may be missing or wrong.");
   }
 
-  const layout = new Layout(output);
-  for (const number of pages) {
+  const layout = new Layout();
+  for (const number of numbers) {
     if (number % pagesPerOpening === 0) pdf.forget();
     output.startPage(number);
-    const isRead = pdf.withPage(number, (page) => {
-      const text = readSpans(pdf, page);
-      const kind = kindOf(pdf, page, text);
-      if (kind !== "garbled") for (const spans of text.directions) layout.write(spans);
-      if (kind !== "text") output.picture({ name: String(number), role: kind === "illustrated" ? "figure" : "scan" });
-      writeAnnotations(pdf, page, output);
-      return true;
-    });
-    if (!isRead) output.lostPage(number);
+    const page = pdf.page(number);
+    if (page) writePage(pdf, page, number, layout, output);
+    else output.lostPage(number);
+  }
+}
+
+function writePage(pdf: Pdf, page: number, number: number, layout: Layout, output: Output): void {
+  const [text, paint, annotations] = [readWords(pdf, page), paintOf(pdf, page), annotationsOf(pdf, page)];
+  const figures = hasScannersText(text, paint) ? [] : figuresOf(pdf, paint, text);
+  const isScan = isGarbled(text) || needsOcr(text, paint) || (text.characters === 0 && figures.length > 0);
+  if (!isGarbled(text)) {
+    if (text.unnamed > 0)
+      output.lose(
+        "unreadText",
+        "Some characters are missing or guessed, since their font does not name them. A missing one stands as \ufffd.",
+      );
+    for (const block of layout.blocksOf({
+      ...markedPageOf(pdf, page, text, paint, annotations),
+      figures: isScan ? [] : figures,
+    })) {
+      if (block.type === "table" && block.hasRedSigns)
+        output.lose("doubtful", "Amounts that are printed in red with no sign are given as negative.");
+      writeBlock(block, output);
+    }
+  }
+  if (isScan) output.picture({ name: String(number), role: "scan" });
+
+  if (annotations.hasAttachment) output.lose("unreadContent", attachedFiles);
+  for (const note of annotations.notes) {
+    output.item(0);
+    output.add(note);
+    output.endParagraph({ isLast: true });
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
 import wasmPath from "@embedpdf/pdfium/pdfium.wasm";
+import type { Box } from "../../../layout/page.ts";
 import { damaged, needsPassword } from "../faults.ts";
 import type { Input } from "../input.ts";
 
@@ -12,78 +13,153 @@ interface Heap {
   HEAPF64: Float64Array;
 }
 
+/** PDFium's calls with no wrapper, which would cost more than most of them do. They take no text, and 1 is true. */
+type Calls = {
+  [Name in Exclude<keyof WrappedPdfiumModule, "pdfium">]: (...numbers: number[]) => number;
+} & { malloc(bytes: number): number; free(pointer: number): void };
+
+interface Library {
+  calls: Calls;
+  heap: Heap;
+  scratch: number;
+  /** PDFium's `FPDF_FILEACCESS`, which reads from `input`. */
+  access: number;
+  formInfo: number;
+  keyRoom: number;
+  input?: Input;
+}
+
 const [passwordError, securityError] = [4, 5];
+const scratchBytes = 1024;
+/** PDFium drops a font with the last open page that uses it, and would load it again for the next. */
+const keptPages = 8;
+const maxKeptObjects = 20_000;
+
+let loading: Promise<Library> | undefined;
+
+async function load(): Promise<Library> {
+  const { pdfium } = await init({ wasmBinary: readFileSync(new URL(wasmPath, import.meta.url)), print: () => {} });
+  const [calls, heap] = [{ ...pdfium.wasmExports } as unknown as Calls, pdfium as unknown as Heap];
+  calls.PDFiumExt_Init();
+  const [scratch, access, formInfo] = [
+    calls.malloc(scratchBytes),
+    calls.malloc(12),
+    calls.PDFiumExt_OpenFormFillInfo(),
+  ];
+  const library: Library = { calls, heap, scratch, access, formInfo, keyRoom: calls.malloc(64) };
+  const read = (_: number, position: number, target: number, bytes: number): number =>
+    Number(library.input?.read(position, position + bytes).copy(heap.HEAPU8, target) === bytes);
+  const reader = pdfium.addFunction(read, "iiiii");
+  heap.HEAPU32.set([0, reader, 0], access / 4);
+  return library;
+}
 
 /**
  * A PDF that is open in PDFium, Chrome's reader, built as WebAssembly with no script engine. It reads only what it
- * needs of the file.
+ * needs of the file. One is open at a time.
  */
-export class Pdf {
-  readonly api: WrappedPdfiumModule;
-  /** The same calls with no wrapper, for those made for each character. They take no text, and 1 stands for true. */
-  readonly bare: Omit<WrappedPdfiumModule, "pdfium">;
+export class Pdf implements Disposable {
+  readonly calls: Calls;
   readonly heap: Heap;
-  /** Room for the numbers that a call gives back. */
+  /** Room for what a call gives back. */
   readonly scratch: number;
   document = 0;
-  form = 0;
-  readonly #access: number;
+  readonly #library: Library;
+  readonly #pages: number[] = [];
+  #form = 0;
 
   static async open(input: Input): Promise<Pdf> {
-    const wasmBinary = readFileSync(new URL(wasmPath, import.meta.url));
-    return new Pdf(await init({ wasmBinary, print: () => {} }), input);
+    loading ??= load();
+    return new Pdf(await loading, input);
   }
 
-  private constructor(api: WrappedPdfiumModule, input: Input) {
-    api.PDFiumExt_Init();
-    this.api = api;
-    this.bare = api.pdfium.wasmExports as unknown as WrappedPdfiumModule;
-    this.heap = api.pdfium as unknown as Heap;
-    this.scratch = api.pdfium.wasmExports.malloc(64);
-    this.#access = api.pdfium.wasmExports.malloc(12);
-    const read = (_: number, position: number, target: number, bytes: number): number =>
-      Number(input.read(position, position + bytes).copy(this.heap.HEAPU8, target) === bytes);
-    this.heap.HEAPU32.set([input.size, api.pdfium.addFunction(read, "iiiii"), 0], this.#access / 4);
+  private constructor(library: Library, input: Input) {
+    ({ calls: this.calls, heap: this.heap, scratch: this.scratch } = library);
+    this.#library = library;
+    library.input = input;
+    this.heap.HEAPU32[library.access / 4] = input.size;
     this.#load();
+  }
+
+  /** What knows the values of fields. Few documents need it. */
+  get form(): number {
+    this.#form ||= this.calls.PDFiumExt_InitFormFillEnvironment(this.document, this.#library.formInfo);
+    return this.#form;
+  }
+
+  /** It stays open until a few more have been loaded. 0 for a page that cannot be loaded. */
+  page(number: number): number {
+    const { calls } = this;
+    const objects = (): number => this.#pages.reduce((sum, page) => sum + calls.FPDFPage_CountObjects(page), 0);
+    while (this.#pages.length > keptPages || objects() > maxKeptObjects) calls.FPDF_ClosePage(this.#pages.shift() ?? 0);
+    const page = calls.FPDF_LoadPage(this.document, number - 1);
+    if (page) this.#pages.push(page);
+    return page;
   }
 
   /** PDFium keeps every object that it has parsed, until the document is closed. */
   forget(): void {
-    this.api.PDFiumExt_ExitFormFillEnvironment(this.form);
-    this.api.FPDF_CloseDocument(this.document);
+    this.#close();
     this.#load();
   }
 
-  /** Nothing for a page that cannot be loaded. */
-  withPage<Value>(number: number, work: (page: number) => Value): Value | undefined {
-    const page = this.api.FPDF_LoadPage(this.document, number - 1);
-    if (!page) return undefined;
-    const value = work(page);
-    this.api.FPDF_ClosePage(page);
-    return value;
+  [Symbol.dispose](): void {
+    this.#close();
+    this.#library.input = undefined;
   }
 
-  /** One of the floats that a call has left in `scratch`. */
+  /** These three read what a call has left in `scratch`. */
   float(index: number): number {
-    return this.heap.HEAPF32[this.scratch / 4 + index] ?? 0;
+    return this.heap.HEAPF32[(this.scratch >> 2) + index] as number;
+  }
+
+  double(index: number): number {
+    return this.heap.HEAPF64[(this.scratch >> 3) + index] as number;
+  }
+
+  integer(index: number): number {
+    return this.heap.HEAPU32[(this.scratch >> 2) + index] as number;
+  }
+
+  /** An `FS_RECTF` in `scratch`. As everywhere here, `y` is negated, to grow downwards. */
+  box(): Box {
+    const [left, top, right, bottom] = [this.float(0), -this.float(1), this.float(2), -this.float(3)];
+    return {
+      left: Math.min(left, right),
+      right: Math.max(left, right),
+      top: Math.min(top, bottom),
+      bottom: Math.max(top, bottom),
+    };
   }
 
   /** From one of the calls that say how much room their text needs, and fill it when given that much. */
-  string(get: (target: number, bytes: number) => number): string {
-    const { malloc, free } = this.api.pdfium.wasmExports;
-    const bytes = get(0, 0);
-    if (bytes <= 2) return "";
-    const target = malloc(bytes);
-    get(target, bytes);
-    const text = Buffer.from(this.heap.HEAPU8.subarray(target, target + bytes - 2)).toString("utf16le");
-    free(target);
+  string(get: (target: number, bytes: number) => number, encoding: "utf16le" | "utf8" = "utf16le"): string {
+    const bytes = get(this.scratch, scratchBytes);
+    const target = bytes > scratchBytes ? this.calls.malloc(bytes) : this.scratch;
+    if (target !== this.scratch) get(target, bytes);
+    const length = Math.max(0, bytes - (encoding === "utf8" ? 1 : 2));
+    const text = Buffer.from(this.heap.HEAPU8.buffer, target, length).toString(encoding);
+    if (target !== this.scratch) this.calls.free(target);
     return text;
   }
 
+  /** Puts a dictionary's key where a call can read it, until the next one. */
+  key(name: string): number {
+    this.heap.HEAPU8.set(Buffer.from(`${name}\0`), this.#library.keyRoom);
+    return this.#library.keyRoom;
+  }
+
   #load(): void {
-    this.document = this.api.FPDF_LoadCustomDocument(this.#access, "");
-    if (!this.document)
-      throw [passwordError, securityError].includes(this.api.FPDF_GetLastError()) ? needsPassword() : damaged();
-    this.form = this.api.PDFiumExt_InitFormFillEnvironment(this.document, this.api.PDFiumExt_OpenFormFillInfo());
+    this.document = this.calls.FPDF_LoadCustomDocument(this.#library.access, 0);
+    if (this.document) return;
+    this.#library.input = undefined;
+    throw [passwordError, securityError].includes(this.calls.FPDF_GetLastError()) ? needsPassword() : damaged();
+  }
+
+  #close(): void {
+    for (const page of this.#pages.splice(0)) this.calls.FPDF_ClosePage(page);
+    if (this.#form) this.calls.PDFiumExt_ExitFormFillEnvironment(this.#form);
+    this.calls.FPDF_CloseDocument(this.document);
+    this.#form = this.document = 0;
   }
 }

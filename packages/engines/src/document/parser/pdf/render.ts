@@ -1,44 +1,36 @@
 import { damaged } from "../faults.ts";
 import type { Input } from "../input.ts";
-import { objectsOf, objectTypes } from "./objects.ts";
+import { bitmapOf } from "./bitmap.ts";
+import { paintOf } from "./paint.ts";
 import { Pdf } from "./pdfium.ts";
-import { readSpans } from "./read-spans.ts";
-import { kindOf } from "./scans.ts";
+import { isGarbled } from "./pictures.ts";
+import { readWords } from "./words.ts";
 
 const pixelsPerPoint = 200 / 72;
 /** A page of any size gets between half and twice the pixels that A4 does. A till's long receipt keeps its width. */
-const pixels = { min: 2_000_000, max: 6_000_000, maxEdge: 16_000 };
-const [threeBytesPerPixel, white] = [2, 0xffffffff];
+const pixelCounts = { min: 2_000_000, max: 6_000_000, maxEdge: 16_000 };
 const headerBytes = 54;
 
 /** A page as a BMP, for OCR. Text that was read as text is left out, so that it is not read twice. */
 export async function renderPage(input: Input, number: string): Promise<Buffer> {
-  const pdf = await Pdf.open(input);
-  const { api } = pdf;
-  const picture = pdf.withPage(Number(number), (page) => {
-    if (kindOf(pdf, page, readSpans(pdf, page)) !== "garbled") {
-      for (const { type, object } of objectsOf(pdf, page))
-        if (type === objectTypes.text) api.FPDFPageObj_SetIsActive(object, false);
-    }
-    const [width, height] = sizeOf(api.FPDF_GetPageWidthF(page), api.FPDF_GetPageHeightF(page));
-    const bitmap = api.FPDFBitmap_CreateEx(width, height, threeBytesPerPixel, 0, 0);
-    api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, white);
-    api.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0);
-    const [start, stride] = [api.FPDFBitmap_GetBuffer(bitmap), api.FPDFBitmap_GetStride(bitmap)];
-    // PDFium's rows are a BMP's already: blue first, and padded to four bytes.
-    const rows = Array.from({ length: height }, (_, row) =>
-      pdf.heap.HEAPU8.subarray(start + row * stride, start + (row + 1) * stride),
-    );
-    return Buffer.concat([bmpHeader(width, height, stride), ...rows.reverse()]);
-  });
-  if (!picture) throw damaged();
-  return picture;
+  using pdf = await Pdf.open(input);
+  const { calls } = pdf;
+  const page = pdf.page(Number(number));
+  if (!page) throw damaged();
+  if (!isGarbled(readWords(pdf, page)))
+    for (const object of paintOf(pdf, page).texts.keys()) calls.FPDFPageObj_SetIsActive(object, 0);
+  const [width, height] = sizeOf(calls.FPDF_GetPageWidthF(page), calls.FPDF_GetPageHeightF(page));
+  const view = { pageWidth: width, pageHeight: height, left: 0, top: 0, width, height, quarterTurns: 0 };
+  const { pixels, stride } = bitmapOf(pdf, page, view);
+  // PDFium's rows are a BMP's already: blue first, and padded to four bytes.
+  const rows = Array.from({ length: height }, (_, row) => pixels.subarray(row * stride, (row + 1) * stride));
+  return Buffer.concat([bmpHeader(width, height, stride), ...rows.reverse()]);
 }
 
 function sizeOf(width: number, height: number): [number, number] {
   const scaleFor = (count: number): number => Math.sqrt(count / (width * height));
-  const wanted = Math.max(pixelsPerPoint, scaleFor(pixels.min));
-  const scale = Math.min(wanted, scaleFor(pixels.max), pixels.maxEdge / Math.max(width, height));
+  const wanted = Math.max(pixelsPerPoint, scaleFor(pixelCounts.min));
+  const scale = Math.min(wanted, scaleFor(pixelCounts.max), pixelCounts.maxEdge / Math.max(width, height));
   return [Math.ceil(width * scale), Math.ceil(height * scale)];
 }
 

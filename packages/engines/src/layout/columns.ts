@@ -1,4 +1,6 @@
-import { isMostlyRightToLeft, type Span, textOf } from "./span.ts";
+import { isMostlyRightToLeft, isRightToLeft } from "./direction.ts";
+import { countOf, rankOf, splitWhere } from "./geometry.ts";
+import { roughTextOf, type Span } from "./spans.ts";
 
 const minLines = 3;
 const maxDepth = 4;
@@ -19,19 +21,20 @@ export function regionsOf(spans: Span[], depth = 0): Span[][] {
 
 /** Places just before those at which several spans start, the most used first. */
 function guttersOf(spans: Span[]): number[] {
+  const step = (spans[spans.length >> 1] as Span).size / 5;
   const margin = spans.reduce((least, { left }) => Math.min(least, left), Number.POSITIVE_INFINITY);
   const starts = Map.groupBy(
     spans.filter(({ left, size }) => left > margin + 4 * size),
-    ({ left }) => Math.round(left / 2),
+    ({ left }) => Math.round(left / step),
   );
   // The lines of a script that runs the other way start at their right ends.
   const ends = Map.groupBy(
-    spans.filter(({ pieces }) => pieces[0]?.isRightToLeft),
-    ({ right }) => Math.round(right / 2),
+    spans.filter(({ words }) => isRightToLeft(words[0]?.text ?? "")),
+    ({ right }) => Math.round(right / step),
   );
   const places = [
-    ...[...starts].map(([at, all]) => [2 * at - 3, all.length]),
-    ...[...ends].map(([at, all]) => [2 * at + 3, all.length]),
+    ...[...starts].map(([at, all]) => [step * (at - 1.5), all.length]),
+    ...[...ends].map(([at, all]) => [step * (at + 1.5), all.length]),
   ];
   return (places as [number, number][])
     .filter(([, count]) => count >= minLines)
@@ -46,15 +49,15 @@ function cutAt(gutter: number, downwards: Span[]): Span[][] {
   let band: Span[] = [];
   const endBand = (): void => {
     const sides = [band.filter(({ left }) => left < gutter), band.filter(({ left }) => left >= gutter)] as const;
-    if (!areColumns(...sides)) regions.at(-1)?.push(...band);
-    else if (isMostlyRightToLeft(band.slice(0, 20).map(textOf).join(""))) regions.push(sides[1], sides[0], []);
+    if (!areColumns(...sides)) for (const span of band) regions.at(-1)?.push(span);
+    else if (isMostlyRightToLeft(band.slice(0, 20).map(roughTextOf).join(""))) regions.push(sides[1], sides[0], []);
     else regions.push(...sides, []);
     band = [];
   };
-  for (const span of downwards) {
-    const crosses = span.left < gutter && span.right > gutter;
+  for (const line of splitWhere(downwards, (span, before) => span.baseline - before.baseline > span.size / 10)) {
+    const crosses = line.some(({ left, right }) => left < gutter && right > gutter);
     if (crosses) endBand();
-    (crosses ? regions.at(-1) : band)?.push(span);
+    for (const span of line) (crosses ? regions.at(-1) : band)?.push(span);
   }
   endBand();
   return regions.filter((region) => region.length > 0);
@@ -67,7 +70,18 @@ function areColumns(first: Span[], second: Span[]): boolean {
   const crossings = drawn.filter((side, index) => index > 0 && side !== drawn[index - 1]).length;
   const shorter = Math.min(first.length, second.length);
   // Headers and footers add a few crossings to columns that were drawn one after the other.
-  if (crossings <= Math.min(5, shorter / 3)) return (isProse(first) && isProse(second)) || !areLevel(first, second);
+  if (crossings <= Math.min(5, shorter / 3)) {
+    if (isFigures(second) && (isFigures(first) || levelShare(first, second) > 0.3)) return false;
+    // The headings of a table's columns are also drawn one after the other.
+    const isSlight = (side: Span[]): boolean => side.every(({ length, words }) => length < 24 && words.length > 0);
+    const [top, bottom] = [first[0], first.at(-1)] as [Span, Span];
+    if (
+      bottom.baseline - top.baseline < 8 * top.size &&
+      [first, second].some((side) => !isProse(side) || isSlight(side))
+    )
+      return false;
+    return (isProse(first) && isProse(second)) || levelShare(first, second) < 0.8;
+  }
   return crossings > 1.5 * shorter && [first, second].every((side) => isProse(side) && runsOn(side));
 }
 
@@ -80,14 +94,23 @@ function isProse(spans: Span[]): boolean {
 
 /** Sentences go on from one line to the next, as the cells of a table do not. */
 function runsOn(spans: Span[]): boolean {
-  const texts = spans.map(textOf);
+  const texts = spans.map(roughTextOf);
   const goingOn = texts.filter((text) => /^\p{Ll}\S* \S+ \S+ /u.test(text));
   return goingOn.length >= spans.length / 2;
 }
 
-/** Nearly every line of the shorter side has a neighbour on its baseline. */
-function areLevel(first: Span[], second: Span[]): boolean {
+function isFigures(spans: Span[]): boolean {
+  return (
+    countOf(spans, ({ words }) => words.length > 0 && !words.some(({ text }) => /\p{L}/u.test(text))) >
+    0.6 * spans.length
+  );
+}
+
+/** The share of the shorter side's lines that have a neighbour on their baseline. */
+function levelShare(first: Span[], second: Span[]): number {
   const [few, many] = first.length < second.length ? [first, second] : [second, first];
-  const baselines = new Set(many.flatMap(({ baseline }) => [Math.floor(baseline), Math.ceil(baseline)]));
-  return few.filter(({ baseline }) => baselines.has(Math.round(baseline))).length >= 0.8 * few.length;
+  const baselines = many.map(({ baseline }) => baseline);
+  const isLevel = ({ baseline, size }: Span): boolean =>
+    (baselines[rankOf(baseline - size / 8, baselines)] ?? Infinity) <= baseline + size / 8;
+  return countOf(few, isLevel) / few.length;
 }

@@ -1,0 +1,25 @@
+// TeX's fonts of mathematics have fixed codes, and names for their glyphs that are in no standard list.
+
+/** Signs that follow each other from a first code. A space is a piece of a larger sign, and says nothing by itself. */
+const fonts: [name: RegExp, signs: Record<number, string>][] = [
+  [
+    /^(?:CMEX|LMMathExtension)/,
+    {
+      0: "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌊⌋⌈⌉{}⟨⟩/\\/\\()[]    {}          ⟨⟩",
+      70: "⨆⨆∮∮⨀⨀⨁⨁⨂⨂∑∏∫⋃⋂⨄⋀⋁∑∏∫⋃⋂⨄⋀⋁∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}√√√√√  ‖↑↓    ",
+      63723: "(  [  {    )  ]  }  ",
+    },
+  ],
+  [/^(?:CMB?SY|LMMathSymbols)/, { 48: "′∞∈∋△▽\u0338 ∀∃¬∅ℜℑ⊤⊥", 98: "⌊⌋⌈⌉{}⟨⟩|‖" }],
+  [/^(?:CMMI|LMMathItalic)/, { 15: "ϵ", 34: "εϑϖϱςφ", 44: "  ▷◁", 63: "⋆", 96: "ℓ" }],
+  [/^MSAM/, { 3: "□■", 46: "≲", 38: "≳", 54: "⩽", 62: "⩾", 88: "✓", 92: "∠∡∢" }],
+  [/^MSBM/, { 40: "⊊⊋", 45: "∤", 63: "∅∄", 126: "ℏ" }],
+];
+
+export function texSignsOf(fontName: string): Map<number, string> | undefined {
+  const signs = fonts.find(([name]) => name.test(fontName))?.[1];
+  const entries = Object.entries(signs ?? {}).flatMap(([first, row]) =>
+    [...row].map((sign, index) => [Number(first) + index, sign.trim()] as const),
+  );
+  return signs && new Map(entries);
+}

@@ -1,0 +1,42 @@
+import { boundsOf, boxOf, rangeOf } from "../geometry.ts";
+import type { Box, Position, Range, Word } from "../page.ts";
+
+export interface FoundCell extends Position {
+  words: Word[];
+}
+
+/** A table's structure, before its words are made into text. */
+export interface Table extends Box {
+  /** Only those with words. */
+  cells: FoundCell[];
+  /** From left to right. */
+  columns: Range[];
+}
+
+export function tableOf(cells: FoundCell[], columns: Range[], bounds?: Box): Table {
+  const { left, right, top, bottom } = bounds ?? boundsOf(cells.flatMap(({ words }) => words.map(boxOf)));
+  return { left, right, top, bottom, columns, cells: cells.sort((a, b) => a.row - b.row || a.column - b.column) };
+}
+
+export function wordCountOf({ cells }: Table): number {
+  return cells.reduce((count, { words }) => count + words.length, 0);
+}
+
+/** The stretch that the words of each column take. Nothing for a column with no cell of its own. */
+export function extentsOf(cells: readonly FoundCell[], count: number): (Range | undefined)[] {
+  const own = Map.groupBy(cells, ({ column, columnSpan }) => (columnSpan === 1 ? column : -1));
+  return Array.from({ length: count }, (_, column) => {
+    const words = own.get(column)?.flatMap((cell) => cell.words);
+    return words && rangeOf(words);
+  });
+}
+
+/** A figure, or a sign that stands for a missing one. It may have a note's letter or a short unit. */
+export function isValue(text: string): boolean {
+  return /^(?:\P{L}+|\P{L}*\d\P{L}*\p{L}{1,2}\P{L}*|n\.?\/?a\.?)$/iu.test(text);
+}
+
+/** Years, and spans of them, head columns as often as words do. */
+export function isYear(text: string): boolean {
+  return /^(?:19|20)\d\d(?:[-–/]\d{2,4})?\D{0,2}$/.test(text);
+}
