@@ -11,7 +11,7 @@ const mayImport = {
   "packages/http": packages("core"),
   "packages/functions": packages("core", "runtime", "http", "toolchain"),
   "packages/web": packages("core"),
-  "packages/openclaw": packages("core"),
+  "packages/openclaw": packages("core", "client"),
   "packages/client": packages("core"),
   "packages/local": packages("core", "toolchain"),
   "packages/cli": packages("core", "toolchain", "runtime", "http", "client", "local"),

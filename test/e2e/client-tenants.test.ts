@@ -50,7 +50,7 @@ test("a webhook that comes twice is one message and one event, with its tenant, 
 
 test("a presigned upload is bound to its tenant, key and options", async () => {
   const fields = { tenant: "web", idempotencyKey: "form 1", options: { image: { prompt: "Quelle forme ?" } } };
-  const { url, key, ...request } = await mediabus.presignUpload(fields);
+  const { url, key, ...request } = await mediabus.presignUpload({ ...fields, bytes: readFileSync(photo).length });
 
   await fetch(url, { ...request, body: readFileSync(photo) });
 

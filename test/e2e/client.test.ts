@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { createReadStream, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { ListObjectsV2Command } from "@aws-sdk/client-s3";
@@ -11,66 +10,36 @@ import { examplesIn, repository, runCli } from "../support/cli.ts";
 import { startTestStack } from "../support/stack.ts";
 import { usersFolder } from "../support/users-folder.ts";
 import { vendorReplies } from "../support/vendor-replies.ts";
+import { describeClient } from "./client-suite.ts";
 
 const user = await usersFolder();
 const stack = await startTestStack({ config: user.config, keys: user.env });
 afterAll(stack.stop);
 const { endpoint } = stack;
 const mediabus = await connect({ stage: "local", endpoint });
-const [note, photo] = ["note.oga", "photo.jpg"].map((name) => join(user.cwd, name));
+const note = join(user.cwd, "note.oga");
 
-const resultOf = async (sending) => mediabus.waitForResult((await sending).messageId);
 const eventAbout = (type, field, id) =>
   stack.nextEvent((event) => event["detail-type"] === type && event.detail[field] === id);
 
-describe("messages", () => {
-  test("one file goes as one object, and its fields come back unchanged", async () => {
-    const fields = { sessionKey: "tg:4+2", channel: "телеграм", chatType: "direct", metadata: { "reply-to": "9 1%7" } };
-    const onProgress = vi.fn();
+describeClient("on AWS", mediabus, user);
+const { key } = await mediabus.createKey({ tenant: "acme" });
+describeClient("at a stack's URL", await connect({ url: stack.httpUrl, key }), user);
 
-    const sent = await mediabus.upload(note, { ...fields, caption: "a+b %20\n😀" });
-    const result = await mediabus.waitForResult(sent.messageId, { onProgress });
+describe("in the inbox", () => {
+  test("one file goes as one object, and a key holds only the safe part of its name", async () => {
+    const sent = await mediabus.upload(new File([readFileSync(note)], "../a b?.oga"), { caption: "😀" });
 
-    expect(sent.key).toMatch(/^uploads\/.*\/note\.oga$/);
-    expect(result).toMatchObject({ transcript: "See you at noon.", commandBody: "a+b %20\n😀", context: fields });
-    expect(onProgress).toHaveBeenLastCalledWith({ done: 1, total: 1 });
+    expect(sent.key).toMatch(/^uploads\/[\w-]+\/a_b_\.oga$/);
+    expect((await mediabus.upload(note)).key).toMatch(/^uploads\/.*\/note\.oga$/);
   });
 
-  test("a caption and metadata that S3 metadata cannot hold come back unchanged too", async () => {
-    const fields = { caption: "很长".repeat(2000), metadata: { replyTo: { id: 917 } } };
-
-    const { commandBody, context } = await resultOf(mediabus.upload(note, fields));
-
-    expect({ caption: commandBody, metadata: context.metadata }).toEqual(fields);
-  });
-
-  test("paths, bytes, files, streams and URLs keep their order in one message", async () => {
-    const bytes = readFileSync(photo);
-    const attachments = [note, new Uint8Array(bytes), new File([bytes], "../a b?.jpg"), createReadStream(note)];
-
-    const result = await resultOf(mediabus.send({ attachments: [...attachments, new URL(user.vendor.url)] }));
-
-    expect(result.attachments.map(({ kind, reason }) => [kind, reason])).toEqual([
-      ["audio", undefined],
-      ["image", undefined],
-      ["image", "notSelected"],
-      ["audio", "notSelected"],
-      [undefined, "blockedUrl"],
-    ]);
-    expect(result.attachments[2].uri).toMatch(/\/a_b_\.jpg$/);
-  });
-
-  test("a large stream of unknown length arrives whole, and its id is known at once", async () => {
+  test("a large stream of unknown length is whole", async () => {
     const chunks = Array.from({ length: 12 }, (_, index) => Buffer.alloc(1_000_000, index + 1));
-    const digest = (bytes) => createHash("sha256").update(bytes).digest("hex");
 
-    const { input } = await resultOf(mediabus.upload(Readable.from(chunks)));
+    const { key } = await mediabus.upload(Readable.from(chunks));
 
-    expect(digest(await mediabus.read(input.uri))).toBe(digest(Buffer.concat(chunks)));
-  });
-
-  test("an empty file ends in a reason", async () => {
-    expect((await resultOf(mediabus.upload(new Uint8Array()))).attachments).toMatchObject([{ outcome: "skipped" }]);
+    expect(Buffer.concat(chunks).equals(await mediabus.read(`s3://${stack.inboxBucket}/${key}`))).toBe(true);
   });
 
   test("a missing file or a folder stops the message before anything is uploaded", async () => {
@@ -93,26 +62,12 @@ describe("messages", () => {
     });
   });
 
-  test("waiting for an id that never comes ends at the timeout or the signal", async () => {
-    await expect(mediabus.waitForResult("typo", { timeoutSeconds: 0.3 })).rejects.toThrow(
-      /check the id.*messages show typo --stage local$/,
-    );
-    await expect(mediabus.waitForResult("typo", { signal: AbortSignal.timeout(50) })).rejects.toThrow(/abort/i);
-  });
+  test("a presigned upload signs its size, its one use and its fields, and no checksum of an empty body", async () => {
+    const query = new URL((await mediabus.presignUpload({ caption: "größer?", bytes: 5 })).url).searchParams;
 
-  test("a presigned upload signs its fields as headers, and no checksum of an empty body", async () => {
-    const body = readFileSync(photo);
-    const { url, key, ...request } = await mediabus.presignUpload({ caption: "größer?", bytes: body.length });
-
-    const versionId = (await fetch(url, { ...request, body })).headers.get("x-amz-version-id");
-
-    const query = new URL(url).searchParams;
-    expect(query.get("X-Amz-SignedHeaders")).toBe("content-length;host;x-amz-meta-caption");
+    expect(query.get("X-Amz-SignedHeaders")).toBe("content-length;host;if-none-match;x-amz-meta-caption");
     expect([...query.keys()].join()).not.toMatch(/checksum/i);
-    expect(await mediabus.waitForResult(mediabus.messageIdOf({ key, versionId }))).toMatchObject({
-      commandBody: "größer?",
-    });
-    await expect(mediabus.presignUpload({ caption: "x".repeat(3000) })).rejects.toThrow(/2 KB/);
+    await expect(mediabus.presignUpload({ caption: "x".repeat(3000), bytes: 5 })).rejects.toThrow(/2 KB/);
   });
 
   test("wholeDetail restores what a truncated event cut", async () => {
@@ -124,35 +79,6 @@ describe("messages", () => {
 
     expect(detail.truncated).toBe(true);
     expect((await mediabus.wholeDetail(detail)).transcript === transcript).toBe(true);
-  });
-});
-
-describe("music", () => {
-  test("a repeated requestId is the same task and one paid request", async () => {
-    const generate = () => mediabus.music.generate({ prompt: "only once" }, {}, { requestId: "r1" });
-
-    const [first, second] = [await generate(), await generate()];
-
-    expect(second.details).toMatchObject({ taskId: first.details.taskId, state: "succeeded" });
-    expect(user.vendor.requests.filter(({ body }) => body.includes("only once"))).toHaveLength(1);
-  });
-
-  test("a session's task shows in its status and hint until it is cancelled", async () => {
-    const { music, tasks } = mediabus;
-    const { taskId } = (await music.generate({ prompt: "endless" }, { sessionKey: "s1" })).details;
-
-    expect((await music.status("s1")).details).toMatchObject({ taskId, active: true });
-    expect((await music.sessionHint("s1")).text).toContain(taskId);
-    expect(await tasks.cancel(taskId)).toMatchObject({ state: "cancelled" });
-    expect((await music.sessionHint("s1")).text).toBe("");
-    expect((await music.list()).details.candidates).toEqual([expect.stringMatching(/^minimax/)]);
-  });
-
-  test("a stored image reaches the tool, whose refusal is an error with its reason", async () => {
-    const image = await mediabus.storeAttachment(photo);
-
-    await expect(mediabus.music.generate({ prompt: "x", image })).rejects.toThrow(/reference image/);
-    await expect(mediabus.call({ operation: "nonsense" })).rejects.toMatchObject({ reason: "badRequest" });
   });
 });
 
@@ -185,7 +111,7 @@ test("the examples in the README and docs/client.md run, and they and the subscr
   mkdirSync(join(user.cwd, "node_modules"));
   symlinkSync(repository, join(user.cwd, "node_modules/mediabus"));
   symlinkSync(join(repository, "node_modules/@types"), join(user.cwd, "node_modules/@types"));
-  writeFileSync(join(user.cwd, "docs.mts"), programOf("client.md"));
+  writeFileSync(join(user.cwd, "docs.mts"), `${programOf("client.md")}\nawait replyOnce();`);
   writeFileSync(join(user.cwd, "readme.mts"), programOf("../README.md"));
   writeFileSync(join(user.cwd, "tsconfig.json"), JSON.stringify({ compilerOptions, files }));
 
@@ -197,7 +123,7 @@ test("the examples in the README and docs/client.md run, and they and the subscr
   expect(await run("readme.mts")).toMatchObject({ code: 0, stdout: "See you at noon.\n" });
   expect(await run("docs.mts")).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/^See you at noon\.\n.*\.mp3 \d+\n.*notFound\n$/s),
+    stdout: expect.stringMatching(/^See you at noon\.\n.*\.mp3 \d+\n.*notFound\ntelegram:42 /s),
   });
 });
 

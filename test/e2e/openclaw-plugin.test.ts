@@ -79,13 +79,13 @@ describe("what is not whole says so at its start", () => {
   test("a recording with a damaged end", async () => {
     const file = attached(await note(20));
     const { text } = await media.transcribeAudio({ ...file, buffer: file.buffer.subarray(0, file.buffer.length / 2) });
-    expect(text).toMatch(/^\[Incomplete\. .+\]\nSee you at noon\.$/);
+    expect(text).toMatch(/^\[Incomplete: .+\]\nSee you at noon\.$/);
   });
 
   test("a transcript that OpenClaw will cut", async () => {
     const limited = await loadPlugin(settings, { tools: { media: { audio: { maxChars: 10 } } } });
     const { text } = await limited.media.transcribeAudio(attached(await note(4)));
-    expect(text).toMatch(/^\[Incomplete\. It is cut at 10 characters/);
+    expect(text).toMatch(/^\[Incomplete: The text is cut short/);
   });
 
   test("a video whose speech does not fit", async () => {
@@ -93,7 +93,7 @@ describe("what is not whole says so at its start", () => {
     const describe = async (chars) =>
       (await media.describeVideo(attached(video, limitedTo(chars, "Describe the video.")))).text;
     expect(await describe(500)).toBe(`${vendorText.description}\nSpeech: ${vendorText.transcript}`);
-    expect(await describe(30)).toMatch(/^\[Incomplete\. It is cut at \d+ characters/);
+    expect(await describe(30)).toMatch(/^\[Incomplete: The text is cut short/);
   });
 });
 

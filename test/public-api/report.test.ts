@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { defineProgram } from "@mediabus/cli/program";
 import { MusicCallContext } from "@mediabus/core/music/arguments";
 import { operations } from "@mediabus/core/operations/table";
@@ -55,7 +56,7 @@ it("reports the client's types", async () => {
   const lines: string[] = [];
   for (const name of reached) {
     const text = readFileSync(packagePath(`dist/types/client/src/${name}.d.ts`), "utf8");
-    for (const [, imported] of text.matchAll(/"\.\/([\w-]+)\.js"/g)) reached.add(imported);
+    for (const [, imported] of text.matchAll(/"(\.\.?\/[\w/-]+)\.js"/g)) reached.add(join(dirname(name), imported));
     lines.push(`// ${name}`, text.replace(/^import .*\n|^ *\/\*\*[\s\S]*?\*\/\n/gm, ""));
   }
   await expectReport(lines, "client.txt");

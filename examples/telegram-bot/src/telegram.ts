@@ -2,14 +2,14 @@
 const { TELEGRAM_TOKEN: token, TELEGRAM_URL: origin = "https://api.telegram.org" } = process.env;
 
 /** Telegram's own answer that it will not do this, which a second try would not change. */
-export class Refusal extends Error {}
+export class TelegramRefusal extends Error {}
 
 export async function call<Result>(method: string, fields: Record<string, string | File>): Promise<Result> {
   const body = new FormData();
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
   const response = await fetch(`${origin}/bot${token}/${method}`, { method: "POST", body });
   const { result, description } = (await response.json()) as { result: Result; description?: string };
-  if (response.status === 400) throw new Refusal(description);
+  if (response.status === 400) throw new TelegramRefusal(description);
   if (!response.ok) throw new Error(`Telegram answered ${method} with ${response.status}: ${description}`);
   return result;
 }

@@ -1,7 +1,7 @@
 // Telegram posts each message here. Its file goes to mediabus, and reply.ts hears what came of it.
 import { createHash, timingSafeEqual } from "node:crypto";
 import { connect } from "mediabus";
-import { download, Refusal, say } from "./telegram.js";
+import { download, say, TelegramRefusal } from "./telegram.js";
 
 type TelegramFile = { file_id: string };
 interface Message extends Partial<Record<"voice" | "audio" | "video" | "video_note" | "document", TelegramFile>> {
@@ -38,7 +38,7 @@ async function take({ chat, message_id, voice, audio, video, video_note, documen
       idempotencyKey: `telegram:${chatId}:${message_id}`,
     });
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof TelegramRefusal)) throw error;
     await say(chatId, `Telegram would not give me that file. ${error.message}`);
   }
 }

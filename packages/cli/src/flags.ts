@@ -37,6 +37,9 @@ function json(text: string): object {
 export const defaultDataFolder = ".mediabus";
 
 export const stage = new Option("--stage <name>", "a deployed stage, instead of the local stack").argParser(name);
+export const url = new Option("--url <url>", "`serve` or a stack's URL instead, with the key in MEDIABUS_API_KEY")
+  .argParser(name)
+  .conflicts("stage");
 export const session = new Option("--session <key>", "the chat session").argParser(name);
 export const channel = new Option("--channel <name>", "the chat's channel, such as telegram");
 export const chatType = new Option("--chat-type <type>", "direct, group or channel");
@@ -69,5 +72,6 @@ export function withListFlags(command: Command): Command<[], Pick<ListFlags, key
     .addOption(until)
     .addOption(limit)
     .addOption(cursor)
-    .addOption(stage);
+    .addOption(stage)
+    .addOption(url);
 }

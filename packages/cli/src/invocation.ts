@@ -25,8 +25,8 @@ export type MessageFields = Omit<MessageFlags, "session"> & { sessionKey?: strin
 
 /** Throws for a tenant, a key or options that the stack would reject. */
 export function messageFields(flags: MessageFlags): MessageFields {
-  const { caption, session, channel, chatType, activeModel } = flags;
-  return { caption, sessionKey: session, channel, chatType, activeModel, ...readSenderFields(flags) };
+  const { caption, session: sessionKey, channel, chatType, activeModel } = flags;
+  return { caption, channel, chatType, activeModel, ...readSenderFields({ ...flags, sessionKey }) };
 }
 
 export async function loadConfig({ terminal, configPath }: Invocation): Promise<Config> {

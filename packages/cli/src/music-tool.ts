@@ -14,8 +14,8 @@ type Arguments = Partial<Record<keyof MusicGenerateArguments, unknown>>;
 type Answer = ApiAnswer<Partial<MusicTask>>;
 
 /** A session's task outlives this process, and so does a tenant's budget: both need a stack. */
-export function usesStack({ session, tenant, stage }: ToolFlags): boolean {
-  return session !== undefined || tenant !== undefined || stage !== undefined;
+export function usesStack({ session, tenant, stage, url }: ToolFlags): boolean {
+  return [session, tenant, stage, url].some((flag) => flag !== undefined);
 }
 
 /** `music_generate`, for the command line and for agents. `signal` cancels a task here, but only the wait on a stack. */

@@ -4,8 +4,8 @@ import { erase } from "./erase.ts";
 
 /** An `api` function that checks its arguments, and is done on the last of these rounds. */
 function apiErasing(...messages) {
-  return vi.fn(async (_, request) => {
-    EraseArguments.parse(JSON.parse(JSON.stringify(request.arguments)));
+  return vi.fn(async (_, input) => {
+    EraseArguments.parse(JSON.parse(JSON.stringify(input)));
     const counts = { messages: messages.shift(), tasks: 0, objects: 2, rows: 1 };
     return { text: "", details: { done: messages.length === 0, counts } };
   });
@@ -23,7 +23,7 @@ test("a tenant beside a session confines the call", async () => {
 
   await erase(call, { tenant: "acme", sessionKey: "chat" });
 
-  expect(call.mock.calls[0][1]).toMatchObject({ arguments: { sessionKey: "chat" }, context: { tenant: "acme" } });
+  expect(call.mock.calls[0]).toEqual(["erase", { sessionKey: "chat" }, { context: { tenant: "acme" } }]);
 });
 
 test.for([{ sessionKey: undefined }, { messageId: undefined }, { sesionKey: "chat" }])(

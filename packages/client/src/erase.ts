@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Erased } from "@mediabus/core/api/erase-operation";
-import type { Call } from "./api.ts";
+import type { Operate } from "./operate.ts";
 
 /** A message or a session, which a `tenant` beside it confines to that tenant's. A `tenant` alone is all that it has. */
 export type EraseTarget =
@@ -19,20 +19,20 @@ const idlePauseMs = 1000;
 
 /** Calls `erase` until it is done, and adds up what the calls removed. */
 export async function erase(
-  call: Call,
+  operate: Operate,
   target: EraseTarget,
   { onProgress, signal }: EraseOptions = {},
 ): Promise<Erased> {
   const { tenant, ...part } = target;
   // By names and not by values: a session that is `undefined` or misspelt must not turn into the whole tenant.
-  const request = Object.keys(part).length > 0 ? { arguments: part, context: { tenant } } : { arguments: { tenant } };
+  const [input, context] = Object.keys(part).length > 0 ? [part, { tenant }] : [{ tenant }];
   const counts = { messages: 0, tasks: 0, objects: 0, rows: 0 };
   for (;;) {
-    const { details: round } = await call(Erased, { operation: "erase", ...request, signal });
+    const { details: round } = await operate("erase", input, { context, signal });
     for (const name of Erased.shape.counts.keyof().options) counts[name] += round.counts[name];
     onProgress?.({ ...counts });
     if (round.done) return { done: true, counts };
-    // The stack is waiting for work in flight to stop.
+    // The server is waiting for work in flight to stop.
     if (!Object.values(round.counts).some(Boolean)) await sleep(idlePauseMs, undefined, { signal });
   }
 }

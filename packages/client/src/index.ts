@@ -20,10 +20,10 @@ export type {
 } from "@mediabus/core/events/music-events";
 export type { MusicTask, Track } from "@mediabus/core/events/music-task";
 export type { MessageOptions } from "@mediabus/core/message/options";
-export { connect, type Mediabus } from "./connect.ts";
-export type { ConnectOptions } from "./coordinates.ts";
+export { type ConnectOptions, connect } from "./connect.ts";
 export type { EraseTarget } from "./erase.ts";
 export { MediabusError } from "./error.ts";
+export type { Mediabus } from "./mediabus.ts";
 export type { Attachment, Message, PresignedUpload, SentMessage } from "./message.ts";
 export type { MusicContext, MusicRequest } from "./music-calls.ts";
 export { type MediabusEvent, parseEvent } from "./parse-event.ts";

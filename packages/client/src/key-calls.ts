@@ -1,5 +1,5 @@
-import { AccessKey, AccessKeyList, NewAccessKey } from "@mediabus/core/api/access-keys";
-import type { Call } from "./api.ts";
+import type { AccessKey, AccessKeyList, NewAccessKey } from "@mediabus/core/api/access-keys";
+import type { Operate } from "./operate.ts";
 
 export interface KeyCalls {
   /** A key to the HTTP API, for one tenant. The stack keeps only its hash, so this is the one time that it is shown. */
@@ -10,10 +10,10 @@ export interface KeyCalls {
   revokeKey(id: string): Promise<AccessKey>;
 }
 
-export function keyCalls(call: Call): KeyCalls {
+export function keyCalls(operate: Operate): KeyCalls {
   return {
-    createKey: async (owner) => (await call(NewAccessKey, { operation: "create_key", arguments: owner })).details,
-    listKeys: async () => (await call(AccessKeyList, { operation: "list_keys" })).details,
-    revokeKey: async (id) => (await call(AccessKey, { operation: "revoke_key", arguments: { id } })).details,
+    createKey: async (owner) => (await operate("create_key", owner)).details,
+    listKeys: async () => (await operate("list_keys", {})).details,
+    revokeKey: async (id) => (await operate("revoke_key", { id })).details,
   };
 }

@@ -1,30 +1,22 @@
-import {
-  type ListMessagesArguments,
-  MessageList,
-  MessagePlan,
-  MessageSummary,
-  type PlanMessageArguments,
-} from "@mediabus/core/api/message-operations";
-import type * as z from "zod";
-import type { Call } from "./api.ts";
+import type { MessageList, MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";
+import type { InputOf } from "@mediabus/core/operations/table";
+import type { Operate } from "./operate.ts";
 
 export interface Messages {
   /** Newest first. Pass a page's `cursor` back for the next. */
-  list(filter?: z.input<typeof ListMessagesArguments>): Promise<MessageList>;
+  list(filter?: InputOf<"list_messages">): Promise<MessageList>;
   get(messageId: string): Promise<MessageSummary>;
   /** Starts the next run of a message that has ended. Of an incomplete result, only what is missing is read again. */
   retry(messageId: string): Promise<MessageSummary>;
-  /** What the stack would do with such a message, and why. Nothing is sent or spent. */
-  plan(message: PlanMessageArguments): Promise<MessagePlan>;
+  /** What would be done with such a message, and why. Nothing is sent or spent. */
+  plan(message: InputOf<"plan_message">): Promise<MessagePlan>;
 }
 
-export function messageCalls(call: Call): Messages {
-  const about = async (operation: string, messageId: string): Promise<MessageSummary> =>
-    (await call(MessageSummary, { operation, arguments: { messageId } })).details;
+export function messageCalls(operate: Operate): Messages {
   return {
-    list: async (filter) => (await call(MessageList, { operation: "list_messages", arguments: filter })).details,
-    get: (messageId) => about("get_message", messageId),
-    retry: (messageId) => about("retry_message", messageId),
-    plan: async (message) => (await call(MessagePlan, { operation: "plan_message", arguments: message })).details,
+    list: async (filter) => (await operate("list_messages", filter)).details,
+    get: async (messageId) => (await operate("get_message", { messageId })).details,
+    retry: async (messageId) => (await operate("retry_message", { messageId })).details,
+    plan: async (message) => (await operate("plan_message", message)).details,
   };
 }

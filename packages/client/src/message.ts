@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import { keyedMessageIdOf, messageIdOf } from "@mediabus/core/ids";
 import type { MessageOptions } from "@mediabus/core/message/options";
 
 /** What goes with a message's attachments. The caption, the chat and the tenant come back in its events. */
@@ -12,15 +13,17 @@ export interface MessageFields {
   metadata?: Record<string, unknown>;
   /** Whose message it is: any text of up to 128 characters, kept exactly. */
   tenant?: string;
-  /** A tenant's second message with this key is the first: it has the same `messageId`, and makes no work. */
+  /** A session's second message with this key is the first: it has the same `messageId`, and makes no work. */
   idempotencyKey?: string;
   /** Settings for this message alone, which win over the config. */
   options?: MessageOptions;
+  /** Reads a video for its sound alone, and gives up soon on a chain that is down. */
+  speechOnly?: boolean;
 }
 
 export type Content = string | Uint8Array | Blob | Readable | ReadableStream;
 
-/** A path, the content itself, or a `URL` for the stack to fetch. Its content decides its kind, so it needs no name. */
+/** A path, the content itself, or a `URL` for the server to fetch. Its content decides its kind, so it needs no name. */
 export type Attachment = Content | URL;
 
 export interface Message extends MessageFields {
@@ -34,15 +37,23 @@ export interface SentMessage {
   versionId?: string;
 }
 
-/** An object in the inbox, where `versionId` is S3's `x-amz-version-id`. With an idempotency key, that alone decides. */
-export type UploadIdentity =
-  | { key: string; versionId: string | undefined; tenant?: string; idempotencyKey?: string }
-  | { key?: undefined; versionId?: undefined; tenant?: string; idempotencyKey: string };
+/** An object in the inbox, with its `x-amz-version-id`. An idempotency key, with its tenant and session, wins over it. */
+export type UploadIdentity = Pick<MessageFields, "tenant" | "sessionKey"> &
+  (
+    | { key: string; versionId: string | undefined; idempotencyKey?: string }
+    | { key?: undefined; versionId?: undefined; idempotencyKey: string }
+  );
 
-export interface PresignOptions extends Omit<MessageFields, "activeModel"> {
+export function idOfUpload(bucket: string, upload: UploadIdentity): string {
+  const { key = "", versionId, tenant, sessionKey, idempotencyKey } = upload;
+  if (!idempotencyKey) return messageIdOf(bucket, key, versionId);
+  return keyedMessageIdOf(bucket, { tenant, sessionKey }, idempotencyKey);
+}
+
+export interface PresignOptions extends Omit<MessageFields, "activeModel" | "speechOnly"> {
   filename?: string;
-  /** The file's exact size. Without it, whoever holds the URL can upload up to S3's 5 GB. */
-  bytes?: number;
+  /** The file's exact size, which is all that S3 can bind a URL to. */
+  bytes: number;
   /** The default is 900. */
   expiresInSeconds?: number;
 }

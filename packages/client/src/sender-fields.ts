@@ -1,10 +1,10 @@
-import { SenderFields as Written } from "@mediabus/core/intake/manifest-fields";
+import { ManifestFields as Written } from "@mediabus/core/intake/manifest-fields";
 import { plainWords, problemsOf } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 import { MediabusError } from "./error.ts";
 import type { MessageFields } from "./message.ts";
 
-export type SenderFields = Pick<MessageFields, "tenant" | "idempotencyKey" | "options">;
+export type SenderFields = Pick<MessageFields, "tenant" | "sessionKey" | "idempotencyKey" | "options">;
 
 /** The stack reads a blank one as none, but from a program it is a value that went missing. */
 const filled = z.unknown().refine((value) => value !== "", "must not be empty.");
@@ -13,6 +13,7 @@ const asSent = (key: unknown): unknown => (typeof key === "string" ? key.trim().
 const SenderFields = z.object({
   tenant: filled.pipe(Written.shape.Tenant).nullish(),
   idempotencyKey: z.preprocess(asSent, filled.pipe(Written.shape.IdempotencyKey)).nullish(),
+  sessionKey: z.preprocess(asSent, Written.shape.SessionKey).nullish(),
   options: Written.shape.Options.nullish(),
 });
 
@@ -20,6 +21,5 @@ const SenderFields = z.object({
 export function readSenderFields(fields: SenderFields): SenderFields {
   const { data, error } = SenderFields.safeParse(fields, { error: plainWords });
   if (error) throw new MediabusError("badRequest", problemsOf(error).join(" "));
-  const { tenant, idempotencyKey, options } = data;
-  return { tenant: tenant ?? undefined, idempotencyKey: idempotencyKey ?? undefined, options: options ?? undefined };
+  return Object.fromEntries(Object.entries(data).map(([name, value]) => [name, value ?? undefined]));
 }

@@ -25,7 +25,7 @@ export interface MusicRequest {
   lyrics?: string;
   instrumental?: boolean;
   durationSeconds?: number;
-  format?: string;
+  format?: "mp3" | "wav";
   inputImages?: (Partial<HostFile> & { url?: string })[];
   timeoutMs?: number;
 }

@@ -1,7 +1,9 @@
-import { isActive } from "@mediabus/core/events/music-task";
-import { LinkedTask } from "@mediabus/core/http/shapes";
+import { MediabusError } from "@mediabus/client/error";
+import type { Mediabus } from "@mediabus/client/mediabus";
+import type { MusicRequest as Order } from "@mediabus/client/music-calls";
+import type { MusicTask } from "@mediabus/core/events/music-task";
+import { connectUntil, fileOf } from "./connection.ts";
 import { anyModel, type Host, type MusicAnswer, type MusicRequest } from "./host.ts";
-import { failure, longPoll, Server } from "./server.ts";
 
 const defaultTimeoutMs = 300_000;
 const cancelTimeoutMs = 10_000;
@@ -10,53 +12,51 @@ const downloadTimeoutMs = 120_000;
 /** Runs one task to its end. It has no session, since OpenClaw keeps its own tasks and guards them itself. */
 export async function makeMusic(request: MusicRequest, { pluginConfig }: Host): Promise<MusicAnswer> {
   const { timeoutMs = defaultTimeoutMs } = request;
-  const serverFor = (ms: number): Server => new Server(pluginConfig, AbortSignal.timeout(ms));
+  const connectFor = (ms: number): Promise<Mediabus> => connectUntil(AbortSignal.timeout(ms), pluginConfig);
+  const cancel = async ({ taskId }: MusicTask) => (await connectFor(cancelTimeoutMs)).tasks.cancel(taskId);
   const timeout = AbortSignal.timeout(timeoutMs);
-  const server = new Server(pluginConfig, timeout);
-  let task: LinkedTask | undefined;
+  let task: MusicTask | undefined;
   try {
-    task = await server.post("/v1/music", await orderOf(request, server), LinkedTask);
-    while (isActive(task)) task = await server.get(`/v1/music/${task.taskId}?${longPoll}`, LinkedTask);
+    const mediabus = await connectUntil(timeout, pluginConfig);
+    const onStart = (started: MusicTask): void => {
+      task = started;
+    };
+    task = (await mediabus.music.generate(await orderOf(request, mediabus), {}, { onStart })).details;
   } catch (error) {
     // Nobody would collect its track, so no further provider should be paid. It may also have just succeeded.
-    const cancelling = task && serverFor(cancelTimeoutMs).post(`/v1/music/${task.taskId}/cancel`, {}, LinkedTask);
-    task = await cancelling?.catch(() => undefined);
+    task &&= await cancel(task).catch(() => undefined);
     if (task?.state !== "succeeded") throw timeout.aborted ? timedOut(timeoutMs) : error;
   }
-  if (task.state !== "succeeded") {
-    throw failure(task.error?.reason ?? task.state, task.error?.message ?? `Task ${task.taskId} made no track.`);
+  const { state, error, taskId } = task;
+  if (state !== "succeeded") {
+    throw new MediabusError(error?.reason ?? state, error?.message ?? `Task ${taskId} made no track.`);
   }
   // A track that has been paid for is worth more time.
-  return answerOf(task, request, serverFor(downloadTimeoutMs));
+  return answerOf(task, request, await connectFor(downloadTimeoutMs));
 }
 
 function timedOut(timeoutMs: number): Error {
   const advice = "Raise OpenClaw's agents.defaults.mediaModels.music.timeoutMs.";
-  return failure("timeout", `mediabus had no track after ${timeoutMs / 1000} s. ${advice}`);
+  return new MediabusError("timeout", `mediabus had no track after ${timeoutMs / 1000} s. ${advice}`);
 }
 
-async function orderOf(request: MusicRequest, server: Server): Promise<object> {
+async function orderOf(request: MusicRequest, mediabus: Mediabus): Promise<Order> {
   const { model, prompt, lyrics, instrumental, durationSeconds, format, inputImages = [] } = request;
   const images = await Promise.all(
-    inputImages.map(({ buffer, fileName, url }) => (buffer ? server.upload({ buffer, fileName }) : url)),
+    inputImages.map(({ buffer, fileName, url = "" }) =>
+      buffer ? mediabus.storeAttachment(fileOf({ buffer, fileName })) : url,
+    ),
   );
-  return {
-    model: model === anyModel ? undefined : model,
-    prompt,
-    lyrics,
-    instrumental,
-    durationSeconds,
-    format,
-    images,
-  };
+  const hints = { lyrics, instrumental, durationSeconds, format };
+  return { model: model === anyModel ? undefined : model, prompt, images, ...hints };
 }
 
-async function answerOf(task: LinkedTask, request: MusicRequest, server: Server): Promise<MusicAnswer> {
+async function answerOf(task: MusicTask, request: MusicRequest, mediabus: Mediabus): Promise<MusicAnswer> {
   const { taskId, model, lyrics, warnings, ignoredOverrides, applied } = task;
-  const tracks = task.tracks.map(async ({ url, bytes, contentType, filename }) => {
-    const buffer = await server.download(url);
-    if (buffer.length !== bytes) throw failure("badResponse", `A track of task ${taskId} did not arrive whole.`);
-    return { buffer, mimeType: contentType, fileName: filename };
+  const tracks = task.tracks.map(async ({ uri, bytes, contentType, filename }) => {
+    const buffer = Buffer.from(await mediabus.read(uri));
+    if (buffer.length === bytes) return { buffer, mimeType: contentType, fileName: filename };
+    throw new MediabusError("badResponse", `A track of task ${taskId} did not arrive whole.`);
   });
   // Without this, OpenClaw would report the length that was asked for as the track's own.
   const normalizedDurationSeconds =

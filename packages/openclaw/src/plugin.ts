@@ -1,4 +1,5 @@
 import { maxReferenceImages } from "@mediabus/core/music/arguments";
+import { throwReasonFirst } from "./connection.ts";
 import { anyModel, type Host, type MediaKind, type MediaRequest, type MusicRequest, providerId } from "./host.ts";
 import { makeMusic } from "./music.ts";
 import { understand } from "./understand.ts";
@@ -14,7 +15,8 @@ const hints = {
 };
 
 function register(host: Host): void {
-  const reader = (kind: MediaKind) => (request: MediaRequest) => understand(kind, request, host);
+  const reader = (kind: MediaKind) => (request: MediaRequest) =>
+    understand(kind, request, host).catch(throwReasonFirst);
   host.registerMediaUnderstandingProvider({
     id: providerId,
     capabilities: ["audio", "image", "video"],
@@ -32,7 +34,7 @@ function register(host: Host): void {
     models: [anyModel],
     capabilities: { generate: hints, edit: { ...hints, enabled: true, maxInputImages: maxReferenceImages } },
     isConfigured: () => true,
-    generateMusic: (request: MusicRequest) => makeMusic(request, host),
+    generateMusic: (request: MusicRequest) => makeMusic(request, host).catch(throwReasonFirst),
   });
 }
 

@@ -1,9 +1,7 @@
-import { randomUUID } from "node:crypto";
 import { MediabusError } from "@mediabus/client/index";
 import { type Check, failure, isDenied } from "./check.ts";
-import { checkSample } from "./check-sample.ts";
+import { checkSamples, doctorsSession } from "./check-sample.ts";
 import { checkEvents } from "./events.ts";
-import { samples } from "./samples.ts";
 import { type Stage, stepSignal } from "./stage.ts";
 import { stalled } from "./stalled.ts";
 
@@ -14,9 +12,8 @@ const sharedSteps = ["upload", "ingest", "api"];
 export async function checkDeployment(stage: Stage): Promise<Check[]> {
   const api = await checkApi(stage);
   if (api.outcome === "failed") return [api];
-  const sessionKey = `mediabus-doctor:${randomUUID()}`;
-  const sent = await Promise.all(samples.map((sample) => checkSample(sample, sessionKey, stage)));
-  const checks = sent.filter(({ step }, index) => sent.findIndex((first) => first.step === step) === index);
+  const sessionKey = doctorsSession();
+  const checks = await checkSamples(sessionKey, stage);
   if (checks.some(({ step }) => sharedSteps.includes(step))) return [api, ...checks];
   return [api, ...checks, await checkEvents(sessionKey, stage)];
 }

@@ -7,7 +7,7 @@ const resendMs = 10_000;
 
 /** Whether a subscriber hears of a message. A result can be there to fetch while its event never leaves the outbox. */
 export async function checkEvents(sessionKey: string, stage: Stage): Promise<Check> {
-  const { region, busName } = stage.mediabus.coordinates;
+  const { region, busName } = stage.mediabus.coordinates ?? {};
   const step = "events";
   try {
     await using queue = await openWatchQueue({ region }, busName, sessionKey);

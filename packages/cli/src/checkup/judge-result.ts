@@ -2,16 +2,17 @@ import type { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { because } from "../views/attachment.ts";
 import type { Finding } from "./check.ts";
 import type { Sample } from "./samples.ts";
-import type { Stage } from "./stage.ts";
+import { isStage, type Stage, type Target } from "./stage.ts";
 
 /** The config asks for these. */
 const intended = ["disabled", "scope"];
 
 /** Only a whole reading with the sample's word, by the first entry of its chain that ran, is `ok`. */
-export function judgeResult(result: MediaUnderstood, sample: Sample, took: string, stage: Stage): Finding {
+export function judgeResult(result: MediaUnderstood, sample: Sample, took: string, stage: Target): Finding {
   const [attachment] = result.attachments;
   const show = `\`${stage.command(`messages show ${result.messageId}`)}\``;
-  const fixFor = (reason?: string): string => remedy(reason, sample, stage) ?? `See its attempts with ${show}.`;
+  const fixFor = (reason?: string): string =>
+    (isStage(stage) && remedy(reason, sample, stage)) || `See its attempts with ${show}.`;
   if (attachment?.outcome !== "ok") {
     const found = because(attachment) || result.statusLine;
     if (intended.includes(attachment?.reason ?? "")) return { outcome: "skipped", found };

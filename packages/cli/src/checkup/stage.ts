@@ -1,16 +1,21 @@
 import { connect, type Mediabus } from "@mediabus/client/index";
+import { trapInterrupts } from "../interrupt.ts";
 import { commandFor } from "../stack/find.ts";
 
-/** A deployed stack, and the commands that advice about it names. */
-export interface Stage {
+/** What `doctor` sends its samples through. */
+export interface Target {
   mediabus: Mediabus;
   /** How long one step may take. */
   timeoutSeconds: number;
   /** Stops every step. */
   signal: AbortSignal;
+  command(line: string): string;
+}
+
+/** A deployed stack, and the commands that advice about it names. */
+export interface Stage extends Target {
   functionName(name: string): string;
   logsCommand(name: string): string;
-  command(line: string): string;
   sstCommand(line: string): string;
 }
 
@@ -20,9 +25,18 @@ export function sstCommandFor(stage: string, line: string): string {
   return `npx sst ${line} --stage ${second}`;
 }
 
-export async function openStage(stage: string, limits: Pick<Stage, "timeoutSeconds" | "signal">): Promise<Stage> {
+type Limits = Pick<Target, "timeoutSeconds" | "signal">;
+
+/** The default is enough for a function to wake, and for a new image's first start. */
+export function limitsOf({ timeout = 300 }: { timeout?: number }): Limits {
+  return { timeoutSeconds: timeout, signal: trapInterrupts() };
+}
+
+export const isStage = (target: Target): target is Stage => "sstCommand" in target;
+
+export async function openStage(stage: string, limits: Limits): Promise<Stage> {
   const mediabus = await connect({ stage });
-  const functionName = (name: string): string => mediabus.coordinates.apiFunction.replace(/api$/, name);
+  const functionName = (name: string): string => mediabus.coordinates?.apiFunction.replace(/api$/, name) ?? name;
   return {
     ...limits,
     mediabus,

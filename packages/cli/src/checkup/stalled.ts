@@ -6,12 +6,15 @@ import {
   ResourceNotFoundException,
 } from "@aws-sdk/client-lambda";
 import type { Check } from "./check.ts";
-import type { Stage } from "./stage.ts";
+import { isStage, type Stage, type Target } from "./stage.ts";
 
 type Cause = Required<Pick<Check, "found" | "fix">>;
 
 /** The check for a function that did not do its work, with the cause if Lambda shows one. */
-export async function stalled(name: string, symptom: string, stage: Stage): Promise<Check> {
+export async function stalled(name: string, symptom: string, stage: Target): Promise<Check> {
+  if (!isStage(stage)) {
+    return { step: name, outcome: "failed", found: symptom, fix: "Read the server's log, or try a longer --timeout." };
+  }
   // The client's own permissions do not let it look.
   const cause = await causeIn(name, stage).catch(() => undefined);
   const fix = `Look for errors with \`${stage.logsCommand(name)}\`. If there are none, the function is busy or throttled: look at the dashboard, or try a longer --timeout.`;
@@ -24,7 +27,7 @@ export async function stalled(name: string, symptom: string, stage: Stage): Prom
 }
 
 async function causeIn(name: string, stage: Stage): Promise<Cause | undefined> {
-  const lambda = new LambdaClient({ region: stage.mediabus.coordinates.region });
+  const lambda = new LambdaClient({ region: stage.mediabus.coordinates?.region });
   const FunctionName = stage.functionName(name);
   const restore = `Run \`${stage.sstCommand("refresh")}\`, and deploy again.`;
 

@@ -5,19 +5,15 @@ import { checkAccount } from "../checkup/account.ts";
 import { type Check, failure } from "../checkup/check.ts";
 import { checkDeployment } from "../checkup/deployment.ts";
 import { checkDocker } from "../checkup/docker.ts";
-import { openStage, sstCommandFor } from "../checkup/stage.ts";
-import { trapInterrupts } from "../interrupt.ts";
+import { limitsOf, openStage, sstCommandFor } from "../checkup/stage.ts";
 import type { Invocation } from "../invocation.ts";
 import type { Terminal } from "../terminal/terminal.ts";
-import { checksView } from "../views/checks.ts";
+import { reportChecks } from "../views/checks.ts";
 
 interface Flags {
   stage: string;
   timeout?: number;
 }
-
-/** Enough for a function to wake, and for a new image's first start. */
-const defaultTimeoutSeconds = 300;
 
 export async function doctorStage(flags: Flags, { terminal, configPath }: Invocation): Promise<void> {
   terminal.note("Checking this machine and the account");
@@ -31,22 +27,14 @@ export async function doctorStage(flags: Flags, { terminal, configPath }: Invoca
       [...machine.map(asWarning), ...account.filter(({ step }) => step !== "lambda memory"), ...stack]
     : [...machine, ...account, ...stack];
 
-  const failed = checks.filter(({ outcome }) => outcome === "failed").map(({ step }) => step);
   const works = stack.every(({ outcome }) => outcome === "ok") ? "The stack works." : "No step failed.";
   const verdict = deployed ? works : `Deploy it with: ${sstCommandFor(flags.stage, "deploy")}`;
-  const summary = failed.length > 0 ? `Failed: ${failed.join(", ")}.` : verdict;
-  terminal.print({ stage: flags.stage, deployed, ok: failed.length === 0, checks }, [
-    ...checksView(checks),
-    "",
-    summary,
-  ]);
-  if (failed.length > 0) process.exitCode = 1;
+  reportChecks(checks, { stage: flags.stage, deployed }, verdict, terminal);
 }
 
 async function checkStack({ stage: name, timeout }: Flags, terminal: Terminal): Promise<Check[]> {
   const step = "stack";
-  const limits = { timeoutSeconds: timeout ?? defaultTimeoutSeconds, signal: trapInterrupts() };
-  const stage = await openStage(name, limits).catch((error: Error) => error);
+  const stage = await openStage(name, limitsOf({ timeout })).catch((error: Error) => error);
   if (stage instanceof MediabusError && stage.reason === "notFound") {
     const fix =
       "If it should be there, check the name, AWS_REGION and AWS_PROFILE. A component in your own app is named APP/STAGE/NAME.";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type KeyCalls, keyCalls } from "@mediabus/client/key-calls";
+import { operatorOf } from "@mediabus/client/operate";
 import type { AccessKey } from "@mediabus/core/api/access-keys";
 import { Failure } from "@mediabus/core/failure";
 import { runCall } from "@mediabus/core/operations/answer";
@@ -35,7 +36,7 @@ export async function revokeKey(id: string, flags: KeyFlags, { terminal }: Invoc
 
 /** With no flag: the local stack's if one is running, and otherwise those of `serve` in its default folder. */
 async function keysAt(flags: KeyFlags, terminal: Terminal, { mayBeNew = false } = {}): Promise<KeyCalls> {
-  if (flags.stage) return connectStack(flags);
+  if (flags.stage || flags.url) return connectStack(flags);
   if (!flags.data && (await findLocalStack())) {
     terminal.note("These are the local stack's keys. For those of `serve`, add --data FOLDER.");
     return connectStack(flags);
@@ -44,11 +45,12 @@ async function keysAt(flags: KeyFlags, terminal: Terminal, { mayBeNew = false } 
   if (!mayBeNew && !existsSync(folder)) {
     throw new Failure("notFound", `There is no folder ${folder}. Give the --data of \`serve\`, or a --stage.`);
   }
-  return keyCalls(async (schema, request) => {
-    using keys = openKeys(folder);
-    const answer = await runCall(request, keyOperations(keys, Date.now));
-    return { text: "", details: schema.parse(answer.details) };
-  });
+  return keyCalls(
+    operatorOf(async (call) => {
+      using keys = openKeys(folder);
+      return await runCall(call, keyOperations(keys, Date.now));
+    }),
+  );
 }
 
 function keysView(keys: AccessKey[]): View {

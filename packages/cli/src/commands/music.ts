@@ -13,7 +13,7 @@ export async function music(
 ): Promise<void> {
   const { terminal } = invocation;
   // The flags that are left are named as the tool's parameters are.
-  const { session, tenant, channel, chatType, stage, output, image: images, ...parameters } = flags;
+  const { session, tenant, channel, chatType, stage, url, output, image: images, ...parameters } = flags;
   if (action === "generate" && !session) terminal.note("Making the track, which can take a few minutes");
   // A ComfyUI job would outlive this process, so Ctrl-C cancels it first.
   const interrupted = usesStack(flags) ? undefined : trapInterrupts();

@@ -1,13 +1,15 @@
 import { connect, parseEvent } from "@mediabus/client/index";
+import { Failure } from "@mediabus/core/failure";
 import { trapInterrupts } from "../interrupt.ts";
 import type { Invocation } from "../invocation.ts";
-import { findStack, type StackFlags } from "../stack/find.ts";
+import { findAwsStack, type StackFlags } from "../stack/find.ts";
 import { openWatchQueue } from "../stack/watch-queue.ts";
 import { eventView } from "../views/event.ts";
 
 export async function watch(flags: StackFlags & { count?: number }, { terminal }: Invocation): Promise<void> {
-  const stack = await findStack(flags);
-  const { busName, region = stack.region } = (await connect(stack)).coordinates;
+  if (flags.url) throw new Failure("unsupported", "watch needs AWS, since only a stack has a bus. Give a --stage.");
+  const stack = await findAwsStack(flags);
+  const { busName, region = stack.region } = (await connect(stack)).coordinates ?? {};
   const interrupted = trapInterrupts();
   await using queue = await openWatchQueue({ ...stack, region }, busName);
   terminal.note(`Watching the bus ${busName}. Ctrl-C stops.`);

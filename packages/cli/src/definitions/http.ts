@@ -26,9 +26,11 @@ export function defineHttp(program: flag.Program, invocation: () => Invocation):
     .action(async (flags) => (await import("../commands/serve.ts")).serve(flags, invocation()));
 
   const keys = program.command("keys").description("manage the keys of the HTTP API");
-  const data = new Option("--data <folder>", "those of `serve` in this folder").argParser(flag.name).conflicts("stage");
+  const data = new Option("--data <folder>", "those of `serve` in this folder")
+    .argParser(flag.name)
+    .conflicts(["stage", "url"]);
   const keysCommand = (name: string, description: string) =>
-    keys.command(name).description(description).addOption(data).addOption(flag.stage);
+    keys.command(name).description(description).addOption(data).addOption(flag.stage).addOption(flag.url);
   const commands = () => import("../commands/keys.ts");
   keysCommand("create", "make a key, and show it this once")
     .requiredOption("--tenant <id>", "whose messages it sends and sees", flag.name)

@@ -7,14 +7,19 @@ const folders = (text: string, earlier: string[] = []): string[] => [...earlier,
 export function defineMachine(program: flag.Program, invocation: () => Invocation): void {
   program
     .command("doctor")
-    .description("show what is installed and configured, or check a stage before and after its deployment")
+    .description("show what is installed and configured, or check a stage or a server")
     .option("--stage <name>", "check this stage, and send samples through it if it is deployed", flag.name)
-    .option("--timeout <seconds>", "with --stage, how long each step may take (default: 300)", flag.wholeNumber)
-    .action(async ({ stage, timeout }) =>
-      stage
-        ? (await import("../commands/doctor-stage.ts")).doctorStage({ stage, timeout }, invocation())
-        : (await import("../commands/doctor.ts")).doctor(invocation()),
-    );
+    .addOption(flag.url)
+    .option(
+      "--timeout <seconds>",
+      "with --stage or --url, how long each step may take (default: 300)",
+      flag.wholeNumber,
+    )
+    .action(async ({ stage, url, timeout }) => {
+      if (stage) return (await import("../commands/doctor-stage.ts")).doctorStage({ stage, timeout }, invocation());
+      if (url) return (await import("../commands/doctor-url.ts")).doctorUrl({ url, timeout }, invocation());
+      return (await import("../commands/doctor.ts")).doctor(invocation());
+    });
   program
     .command("setup")
     .description("install the tools now, instead of on first use")
@@ -29,6 +34,7 @@ export function defineMachine(program: flag.Program, invocation: () => Invocatio
     .addOption(flag.chatType)
     .addOption(flag.output)
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (flags) =>
       (await import("../commands/mcp.ts")).mcp({ ...flags, version: manifest.version }, invocation()),
     );

@@ -30,19 +30,21 @@ export function defineSending(program: flag.Program, invocation: () => Invocatio
     .option("--port <port>", "the port on 127.0.0.1 (default: a free one)", flag.portNumber)
     .option("--http-port <port>", "that of its HTTP API (default: a free one)", flag.portNumber)
     .action(async (flags) => (await import("../commands/local.ts")).local(flags, invocation()));
-  messageCommand("send", "upload files to a stack, as one message")
+  messageCommand("send", "upload files to a stack or a server, as one message")
     .argument("<files...>", "files or URLs")
     .option("--wait", "wait for the result, and print it")
     .addOption(flag.tenant)
     .addOption(flag.idempotencyKey)
     .addOption(flag.dryRun)
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (files, flags) => (await import("../commands/send.ts")).send(files, flags, invocation()));
   program
     .command("watch")
     .description("print a stack's events as they come, until Ctrl-C")
     .option("--count <count>", "stop after this many events", flag.wholeNumber)
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (flags) => (await import("../commands/watch.ts")).watch(flags, invocation()));
 }
 
@@ -55,11 +57,13 @@ export function defineMessages(program: flag.Program, invocation: () => Invocati
     .command("show <messageId>")
     .description("show a message and its result")
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (id, flags) => (await import("../commands/messages.ts")).showMessage(id, flags, invocation()));
   group
     .command("retry <messageId>")
     .description("run a message again; of an incomplete result, only what is missing")
     .option("--wait", "wait for the result, and print it")
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (id, flags) => (await import("../commands/messages.ts")).retryMessage(id, flags, invocation()));
 }

@@ -6,9 +6,15 @@ import type { Invocation } from "../invocation.ts";
 export function defineMusic(program: flag.Program, invocation: () => Invocation): void {
   const group = program
     .command("music")
-    .description("make music: in this process, or on a stack with --session, --tenant or --stage");
+    .description("make music: in this process, or elsewhere with --session, --tenant, --stage or --url");
   const actionCommand = (action: string, description: string) =>
-    group.command(action).description(description).addOption(flag.session).addOption(flag.tenant).addOption(flag.stage);
+    group
+      .command(action)
+      .description(description)
+      .addOption(flag.session)
+      .addOption(flag.tenant)
+      .addOption(flag.stage)
+      .addOption(flag.url);
 
   actionCommand("generate", "make a track and save it; with --session, start a task for it")
     .requiredOption("--prompt <text>", "the music to make")
@@ -43,10 +49,12 @@ export function defineTasks(program: flag.Program, invocation: () => Invocation)
     .description("show a task, with its links to the AWS console")
     .addOption(flag.output)
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (id, flags) => (await import("../commands/tasks.ts")).showTask(id, flags, invocation()));
   group
     .command("cancel <taskId>")
     .description("cancel a task and free its session")
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (id, flags) => (await import("../commands/tasks.ts")).cancelTask(id, flags, invocation()));
 }

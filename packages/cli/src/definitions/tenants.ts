@@ -10,6 +10,7 @@ export function defineTenants(program: flag.Program, invocation: () => Invocatio
     .addOption(flag.since)
     .addOption(flag.until)
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (flags) => (await import("../commands/usage.ts")).usage(flags, invocation()));
   program
     .command("erase")
@@ -18,5 +19,6 @@ export function defineTenants(program: flag.Program, invocation: () => Invocatio
     .addOption(flag.session)
     .option("--tenant <id>", "alone, all of this tenant; with another flag, only what is this tenant's", flag.name)
     .addOption(flag.stage)
+    .addOption(flag.url)
     .action(async (flags) => (await import("../commands/erase.ts")).erase(flags, invocation()));
 }

@@ -1,4 +1,4 @@
-import type { Coordinates } from "@mediabus/client/coordinates";
+import type { Coordinates } from "@mediabus/client/aws/coordinates";
 
 export type ConsoleLinks = Partial<Record<"execution" | "row", string>>;
 
@@ -8,7 +8,8 @@ const consoleHosts: Record<string, string> = {
 };
 
 /** Where the AWS console shows a task. Its execution is named by its id. */
-export function consoleLinks({ stateMachineArn, tasksTable }: Coordinates, taskId: string): ConsoleLinks {
+export function consoleLinks(coordinates: Coordinates | undefined, taskId: string): ConsoleLinks {
+  const { stateMachineArn, tasksTable } = coordinates ?? {};
   if (!stateMachineArn || !tasksTable) return {};
   const [, partition = "", , region] = stateMachineArn.split(":");
   const origin = `https://${consoleHosts[partition] ?? `${region}.console.aws.amazon.com`}`;

@@ -10,7 +10,7 @@ export interface ListFlags extends StackFlags {
   cursor?: string;
 }
 
-type Filter = Omit<ListFlags, "session" | "stage"> & { sessionKey?: string };
+type Filter = Omit<ListFlags, "session" | keyof StackFlags> & { sessionKey?: string };
 
 export function filterOf({ session, tenant, since, until, limit, cursor }: ListFlags): Filter {
   return { sessionKey: session, tenant, since, until, limit, cursor };

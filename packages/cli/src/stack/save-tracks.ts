@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Mediabus } from "@mediabus/client/index";
 import type { MusicTask } from "@mediabus/core/events/music-task";
@@ -13,7 +13,10 @@ export async function saveTracks(
   const lines: string[] = [];
   for (const { uri, filename } of tracks) {
     const path = join(await trackFolder(folder), `${taskId.slice(0, 8)}-${basename(filename)}`);
-    await writeFile(path, await mediabus.read(uri));
+    const content = await mediabus.readStream(uri);
+    // A link under that name is replaced, and never followed.
+    await rm(path, { force: true });
+    await writeFile(path, content, { flag: "wx" });
     lines.push(`Saved to ${path}`);
   }
   return lines;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { busQueue } from "@mediabus/client/bus-queue";
-import { type AwsSettings, sdkSettings } from "@mediabus/client/coordinates";
+import { busQueue } from "@mediabus/client/aws/bus-queue";
+import { type AwsSettings, sdkSettings } from "@mediabus/client/aws/coordinates";
 import { Failure } from "@mediabus/core/failure";
 
 export interface WatchQueue extends AsyncDisposable {

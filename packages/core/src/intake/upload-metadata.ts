@@ -36,7 +36,7 @@ function ownNameFor(name: string): string | undefined {
 }
 
 /** Whether this name, however it is spelt, cannot stand for the sender's own metadata. */
-export function isFieldName(name: string): boolean {
+function isFieldName(name: string): boolean {
   return ownNameFor(name) !== undefined;
 }
 

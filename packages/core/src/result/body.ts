@@ -68,7 +68,7 @@ function unreadLine({ index, filename, outcome, reason }: AttachmentResult): str
 }
 
 /** Print stands between markers as it is. Anything else is kept from looking like a line of ours. */
-function quoted(kind: Kind, text: string): string {
+export function quoted(kind: Kind, text: string): string {
   if (kind === "document") return fenced(text);
   const opening = kindFacts[kind].isDescribed ? printOpening.exec(text) : null;
   if (!opening) return defused(text);

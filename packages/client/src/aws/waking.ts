@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Call } from "./api.ts";
-import { MediabusError } from "./error.ts";
+import { MediabusError } from "../error.ts";
 
 /** Lambda answers with these for a function that was idle for weeks, while it gets its code and its network back. */
 const wakingErrors = [
@@ -23,19 +22,17 @@ export function isWaking(error: unknown): boolean {
 }
 
 /** Repeats a call for as long as the function is waking. */
-export function waitingOutWaking(call: Call): Call {
-  return async (details, request) => {
-    const deadline = Date.now() + patienceSeconds * 1000;
-    for (let pauseMs = firstPauseMs; ; pauseMs = Math.min(pauseMs * 2, longestPauseMs)) {
-      try {
-        return await call(details, request);
-      } catch (error) {
-        if (!isWaking(error)) throw error;
-        if (Date.now() >= deadline) throw stillAsleep(error);
-      }
-      await sleep(pauseMs, undefined, { signal: request.signal });
+export async function waitOutWaking(call: () => Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
+  const deadline = Date.now() + patienceSeconds * 1000;
+  for (let pauseMs = firstPauseMs; ; pauseMs = Math.min(pauseMs * 2, longestPauseMs)) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!isWaking(error)) throw error;
+      if (Date.now() >= deadline) throw stillAsleep(error);
     }
-  };
+    await sleep(pauseMs, undefined, { signal });
+  }
 }
 
 function stillAsleep(cause: unknown): MediabusError {

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { checked } from "./checked.ts";
-import { MediabusError } from "./error.ts";
-import { warnOfSlips, warnOfUnknown } from "./unknown-options.ts";
+import { checked } from "../checked.ts";
+import { MediabusError } from "../error.ts";
+import { type Names, refuseSlips, refuseUnknown } from "../option-names.ts";
 
 /** Where a stack's parts are. The first two are enough, except for `presignDownload` and `subscribe`. */
 export interface Coordinates {
@@ -28,7 +28,7 @@ export interface AwsSettings {
   credentials?: Credentials | (() => Promise<Credentials>);
 }
 
-const awsNames: Record<keyof AwsSettings, unknown> = { region: 1, endpoint: 1, credentials: 1 };
+const awsNames: Names<AwsSettings> = { region: 1, endpoint: 1, credentials: 1 };
 
 /** An endpoint is taken at its word, whatever the profile says of how to choose one. */
 export function sdkSettings({ region, endpoint, credentials }: AwsSettings): AwsSettings {
@@ -49,18 +49,20 @@ const Coordinates = z.object({
 });
 
 /** With neither a stage nor coordinates, the stack is the one that SST has linked to this program. */
-export type ConnectOptions = ({ stage?: string } | Coordinates) & AwsSettings;
+export type AwsOptions = ({ stage?: string } | Coordinates) & AwsSettings;
 
-export async function findCoordinates(options: ConnectOptions): Promise<Coordinates & { stage?: string }> {
+export async function findCoordinates(options: AwsOptions): Promise<Coordinates & { stage?: string }> {
   const { data: given } = Coordinates.safeParse(options);
   // A stack's outputs are taken whole, and hold more than the client reads.
-  (given ? warnOfSlips : warnOfUnknown)("connect()", options, { stage: 1, ...awsNames, ...Coordinates.shape });
+  const names = { stage: 1, ...awsNames, ...Coordinates.shape };
+  if (given) refuseSlips("connect()", options, names);
+  else refuseUnknown<object>("connect()", options, { url: 1, ...names });
   if (given) return given;
   if ("stage" in options && options.stage) return readStage(options.stage, options);
   const isHalfGiven = "inboxBucket" in options || "apiFunction" in options;
   const linked = isHalfGiven ? undefined : findLinked();
   if (linked) return linked;
-  const advice = "Give connect() a stage, or both inboxBucket and apiFunction. Or link the Mediabus component in SST.";
+  const advice = "Give connect() a url, a stage, or both inboxBucket and apiFunction. Or link the component in SST.";
   throw new MediabusError("badRequest", advice);
 }
 

@@ -20,8 +20,8 @@ import {
   SQSClient,
 } from "@aws-sdk/client-sqs";
 import { eventSource } from "@mediabus/core/events/envelope";
+import { MediabusError } from "../error.ts";
 import type { AwsSettings } from "./coordinates.ts";
-import { MediabusError } from "./error.ts";
 
 export interface QueuePlan {
   /** Of both the queue and its rule. */

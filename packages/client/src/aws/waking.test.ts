@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { connect } from "./connect.ts";
+import { connect } from "../connect.ts";
 
 const initializing = "INFO: Lambda is initializing your function. It will be ready to invoke shortly.";
 const pending =
@@ -16,7 +16,7 @@ async function clientOfLambda([status, name, message], refusals: number) {
   const server = createServer((_request, response) => {
     // The SDK would take a test's clock for a wrong one, and retry.
     response.sendDate = false;
-    if (++lambda.calls > refusals) return response.end(JSON.stringify({ text: "awake", details: {} }));
+    if (++lambda.calls > refusals) return response.end(JSON.stringify({ text: "awake", details: { keys: [] } }));
     response.writeHead(status, { "x-amzn-errortype": name }).end(JSON.stringify({ message }));
   }).listen(0, "127.0.0.1");
   onTestFinished(() => server.close().closeAllConnections());
@@ -32,7 +32,7 @@ async function clientOfLambda([status, name, message], refusals: number) {
 }
 
 const waking = [409, "CodeArtifactUserPendingException", initializing];
-const operation = "list_features";
+const operation = "list_keys";
 
 // The SDK itself tries a 5xx three times.
 test.for([
@@ -76,4 +76,11 @@ test("a caller's signal and timeout still end the wait", async () => {
     name: "AbortError",
   });
   await expect(mediabus.waitForResult("id", { timeoutSeconds: 0.1 })).rejects.toMatchObject({ reason: "timeout" });
+});
+
+test("a throttled poll does not end the wait", async () => {
+  const { mediabus, lambda } = await clientOfLambda([429, "TooManyRequestsException", "Rate Exceeded."], Infinity);
+
+  await expect(mediabus.waitForResult("id", { timeoutSeconds: 0.1 })).rejects.toMatchObject({ reason: "timeout" });
+  expect(lambda.calls).toBeGreaterThan(0);
 });

@@ -1,9 +1,6 @@
 import { GetObjectCommand, NoSuchKey, type S3Client } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
-import { MediabusError } from "./error.ts";
-
-/** The longest that S3 honours a signature. */
-const maxExpirySeconds = 7 * 86_400;
+import { MediabusError } from "../error.ts";
 
 function locationOf(uri: string): { Bucket: string; Key: string } {
   // Not `new URL`: the key is not percent-encoded, and may hold `#` or `?`.
@@ -17,30 +14,23 @@ function locationOf(uri: string): { Bucket: string; Key: string } {
 export async function presignDownload(
   { s3, bucket }: { s3: S3Client; bucket: string | undefined },
   uri: string,
-  { expiresInSeconds: expiresIn = 900 }: { expiresInSeconds?: number } = {},
+  expiresIn: number,
 ): Promise<string> {
   if (!bucket) throw new MediabusError("badRequest", "For a URL, give connect() a stage, or resultsBucket too.");
   const { Bucket, Key } = locationOf(uri);
   if (Bucket !== bucket || !/^(results|tracks)\//.test(Key) || Key.split("/").includes("..")) {
     throw new MediabusError("badRequest", `${uri} is not one of this stack's tracks, subtitles or results.`);
   }
-  if (!Number.isInteger(expiresIn) || expiresIn < 1 || expiresIn > maxExpirySeconds) {
-    throw new MediabusError("badRequest", `expiresInSeconds must be a whole number from 1 to ${maxExpirySeconds}.`);
-  }
   return getSignedUrl(s3, new GetObjectCommand({ Bucket, Key }), { expiresIn });
 }
 
 /** Reads what an event points to: a track, subtitles or a whole detail. */
-export async function readObject(s3: S3Client, uri: string): Promise<Uint8Array> {
+export async function openObject(s3: S3Client, uri: string): Promise<ReadableStream<Uint8Array>> {
   try {
     const { Body } = await s3.send(new GetObjectCommand(locationOf(uri)));
-    return (await Body?.transformToByteArray()) ?? new Uint8Array();
+    return Body?.transformToWebStream() ?? new Blob([]).stream();
   } catch (error) {
     if (!(error instanceof NoSuchKey)) throw error;
     throw new MediabusError("notFound", `${uri} is gone, as results are after retentionDays. Make the request again.`);
   }
-}
-
-export async function readJson(s3: S3Client, uri: string): Promise<unknown> {
-  return JSON.parse(new TextDecoder().decode(await readObject(s3, uri)));
 }

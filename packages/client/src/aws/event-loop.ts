@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { type MediabusEvent, parseEvent } from "../parse-event.ts";
+import type { HandledEvents } from "../subscription.ts";
 import type { BusQueue, Delivery } from "./bus-queue.ts";
-import { type MediabusEvent, parseEvent } from "./parse-event.ts";
 
 interface Loop {
   types?: readonly string[];
   leaseSeconds: number;
   signal: AbortSignal;
-  handled: { has(eventId: string): boolean | Promise<boolean>; add(eventId: string): unknown };
+  handled: HandledEvents;
   /** The events that this subscription's loops are handling now. */
   inHand: Set<string>;
 }
@@ -73,7 +74,7 @@ function pauseAfter({ count }: Delivery): number {
   return Math.min(2 ** (count - 1) - 1, longestPauseSeconds);
 }
 
-export function recentIds(): Loop["handled"] {
+export function recentIds(): HandledEvents {
   const ids = new Set<string>();
   return {
     has: (id) => ids.has(id),

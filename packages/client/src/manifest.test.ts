@@ -1,6 +1,9 @@
+import { writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { toObjectMetadata } from "./object-metadata.ts";
+import { manifestOf } from "./manifest.ts";
+
+const toObjectMetadata = (fields) => writeUploadMetadata(manifestOf(fields));
 
 test("any caption either comes back unchanged from at most 2 KB of ASCII, or is left to a manifest", async () => {
   const captions = fc.string({ unit: "binary", minLength: 1, maxLength: 400, size: "max" });
@@ -31,7 +34,7 @@ test.each([
   { metadata: { "cap-tion": "not the caption" } },
   { metadata: { chattype: "group" } },
   { metadata: { "active-model": "openai/gpt-5.2" } },
-  { activeModel: "openai/gpt-5.2" },
+  { speechOnly: true },
 ])("what S3 metadata would change is left to a manifest: %j", (fields) => {
   expect(toObjectMetadata(fields)).toBeUndefined();
 });

@@ -1,0 +1,104 @@
+import { randomUUID } from "node:crypto";
+import { Failure, orFailure } from "@mediabus/core/failure";
+import { DownloadLink, MessageAccepted, PresignedUpload, ServiceFacts } from "@mediabus/core/http/shapes";
+import { type Manifest, writeManifest } from "@mediabus/core/intake/manifest";
+import { httpRequestOf } from "@mediabus/core/operations/http-request";
+import { strictJson } from "@mediabus/core/text";
+import * as z from "zod";
+import { MediabusError } from "../error.ts";
+import { manifestOf } from "../manifest.ts";
+import { refuseUnknown } from "../option-names.ts";
+import type { OperationCall, Transport } from "../transport.ts";
+import { type Ask, askerOf } from "./api.ts";
+import { exchange } from "./exchange.ts";
+import { upload } from "./upload.ts";
+
+export interface UrlOptions {
+  /** What `mediabus serve` prints, or a stack's `httpUrl`. */
+  url: string;
+  /** From `mediabus keys create`. The default is the variable MEDIABUS_API_KEY. */
+  key?: string;
+}
+
+/** Asks the server who we are, so that a wrong URL or key shows at once. `signal` ends all that the transport does. */
+export async function httpTransport(options: UrlOptions, signal?: AbortSignal): Promise<Transport> {
+  refuseUnknown("connect() with a url", options, { url: 1, key: 1 });
+  const base = baseOf(options.url);
+  const ask = askerOf(base, keyOf(options), signal);
+  const { inboxBucket: bucket, tenant } = await ask({ path: "/v1/service" }, ServiceFacts);
+  return {
+    flag: `--url ${base}`,
+    inbox: { bucket, tenant },
+    calls: {
+      run: async (call) => ask(await requestOf(call), z.unknown()),
+      async poll(call, seconds) {
+        const request = await requestOf(call);
+        return ask({ ...request, path: `${request.path}?wait=${seconds}` }, z.unknown());
+      },
+    },
+    files: filesOver(ask, signal),
+    events: {
+      subscribe() {
+        throw needsAws("subscribe()", "Over a URL, wait with waitForResult() or music.generate().");
+      },
+    },
+  };
+}
+
+function baseOf(url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.href !== parsed.origin + parsed.pathname) {
+    throw new MediabusError("badRequest", "The URL must be such as http://127.0.0.1:8780, with no password or query.");
+  }
+  // The address that OpenAI's clients are given ends in /v1.
+  return parsed.href.replace(/(\/v1)?\/*$/, "");
+}
+
+function keyOf({ key = process.env.MEDIABUS_API_KEY }: UrlOptions): string | undefined {
+  // fetch would refuse anything else, in an error that quotes it.
+  if (/^\s*[!-~]*\s*$/.test(key ?? "")) return key?.trim();
+  throw new MediabusError("auth", "The key has a space, or a character that no key has. Copy it again.");
+}
+
+async function requestOf({ signal, ...call }: OperationCall): Promise<Parameters<Ask>[0]> {
+  // As JSON, so that the call is read just as the `api` function would read it.
+  const request = await orFailure(Promise.resolve(JSON.parse(strictJson(call))).then(httpRequestOf));
+  if (request instanceof Failure) throw new MediabusError(request.reason, request.message);
+  if (!request) throw needsAws(call.operation, "Keys of `serve` are made with `mediabus keys --data FOLDER`.");
+  return { ...request, signal };
+}
+
+function needsAws(what: string, advice: string): MediabusError {
+  return new MediabusError("unsupported", `${what} needs AWS: connect to a stage. ${advice}`);
+}
+
+function filesOver(ask: Ask, signal: AbortSignal | undefined): Transport["files"] {
+  const linkTo = async (uri: string, expiresInSeconds?: number): Promise<string> =>
+    (await ask({ path: "/v1/links", body: strictJson({ uri, expiresInSeconds }) }, DownloadLink)).url;
+  return {
+    store: (file) => upload(ask, file, signal),
+    async send(sources, fields) {
+      const entries: Manifest["attachments"] = [];
+      for (const source of sources) {
+        if (source instanceof URL) entries.push({ url: source.href });
+        else entries.push({ path: await upload(ask, source, signal), filename: source.filename });
+      }
+      // With a key of our own, a request whose answer is lost can be made again.
+      const body = writeManifest(
+        manifestOf({ ...fields, idempotencyKey: fields.idempotencyKey ?? randomUUID() }, entries),
+      );
+      const { messageId, input } = await ask({ path: "/v1/messages", body }, MessageAccepted);
+      return { messageId, key: input.key, versionId: input.versionId };
+    },
+    async open(uri) {
+      const read = ({ body }: Response) => body ?? new Blob([]).stream();
+      return exchange({ url: await linkTo(uri), request: () => ({}), read, signal });
+    },
+    presignDownload: linkTo,
+    async presignUpload({ filename, bytes, expiresInSeconds, tenant: _, ...message }) {
+      const body = strictJson({ filename, bytes, expiresInSeconds, message });
+      const { url, method, headers, key } = await ask({ path: "/v1/uploads", body }, PresignedUpload);
+      return { url, method, headers, key };
+    },
+  };
+}
