@@ -38,11 +38,13 @@ test.for([
   expect(details.applied).toEqual({ mode: "generate", timeoutMs: 360_000, ...applied });
 });
 
-test("understand_media gives the body, and says why it skipped a file", async () => {
-  const { text, details, isError } = await mcp.call("understand_media", { paths: ["note.oga", "note.oga"] });
+test("understand_media gives the body, which says once why a file was not read", async () => {
+  writeFileSync(join(user.cwd, "empty.oga"), "");
+
+  const { text, details, isError } = await mcp.call("understand_media", { paths: ["note.oga", "empty.oga"] });
 
   expect(isError).toBe(false);
-  expect(text).toMatch(/^\[Audio\]\nTranscript:\nSee you at noon\..*Attachment 2 skipped\. notSelected/s);
+  expect(text).toMatch(/^\[Audio\]\nTranscript:\nSee you at noon\.\n\n\[Not read: empty\.oga: [^\n]+\]$/);
   expect(details.transcript).toBe("See you at noon.");
 });
 
@@ -58,9 +60,18 @@ test("understand_media says what a partial result lacks", async () => {
   const note = readFileSync(join(user.cwd, "note.oga"));
   writeFileSync(join(user.cwd, "cut.oga"), note.subarray(0, Math.floor(note.length * 0.8)));
 
-  const { text } = await mcp.call("understand_media", { paths: ["cut.oga"] });
+  const { text, details } = await mcp.call("understand_media", { paths: ["cut.oga"] });
 
-  expect(text).toMatch(/audio partial .*Attachment 1: .*cut short/s);
+  expect(text).toMatch(/\n\[Incomplete: .*cut short/);
+  expect(text.split(details.attachments[0].losses[0].message)).toHaveLength(2);
+});
+
+test("understand_media says that the config kept a file out", async () => {
+  await using discord = await connectMcp([...args, "--channel", "discord"], user);
+
+  expect((await discord.call("understand_media", { paths: ["note.oga"] })).text).toMatch(
+    /^Note on note\.oga: It was not read/,
+  );
 });
 
 test("music_generate saves the track", async () => {

@@ -18,7 +18,7 @@ import { explain } from "../explain.ts";
 import { type Invocation, loadConfig, messageFields } from "../invocation.ts";
 import { callMusicTool, cancelSessionTask, madeNoTrack, type ToolFlags, usesStack } from "../music-tool.ts";
 import { clientsRoots, confine, namedRoots, type Roots, workingRoots } from "../roots.ts";
-import { because } from "../views/attachment.ts";
+import { adviceOn, fileNameOf } from "../views/attachment.ts";
 
 const UnderstandArguments = z.strictObject({
   paths: z.array(z.string()).min(1).max(100).describe("Paths under the roots, or http(s) URLs: one message."),
@@ -136,15 +136,15 @@ async function understandMedia(
   } else {
     details = await runner.understand({ ...fields, paths });
   }
-  const remarks = details.attachments.map(remarkOn);
-  return { text: [details.body, details.statusLine, ...remarks].filter(Boolean).join("\n\n"), details };
+  const notes = details.attachments.flatMap(notesOn).join("\n");
+  return { text: [details.body, notes].filter(Boolean).join("\n\n"), details };
 }
 
-/** An agent may read only the text, so that must say what the body lacks. */
-function remarkOn(attachment: AttachmentResult): string | undefined {
-  const { index, outcome, warnings } = attachment;
-  if (outcome !== "ok") return `Attachment ${index + 1} ${outcome}. ${because(attachment)}`;
-  return warnings && `Attachment ${index + 1}: ${warnings.join(" ")}`;
+/** The body is silent about a file that the config keeps out, but this agent asked for it by name. */
+function notesOn(attachment: AttachmentResult): string[] {
+  const isKeptOut = attachment.reason === "disabled" || attachment.reason === "scope";
+  const notes = isKeptOut ? [`It was not read. ${attachment.message}`] : adviceOn(attachment);
+  return notes.map((note) => `Note on ${fileNameOf(attachment)}: ${note}`);
 }
 
 type ToolRequest = RequestHandlerExtra<ServerRequest, ServerNotification>;

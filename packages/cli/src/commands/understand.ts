@@ -45,7 +45,7 @@ function printText({ attachments }: MediaUnderstood, terminal: Terminal): void {
   const text = attachments.flatMap(({ outcome, text }) => (outcome === "ok" && text) || []).join("\n\n");
   terminal.print(text, text ? [text] : []);
   for (const attachment of attachments) {
-    const about = (remark: string): string => `${fileNameOf(attachment.uri)}: ${remark}`;
+    const about = (remark: string): string => `${fileNameOf(attachment)}: ${remark}`;
     if (attachment.outcome !== "ok") (isLost(attachment) ? terminal.fail : terminal.note)(about(because(attachment)));
     for (const warning of attachment.warnings ?? []) terminal.warn(about(warning));
   }

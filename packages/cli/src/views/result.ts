@@ -1,7 +1,7 @@
 import type { Attempt } from "@mediabus/core/attempt";
 import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { dim, outcome, type Span, table, type View } from "../terminal/view.ts";
-import { attachmentHeading, because } from "./attachment.ts";
+import { adviceOn, attachmentHeading, because } from "./attachment.ts";
 import { formatSeconds } from "./units.ts";
 
 export function resultView({ body, statusLine, attachments }: MediaUnderstood): View {
@@ -9,7 +9,7 @@ export function resultView({ body, statusLine, attachments }: MediaUnderstood): 
 }
 
 function attachmentView(attachment: AttachmentResult): View {
-  const { attempts, gaps = [], warnings = [] } = attachment;
+  const { attempts } = attachment;
   // A long recording has an attempt for each of its parts; only those that went wrong tell anything.
   const parts = attempts.filter((attempt) => attempt.part !== undefined && attempt.outcome === "ok");
   const rows = attempts.filter((attempt) => !parts.includes(attempt)).map(attemptRow);
@@ -19,11 +19,7 @@ function attachmentView(attachment: AttachmentResult): View {
   const told = attempts.some((attempt) => attempt.message && attachment.message?.endsWith(attempt.message));
   const notes = [
     ...(attachment.outcome === "ok" || told ? [] : [[outcome(attachment.outcome), because(attachment)]]),
-    ...gaps.map(({ start, end, reason }) => [
-      outcome("gap"),
-      `${formatSeconds(start)} to ${formatSeconds(end)}: ${reason}`,
-    ]),
-    ...warnings.map((warning) => [outcome(attachment.partial ? "partial" : "warning"), warning]),
+    ...adviceOn(attachment).map((advice) => [outcome("note"), advice]),
   ];
   return ["", attachmentHeading(attachment), ...table([...rows, ...notes], "  ")];
 }
