@@ -22,7 +22,7 @@ export function isPassing(error: unknown): boolean {
 }
 
 export interface Request {
-  method?: "POST" | "DELETE";
+  method?: "GET" | "POST";
   query?: Record<string, string | number | undefined>;
   json?: object;
   idempotencyKey?: string;

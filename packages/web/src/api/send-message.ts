@@ -3,7 +3,7 @@ import type { MessageOptions } from "@mediabus/core/message/options";
 import { size } from "../format.ts";
 import { forgetRefusedKey, headersOf, refusalOf, requestJson, unreachable } from "./request.ts";
 
-export interface Draft {
+export interface UnsentMessage {
   files: File[];
   caption?: string;
   sessionKey?: string;
@@ -22,18 +22,18 @@ interface Sending {
 const partOverheadBytes = 1024;
 
 /** Gives the message's id. What fits one request goes as a form, and anything larger by an upload for each file. */
-export async function sendMessage(draft: Draft, sending: Sending): Promise<string> {
+export async function sendMessage(message: UnsentMessage, sending: Sending): Promise<string> {
   const { maxRequestBytes, maxUploadBytes } = sending.service;
-  const huge = draft.files.find((file) => file.size > maxUploadBytes);
+  const huge = message.files.find((file) => file.size > maxUploadBytes);
   if (huge) throw new Error(`${huge.name} has ${size(huge.size)}. This server takes at most ${size(maxUploadBytes)}.`);
 
-  const { files, caption = "", sessionKey = "", options } = draft;
+  const { files, caption = "", sessionKey = "", options } = message;
   const form = new FormData();
   const fields = { caption, sessionKey, options: JSON.stringify(options) };
   for (const [name, text] of Object.entries(fields)) form.append(name, text);
   for (const file of files) form.append("file", file);
   const formBytes = new Blob([...Object.values(fields), ...files]).size + (files.length + 3) * partOverheadBytes;
-  const { messageId } = await (formBytes <= maxRequestBytes ? sendForm(form, sending) : sendUploads(draft, sending));
+  const { messageId } = await (formBytes <= maxRequestBytes ? sendForm(form, sending) : sendUploads(message, sending));
   return messageId;
 }
 
@@ -47,7 +47,10 @@ async function sendForm(form: FormData, sending: Sending): Promise<MessageAccept
   }
 }
 
-async function sendUploads({ files, caption, sessionKey, options }: Draft, sending: Sending): Promise<MessageAccepted> {
+async function sendUploads(
+  { files, caption, sessionKey, options }: UnsentMessage,
+  sending: Sending,
+): Promise<MessageAccepted> {
   const { signal, idempotencyKey } = sending;
   const empty = files.find((file) => file.size === 0);
   if (empty) throw new Error(`${empty.name} is empty. Remove it, and send the others.`);

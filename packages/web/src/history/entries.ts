@@ -1,5 +1,5 @@
 import type { LinkedTask, ListedMessage } from "@mediabus/core/http/shapes";
-import { listMessages, listTasks } from "../api/routes.ts";
+import { operate } from "../api/routes.ts";
 
 export type Entry = ListedMessage | LinkedTask;
 
@@ -16,20 +16,18 @@ export async function loadHistory(
   wanted: number,
   signal: AbortSignal,
 ): Promise<History> {
-  async function newest(list: typeof listMessages | typeof listTasks): Promise<Entry[]> {
+  async function newest(list: "list_messages" | "list_tasks"): Promise<Entry[]> {
     const entries: Entry[] = [];
     let cursor: string | undefined;
     do {
-      const page = await list(
-        { sessionKey, cursor, limit: Math.min(wanted + 1 - entries.length, maxPageSize) },
-        signal,
-      );
+      const limit = Math.min(wanted + 1 - entries.length, maxPageSize);
+      const page = await operate(list, { sessionKey, cursor, limit }, { signal });
       entries.push(...("messages" in page ? page.messages : page.tasks));
       cursor = page.cursor;
     } while (cursor && entries.length <= wanted);
     return entries;
   }
-  const all = (await Promise.all([newest(listMessages), newest(listTasks)])).flat();
+  const all = (await Promise.all([newest("list_messages"), newest("list_tasks")])).flat();
   all.sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt));
   return { entries: all.slice(0, wanted), hasOlder: all.length > wanted };
 }

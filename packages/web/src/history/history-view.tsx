@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { goTo, hrefOf } from "../address.ts";
-import { eraseSession } from "../api/routes.ts";
+import { eraseWhole } from "../api/routes.ts";
 import { sleep, useLoaded } from "../hooks/use-loaded.ts";
 import { isAtWork } from "../message/status.ts";
 import { EraseButton } from "../parts/erase-button.tsx";
@@ -93,7 +93,7 @@ function Entries({ sessionKey }: { sessionKey?: string }): VNode {
                   label="Erase this session"
                   question="Erase this whole session?"
                   consequence="All of its messages and tasks are removed, with their files, texts and tracks."
-                  erase={() => eraseSession(sessionKey).then(loaded.reload)}
+                  erase={() => eraseWhole({ sessionKey }).then(loaded.reload)}
                 />
               )}
             </div>

@@ -12,7 +12,7 @@ const byReason: Record<Reason, [title: string, remedy: string]> = {
   maxBytes: ["It is larger than the config allows", "Send a smaller file, or raise `maxBytes` and retry."],
   tooSmall: ["There is next to nothing in it", "Check that the whole file was saved, and send it again."],
   noSpeech: ["No speech was heard", "Play it here to hear what arrived."],
-  notSelected: ["Another file of its kind was read instead", "Or send it as a message of its own."],
+  notSelected: ["The config reads only some files of its kind", "Or send it as a message of its own."],
   disabled: ["This kind of file is turned off", "Remove its `enabled: false` from the config, and retry."],
   scope: ["The config does not allow it in this chat", "Change the `scope` of its kind, and retry."],
   noModel: ["No model is set up for it", "`mediabus doctor` shows what is missing. Then retry."],
@@ -35,8 +35,12 @@ const byReason: Record<Reason, [title: string, remedy: string]> = {
   deadline: ["The message ran out of time", "Retry, or raise `deadlineSeconds` first."],
   circuitOpen: ["The model keeps failing, so it is paused", later],
   ambiguous: ["It is not known which version was meant", "Give each file a key of its own, and send it again."],
+  conflict: ["Its idempotency key was used for other content", "Send it with a new key."],
   encrypted: ["It needs a password", "Save a copy with no password, and send that."],
-  budget: ["Today's budget is spent", "Retry tomorrow (UTC), or raise `dailyBudgetUsd`."],
+  budget: [
+    "The budget does not allow it",
+    "Retry tomorrow (UTC), raise `dailyBudgetUsd`, or give the model a `price`.",
+  ],
 };
 
 /** The set of reasons is open, so one may be unknown here. */
@@ -47,7 +51,10 @@ export function adviceFor(reason = ""): Advice {
   return { title, remedy };
 }
 
-export function partialAdvice({ gaps, attempts }: AttachmentResult): Advice {
+export function partialAdvice({ gaps, attempts, losses = [] }: AttachmentResult): Advice {
+  if (losses.every(({ code }) => code === "doubtful" || code === "guessedEncoding")) {
+    return { title: "Part of it is in doubt", remedy: "Compare it with the original, or send a clearer copy." };
+  }
   const mayPass = gaps?.length || attempts.some(({ outcome }) => outcome === "failed");
   const remedy = mayPass
     ? "Retry reads only what is missing."

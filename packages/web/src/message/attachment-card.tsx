@@ -2,7 +2,7 @@ import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import type { MessageDetail } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { download, downloadText, type LinkedFile, linkedFile } from "../api/linked-file.ts";
-import { getMessage, getSubtitles } from "../api/routes.ts";
+import { getSubtitles, operate } from "../api/routes.ts";
 import { clock, count, languageName, size } from "../format.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { Attempts } from "../parts/attempts.tsx";
@@ -83,7 +83,7 @@ export function AttachmentCard({ message, attachment }: AttachmentCardProps): VN
 function fileOf(message: MessageDetail, index: number): LinkedFile | undefined {
   const find = ({ files }: MessageDetail) => files.find((file) => file.index === index);
   const found = find(message);
-  return found && linkedFile(found, async () => find(await getMessage(message.messageId)));
+  return found && linkedFile(found, async () => find(await operate("get_message", { messageId: message.messageId })));
 }
 
 function factsOf({

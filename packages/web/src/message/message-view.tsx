@@ -2,7 +2,7 @@ import type { MessageDetail } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { goTo } from "../address.ts";
-import { eraseMessage, getMessage, retryMessage } from "../api/routes.ts";
+import { eraseWhole, operate } from "../api/routes.ts";
 import { moment } from "../format.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { useLoaded } from "../hooks/use-loaded.ts";
@@ -21,11 +21,12 @@ import { AttachmentCard } from "./attachment-card.tsx";
 import { isAtWork, statusesOf, titleOf } from "./status.ts";
 
 export function MessageView({ id }: { id: string }): VNode {
-  const loaded = useLoaded((load) => getMessage(id, load), [id], isAtWork);
+  const about = { messageId: id };
+  const loaded = useLoaded((load) => operate("get_message", about, load), [id], isAtWork);
   const retry = useAction();
 
   async function erase(): Promise<void> {
-    await eraseMessage(id);
+    await eraseWhole(about);
     goTo({ view: "history" });
   }
 
@@ -52,7 +53,9 @@ export function MessageView({ id }: { id: string }): VNode {
                 type="button"
                 class="button"
                 aria-disabled={isAtWork(message)}
-                onClick={() => isAtWork(message) || retry.run(() => retryMessage(id).then(loaded.reload))}
+                onClick={() =>
+                  isAtWork(message) || retry.run(() => operate("retry_message", about).then(loaded.reload))
+                }
               >
                 <Icon name={retry.isBusy ? "busy" : "retry"} />
                 Retry

@@ -1,9 +1,10 @@
 import type { LinkedTask } from "@mediabus/core/http/shapes";
+import type { InputOf } from "@mediabus/core/operations/table";
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { goTo, hrefOf } from "../address.ts";
 import { newIdempotencyKey } from "../api/request.ts";
-import { listProviders, type MusicOrder, startTask } from "../api/routes.ts";
+import { listProviders, operate } from "../api/routes.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { useLoaded } from "../hooks/use-loaded.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -54,7 +55,7 @@ function MusicForm({ models }: { models: string[] }): VNode {
   const idempotencyKey = useRef(newIdempotencyKey());
 
   async function start(form: FormData): Promise<void> {
-    const task = await startTask(orderOf(form), idempotencyKey.current);
+    const task = await operate("music_generate", orderOf(form), { idempotencyKey: idempotencyKey.current });
     if (task.duplicate) setEarlierTask(task);
     else goTo({ view: "task", id: task.taskId });
   }
@@ -140,7 +141,7 @@ function MusicForm({ models }: { models: string[] }): VNode {
   );
 }
 
-function orderOf(form: FormData): MusicOrder {
+function orderOf(form: FormData): InputOf<"music_generate"> & { sessionKey?: string } {
   const text = (name: string): string | undefined => String(form.get(name) ?? "").trim() || undefined;
   return {
     prompt: text("prompt"),

@@ -2,7 +2,7 @@ import type { LinkedTask } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { hrefOf } from "../address.ts";
 import { download, linkedFile } from "../api/linked-file.ts";
-import { cancelTask, getTask } from "../api/routes.ts";
+import { operate } from "../api/routes.ts";
 import { moment, size } from "../format.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { useLoaded } from "../hooks/use-loaded.ts";
@@ -21,7 +21,7 @@ import { usePlayback } from "../reading/use-playback.ts";
 import { taskStatusOf } from "./status.ts";
 
 export function TaskView({ id }: { id: string }): VNode {
-  const loaded = useLoaded((load) => getTask(id, load), [id], isAtWork);
+  const loaded = useLoaded((load) => operate("get_task", { taskId: id }, load), [id], isAtWork);
   const cancel = useAction();
   return (
     <OnceLoaded loaded={loaded} noun="task">
@@ -39,7 +39,11 @@ export function TaskView({ id }: { id: string }): VNode {
               </div>
             </div>
             {isAtWork(task) ? (
-              <button type="button" class="button" onClick={() => cancel.run(() => cancelTask(id).then(loaded.reload))}>
+              <button
+                type="button"
+                class="button"
+                onClick={() => cancel.run(() => operate("cancel_task", { taskId: id }).then(loaded.reload))}
+              >
                 <Icon name={cancel.isBusy ? "busy" : "close"} />
                 Cancel
               </button>
@@ -128,7 +132,7 @@ function TrackCard({
   track: LinkedTask["tracks"][number];
   index: number;
 }): VNode {
-  const file = linkedFile(track, async () => (await getTask(task.taskId)).tracks[index]);
+  const file = linkedFile(track, async () => (await operate("get_task", { taskId: task.taskId })).tracks[index]);
   const playback = usePlayback(file);
   const { error, run } = useAction();
   return (

@@ -11,7 +11,7 @@ import { ErrorNotice } from "../parts/notice.tsx";
 import { ProgressBar } from "../parts/progress.tsx";
 import { Title } from "../parts/title.tsx";
 import { ChosenFiles } from "./chosen-files.tsx";
-import { blankFields, DraftFields, draftOf } from "./draft-fields.tsx";
+import { blankFields, MessageFields, unsentMessageOf } from "./message-fields.tsx";
 import { RecordButton } from "./record-button.tsx";
 import { useArrivingFiles } from "./use-arriving-files.ts";
 
@@ -50,7 +50,7 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
     const controller = new AbortController();
     const onProgress = (share: number): void => setUpload({ share, cancel: () => controller.abort() });
     onProgress(0);
-    const id = await sendMessage(draftOf(files, fields), {
+    const id = await sendMessage(unsentMessageOf(files, fields), {
       service,
       idempotencyKey,
       signal: controller.signal,
@@ -108,7 +108,7 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
           </div>
           <ErrorNotice error={recording.error} />
           <ChosenFiles files={files} onRemove={(index) => changeFiles((now) => now.toSpliced(index, 1))} />
-          <DraftFields fields={fields} onChange={setFields} />
+          <MessageFields fields={fields} onChange={setFields} />
         </fieldset>
         <ErrorNotice error={complaint ?? sending.error} />
         <div class="row sending">

@@ -1,7 +1,7 @@
 import type { UsageReport } from "@mediabus/core/api/usage-operation";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { getUsage } from "../api/routes.ts";
+import { operate } from "../api/routes.ts";
 import { dollars } from "../format.ts";
 import { useLoaded } from "../hooks/use-loaded.ts";
 import { Choice } from "../parts/choice.tsx";
@@ -21,7 +21,7 @@ export function UsageView(): VNode {
   const loaded = useLoaded(
     async ({ signal }) => {
       const days = lastDays(span);
-      const report = await getUsage(days[0] ?? "", signal);
+      const report = await operate("usage", { since: days[0] }, { signal });
       return { report, days: everyDay(days, report.days) };
     },
     [span],

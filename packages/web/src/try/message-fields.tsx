@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Draft } from "../api/send-message.ts";
+import type { UnsentMessage } from "../api/send-message.ts";
 
 export interface Fields {
   caption: string;
@@ -12,7 +12,10 @@ export interface Fields {
 export const blankFields: Fields = { caption: "", sessionKey: "", language: "", words: true, speakers: false };
 
 /** What is blank or off is left out, so the server's config decides it. */
-export function draftOf(files: File[], { caption, sessionKey, words, speakers, ...fields }: Fields): Draft {
+export function unsentMessageOf(
+  files: File[],
+  { caption, sessionKey, words, speakers, ...fields }: Fields,
+): UnsentMessage {
   const language = fields.language.trim() || undefined;
   const audio = { language, words: words || undefined, speakers: speakers || undefined };
   return {
@@ -23,7 +26,7 @@ export function draftOf(files: File[], { caption, sessionKey, words, speakers, .
   };
 }
 
-export function DraftFields({ fields, onChange }: { fields: Fields; onChange(fields: Fields): void }): VNode {
+export function MessageFields({ fields, onChange }: { fields: Fields; onChange(fields: Fields): void }): VNode {
   const text = (name: "caption" | "sessionKey" | "language") => ({
     value: fields[name],
     onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
