@@ -21,7 +21,7 @@ const lanes = listProviders({ config, catalog, keyNames: keysSetIn(env) }).provi
 
 test.for(lanes)("$id makes music in $mode mode", { timeout: 800_000 }, async ({ id, mode, needs }, { skip }) => {
   skip(needs !== undefined, needs);
-  skip(id === "comfy" && mode === "edit" && !config.music.comfy.inputImageNodeId, "Set inputImageNodeId.");
+  skip(id === "comfy" && mode === "edit" && !config.music.plugins.comfy.inputImageNodeId, "Set inputImageNodeId.");
   const image = mode === "edit" ? await fixture("photo.png") : undefined;
   const call = { model: id, prompt: "A calm piano loop", instrumental: true, durationSeconds: 30, image };
   const { text, details } = await generateMusicHere({ arguments: call, config, env, directory: scratchFolder() });

@@ -1,4 +1,5 @@
-import type { Config } from "./config.ts";
+import type * as z from "zod";
+import type { Config, PluginSettings } from "./config.ts";
 import type { Kind } from "./kind.ts";
 import type { MusicCapabilities } from "./music-capabilities.ts";
 
@@ -55,8 +56,8 @@ export interface MusicFacts {
   family?: RegExp;
   /** It takes a job and is asked for the result later. The others answer in one blocking call. */
   isPolled: boolean;
-  /** It has no model of its own, and runs the workflow in the config. */
-  runsWorkflow?: true;
+  /** It has no model of its own, and runs what the config gives it. */
+  plugin?: Plugin;
   /** Its only control of length is a sentence in the prompt. */
   steersDuration?: true;
   /** It now and then answers without audio for no reason, so such an answer earns one more attempt. */
@@ -64,6 +65,30 @@ export interface MusicFacts {
   /** Detection puts it after those that lack this, even as the reply model's, so that its key changes no first choice. */
   isDetectedLast?: true;
   capabilitiesOf(model: string, config: Config): MusicCapabilities;
+}
+
+interface PluginSection {
+  config: { apiKey?: unknown; headers?: Record<string, string | object> };
+}
+
+/** A vendor's own part of the config file, `plugins.entries.<id>`. */
+export interface Plugin<Section extends PluginSection = PluginSection> {
+  section: z.ZodType<Section>;
+  /** What there is to set, as in "workflow". */
+  needs: string;
+  /** Nothing if the section leaves it unused. Throws a `ConfigError`. */
+  settingsOf(section: Section, around: PluginSurroundings): PluginSettings | undefined;
+  /** For each setting in its `config.music` as written, why it would have no effect, if it would. */
+  idleIn(written: Record<string, unknown>): Record<string, string | false>;
+}
+
+export interface PluginSurroundings {
+  /** That of `models.providers.<id>`. */
+  baseUrl?: string;
+  /** The provider's and the section's together. */
+  headers: Record<string, string>;
+  /** Unset for a config that is not a file. */
+  readJson?(path: string, subject: string): unknown;
 }
 
 /** What an engine's answers and installed files depend on, beyond an entry's usual settings. */
@@ -122,6 +147,10 @@ export type MusicVendor = Vendor & { music: MusicFacts };
 /** By id. */
 export function musicVendorsIn({ vendors }: Catalog): MusicVendor[] {
   return vendors.filter((vendor): vendor is MusicVendor => !!vendor.music).sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+export function pluginsIn({ vendors }: Catalog): [id: string, plugin: Plugin][] {
+  return vendors.flatMap(({ id, music }) => (music?.plugin ? [[id, music.plugin] satisfies [string, Plugin]] : []));
 }
 
 /** The vendor of a music model's `provider/model` label. */

@@ -76,26 +76,18 @@ const section = {
   }),
 };
 
-export const Comfy = z.object({
-  mode: z.enum(["local", "cloud"]),
-  baseUrl: z.string(),
+/** What core reads of a plugin's settings. The rest are its vendor's own. */
+export const PluginSettings = z.looseObject({
   headers: Headers,
-  workflow: z.record(z.string(), z.unknown()),
-  promptNodeId: z.string(),
-  promptInputName: z.string(),
-  outputNodeId: text,
-  seedNodeId: text,
-  seedInputName: z.string(),
-  inputImageNodeId: text,
-  inputImageInputName: z.string(),
-  lyricsNodeId: text,
-  lyricsInputName: text,
-  durationNodeIds: z.array(z.string()).optional(),
-  durationInputName: text,
-  pollIntervalMs: z.number(),
+  needsKey: z.boolean(),
+  /** Why it cannot run, if it cannot. */
+  problem: text,
+  /** Why it takes no image as it is set up, though it could. */
+  imageProblem: text,
+  pollIntervalMs: number,
   timeoutMs: number,
 });
-export type Comfy = z.infer<typeof Comfy>;
+export type PluginSettings = z.infer<typeof PluginSettings>;
 
 export const Config = z.object({
   formatVersion: z.literal(1),
@@ -155,7 +147,8 @@ export const Config = z.object({
     defaultProvider: text,
     /** By `provider/model`, by provider, or under `"*"`. */
     prices: z.record(z.string(), Price).optional(),
-    comfy: Comfy.optional(),
+    /** Those that are set up, by their vendor's id. */
+    plugins: z.record(z.string(), PluginSettings),
   }),
 });
 export type Config = z.infer<typeof Config>;

@@ -16,7 +16,9 @@ export function secretNamesIn(...headers: (Headers | undefined)[]): string[] {
 /** Every variable that a header anywhere in the config names. */
 export function headerSecretsOf({ media, providers, music }: Config): string[] {
   const sections = kinds.flatMap((kind) => [media[kind], ...media[kind].models]);
-  return secretNamesIn(...[...sections, ...Object.values(providers), music.comfy].map((section) => section?.headers));
+  return secretNamesIn(
+    ...[...sections, ...Object.values(providers), ...Object.values(music.plugins)].map((section) => section?.headers),
+  );
 }
 
 /** Why these headers cannot be sent with only these variables set, if they cannot. */

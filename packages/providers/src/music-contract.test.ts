@@ -15,7 +15,7 @@ afterEach(() => vendors.stop());
 
 /** Every music vendor in the catalog, so that a new one is held to the same contract unasked. */
 const lanes = musicVendorsIn(catalog).flatMap(({ id, keyNames, music }) =>
-  (music.runsWorkflow ? ["local", "cloud"] : [""]).map((mode) => ({ id, mode, keyName: keyNames[0], music })),
+  (music.plugin ? ["local", "cloud"] : [""]).map((mode) => ({ id, mode, keyName: keyNames[0], music })),
 );
 
 describe.for(lanes)("$id $mode", ({ id, mode, keyName, music }) => {

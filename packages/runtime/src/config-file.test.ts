@@ -34,7 +34,7 @@ test("inlines a workflow from beside the config", async () => {
   const path = save(text, "my.json5", folder);
   await expect(loadConfigFile(path)).rejects.toThrow("w.json cannot be read (ENOENT)");
   save(JSON.stringify(workflow), "w.json", folder);
-  expect((await loadConfigFile(path)).config.music.comfy.workflow).toEqual(workflow);
+  expect((await loadConfigFile(path)).config.music.plugins.comfy.workflow).toEqual(workflow);
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { type Catalog, pluginsIn } from "../catalog.ts";
 import type { Config } from "../config.ts";
 import { kinds } from "../kind.ts";
 import { formatPath } from "../parsing/problems.ts";
@@ -12,8 +13,8 @@ export function sectionAt(file: unknown, path: Path): Written {
   return path.reduce<Written>((parent, key) => Object(parent[key]), Object(file));
 }
 
-export function* idleWarnings(written: unknown, config: Config): Generator<string> {
-  for (const [path, causes] of idleSettings(written, config)) {
+export function* idleWarnings(written: unknown, config: Config, catalog: Catalog): Generator<string> {
+  for (const [path, causes] of idleSettings(written, config, catalog)) {
     for (const [key, cause] of Object.entries(causes)) {
       if (cause && key in sectionAt(written, path)) yield `${formatPath([...path, key])} has no effect ${cause}.`;
     }
@@ -21,7 +22,11 @@ export function* idleWarnings(written: unknown, config: Config): Generator<strin
 }
 
 /** For each section, why each of its settings would be idle, if it would. */
-function* idleSettings(written: unknown, { media }: Config): Generator<[Path, Record<string, string | false>]> {
+function* idleSettings(
+  written: unknown,
+  { media }: Config,
+  catalog: Catalog,
+): Generator<[Path, Record<string, string | false>]> {
   for (const kind of kinds.filter((kind) => media[kind].enabled)) {
     const path = ["tools", "media", kind];
     const { mode, maxAttachments } = sectionAt(written, [...path, "attachments"]);
@@ -58,13 +63,10 @@ function* idleSettings(written: unknown, { media }: Config): Generator<[Path, Re
   const isNewerSet = "music" in sectionAt(written, ["agents", "defaults", "mediaModels"]);
   yield [["agents", "defaults"], { musicGenerationModel: isNewerSet && "beside mediaModels.music. Keep one" }];
 
-  const comfy = ["plugins", "entries", "comfy", "config", "music"];
-  const nodes = sectionAt(written, comfy);
-  const inputs = Object.keys(nodes)
-    .filter((key) => key.endsWith("InputName"))
-    .map((key) => [key, key.replace(/InputName$/, "NodeId")] as const)
-    .map(([key, node]) => [key, !(node in nodes) && `without ${node}`]);
-  yield [comfy, { ...Object.fromEntries(inputs), workflowPath: "workflow" in nodes && "beside workflow. Keep one" }];
+  for (const [id, plugin] of pluginsIn(catalog)) {
+    const path = ["plugins", "entries", id, "config", "music"];
+    yield [path, plugin.idleIn(sectionAt(written, path))];
+  }
 }
 
 function idleInEntry(entry: Written): Record<string, string | false> {

@@ -1,6 +1,5 @@
 import { formatPath } from "../parsing/problems.ts";
 import { ConfigError } from "./config-error.ts";
-import { ConfigFile } from "./file.ts";
 import { maxConfigBytes, parseJson5 } from "./json5.ts";
 import { isObject, mapRead, type Path, type Schema } from "./read-parts.ts";
 
@@ -19,7 +18,7 @@ const maxFiles = 200;
 const maxIncludedBytes = 2 * maxConfigBytes;
 
 /** Replaces each `$include` as OpenClaw does: its files are merged in order, and then the keys beside it. */
-export function resolveIncludes(written: unknown, root: ConfigPart | undefined): unknown {
+export function resolveIncludes(written: unknown, file: Schema, root: ConfigPart | undefined): unknown {
   let files = 0;
   let bytes = 0;
 
@@ -61,7 +60,7 @@ export function resolveIncludes(written: unknown, root: ConfigPart | undefined):
     return part;
   }
 
-  return resolve(written, ConfigFile, [], root ? [root] : []);
+  return resolve(written, file, [], root ? [root] : []);
 }
 
 /** Lists are joined, objects are merged key by key, and of anything else the later wins. */

@@ -1,9 +1,13 @@
+import { catalog } from "@mediabus/runtime/catalog";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { ConfigFile } from "./file.ts";
+import { configFileOf } from "./file.ts";
 
-const schema = { title: "mediabus config", ...z.toJSONSchema(ConfigFile, { io: "input", target: "draft-7" }) };
+const schema = {
+  title: "mediabus config",
+  ...z.toJSONSchema(configFileOf(catalog), { io: "input", target: "draft-7" }),
+};
 
 test("the published schema is fresh (`vitest -u` rewrites it)", async () => {
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot("../../../../schemas/config.schema.json");

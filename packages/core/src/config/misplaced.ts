@@ -1,3 +1,4 @@
+import { type Catalog, pluginsIn } from "../catalog.ts";
 import { formatPath } from "../parsing/problems.ts";
 import type { ConfigFile } from "./file.ts";
 import { media } from "./file-media.ts";
@@ -12,12 +13,12 @@ const homes: { home: string; keys: string[]; strays: string[][] }[] = [
     strays: [[], ["agents"], ["defaults"]],
   },
   { home: "models", keys: ["providers"], strays: [[]] },
-  { home: "plugins.entries", keys: ["comfy"], strays: [[], ["plugins"]] },
 ];
 
 /** Our settings in sections that are not ours, where an unknown key is no error. */
-export function* misplacedWarnings(file: ConfigFile): Generator<string> {
-  for (const { home, keys, strays } of homes) {
+export function* misplacedWarnings(file: ConfigFile, catalog: Catalog): Generator<string> {
+  const plugins = { home: "plugins.entries", keys: pluginsIn(catalog).map(([id]) => id), strays: [[], ["plugins"]] };
+  for (const { home, keys, strays } of [...homes, plugins]) {
     for (const path of strays) {
       const section = sectionAt(file, path);
       for (const key of keys.filter((key) => key in section)) {

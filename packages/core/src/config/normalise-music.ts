@@ -1,6 +1,5 @@
-import { type Catalog, musicVendorOf, splitModelReference } from "../catalog.ts";
-import { Comfy, type Config } from "../config.ts";
-import { ConfigError } from "./config-error.ts";
+import { type Catalog, pluginsIn, splitModelReference } from "../catalog.ts";
+import type { Config } from "../config.ts";
 import type { ConfigFile } from "./file.ts";
 import { parseJson5 } from "./json5.ts";
 import { headerTemplates } from "./normalise-headers.ts";
@@ -8,8 +7,6 @@ import { choiceOf, normaliseProviders } from "./normalise-media.ts";
 
 /** Gives the text of a file that the config names, or throws a `ConfigError`. */
 export type ReadFile = (path: string) => string;
-
-const comfyPath = "plugins.entries.comfy.config.music";
 
 export function normaliseMusic(file: ConfigFile, catalog: Catalog, readFile: ReadFile | undefined): Config["music"] {
   const { defaults } = file.agents;
@@ -27,36 +24,22 @@ export function normaliseMusic(file: ConfigFile, catalog: Catalog, readFile: Rea
     prices,
     autoFallback: defaults.mediaGenerationAutoProviderFallback,
     defaultProvider: replyModel && splitModelReference(replyModel, catalog).provider,
-    comfy: normaliseComfy(file, catalog, readFile),
+    plugins: normalisePlugins(file, catalog, readFile),
   };
 }
 
-function normaliseComfy(file: ConfigFile, catalog: Catalog, readFile: ReadFile | undefined): Comfy | undefined {
-  const { enabled, config } = file.plugins.entries.comfy;
-  const provider = normaliseProviders(file, catalog).comfy;
-  const { mode, baseUrl = provider?.baseUrl, headers, music } = config;
-  if (!enabled || !music) return undefined;
-  return {
-    ...music,
-    mode,
-    baseUrl:
-      baseUrl ?? ((mode === "cloud" && musicVendorOf("comfy/workflow", catalog)?.baseUrl) || "http://127.0.0.1:8188"),
-    headers: { ...provider?.headers, ...headerTemplates(headers) },
-    workflow: music.workflow ?? readWorkflow(music.workflowPath, readFile),
-    promptNodeId: music.promptNodeId.toString(),
-    outputNodeId: music.outputNodeId?.toString(),
-    seedNodeId: music.seedNodeId?.toString(),
-    inputImageNodeId: music.inputImageNodeId?.toString(),
-    lyricsNodeId: music.lyricsNodeId?.toString(),
-    durationNodeIds: music.durationNodeId === undefined ? undefined : [music.durationNodeId].flat().map(String),
-  };
-}
-
-function readWorkflow(path: string | undefined, readFile: ReadFile | undefined): Comfy["workflow"] {
-  if (!path) throw new ConfigError([`${comfyPath} needs a workflow or a workflowPath.`]);
-  if (!readFile) throw new ConfigError([`${comfyPath}.workflowPath works only in a config file. Use workflow.`]);
-  const subject = `The file at ${comfyPath}.workflowPath`;
-  const { data: workflow } = Comfy.shape.workflow.safeParse(parseJson5(readFile(path), subject));
-  if (!workflow) throw new ConfigError([`${subject} holds no workflow. Save it with ComfyUI's Export (API).`]);
-  return workflow;
+function normalisePlugins(
+  file: ConfigFile,
+  catalog: Catalog,
+  readFile: ReadFile | undefined,
+): Config["music"]["plugins"] {
+  const providers = normaliseProviders(file, catalog);
+  const readJson = readFile && ((path: string, subject: string): unknown => parseJson5(readFile(path), subject));
+  const plugins = pluginsIn(catalog).flatMap(([id, plugin]) => {
+    const section = file.plugins.entries[id];
+    const headers = { ...providers[id]?.headers, ...headerTemplates(section?.config.headers) };
+    const settings = section && plugin.settingsOf(section, { baseUrl: providers[id]?.baseUrl, headers, readJson });
+    return settings ? [[id, settings] as const] : [];
+  });
+  return Object.fromEntries(plugins);
 }

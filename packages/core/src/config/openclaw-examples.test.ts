@@ -98,7 +98,7 @@ test("the music models", () => {
   const musicOf = (more, beside = "") =>
     load(`{ agents: { defaults: { musicGenerationModel: { primary: "${primary}", ${more} }, ${beside} }, }, }`).config
       .music;
-  expect(musicOf("")).toEqual({ primary, fallbacks: [], autoFallback: true });
+  expect(musicOf("")).toEqual({ primary, fallbacks: [], autoFallback: true, plugins: {} });
   expect(musicOf('fallbacks: ["minimax/music-2.6"],').fallbacks).toEqual(["minimax/music-2.6"]);
   expect(musicOf("", "mediaGenerationAutoProviderFallback: false").autoFallback).toBe(false);
 });

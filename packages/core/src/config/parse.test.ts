@@ -83,7 +83,7 @@ describe("loads", () => {
   test("ComfyUI's settings, with numeric node ids", () => {
     const text = inComfy('mode: "cloud", music: { workflowPath: "w.json", promptNodeId: 3 }');
     const workflow = { 3: { class_type: "Text", inputs: { text: "" } } };
-    expect(parseConfig(text, () => JSON.stringify(workflow)).config.music.comfy).toMatchObject({
+    expect(parseConfig(text, () => JSON.stringify(workflow)).config.music.plugins.comfy).toMatchObject({
       baseUrl: "https://cloud.comfy.org",
       workflow,
       promptNodeId: "3",

@@ -4,7 +4,7 @@ import type { Keys } from "../keys.ts";
 import { plainWords, problemsOf } from "../parsing/problems.ts";
 import { moveBareOptions } from "./bare-options.ts";
 import { ConfigError } from "./config-error.ts";
-import { ConfigFile } from "./file.ts";
+import { configFileOf } from "./file.ts";
 import { type ConfigPart, resolveIncludes } from "./includes.ts";
 import { parseJson5 } from "./json5.ts";
 import { normaliseMedia, normaliseProviders } from "./normalise-media.ts";
@@ -21,7 +21,7 @@ export interface ParsedConfig {
 
 /** What a config may refer to outside its own text. */
 interface Surroundings {
-  /** Gives the text of ComfyUI's `workflowPath`. */
+  /** Gives the text of a file that a plugin's section names. */
   readFile?: ReadFile;
   /** The file that the text came from, for `$include`. */
   source?: ConfigPart;
@@ -35,10 +35,11 @@ export function parseConfig(
   { readFile, source, env = {} }: Surroundings = {},
 ): ParsedConfig {
   const isBlank = text.replace(/^[ \t]*\/\/.*$/gm, "").trim() === "";
-  const whole = resolveIncludes(isBlank ? {} : parseJson5(text, "The file"), source);
-  const { value: written, warnings: unfilled } = substituteVariables(whole, env);
+  const schema = configFileOf(catalog);
+  const whole = resolveIncludes(isBlank ? {} : parseJson5(text, "The file"), schema, source);
+  const { value: written, warnings: unfilled } = substituteVariables(whole, schema, env);
   moveBareOptions(written, catalog);
-  const { data: file, error } = ConfigFile.safeParse(written, { error: plainWords });
+  const { data: file, error } = schema.safeParse(written, { error: plainWords });
   if (error) throw new ConfigError([...unfilled, ...problemsOf(error)]);
   // Parsing drops every key that `Config` does not name, so nothing else in the file can reach a deployment.
   const config = Config.parse({

@@ -2,7 +2,6 @@ import type { Keys } from "../keys.ts";
 import { formatPath } from "../parsing/problems.ts";
 import { fillVariables, variablesIn } from "../parsing/variables.ts";
 import { ConfigError } from "./config-error.ts";
-import { ConfigFile } from "./file.ts";
 import { headers } from "./file-parts.ts";
 import { maxConfigBytes } from "./json5.ts";
 import { headerTemplates } from "./normalise-headers.ts";
@@ -18,8 +17,8 @@ interface Substituted {
 }
 
 /** Fills in each `${VARIABLE}` outside headers. What it fills in is deployed as plain text, so it leaves secrets out. */
-export function substituteVariables(written: unknown, env: Keys): Substituted {
-  const inHeaders = new Set(headerVariables(written, ConfigFile));
+export function substituteVariables(written: unknown, file: Schema, env: Keys): Substituted {
+  const inHeaders = new Set(headerVariables(written, file));
   const warnings = new Set<string>();
   let addedChars = 0;
 
@@ -41,7 +40,7 @@ export function substituteVariables(written: unknown, env: Keys): Substituted {
     return mapRead(value, schema, (member, inner, key) => substitute(member, inner, [...path, key]));
   }
 
-  return { value: substitute(written, ConfigFile, []), warnings: [...warnings].slice(0, maxWarnings) };
+  return { value: substitute(written, file, []), warnings: [...warnings].slice(0, maxWarnings) };
 }
 
 function headerVariables(value: unknown, schema: Schema, found: string[] = []): string[] {

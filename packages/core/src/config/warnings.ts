@@ -1,11 +1,10 @@
-import { type Catalog, musicVendorOf, providerIdOf, readingVendorsIn, vendorOf } from "../catalog.ts";
+import { type Catalog, musicVendorOf, pluginsIn, providerIdOf, readingVendorsIn, vendorOf } from "../catalog.ts";
 import { isPreferred, withEngines } from "../chain/resolve.ts";
 import { entryOf } from "../chain/to-entry.ts";
 import type { Config } from "../config.ts";
 import { keyVariablesOf } from "../keys.ts";
 import { type Kind, kinds } from "../kind.ts";
 import { candidateModels } from "../music/candidates.ts";
-import { workflowProblem } from "../music/workflow.ts";
 import { nearestName, quoteName, suggestName } from "../parsing/nearest-name.ts";
 import { formatPath } from "../parsing/problems.ts";
 import { budgetWarnings } from "./budget-warnings.ts";
@@ -28,9 +27,9 @@ interface Section {
 /** Settings that load, but will not do what their writer is likely to expect. */
 export function warningsOf(written: unknown, file: ConfigFile, config: Config, catalog: Catalog): string[] {
   const warnings = [
-    ...misplacedWarnings(file),
-    ...idleWarnings(written, config),
-    ...sectionsOf(file).flatMap(([path, section]) => [
+    ...misplacedWarnings(file, catalog),
+    ...idleWarnings(written, config, catalog),
+    ...sectionsOf(file, catalog).flatMap(([path, section]) => [
       ...unreadWarnings(path, section, catalog),
       ...optionWarnings(path, section, config, catalog),
     ]),
@@ -44,7 +43,7 @@ export function warningsOf(written: unknown, file: ConfigFile, config: Config, c
   return [...new Set(warnings)];
 }
 
-function sectionsOf({ tools: { media }, models, plugins }: ConfigFile): [Path, Section][] {
+function sectionsOf({ tools: { media }, models, plugins }: ConfigFile, catalog: Catalog): [Path, Section][] {
   const withModels = (path: Path, section: Section & { models: Section[] }): [Path, Section][] => [
     [path, section],
     ...section.models.map((model, index): [Path, Section] => [[...path, "models", index], model]),
@@ -56,7 +55,10 @@ function sectionsOf({ tools: { media }, models, plugins }: ConfigFile): [Path, S
       ["models", "providers", provider],
       { provider, apiKey, headers },
     ]),
-    [["plugins", "entries", "comfy", "config"], { ...plugins.entries.comfy.config, provider: "comfy" }],
+    ...pluginsIn(catalog).map(([provider]): [Path, Section] => [
+      ["plugins", "entries", provider, "config"],
+      { ...plugins.entries[provider]?.config, provider },
+    ]),
   ];
 }
 
@@ -132,11 +134,13 @@ function* entryWarnings(config: Config, kind: Kind, catalog: Catalog): Generator
 
 function* musicWarnings(config: Config, catalog: Catalog): Generator<string> {
   for (const model of candidateModels({ config, catalog, keyNames: new Set() })) {
-    if (!musicVendorOf(model, catalog))
-      yield `agents.defaults names the music model ${quoteName(model)}, which no provider has.`;
-    else if (musicVendorOf(model, catalog)?.music.runsWorkflow && !config.music.comfy)
-      yield `agents.defaults names the music model ${quoteName(model)}, but plugins.entries.comfy gives it no workflow.`;
+    const vendor = musicVendorOf(model, catalog);
+    const named = `agents.defaults names the music model ${quoteName(model)}`;
+    if (!vendor) yield `${named}, which no provider has.`;
+    else if (vendor.music.plugin && !config.music.plugins[vendor.id])
+      yield `${named}, but plugins.entries.${vendor.id} gives it no ${vendor.music.plugin.needs}.`;
   }
-  const problem = config.music.comfy && workflowProblem(config.music.comfy);
-  if (problem) yield `plugins.entries.comfy.config.music cannot run. ${problem}`;
+  for (const [id, { problem }] of Object.entries(config.music.plugins)) {
+    if (problem) yield `plugins.entries.${id}.config.music cannot run. ${problem}`;
+  }
 }

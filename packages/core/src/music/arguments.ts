@@ -25,7 +25,7 @@ export const MusicGenerateArguments = z.strictObject({
     .default("generate")
     .describe("`status` shows this session's task; `list` shows the providers and what each can do."),
   prompt: text.optional().describe("The music to make: genre, mood, instruments, tempo. Required to generate."),
-  model: z.string().max(200).optional().describe("The provider/model to try first, such as `comfy/workflow`."),
+  model: z.string().max(200).optional().describe("The provider/model to try first. The action `list` shows them."),
   lyrics: text.optional().describe("Words to sing, with tags such as [Verse] and [Chorus] on lines of their own."),
   instrumental: z.boolean().optional().describe("True for music with no vocals."),
   image: image.optional().describe("A reference image: a path or an http(s) URL."),

@@ -4,6 +4,7 @@ import {
   type MusicVendor,
   musicVendorOf,
   musicVendorsIn,
+  type Plugin,
   splitModelReference,
 } from "../catalog.ts";
 import type { Config } from "../config.ts";
@@ -11,7 +12,6 @@ import { Failure } from "../failure.ts";
 import { missingSecret } from "../header-secrets.ts";
 import { shorten } from "../text.ts";
 import type { MusicProviderList } from "./answers.ts";
-import { workflowProblem } from "./workflow.ts";
 
 /** What decides which vendors can be used. */
 export interface MusicSetup {
@@ -36,14 +36,14 @@ export function candidateModels(setup: MusicSetup, requested?: string): string[]
   return [...new Set(references.map((reference) => labelOf(reference, setup.catalog)))].slice(0, maxCandidates);
 }
 
-/** A workflow that cannot run counts too, so that whoever set it hears why it is skipped. */
+/** A plugin that cannot run counts too, so that whoever set it hears why it is skipped. */
 function isDetected(vendor: MusicVendor, setup: MusicSetup): boolean {
-  return vendor.music.runsWorkflow ? setup.config.music.comfy !== undefined : !unmetNeed(vendor, setup);
+  return vendor.music.plugin ? vendor.id in setup.config.music.plugins : !unmetNeed(vendor, setup);
 }
 
 /** A gateway of one's own may need no key, once it is named. It is never detected. */
 function hasGateway(vendor: MusicVendor, { config }: MusicSetup): boolean {
-  return !vendor.music.runsWorkflow && isOwnServer(config.providers[vendor.id]?.baseUrl, vendor);
+  return !vendor.music.plugin && isOwnServer(config.providers[vendor.id]?.baseUrl, vendor);
 }
 
 /** Completes a provider or a model that is named alone. */
@@ -51,7 +51,7 @@ function labelOf(reference: string, catalog: Catalog): string {
   const { provider, model } = splitModelReference(reference, catalog);
   const vendors = musicVendorsIn(catalog);
   const music = vendors.find(({ id }) => id === provider)?.music;
-  if (music) return `${provider}/${music.runsWorkflow || !model ? music.models[0] : model}`;
+  if (music) return `${provider}/${music.plugin || !model ? music.models[0] : model}`;
   const alone = model ? `${provider}/${model}` : provider;
   const owner = vendors.find((vendor) => vendor.music.family?.test(alone));
   return owner ? `${owner.id}/${alone}` : reference;
@@ -73,17 +73,21 @@ export function usableVendor(model: string, setup: MusicSetup): MusicVendor | Fa
 
 /** The configured ones, with their secrets still to be filled in. */
 export function musicHeadersOf({ id, music }: MusicVendor, config: Config): Record<string, string> {
-  return (music.runsWorkflow ? config.music.comfy : config.providers[id])?.headers ?? {};
+  return (music.plugin ? config.music.plugins[id] : config.providers[id])?.headers ?? {};
 }
 
-function unmetNeed({ music, keyNames: names }: MusicVendor, { config, keyNames }: MusicSetup): Failure | undefined {
-  if (music.runsWorkflow) {
-    if (!config.music.comfy) return new Failure("noModel", "Set a workflow in plugins.entries.comfy.config.music.");
-    const problem = workflowProblem(config.music.comfy);
-    if (problem) return new Failure("badRequest", shorten(problem, 500));
-    if (config.music.comfy.mode === "local") return undefined;
+function unmetNeed({ id, music, keyNames: names }: MusicVendor, { config, keyNames }: MusicSetup): Failure | undefined {
+  if (music.plugin) {
+    const settings = config.music.plugins[id];
+    if (!settings) return new Failure("noModel", `Set ${pluginAdvice(id, music.plugin)}.`);
+    if (settings.problem) return new Failure("badRequest", shorten(settings.problem, 500));
+    if (!settings.needsKey) return undefined;
   }
   return names.some((name) => keyNames.has(name)) ? undefined : new Failure("noKey", `Set ${names.join(" or ")}.`);
+}
+
+export function pluginAdvice(id: string, { needs }: Plugin): string {
+  return `a ${needs} in plugins.entries.${id}.config.music`;
 }
 
 export function listProviders(setup: MusicSetup): MusicProviderList {

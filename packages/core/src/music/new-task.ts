@@ -1,8 +1,9 @@
+import { pluginsIn } from "../catalog.ts";
 import { Failure, reasons } from "../failure.ts";
 import { revise } from "../storage/table.ts";
 import { strictJson } from "../text.ts";
 import type { MusicCallContext } from "./arguments.ts";
-import type { MusicSetup } from "./candidates.ts";
+import { type MusicSetup, pluginAdvice } from "./candidates.ts";
 import { planCandidates } from "./plan.ts";
 import { type Candidate, type MusicRequest, scheduled, type TaskRow } from "./task-row.ts";
 import { errorOf, turnedToNext } from "./transitions.ts";
@@ -55,9 +56,10 @@ function whyNoneCan(candidates: Candidate[], { config, catalog }: MusicSetup): F
     const { message } = errorOf(candidates.map(({ model, skip }) => ({ model, outcome: "skipped", ...skip })));
     return new Failure(reason, `No music model can take this request.\n${message}`);
   }
-  const keyNames = catalog.vendors.flatMap(({ music, keyNames }) => (music && !music.runsWorkflow ? keyNames[0] : []));
+  const keyNames = catalog.vendors.flatMap(({ music, keyNames }) => (music && !music.plugin ? keyNames[0] : []));
+  const plugins = pluginsIn(catalog).map(([id, plugin]) => pluginAdvice(id, plugin));
   const advice = config.music.autoFallback
-    ? `Set ${keyNames.join(", ")} or a workflow in plugins.entries.comfy.config.music.`
+    ? `Set ${[keyNames.join(", "), ...plugins].join(" or ")}.`
     : "Pass a model or set agents.defaults.musicGenerationModel, since mediaGenerationAutoProviderFallback is false.";
   return new Failure("noModel", `No music model is set up. ${advice}`);
 }

@@ -1,4 +1,4 @@
-import type { MusicFacts } from "../catalog.ts";
+import type { MusicVendor } from "../catalog.ts";
 import type { Config } from "../config.ts";
 import type { Settings } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
@@ -17,14 +17,15 @@ const maxBlockingTimeoutMs = 780_000;
 export function planCandidates(request: MusicRequest, setup: MusicSetup): Candidate[] {
   return candidateModels(setup, request.model).map((model) => {
     const vendor = usableVendor(model, setup);
-    const settings = vendor instanceof Failure ? vendor : settingsFor(request, model, vendor.music, setup.config);
+    const settings = vendor instanceof Failure ? vendor : settingsFor(request, model, vendor, setup.config);
     if (settings instanceof Failure) return { model, skip: { reason: settings.reason, message: settings.message } };
     return { model, settings };
   });
 }
 
-function settingsFor(request: MusicRequest, model: string, facts: MusicFacts, config: Config): Settings | Failure {
-  const mode = modeFor(request, model, facts, config);
+function settingsFor(request: MusicRequest, model: string, vendor: MusicVendor, config: Config): Settings | Failure {
+  const { music: facts } = vendor;
+  const mode = modeFor(request, model, vendor, config);
   if (mode instanceof Failure) return mode;
   const { hints, ignoredOverrides } = sortHints(request, mode);
   const tooLong =
@@ -34,7 +35,8 @@ function settingsFor(request: MusicRequest, model: string, facts: MusicFacts, co
   const askedSeconds = hints.durationSeconds;
   const durationSeconds =
     askedSeconds && clamp(Math.round(askedSeconds), mode.maxDurationSeconds, mode.minDurationSeconds);
-  const askedMs = timeoutOf(request, facts, config);
+  const askedMs =
+    request.timeoutMs ?? config.music.plugins[vendor.id]?.timeoutMs ?? config.music.timeoutMs ?? defaultTimeoutMs;
   const timeoutMs = clamp(askedMs, facts.isPolled ? maxTimeoutMs : maxBlockingTimeoutMs);
   const images = request.images.length || undefined;
   const ignored = ignoredOverrides.map(({ key, value }) => (key === "lyrics" ? key : `${key}=${value}`)).join(", ");
@@ -63,15 +65,14 @@ function settingsFor(request: MusicRequest, model: string, facts: MusicFacts, co
 function modeFor(
   { images }: MusicRequest,
   model: string,
-  { runsWorkflow, capabilitiesOf }: MusicFacts,
+  { id, music }: MusicVendor,
   config: Config,
 ): ModeCapabilities | Failure {
-  const { generate, edit } = capabilitiesOf(model.slice(model.indexOf("/") + 1), config);
+  const { generate, edit } = music.capabilitiesOf(model.slice(model.indexOf("/") + 1), config);
   if (images.length === 0) return generate;
   if (!edit.enabled) return new Failure("unsupported", "It takes no reference images. Leave them out.");
-  if (runsWorkflow && !config.music.comfy?.inputImageNodeId) {
-    return new Failure("unsupported", "Its workflow has no place for an image. Set inputImageNodeId.");
-  }
+  const { imageProblem } = config.music.plugins[id] ?? {};
+  if (imageProblem) return new Failure("unsupported", imageProblem);
   if (images.length > edit.maxInputImages) {
     return new Failure("unsupported", `It takes at most ${edit.maxInputImages} of the ${images.length} images.`);
   }
@@ -105,11 +106,6 @@ function sortHints(request: Hints, mode: ModeCapabilities): { hints: Hints } & P
 function overLimit(name: string, text = "", maxChars = Number.POSITIVE_INFINITY): Failure | undefined {
   if (text.length <= maxChars) return undefined;
   return new Failure("tooLarge", `It takes ${maxChars} characters of ${name}, not ${text.length}. Shorten the text.`);
-}
-
-function timeoutOf(request: MusicRequest, facts: MusicFacts, { music }: Config): number {
-  const own = facts.runsWorkflow ? music.comfy?.timeoutMs : undefined;
-  return request.timeoutMs ?? own ?? music.timeoutMs ?? defaultTimeoutMs;
 }
 
 function clamp(value: number, max = Number.POSITIVE_INFINITY, min = 1): number {

@@ -42,7 +42,7 @@ async function resume(task: TaskRow, sent: Sent, services: StepServices): Promis
 function waitSeconds({ model }: TaskRow, { startedAt, deadline }: Sent, services: StepServices): number {
   const now = services.now();
   const grownMs = Math.min((now - startedAt) / 10, maxWaitMs);
-  const comfy = musicVendorOf(model, services.catalog)?.music.runsWorkflow && services.config.music.comfy;
-  const waitMs = Math.min(Math.max(comfy?.pollIntervalMs ?? 0, grownMs), deadline - now);
+  const plugin = services.config.music.plugins[musicVendorOf(model, services.catalog)?.id ?? ""];
+  const waitMs = Math.min(Math.max(plugin?.pollIntervalMs ?? 0, grownMs), deadline - now);
   return Math.max(Math.ceil(waitMs / 1000), 1);
 }

@@ -1,4 +1,4 @@
-import type { Workflow } from "@mediabus/core/music/workflow";
+import type { Workflow } from "@mediabus/providers/vendors/comfy/workflow";
 import * as z from "zod";
 import { extra } from "../../answers.ts";
 import { jsonBody, multipartBody } from "../../http/body.ts";

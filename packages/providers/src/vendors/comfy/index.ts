@@ -1,27 +1,28 @@
-import type { Comfy } from "@mediabus/core/config";
 import { type MusicCapabilities, maxImageBytes } from "@mediabus/core/music-capabilities";
 import type { ListedVendor } from "../../vendor.ts";
+import { cloudUrl, plugin, settingsIn } from "./plugin.ts";
+import type { WorkflowSettings } from "./workflow.ts";
 
 const maxTracks = 8;
 
 export const comfy: ListedVendor = {
   id: "comfy",
   keyNames: ["COMFY_API_KEY", "COMFY_CLOUD_API_KEY"],
-  baseUrl: "https://cloud.comfy.org",
+  baseUrl: cloudUrl,
   models: {},
   inferred: [],
   music: {
     models: ["workflow"],
     family: /^workflow$/,
     isPolled: true,
-    runsWorkflow: true,
-    capabilitiesOf: (_model, config) => capabilitiesOf(config.music.comfy),
+    plugin,
+    capabilitiesOf: (_model, config) => capabilitiesOf(settingsIn(config)),
     connect: async (connection) => (await import("./music.ts")).comfyUi(connection, maxTracks),
   },
 };
 
 /** A workflow honours the hints that the config names a node for. */
-function capabilitiesOf(settings: Comfy | undefined): MusicCapabilities {
+function capabilitiesOf(settings: WorkflowSettings | undefined): MusicCapabilities {
   const hasLyrics = settings?.lyricsNodeId !== undefined;
   const generate = {
     maxTracks,

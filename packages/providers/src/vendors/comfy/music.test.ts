@@ -114,7 +114,7 @@ describe("a server of one's own", () => {
       const models = { providers: { comfy: { baseUrl, headers: { "X-Team": "a", "X-Proxy": "b" } } } };
       const plugins = { entries: { comfy: { config: { ...own, music: comfyMusic } } } };
       const file = { models, plugins };
-      expect(parseConfig(JSON.stringify(file)).config.music.comfy.baseUrl).toBe(vendors.url);
+      expect(parseConfig(JSON.stringify(file)).config.music.plugins.comfy.baseUrl).toBe(vendors.url);
       return musicAdapter("comfy/workflow", file).submit();
     };
     await submit(vendors.url, {});

@@ -1,17 +1,17 @@
 import { randomInt } from "node:crypto";
-import type { Comfy } from "@mediabus/core/config";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Audio, MusicAdapter, Order } from "@mediabus/core/music/ports";
-import { inputsOf, Workflow } from "@mediabus/core/music/workflow";
+import { inputsOf, Workflow, type WorkflowSettings } from "@mediabus/providers/vendors/comfy/workflow";
 import { excerpt, secretsOf } from "../../http/scrub.ts";
 import { audioOf, type Connection, maxTrackReplyBytes } from "../../music-adapter.ts";
 import { comfyCloud } from "./cloud.ts";
 import { ownServer } from "./own-server.ts";
+import { settingsIn } from "./plugin.ts";
 import type { AudioOutput, Send } from "./server.ts";
 
 /** Runs the configured workflow on a ComfyUI server or on Comfy Cloud. */
 export function comfyUi({ http, key, config, headers: configured }: Connection, maxTracks: number): MusicAdapter {
-  const { comfy } = config.music;
+  const comfy = settingsIn(config);
   if (!comfy) throw new Error("ComfyUI was chosen with no workflow");
   const isCloud = comfy.mode === "cloud";
   const headers = { ...(isCloud && key && { authorization: `Bearer ${key}` }), ...configured };
@@ -40,7 +40,7 @@ export function comfyUi({ http, key, config, headers: configured }: Connection, 
 }
 
 /** An input that the order has nothing for keeps the workflow's own value. */
-function fillWorkflow(comfy: Comfy, order: Order, inputImage: unknown): Workflow {
+function fillWorkflow(comfy: WorkflowSettings, order: Order, inputImage: unknown): Workflow {
   const workflow = Workflow.parse(comfy.workflow);
   const values = {
     prompt: order.prompt,

@@ -1,5 +1,5 @@
 import type { LocalFile } from "@mediabus/core/files";
-import type { Workflow } from "@mediabus/core/music/workflow";
+import type { Workflow } from "@mediabus/providers/vendors/comfy/workflow";
 import type { Reply } from "../../http/reply.ts";
 import type { HttpRequest } from "../../http/request.ts";
 

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { configWith } from "../../../../test/support/music-world.ts";
+import { configWith } from "../../../../../test/support/music-world.ts";
 import { workflowProblem } from "./workflow.ts";
 
-const { comfy } = configWith().music;
+const { comfy } = configWith().music.plugins;
 
 it("accepts a workflow in API format", () => {
   expect(workflowProblem(comfy)).toBeUndefined();

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { Comfy } from "../config.ts";
 
 /** A ComfyUI graph in API format, by node id. */
 export const Workflow = z.record(
@@ -8,10 +7,28 @@ export const Workflow = z.record(
 );
 export type Workflow = z.infer<typeof Workflow>;
 
+/** How the names of a node's two settings start. */
+type Role = "prompt" | "seed" | "inputImage" | "lyrics" | "duration";
+
+export interface WorkflowSettings {
+  workflow: Record<string, unknown>;
+  promptNodeId: string;
+  promptInputName: string;
+  outputNodeId?: string;
+  seedNodeId?: string;
+  seedInputName: string;
+  inputImageNodeId?: string;
+  inputImageInputName: string;
+  lyricsNodeId?: string;
+  lyricsInputName?: string;
+  durationNodeIds?: string[];
+  durationInputName?: string;
+}
+
 const howToExport = "In ComfyUI, choose Workflow > Export (API), and use that file.";
 
 /** Why a workflow and its node settings cannot run, if they cannot. */
-export function workflowProblem(comfy: Comfy): string | undefined {
+export function workflowProblem(comfy: WorkflowSettings): string | undefined {
   if (Array.isArray(comfy.workflow.nodes)) return `The workflow is in the editor's format. ${howToExport}`;
   const { data: workflow } = Workflow.safeParse(comfy.workflow);
   if (!workflow) return `The workflow is not in API format, where each node has class_type and inputs. ${howToExport}`;
@@ -25,20 +42,19 @@ export function workflowProblem(comfy: Comfy): string | undefined {
 }
 
 interface WorkflowInput {
-  /** How its two settings' names start. */
-  role: "prompt" | "seed" | "inputImage" | "lyrics" | "duration";
+  role: Role;
   nodeId: string;
   input: string;
 }
 
 /** Each place in the graph that the config gives a value to. */
-export function inputsOf(comfy: Comfy, workflow: Workflow): WorkflowInput[] {
+export function inputsOf(comfy: WorkflowSettings, workflow: Workflow): WorkflowInput[] {
   // ACE-Step's latent node has `seconds`, and from version 1.5 its encoder also has `duration`.
   const lengthInput = (nodeId: string): string =>
     comfy.durationInputName ??
     ["seconds", "duration"].find((name) => name in (workflow[nodeId]?.inputs ?? {})) ??
     "seconds";
-  const places: (readonly [WorkflowInput["role"], string | undefined, string])[] = [
+  const places: (readonly [Role, string | undefined, string])[] = [
     ["prompt", comfy.promptNodeId, comfy.promptInputName],
     ["seed", comfy.seedNodeId, comfy.seedInputName],
     ["inputImage", comfy.inputImageNodeId, comfy.inputImageInputName],
