@@ -1,10 +1,13 @@
+import { hash } from "node:crypto";
 import {
   cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   realpathSync,
+  statSync,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -88,21 +91,41 @@ const tsc = packagePath("node_modules/.bin/tsc");
 const nodeTypes = ["--types", "node", "--typeRoots", packagePath("node_modules/@types")];
 const botSecrets = { TelegramToken: "1:planted", WebhookSecret: "planted" };
 
-describe.each([
-  ["a tarball", tarball],
-  ["a git URL", gitUrl],
-])("installed from %s with the machine's own Node, the package", (_, source) => {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "mediabus-test-")));
+const root = realpathSync(mkdtempSync(join(tmpdir(), "mediabus-test-")));
+afterAll(() => rm(root, { recursive: true, force: true }));
+
+/** Makes a project that has installed the package with the machine's own Node. */
+async function install(cwd: string, source: (folder: string) => Promise<string>) {
+  for (const folder of [cwd, `${cwd}-source`]) mkdirSync(folder);
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, type: "module" }));
+  await run("npm", ["install", await source(`${cwd}-source`)], { cwd, env });
+}
+
+/** The hash of each installed file, or of the named ones: a checkout also keeps its earlier builds' chunks for a while. */
+function contentsOf(project: string, names?: string[]) {
+  const cwd = join(project, "node_modules/mediabus");
+  const files =
+    names ??
+    readdirSync(cwd, { recursive: true, encoding: "utf8" }).filter((name) => statSync(join(cwd, name)).isFile());
+  return Object.fromEntries(files.map((name) => [name, hash("sha1", readFileSync(join(cwd, name)))]));
+}
+
+describe("installed from a git URL, which builds it, the package", () => {
   const cwd = join(root, "project");
   const inProject = (command: string, ...args: string[]) => run(command, args, { cwd, env });
   let bot: Awaited<ReturnType<typeof runApp>>;
 
-  beforeAll(async () => {
-    for (const folder of ["source", "project"]) mkdirSync(join(root, folder));
-    writeFileSync(join(cwd, "package.json"), JSON.stringify({ private: true, type: "module" }));
-    await inProject("npm", "install", await source(join(root, "source")));
-  }, 600_000);
-  afterAll(() => rm(root, { recursive: true, force: true }));
+  beforeAll(() => install(cwd, gitUrl), 900_000);
+
+  it("is byte for byte what a tarball installs, so that all below holds for both", { timeout: 600_000 }, async () => {
+    const other = join(root, "other");
+    await install(other, tarball);
+
+    const built = contentsOf(cwd);
+    expect(contentsOf(other, Object.keys(built))).toEqual(built);
+    expect(readdirSync(join(other, "node_modules"))).toEqual(readdirSync(join(cwd, "node_modules")));
+    expect(await run("node_modules/.bin/mediabus", ["--version"], { cwd: other, env })).toMatch(/^\d+\.\d+/);
+  });
 
   it("brings only zod along, transcribes a recording, and imports with types", { timeout: 600_000 }, async () => {
     expect(readdirSync(join(cwd, "node_modules")).filter((name) => /^\w/.test(name))).toEqual(["mediabus", "zod"]);
@@ -169,8 +192,5 @@ describe.each([
     await inProject(tsc, ...nodeTypes);
   });
 
-  // Both ways of installing give the same bundles.
-  it.runIf(source === tarball)("has the example bot answer a voice note on the local stack", () =>
-    expectBotToAnswer(bot, botSecrets),
-  );
+  it("has the example bot answer a voice note on the local stack", () => expectBotToAnswer(bot, botSecrets));
 });

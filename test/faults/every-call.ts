@@ -2,11 +2,14 @@ import { expect } from "vitest";
 import { refusal } from "./aws-proxy.ts";
 import { distinct } from "./rig.ts";
 
+const changesNothing = /^(GetItem|BatchGetItem|Query|Describe|S3 (GET|HEAD))/;
 const isAws = (name) => !name.startsWith("vendor");
+/** The sweeper asks each shard of an index the same thing, all at once. */
+const isShardQuery = (name) => /^Query \w+ due$/.test(name);
 
 /**
- * Records a clean run, then runs it again for each of its AWS calls, twice: the function crashes just before the call
- * takes effect, and just after. `check` gets the distinct events, and whether a vendor's reply was lost in the crash.
+ * Records a clean run, then runs it again with a crash at each of its AWS calls. `check` gets the distinct events, and
+ * whether a vendor's reply was lost in the crash.
  * With `repeatsVary`, timing decides how often a call is made, so a run may never come to a later occurrence.
  */
 export async function crashAtEveryCall(rig, start, check, { repeatsVary = false } = {}) {
@@ -27,12 +30,12 @@ export async function crashAtEveryCall(rig, start, check, { repeatsVary = false 
   // The first run also fetches the keys, which later ones have cached.
   await run(() => {}, "A cold run");
   await run(() => {}, "A clean run");
-  const calls = rig.timeline.filter((name) => isAws(name) && name !== "GetParameters");
-  for (const [position, name] of calls.entries()) {
-    const occurrence = calls.slice(0, position + 1).filter((earlier) => earlier === name).length;
-    // The sweeper asks each shard of an index the same thing, all at once.
-    if (/^Query \w+ due$/.test(name) && occurrence > 2) continue;
-    for (const when of ["before", "after"]) {
+  const { timeline, invokedAt } = rig;
+  const calls = [...timeline.entries()].filter(([, name]) => isAws(name) && name !== "GetParameters");
+  for (const [position, name] of calls) {
+    const occurrence = timeline.slice(0, position + 1).filter((earlier) => earlier === name).length;
+    if (isShardQuery(name) && occurrence > 2) continue;
+    for (const when of momentsOf(position, timeline, invokedAt)) {
       const label = `A crash ${when} ${name} number ${occurrence}`;
       const { hasHappened } = await run((crash) => {
         let seen = 0;
@@ -56,6 +59,17 @@ export async function crashAtEveryCall(rig, start, check, { repeatsVary = false 
     };
   }, "Every call takes effect, seems to fail and is repeated");
   return calls.length;
+}
+
+/**
+ * A crash can come just before a call takes effect, or just after. Since a function that has crashed can do no more, the
+ * two are one for a read, and just before a write is the same as at the function's last call, if no vendor came between.
+ */
+function momentsOf(position, timeline, invokedAt) {
+  if (changesNothing.test(timeline[position])) return ["before"];
+  const last = invokedAt.includes(position) ? undefined : timeline[position - 1];
+  const isCovered = last && isAws(last) && last !== "GetParameters" && !isShardQuery(last);
+  return isCovered ? ["after"] : ["before", "after"];
 }
 
 /** Whether a vendor has answered since the last row was written. The timeline ends with the call that crashes. */

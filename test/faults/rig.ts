@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { basename } from "node:path";
 import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import { GetQueueAttributesCommand } from "@aws-sdk/client-sqs";
 import { vi } from "vitest";
@@ -7,6 +8,7 @@ import { startVendorServer } from "../support/vendor-server.ts";
 import { refusal, startAwsProxy } from "./aws-proxy.ts";
 import { queueTrigger, stepTrigger, streamTrigger } from "./triggers.ts";
 
+const queueNames = ["uploads", "downloads", "image", "audio", "video", "document"];
 const roundMs = 12_000;
 const maxRounds = 100;
 const keys = { OPENAI_API_KEY: "planted-openai-key", GEMINI_API_KEY: "planted-gemini-key" };
@@ -17,7 +19,7 @@ const keys = { OPENAI_API_KEY: "planted-openai-key", GEMINI_API_KEY: "planted-ge
  */
 export async function startRig(configFor, respond = () => {}) {
   const cleanUp = new AsyncDisposableStack();
-  const rig = { timeline: [], fault: () => {}, respond, isCrashed: false, losesStreams: false };
+  const rig = { timeline: [], invokedAt: [], fault: () => {}, respond, isCrashed: false, losesStreams: false };
   const vendor = cleanUp.use(
     await startVendorServer((request) => {
       if (rig.isCrashed) return { status: 400 };
@@ -35,7 +37,9 @@ export async function startRig(configFor, respond = () => {}) {
       functionEnv: { "music-step": { MINISTACK_LAMBDA_PROXY_URL: steps.url } },
     }),
   );
-  stack.upload = announced(stack);
+  /** The triggers that may have something to deliver. Asking all in each round would double the emulator's work. */
+  const stirred = new Set();
+  stack.upload = announced(stack, () => stirred.add(queues.uploads));
   let published = 0;
   const proxy = cleanUp.use(
     await startAwsProxy(
@@ -46,6 +50,13 @@ export async function startRig(configFor, respond = () => {}) {
         const fate = await rig.fault(call);
         if (call.name === "PutEvents" && !fate?.before) published += call.input.Entries.length;
         return fate;
+      },
+      ({ name, input }) => {
+        if (name === "StartExecution") stirred.add(steps);
+        if (name.startsWith("SendMessage")) stirred.add(queues[queueNames.find((queue) => isFor(queue, input))]);
+        for (const [at, table] of tables.entries()) {
+          if (/^(Put|Update|Transact)/.test(name) && JSON.stringify(input).includes(table)) stirred.add(streams[at]);
+        }
       },
     ),
   );
@@ -58,6 +69,7 @@ export async function startRig(configFor, respond = () => {}) {
 
   async function invoke(name, event) {
     const { handler } = createRequire(import.meta.url)(`../../dist/handlers/${name}/index.mjs`);
+    rig.invokedAt.push(rig.timeline.length);
     try {
       const answer = await handler(event, { getRemainingTimeInMillis: () => 900_000 });
       if (rig.isCrashed) throw new Error("The function crashed before it could answer");
@@ -66,9 +78,10 @@ export async function startRig(configFor, respond = () => {}) {
       rig.isCrashed = false;
     }
   }
+  const isFor = (queue, { QueueUrl }) => basename(QueueUrl) === basename(stack.queueUrls[queue]);
   const handlerOf = (name) => (event) => invoke(name, event);
   const queues = Object.fromEntries(
-    ["uploads", "downloads", "image", "audio", "video", "document"].map((name) => {
+    queueNames.map((name) => {
       const handler = handlerOf({ uploads: "ingest", downloads: "download" }[name] ?? "worker");
       return [name, queueTrigger(stack, stack.queueUrls[name], handler, handlerOf("dead-letter"))];
     }),
@@ -97,11 +110,16 @@ export async function startRig(configFor, respond = () => {}) {
 
     /** Lets redelivery, and the sweeper when nothing else moves, run until all is still. Gives the new events. */
     async settle({ sweeps = true } = {}) {
+      // A test may have written a row by itself.
+      stirred.add(streams[0]);
       for (let round = 0; ; round++) {
         if (round === maxRounds) throw new Error(`The stack never came to rest: ${rig.timeline.slice(-20)}`);
         let moved = false;
-        for (const trigger of [...Object.values(queues), ...streams, steps])
-          moved = (await trigger.deliver(stack)) || moved;
+        for (const trigger of [...Object.values(queues), ...streams, steps]) {
+          if (!(stirred.delete(trigger) || trigger.hasFailed?.()) || !(await trigger.deliver(stack))) continue;
+          stirred.add(trigger);
+          moved = true;
+        }
         if (!moved && !(sweeps && (await isAnythingDue()))) break;
         passTime(moved ? roundMs : 60_000);
         if (!moved) await invoke("sweeper", {}).catch(() => {});
@@ -113,14 +131,14 @@ export async function startRig(configFor, respond = () => {}) {
     },
 
     reset() {
-      Object.assign(rig, { timeline: [], fault: () => {}, respond, losesStreams: false });
+      Object.assign(rig, { timeline: [], invokedAt: [], fault: () => {}, respond, losesStreams: false });
       vendor.requests.length = 0;
     },
   });
 }
 
 /** An upload that lasts until the bucket has told the queue, so that no test takes the wait for a stack at rest. */
-function announced({ upload, sqs, queueUrls, waitFor }) {
+function announced({ upload, sqs, queueUrls, waitFor }, onNotice) {
   const request = { QueueUrl: queueUrls.uploads, AttributeNames: ["ApproximateNumberOfMessages"] };
   const queued = async () =>
     Number((await sqs.send(new GetQueueAttributesCommand(request))).Attributes.ApproximateNumberOfMessages);
@@ -129,6 +147,7 @@ function announced({ upload, sqs, queueUrls, waitFor }) {
     const before = await queued();
     const versionId = await upload(key, ...rest);
     await waitFor("the upload's notice", async () => (await queued()) > before);
+    onNotice();
     return versionId;
   };
 }

@@ -33,6 +33,7 @@ export function queueTrigger(stack, QueueUrl, handle, handleDeadLetter) {
   }
   return {
     take,
+    hasFailed: () => failed.length > 0,
     hand,
     async deliver() {
       const records = [...failed.splice(0), ...(await take())];
@@ -61,6 +62,7 @@ export async function streamTrigger(stack, TableName, handle) {
   }
   return {
     take,
+    hasFailed: () => failed.length > 0,
     async deliver() {
       const Records = [...failed, ...(await take())];
       failed = [];

@@ -34,7 +34,11 @@ function saved(bytes: Uint8Array) {
 /** One process takes the sounds in turn. */
 function transcribe(sounds: Uint8Array[], { prompt = "", threads = 1, path = "" } = {}) {
   const input = sounds.map((sound) => `${saved(sound)}\t${prompt}\n`).join("");
-  const output = execFileSync(program, [model, `${threads}`], { input, env: { MEDIABUS_CPU: path }, encoding: "utf8" });
+  const output = execFileSync(program, [model, `${threads}`], {
+    input,
+    env: { MEDIABUS_CPU: path, GOMP_SPINCOUNT: "3000" },
+    encoding: "utf8",
+  });
   const parse = ([text, ...numbers]: string[]) => {
     const [start, end, confidence] = numbers.map(Number);
     return { text, start, end, confidence };

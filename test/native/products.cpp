@@ -79,12 +79,15 @@ double worstError(decltype(in8Bits) multiply, const Matrix& inputs, const Matrix
   const std::vector<float> biases = matrixOf(1, stride, [](int, int i) { return 10 * i; })[0];
   std::vector<float> results(inputs.size() * stride, 500);
   multiply(inputs, weights, addsMore ? biases.data() : nullptr, {results.data(), stride, addsMore});
+  std::vector<double> weightNorms;
+  for (const auto& b : weights) weightNorms.push_back(std::sqrt(dot(b, b)));
   double worst = 0;
   for (size_t row = 0; row < inputs.size(); row++) {
+    const double norm = std::sqrt(dot(inputs[row], inputs[row]));
     for (size_t column = 0; column < weights.size(); column++) {
       const auto &a = inputs[row], &b = weights[column];
       const double expected = dot(a, b) + (addsMore ? 500 + biases[column] : 0);
-      const double error = std::abs(results[row * stride + column] - expected) / (std::sqrt(dot(a, a) * dot(b, b)) + 1);
+      const double error = std::abs(results[row * stride + column] - expected) / (norm * weightNorms[column] + 1);
       worst = std::isnan(error) ? INFINITY : std::max(worst, error);
     }
   }
@@ -93,12 +96,15 @@ double worstError(decltype(in8Bits) multiply, const Matrix& inputs, const Matrix
 
 void check() {
   std::mt19937 random(1);
-  const auto noise = [&](int, int) { return std::normal_distribution<float>()(random); };
+  std::normal_distribution<float> normal;
+  const auto noise = [&](int, int) { return normal(random); };
+  std::vector<float> wave(1009);
+  for (size_t i = 0; i < wave.size(); i++) wave[i] = std::sin(float(i));
   const std::pair<const char*, Fill> cases[] = {
       {"noise", noise},
       {"outliers", [&](int row, int i) { return noise(row, i) * (i % 61 == 7 ? 100 : 1); }},
       // Rows that are all alike, or opposite, bring every sum as near to overflow as it can come.
-      {"parallel", [](int row, int i) { return std::sin(float(i * i % 1009)) * (row % 2 ? 1 : -1); }},
+      {"parallel", [&](int row, int i) { return wave[i * i % 1009] * (row % 2 ? 1 : -1); }},
       {"pairs", [](int row, int i) { return i < 2 ? (row % 2 ? 5 : -5) : 0; }},
       {"constant", [](int, int) { return 3; }},
       {"zeros", [](int, int) { return 0; }},

@@ -9,7 +9,8 @@ beforeAll(async () => {
   program = await nativeProgram(join(import.meta.dirname, "products.cpp"), ["kernels"]);
 });
 
-const on = (path: string) => ({ env: { MEDIABUS_CPU: path }, encoding: "utf8" as const });
+// As the engine is started: by default a waiting thread spins for long, which starves a busy machine.
+const on = (path: string) => ({ env: { MEDIABUS_CPU: path, GOMP_SPINCOUNT: "3000" }, encoding: "utf8" as const });
 const supported = () => execFileSync(program, ["paths"], on("")).trim().split("\n");
 
 test.for(["avx512-vnni", "avx-vnni", "avx2", "portable"])("the %s products agree with plain sums", (path, { skip }) => {

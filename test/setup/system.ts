@@ -4,10 +4,10 @@ import { ensureTools } from "@mediabus/runtime/tools";
 import { printProgress } from "@mediabus/toolchain/progress";
 import { speechTools } from "../support/speech.ts";
 
-/** A part that fails is only reported here, so that it fails the tests that need it and no others. */
+/** A failed build ends the run, since the last bundles are still there and tests would pass on them. */
 export default async function setUpSystem() {
-  const report = ({ message }: Error) => printProgress(message);
-  await Promise.all([setUpTools().catch(report), build().catch(report)]);
+  // A tool that cannot be installed fails only the tests that need it.
+  await Promise.all([setUpTools().catch(({ message }) => printProgress(message)), build()]);
 }
 
 async function setUpTools() {

@@ -53,11 +53,10 @@ export async function missingFrom(heard: Int16Array, scripts: Script[], slackSec
     const source = await samplesOfWav(await spoken("source.wav", speaker, [], 12));
     for (const [index, time] of times.entries()) {
       const phrase = source.subarray(index * rate, (index + phraseSeconds) * rate);
-      let best = 0;
-      for (let at = Math.round((time - slackSeconds) * rate); at < (time + slackSeconds) * rate; at += 4) {
-        best = Math.max(best, likeness(phrase, heard, at));
-      }
-      if (best < 0.55) missing.push(time);
+      const end = (time + slackSeconds) * rate;
+      let at = Math.round((time - slackSeconds) * rate);
+      while (at < end && likeness(phrase, heard, at) < 0.55) at += 4;
+      if (at >= end) missing.push(time);
     }
   }
   return missing;
@@ -73,7 +72,7 @@ function likeness(phrase: Int16Array, heard: Int16Array, start: number) {
     theirs += b * b;
   }
   // Far too faint is not heard, however alike.
-  return product / Math.sqrt(own * Math.max(theirs, own / 300));
+  return product / Math.sqrt(own * Math.max(theirs, own / 300)) || 0;
 }
 
 export const joined = async (...paths: (string | Promise<string>)[]) =>

@@ -59,9 +59,10 @@ export async function runApp(root: string, { stage, secrets = {}, node = process
   });
 
   await bundle({ platform, root, app: { ...appOf(root, stage), stage }, programPath, graphPath });
-  const { PATH, HOME, XDG_CACHE_HOME, MEDIABUS_CACHE_DIR } = process.env;
+  const { PATH, HOME, XDG_CACHE_HOME, MEDIABUS_CACHE_DIR, NODE_COMPILE_CACHE } = process.env;
   const env = {
     ...{ PATH: scratch.path + delimiter + PATH, HOME, XDG_CACHE_HOME, MEDIABUS_CACHE_DIR, SST_SERVER: server.url },
+    NODE_COMPILE_CACHE,
     ...Object.fromEntries(Object.entries(secrets).map(([name, value]) => [`SST_SECRET_${name}`, value])),
   };
   const { stderr } = await promisify(execFile)(node, [programPath], { cwd: root, env });

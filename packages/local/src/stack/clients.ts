@@ -23,7 +23,8 @@ export function clientsFor(endpoint: string): Clients {
     endpoint,
     region,
     credentials,
-    defaultsMode: "standard",
+    // The other modes give a connection 3 s, which a busy emulator can exceed.
+    defaultsMode: "legacy",
     useFipsEndpoint: false,
     useDualstackEndpoint: false,
   } as const;
