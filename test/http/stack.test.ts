@@ -45,9 +45,9 @@ describe("a request", () => {
   });
 });
 
-test("an upload's link is signed for its length, and the page may use it", async () => {
+test("an upload's link is signed for its length and for one use, and the page may use it", async () => {
   const link = new URL((await caller.ok("POST", "/v1/uploads", { bytes: 1 })).url);
-  expect(link.searchParams.get("X-Amz-SignedHeaders")).toBe("content-length;host");
+  expect(link.searchParams.get("X-Amz-SignedHeaders")).toBe("content-length;host;if-none-match");
   const policy = (await callerOf(url).request("GET", "/")).headers.get("content-security-policy");
   expect(policy).toContain(`connect-src 'self' ${link.origin};`);
   for (const path of ["/page.js", "/page.css", "/icon.svg"]) expect((await fetch(url + path)).status).toBe(200);
