@@ -1,13 +1,13 @@
-import { createReadStream, readFileSync } from "node:fs";
+import { createReadStream, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Mediabus } from "mediabus";
 import { describe, expect, test, vi } from "vitest";
-import type { usersFolder } from "../support/users-folder.ts";
+import type { UsersFolder } from "../support/users-folder.ts";
 
 const bytesAt = async (url) => Buffer.from(await (await fetch(url)).arrayBuffer());
 
 /** What the client does the same over every transport. Over a URL, its key is the tenant acme's. */
-export function describeClient(where: string, mediabus: Mediabus, user: Awaited<ReturnType<typeof usersFolder>>) {
+export function describeClient(where: string, mediabus: Mediabus, user: UsersFolder) {
   const [note, photo] = ["note.oga", "photo.jpg"].map((name) => join(user.cwd, name));
   const resultOf = async (sending) => mediabus.waitForResult((await sending).messageId);
   const { messages, music, tasks } = mediabus;
@@ -36,18 +36,20 @@ export function describeClient(where: string, mediabus: Mediabus, user: Awaited<
     });
 
     test("paths, bytes, files, streams and URLs keep their order and names in one message", async () => {
-      const bytes = readFileSync(photo);
-      const files = [note, new Uint8Array(bytes), new File([bytes], "a b?.jpg"), createReadStream(note)];
-      const others = [new Blob([bytes]).stream(), new Uint8Array(), new URL(user.vendor.url)];
+      const minutes = join(user.cwd, "minutes.txt");
+      writeFileSync(minutes, "The third.");
+      const held = [note, Buffer.from("The first."), new File(["The second."], "a b?.txt")];
+      const streams = [createReadStream(minutes), new Blob(["The fourth."]).stream()];
+      const others = [new Uint8Array(), new URL(user.vendor.url)];
 
-      const { attachments } = await resultOf(mediabus.send({ attachments: [...files, ...others] }));
+      const { attachments } = await resultOf(mediabus.send({ attachments: [...held, ...streams, ...others] }));
 
       expect(attachments).toMatchObject([
         { kind: "audio", filename: "note.oga" },
-        { kind: "image" },
-        { kind: "image", filename: "a b?.jpg" },
-        { kind: "audio", filename: "note.oga" },
-        { kind: "image", bytes: bytes.length },
+        { text: "The first." },
+        { text: "The second.", filename: "a b?.txt" },
+        { text: "The third.", filename: "minutes.txt" },
+        { text: "The fourth." },
         { outcome: "skipped", bytes: 0 },
         { reason: "blockedUrl" },
       ]);
@@ -56,15 +58,15 @@ export function describeClient(where: string, mediabus: Mediabus, user: Awaited<
     test("an idempotency key is its session's own, and gives the id ahead", async () => {
       const sender = { tenant, sessionKey: where, idempotencyKey: "update 917" };
 
-      const first = await resultOf(mediabus.upload(photo, sender));
+      const first = await resultOf(mediabus.upload(note, sender));
 
       expect(mediabus.messageIdOf(sender)).toBe(first.messageId);
-      expect(await resultOf(mediabus.upload(photo, sender))).toEqual(first);
-      expect((await mediabus.upload(photo, { ...sender, sessionKey: "other" })).messageId).not.toBe(first.messageId);
+      expect(await resultOf(mediabus.upload(note, sender))).toEqual(first);
+      expect((await mediabus.upload(note, { ...sender, sessionKey: "other" })).messageId).not.toBe(first.messageId);
     });
 
     test("a browser's upload makes one message", async () => {
-      const body = readFileSync(photo);
+      const body = readFileSync(note);
       const { url, key, ...request } = await mediabus.presignUpload({ caption: "größer?", bytes: body.length });
 
       const versionId = (await fetch(url, { ...request, body })).headers.get("x-amz-version-id");

@@ -11,6 +11,7 @@ import { startTestStack } from "../support/stack.ts";
 import { usersFolder } from "../support/users-folder.ts";
 import { vendorReplies } from "../support/vendor-replies.ts";
 import { describeClient } from "./client-suite.ts";
+import { describeTenantsAndEvents } from "./client-tenants.ts";
 
 const user = await usersFolder();
 const stack = await startTestStack({ config: user.config, keys: user.env });
@@ -22,6 +23,7 @@ const note = join(user.cwd, "note.oga");
 const eventAbout = (type, field, id) =>
   stack.nextEvent((event) => event["detail-type"] === type && event.detail[field] === id);
 
+describeTenantsAndEvents(mediabus, stack, user);
 describeClient("on AWS", mediabus, user);
 const { key } = await mediabus.createKey({ tenant: "acme" });
 describeClient("at a stack's URL", await connect({ url: stack.httpUrl, key }), user);
@@ -129,9 +131,10 @@ test("the examples in the README and docs/client.md run, and they and the subscr
 
 test("every event so far fits its published JSON Schema, also with a field added", () => {
   const ajv = new Ajv({ allowUnionTypes: true });
-  for (const { "detail-type": type, detail } of stack.events) {
+  const events = stack.events.filter((event) => event["detail-type"] !== "Newer");
+  for (const { "detail-type": type, detail } of events) {
     const schema = readFileSync(join(repository, "schemas/events", `${type.toLowerCase().replaceAll(" ", "-")}.json`));
     expect(ajv.validate(JSON.parse(schema), { ...detail, added: 1 }), ajv.errorsText()).toBe(true);
   }
-  expect(new Set(stack.events.map((event) => event["detail-type"])).size).toBeGreaterThanOrEqual(4);
+  expect(new Set(events.map((event) => event["detail-type"])).size).toBeGreaterThanOrEqual(4);
 });

@@ -159,21 +159,21 @@ describe("music", () => {
   });
 
   test("is made once, though the answer to its order is lost", async () => {
-    let isLost = true;
+    let orders = 0;
     await using proxy = await startVendorServer(async ({ method, path, query, headers, body }) => {
-      const { authorization, "idempotency-key": key = "" } = headers;
+      const { accept, authorization, "idempotency-key": key = "" } = headers;
       const request = {
         method,
-        headers: { authorization, "idempotency-key": key },
+        headers: { accept, authorization, "idempotency-key": key },
         body: body.length ? body : undefined,
       };
       const response = await fetch(`${serve.url}${path}?${new URLSearchParams(query)}`, request);
-      const reply = isLost ? { fault: "reset" } : { status: response.status, body: await response.text() };
-      isLost = false;
-      return reply;
+      const isLost = path === "/v1/music" && ++orders === 1;
+      return isLost ? { fault: "reset" } : { status: response.status, body: await response.text() };
     });
     const { music } = await loadPlugin({ ...settings, url: `${proxy.url}/v1/` });
     expect((await music.generateMusic(order("A jig"))).tracks).toHaveLength(1);
     expect(await listed("A jig")).toHaveLength(1);
+    expect(orders).toBe(2);
   });
 });

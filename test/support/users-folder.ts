@@ -31,3 +31,5 @@ export async function usersFolder() {
   const env = { OPENAI_API_KEY: "sk-openai-not-real", MINIMAX_API_KEY: "sk-minimax-not-real" };
   return { cwd, env, config, vendor, track };
 }
+
+export type UsersFolder = Awaited<ReturnType<typeof usersFolder>>;
