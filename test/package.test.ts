@@ -12,6 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { rm } from "node:fs/promises";
+import { stripTypeScriptTypes } from "node:module";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -24,6 +25,7 @@ import { ensurePlatform } from "./infra/harness/platform.ts";
 import { englishNote, examplesIn } from "./support/cli.ts";
 import { startServe } from "./support/serve.ts";
 import { expectBotToAnswer } from "./support/telegram-bot.ts";
+import { usersFolder } from "./support/users-folder.ts";
 
 /** The Node that ran `npm test`, before the launcher brought its own. In CI that is Node 20. */
 const usersNode = process.env.npm_node_execpath ?? process.execPath;
@@ -91,6 +93,7 @@ const tsc = packagePath("node_modules/.bin/tsc");
 const nodeTypes = ["--types", "node", "--typeRoots", packagePath("node_modules/@types")];
 const botSecrets = { TelegramToken: "1:planted", WebhookSecret: "planted" };
 
+const user = await usersFolder();
 const root = realpathSync(mkdtempSync(join(tmpdir(), "mediabus-test-")));
 afterAll(() => rm(root, { recursive: true, force: true }));
 
@@ -164,6 +167,18 @@ describe("installed from a git URL, which builds it, the package", () => {
       }),
     );
     expect([html, ...texts].join("")).toContain("v1/messages");
+  });
+
+  it("runs the client's documented program against serve, with only its connect line changed", async () => {
+    const place = { cwd: user.cwd, env: { ...env, ...user.env } };
+    await using server = await startServe({ ...place, command: [join(cwd, "node_modules/.bin/mediabus")] });
+    const address = JSON.stringify({ url: server.url, key: (await server.createKey("acme")).key });
+    const program = examplesIn("client.md", "ts").join("\n").replace('{ stage: "production" }', address);
+    writeFileSync(join(cwd, "documented.js"), stripTypeScriptTypes(program));
+
+    const printed = await run("node", [join(cwd, "documented.js")], { cwd: user.cwd, env });
+
+    expect(printed).toMatch(/^See you at noon\.\ntrue\n.*document ok.*\.mp3 \d+\nhttp:.*Started music.*notFound\n?$/s);
   });
 
   it("deploys the example bot under Pulumi's mocks, with every function's code and all that the image copies", async () => {
