@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { PutItemCommand, ScanCommand, UpdateItemCommand } from "@aws-sdk/client-dynamodb";
 import { GetObjectCommand, ListObjectsV2Command, PutObjectCommand } from "@aws-sdk/client-s3";
+import { namedNoteKey } from "@mediabus/core/intake/pin-version";
 import { afterAll, afterEach, expect, test } from "vitest";
 import { startMusicVendors } from "../support/music-vendors.ts";
 import { everythingStored, leftIn } from "../support/stored.ts";
@@ -44,7 +45,8 @@ async function expectNothingLeft(label?: string) {
 test.for([
   { name: "a reading", start: send, write: /^PutItem jobs/, skip: 1 },
   { name: "a stored reading", start: send, write: /^PutItem memos/, skip: 0 },
-  { name: "a result", start: send, write: /^S3 PUT/, skip: 0 },
+  // The first is the note that the manifest has named its file.
+  { name: "a result", start: send, write: /^S3 PUT/, skip: 1 },
   { name: "a track", start: generate, write: /^S3 PUT/, skip: 0 },
 ])("$name that is on its way as its session is erased does not stay", async ({ start, write, skip }) => {
   let seen = 0;
@@ -117,9 +119,12 @@ async function snapshot() {
   }
   return async () => {
     let json = JSON.stringify(rows.flat().filter(({ Item }) => !Item.erasedAt));
-    for (const { VersionId, ...object } of objects) {
-      const stored = await s3.send(new PutObjectCommand(object));
-      if (object.Bucket === inboxBucket) json = json.replaceAll(VersionId, stored.VersionId);
+    const notes = new Map();
+    for (const { VersionId, Key, ...object } of objects) {
+      const stored = await s3.send(new PutObjectCommand({ ...object, Key: notes.get(Key) ?? Key }));
+      if (object.Bucket !== inboxBucket) continue;
+      json = json.replaceAll(VersionId, stored.VersionId);
+      notes.set(namedNoteKey(Key, VersionId), namedNoteKey(Key, stored.VersionId));
     }
     await Promise.all(JSON.parse(json).map((put) => dynamodb.send(new PutItemCommand(put))));
   };

@@ -5,7 +5,8 @@ import { type Backend, type Links, linkSeconds } from "@mediabus/core/http/backe
 import { messageIdOf, stableId } from "@mediabus/core/ids";
 import { findKeyed, type KeyServices } from "@mediabus/core/intake/identity";
 import { expectMessage } from "@mediabus/core/intake/start";
-import { parseUploadMetadata } from "@mediabus/core/intake/upload-metadata";
+import { metadataHeaders, metadataPrefix, parseUploadMetadata } from "@mediabus/core/intake/upload-metadata";
+import { downloadAs } from "@mediabus/core/parsing/header-text";
 import { Hono } from "hono";
 import { sign, verify } from "hono/jwt";
 import * as z from "zod";
@@ -14,8 +15,6 @@ import { StatusError } from "./errors.ts";
 
 const Download = z.object({ uri: z.string(), filename: z.string(), contentType: z.string() });
 const Upload = z.object({ key: z.string(), bytes: z.number(), metadataId: z.string() });
-/** As S3 has it, so that a browser does the same for both. */
-const metadataPrefix = "x-amz-meta-";
 
 interface Files extends Pick<Backend, "store" | "results">, KeyServices {
   pathOf(uri: string): string | undefined;
@@ -45,7 +44,7 @@ export function signedLinks(secret: string, files: Files): { links: Links; route
     response.headers.set("content-type", contentType);
     // A user's file must never run as a page of ours.
     response.headers.set("content-security-policy", "sandbox");
-    response.headers.set("content-disposition", `attachment; filename*=UTF-8''${percentEncoded(filename)}`);
+    response.headers.set("content-disposition", downloadAs(filename));
     return response;
   });
   routes.put("/files/:token", async (http) => {
@@ -76,19 +75,9 @@ export function signedLinks(secret: string, files: Files): { links: Links; route
     origins: [],
     download: ({ uri }, { filename, contentType }, seconds) => linkTo({ uri, filename, contentType }, seconds),
     async upload(key, { bytes, seconds, metadata }) {
-      // `Headers` sorts them, as it will for the request.
-      const headers = [
-        ...new Headers(
-          Object.entries(metadata).map(([name, value]): [string, string] => [metadataPrefix + name, value]),
-        ),
-      ];
-      const url = await linkTo({ key, bytes, metadataId: stableId(headers) }, seconds);
-      return { url, headers: Object.fromEntries(headers) };
+      const headers = metadataHeaders(metadata);
+      return { url: await linkTo({ key, bytes, metadataId: stableId(Object.entries(headers)) }, seconds), headers };
     },
   };
   return { links, routes };
-}
-
-function percentEncoded(text: string): string {
-  return encodeURIComponent(text).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
 }

@@ -17,7 +17,7 @@ interface Limits {
   maxWaitSeconds: number;
 }
 
-export interface UploadGrant {
+interface UploadGrant {
   bytes: number;
   seconds: number;
   /** Travels in the request's headers, and so stays out of access logs. The sender cannot change it. */

@@ -83,7 +83,7 @@ async function findInInbox(
   }
   const { key, versionId } = named;
   const note = (meant: string): Promise<void> => noteNamed(key, meant, services);
-  // No other sender can come upon a random key, and this one names its versions.
+  // The client and the HTTP routes name a version of a random key, which no other sender shares.
   if (versionId && !uuid.test(key)) await note(versionId);
   const opening = versionId ? inbox.open(key, versionId) : openAsOf(key, time, services, note);
   const attachment = await orFailure(opening.then((file) => file && storedAttachment(mention, file, services)));

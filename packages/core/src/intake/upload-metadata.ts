@@ -19,6 +19,7 @@ const ownNames = [
   "active-model",
   ...["filename", ...prefixed].map((name) => `mediabus-${name}`),
 ];
+export const metadataPrefix = "x-amz-meta-";
 /** S3 allows 2 KB for the names and values together. */
 const maxMetadataBytes = 2000;
 export const uploadMetadataLimits =
@@ -33,11 +34,6 @@ function ownNameFor(name: string): string | undefined {
   if (bare === "session") return "session-key";
   const unprefixed = nearestStem(bare, prefixed);
   return nearestName(name, ownNames) ?? nearestName(bare, ownNames) ?? (unprefixed && `mediabus-${unprefixed}`);
-}
-
-/** Whether this name, however it is spelt, cannot stand for the sender's own metadata. */
-function isFieldName(name: string): boolean {
-  return ownNameFor(name) !== undefined;
 }
 
 /** Reads the S3 metadata of an object under `uploads/`, or throws a `Failure` that names the cause. */
@@ -88,7 +84,7 @@ export function writeUploadMetadata(fields: UploadFields, filename?: string): Me
   const { context, options } = fields;
   // Header names lose their case, and header values are text.
   const survives = ([name, value]: [string, unknown]): boolean =>
-    /^[a-z][a-z0-9-]*$/.test(name) && !isFieldName(name) && typeof value === "string" && value !== "";
+    /^[a-z][a-z0-9-]*$/.test(name) && !ownNameFor(name) && typeof value === "string" && value !== "";
   if (fields.speechOnly || !Object.entries(context.metadata).every(survives)) return undefined;
 
   const entries = Object.entries({
@@ -103,8 +99,14 @@ export function writeUploadMetadata(fields: UploadFields, filename?: string): Me
     "mediabus-idempotency-key": fields.idempotencyKey,
     "mediabus-options": options && strictJson(options),
   }).flatMap(([name, value]) => (value ? [[name, encodeURIComponent(String(value).toWellFormed())] as const] : []));
-  const bytes = entries.reduce((sum, [name, value]) => sum + `x-amz-meta-${name}${value}`.length, 0);
+  const bytes = entries.reduce((sum, [name, value]) => sum + `${metadataPrefix}${name}${value}`.length, 0);
   return bytes <= maxMetadataBytes ? Object.fromEntries(entries) : undefined;
+}
+
+/** As a PUT to a link sends it, sorted as `Headers` gives them. */
+export function metadataHeaders(metadata: Metadata): Metadata {
+  const names = Object.keys(metadata).sort();
+  return Object.fromEntries(names.map((name) => [metadataPrefix + name, metadata[name] ?? ""]));
 }
 
 function fieldIn(metadata: Metadata, name: string): string | undefined {

@@ -25,7 +25,7 @@ export interface JobTable extends Table<JobRow, JobKey> {
   list(messageId: string, run: number): Promise<JobRow[]>;
 }
 
-export interface QueuedJob extends Pick<Job, "jobId" | "kind">, Pick<JobTicket, "owner"> {
+interface QueuedJob extends Pick<Job, "jobId" | "kind">, Pick<JobTicket, "owner"> {
   group?: string;
 }
 

@@ -29,3 +29,9 @@ function asUtf8(bytes: Buffer): string | undefined {
   const text = bytes.toString();
   return Buffer.from(text).equals(bytes) ? text : undefined;
 }
+
+/** A `Content-Disposition` as RFC 8187 has it, which allows fewer bare characters than a URL does. */
+export function downloadAs(filename: string): string {
+  const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
+  return `attachment; filename*=UTF-8''${encodeURIComponent(filename.toWellFormed()).replace(/['()*]/g, percent)}`;
+}

@@ -1,6 +1,8 @@
 import { GetObjectCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
 import { type Links, linkSeconds } from "@mediabus/core/http/backend";
+import { metadataHeaders } from "@mediabus/core/intake/upload-metadata";
+import { downloadAs } from "@mediabus/core/parsing/header-text";
 import { parseS3Uri } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
 
@@ -30,7 +32,7 @@ export async function s3Links(): Promise<Links> {
         IfNoneMatch: "*",
         Metadata: metadata,
       });
-      const named = Object.fromEntries(Object.entries(metadata).map(([name, value]) => [`x-amz-meta-${name}`, value]));
+      const named = metadataHeaders(metadata);
       const url = await getSignedUrl(signer, put, {
         expiresIn: seconds,
         unhoistableHeaders: new Set(Object.keys(named)),
@@ -43,10 +45,4 @@ export async function s3Links(): Promise<Links> {
 /** The SDK alone knows how a bucket is addressed in this region. */
 async function originOf(Bucket: string): Promise<string> {
   return new URL(await getSignedUrl(signer, new GetObjectCommand({ Bucket, Key: "any" }))).origin;
-}
-
-/** As RFC 8187 has it, which allows fewer bare characters than a URL does. */
-function downloadAs(filename: string): string {
-  const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
-  return `attachment; filename*=UTF-8''${encodeURIComponent(filename.toWellFormed()).replace(/['()*]/g, percent)}`;
 }

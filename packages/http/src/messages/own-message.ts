@@ -33,16 +33,16 @@ export async function listed(exchange: Exchange, row: MessageRow): Promise<Liste
 
 export async function detailOf(exchange: Exchange, row: MessageRow): Promise<MessageDetail> {
   const [{ caption, files }, result] = await Promise.all([sentWith(exchange, row), resultOf(exchange, row)]);
-  const links = files.map(async (file) => {
-    const { index, location } = file;
+  const read = result && "attachments" in result ? result.attachments : [];
+  const known = files.map((file) => ({ ...read[file.index], ...file }));
+  const links = known.map(async (file) => {
+    const { index, location, contentType = "application/octet-stream" } = file;
     const filename = filenameOf(file);
-    const read = result && "attachments" in result ? result.attachments[index] : undefined;
-    const contentType = file.contentType ?? read?.contentType ?? "application/octet-stream";
     const link = location && (await exchange.backend.links.download(location, { filename, contentType }));
     return link ? { index, filename, url: absolute(exchange, link) } : [];
   });
   const summary = summaryOf(row, exchange.backend);
-  return { ...summary, caption, filenames: files.map(filenameOf), files: (await Promise.all(links)).flat(), result };
+  return { ...summary, caption, filenames: known.map(filenameOf), files: (await Promise.all(links)).flat(), result };
 }
 
 type SentFile = Pick<Attachment, "index" | "uri" | "filename" | "location" | "contentType">;
