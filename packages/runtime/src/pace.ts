@@ -10,6 +10,8 @@ export interface TimeLimit {
 
 /** Work is told to wrap up this far ahead of its end: a tenth of its time, and no more than this. */
 const maxWrapUpMs = 5000;
+/** A longer timer would fire at once. */
+const maxTimerMs = 2 ** 31 - 1;
 
 interface Clock extends Disposable {
   pace: Pace;
@@ -18,36 +20,34 @@ interface Clock extends Disposable {
   isAtEnd(): boolean;
 }
 
-/** Keeps the time of one piece of work. */
+/** Keeps the time of one piece of work. Once it has been told to wrap up, nothing wins it more. */
 export function startClock({ seconds, isForStalls, endsAt = Infinity }: TimeLimit): Clock {
   const [wrapUp, timeUp] = [new AbortController(), new AbortController()];
   const limitMs = seconds * 1000;
+  const wrapUpMs = Math.min(limitMs / 10, (endsAt - performance.now()) / 10, maxWrapUpMs);
   let dueAt = performance.now() + limitMs;
   let pauses = 0;
   let pausedAt = 0;
-  let timers: NodeJS.Timeout[] = [];
+  let isAtEnd = false;
   let isOver = false;
-
-  function stop(): void {
-    for (const timer of timers) clearTimeout(timer);
-  }
+  let timers: NodeJS.Timeout[] = [];
 
   function plan(): void {
-    stop();
-    const leftMs = Math.min(pauses > 0 ? Infinity : dueAt, endsAt) - performance.now();
-    if (isOver || leftMs === Infinity) return;
-    const aheadMs = Math.min(limitMs / 10, leftMs / 2, maxWrapUpMs);
-    timers = [abortIn(leftMs - aheadMs, wrapUp), abortIn(leftMs, timeUp)];
+    if (isOver || wrapUp.signal.aborted) return;
+    timers.forEach(clearTimeout);
+    isAtEnd = pauses > 0 || endsAt <= dueAt;
+    const leftMs = (isAtEnd ? endsAt : dueAt) - performance.now();
+    timers = leftMs > maxTimerMs ? [] : [abortIn(leftMs - wrapUpMs, wrapUp), abortIn(leftMs, timeUp)];
   }
 
   plan();
   return {
     timeUp: timeUp.signal,
-    isAtEnd: () => endsAt <= dueAt,
+    isAtEnd: () => isAtEnd,
     pace: {
       wrapUp: wrapUp.signal,
       progress() {
-        if (!isForStalls || wrapUp.signal.aborted) return;
+        if (!isForStalls) return;
         dueAt = (pauses > 0 ? pausedAt : performance.now()) + limitMs;
         plan();
       },
@@ -64,7 +64,7 @@ export function startClock({ seconds, isForStalls, endsAt = Infinity }: TimeLimi
     },
     [Symbol.dispose]() {
       isOver = true;
-      stop();
+      timers.forEach(clearTimeout);
     },
   };
 }
