@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { entryFor, readerWith, readThrough } from "../support/vendor-reader.ts";
 import { startWhisperServer } from "../support/whisper-server.ts";
 
-const tools = await ensureTools({ needs: ["ffmpeg", "speech"], progress() {} });
+const tools = await ensureTools({ needs: ["ffmpeg", "whisper-cli"], progress() {} });
 const german = join(import.meta.dirname, "../fixtures/speech/german.ogg");
 /** A short window and no beam keep the stock programs quick. */
 const thrifty = ["--threads", "1", "--audio-ctx", "512", "--beam-size", "1"];

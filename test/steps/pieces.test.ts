@@ -117,7 +117,10 @@ describe("a video that no video entry reads", () => {
       ["sound", "ok"],
       ["frames", "failed"],
     ]);
-    expect(reads[1].prompt).toBe("Four frames. What happens? Respond in at most 500 characters.");
+    expect(reads[1].prompt).toMatch(
+      /^This picture is a grid of 4 frames .* not the grid\. What happens\? Respond in at most 500 characters\.$/,
+    );
+    expect(reads.at(-1).sheet).toMatchObject({ columns: 2, times: [0, 2, 4, 6] });
   });
 
   test("keeps both halves within maxChars, and a long soundtrack whole in its transcript", async () => {

@@ -121,7 +121,13 @@ export function memoryWorld({
           planParts: async () => file.ranges ?? [],
           read(entry, _facts, onPause) {
             if (entry.settings?.caption === false) return around("ocr.read", async () => readPrint(entry, file));
-            world.reads.push({ model: entry.label, language: entry.language, prompt: entry.prompt, words: file.words });
+            world.reads.push({
+              model: entry.label,
+              language: entry.language,
+              prompt: entry.prompt,
+              sheet: entry.sheet,
+              words: file.words,
+            });
             return around("vendor.read", async () => read(entry, file, onPause));
           },
           split: async () =>
@@ -131,7 +137,10 @@ export function memoryWorld({
               startSeconds: at * 100,
               endSeconds: at * 100 + 100,
             })),
-          sampleFrames: async () => ({ ...piece({ words: file.frames }), layout: "Four frames." }),
+          sampleFrames: async () => ({
+            ...piece({ words: file.frames }),
+            sheet: { of: "video", durationSeconds: 8, columns: 2, times: [0, 2, 4, 6] },
+          }),
           extractSound: async () => file.sound && piece(file.sound),
           async [Symbol.asyncDispose]() {},
         };

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { parseConfig } from "../../../test/support/config.ts";
 import { fixture } from "../../../test/support/fixtures.ts";
 import { toolsForInputs } from "./needed-tools.ts";
@@ -10,8 +10,8 @@ test.for([
   ["voice.ogg", "{ audio: { localFallback: false } }", ["ffmpeg"]],
   [
     "voice.ogg",
-    "{ audio: { localFallback: false, models: [{ type: 'cli', command: 'whisper-cli' }] } }",
-    ["ffmpeg", "speech"],
+    "{ audio: { localFallback: false, models: [{ type: 'cli', command: 'whisper-cli', args: ['{{MediaPath}}'] }] } }",
+    ["ffmpeg", "whisper-cli"],
   ],
   ["voice.ogg", "{ audio: { enabled: false } }", []],
   ["video.mp4", "{}", ["ffmpeg", "picture", "speech"]],
@@ -20,6 +20,12 @@ test.for([
   const { config } = parseConfig(`{ tools: { media: ${media} } }`);
 
   expect(await toolsForInputs(config, [await fixture(name)])).toEqual(tools);
+});
+
+test("a photo that a vendor will describe needs OCR, and not the captioner", async () => {
+  vi.stubEnv("OPENAI_API_KEY", "key");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await toolsForInputs(parseConfig("{}").config, [await fixture("photo.jpg")])).toEqual(["ffmpeg", "ocr"]);
 });
 
 test("a URL could be anything, so it needs every tool", async () => {

@@ -1,6 +1,9 @@
 import { engineSettingsOf } from "@mediabus/core/catalog";
+import { bundledCommand } from "@mediabus/core/chain/commands";
+import type { Entry } from "@mediabus/core/chain/entry";
 import { resolveChain } from "@mediabus/core/chain/resolve";
 import type { Config } from "@mediabus/core/config";
+import { keysSetIn } from "@mediabus/core/keys";
 import { type Kind, kinds } from "@mediabus/core/kind";
 import { catalog } from "@mediabus/runtime/catalog";
 import { describeFile, isUrl } from "@mediabus/runtime/inputs";
@@ -14,7 +17,14 @@ export function installTools(
   terminal: Terminal,
   { isComplete = false } = {},
 ): Promise<LocalTools> {
-  return ensureTools({ needs, settings: engineSettingsOf(config, catalog), isComplete, progress: terminal.note });
+  // A handler on the local stack can fetch a model, but cannot build a program.
+  const ahead = needs.includes("emulator") && needs.includes("ocr") ? ["captioner"] : [];
+  return ensureTools({
+    needs: [...needs, ...ahead],
+    settings: engineSettingsOf(config, catalog),
+    isComplete,
+    progress: terminal.note,
+  });
 }
 
 export async function toolSource(config: Config, terminal: Terminal): Promise<ToolSource> {
@@ -29,11 +39,19 @@ export function toolsForKinds(config: Config, wanted: readonly Kind[] = kinds): 
   const enabled = wanted.filter((kind) => config.media[kind].enabled);
   if (enabled.length === 0) return [];
   const halves = enabled.includes("video") && config.media.video.fallback ? (["image", "audio"] as const) : [];
-  // Whether an engine is in a chain depends on the config alone, and not on keys or CLIs.
-  const engines = [...enabled, ...halves]
-    .flatMap((kind) => resolveChain(config, kind, { catalog, keyNames: new Set(), clis: [] }))
-    .flatMap((entry) => (entry.type === "engine" && !entry.unusable ? entry.id : []));
-  return ["ffmpeg", ...new Set(engines)];
+  const environment = { catalog, keyNames: keysSetIn(process.env), clis: [] };
+  const names = [...enabled, ...halves].flatMap((kind) =>
+    resolveChain(config, kind, environment)
+      .filter(({ unusable }) => !unusable)
+      .flatMap(toolsForEntry),
+  );
+  return ["ffmpeg", ...new Set(names)];
+}
+
+/** Behind a vendor the picture engine mostly reads print, so its gigabyte for captions waits for its first need. */
+function toolsForEntry(entry: Entry, place: number): string[] {
+  if (entry.type === "engine") return [entry.id === "picture" && place > 0 ? "ocr" : entry.id];
+  return entry.type === "cli" && entry.command === bundledCommand ? [bundledCommand] : [];
 }
 
 export async function toolsForInputs(config: Config, inputs: readonly string[]): Promise<string[]> {

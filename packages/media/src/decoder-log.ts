@@ -26,14 +26,10 @@ export class DecoderLog {
   /** Whether a packet was incomplete. That is harmless at a join, or at the end of a stream of unknown length. */
   hasBrokenPacket = false;
   hasJoin = false;
-  #endsInsidePacket = false;
+  /** Whether it ends inside a packet. A browser's recording states no length, but its last block is whole too. */
+  isCutShort = false;
   #isGuess = false;
   #isPastInput = false;
-
-  /** A browser's recording states no length, and may stop anywhere. */
-  get isCutShort(): boolean {
-    return this.#endsInsidePacket && this.statedSeconds !== undefined;
-  }
 
   readonly take = (line: string): void => {
     const [, problem] = complaint.exec(line) ?? [];
@@ -45,7 +41,7 @@ export class DecoderLog {
 
   #takeProblem(problem: string): void {
     this.isDamaged ||= damage.test(problem);
-    this.#endsInsidePacket ||= /partial file|ended prematurely/.test(problem);
+    this.isCutShort ||= /partial file|ended prematurely/.test(problem);
     this.hasBrokenPacket ||= problem.includes("Packet corrupt");
     this.hasJoin ||= /timestamp discontinuity|invalid concatenated file|Concatenated FLV/.test(problem);
     this.#isGuess ||= problem.includes("Estimating duration from bitrate");

@@ -1,4 +1,5 @@
-import { stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { appendFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
@@ -18,7 +19,7 @@ export interface Source extends Pick<LocalFile, "path" | "contentType"> {
   range?: { start: number; end: number };
 }
 
-interface Command extends Pick<ProgramOptions, "onOutput" | "onLog"> {
+export interface Command extends Pick<ProgramOptions, "onOutput" | "onLog"> {
   source: Source;
   /** Input 1, for a command that joins two files. */
   second?: Source;
@@ -50,6 +51,13 @@ export async function convert(command: Command, contentType: string, workspace: 
   const written = await stat(path).catch(() => undefined);
   if (!written?.size) throw unreadable(stderr);
   return { path, contentType, bytes: written.size };
+}
+
+/** Puts files of our own making end to end, by adding to the first. */
+export async function concatenate([first, ...others]: readonly LocalFile[]): Promise<LocalFile> {
+  const { path, contentType } = first as LocalFile;
+  for (const other of others) await appendFile(path, createReadStream(other.path));
+  return { path, contentType, bytes: (await stat(path)).size };
 }
 
 async function run(name: "ffmpeg" | "ffprobe", command: Command, workspace: Workspace): Promise<ProgramResult> {

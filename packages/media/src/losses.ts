@@ -5,26 +5,55 @@ export interface Faults {
   isCutShort?: boolean;
   isDamaged?: boolean;
   unreadTracks?: number;
+  /** It is a video behind a recording, or a broadcast with more than one programme. */
+  hasUnreadPictures?: boolean;
+  /** A voice was taken out from under another, whose traces a model may make words of. */
+  hasUnmixedVoice?: boolean;
   /** How much longer its header says that it is. */
   lackedSeconds?: number;
 }
 
 /** On the player's clock. */
-export type PlacedPiece = Faults & { start: number; end: number };
+export type PlacedPiece = Faults & Span;
 
 type Subject = "recording" | "video";
 
-const maxNamedPieces = 8;
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** More are told as one loss, from the first of them to the last. */
+const maxNamedPlaces = 8;
+
+/** The same loss at each of these places, which are in order. */
+export function lossesOver(spans: readonly Span[], loss: Loss): Loss[] {
+  const named = spans.length > maxNamedPlaces ? [{ start: spans[0]?.start ?? 0, end: spans.at(-1)?.end ?? 0 }] : spans;
+  return named.map(({ start, end }) => ({ ...loss, start: toHundredths(start), end: toHundredths(end) }));
+}
 
 export function lossesOfPieces(subject: Subject, pieces: readonly PlacedPiece[], hasUnreadPieces: boolean): Loss[] {
   const faulty = pieces.filter(({ isCutShort, isDamaged }) => isCutShort || isDamaged);
   const unreadTracks = pieces.reduce((total, piece) => total + (piece.unreadTracks ?? 0), 0);
-  const losses =
-    faulty.length > maxNamedPieces
-      ? [damage(subject, { start: faulty[0]?.start ?? 0, end: faulty.at(-1)?.end ?? 0 }, true)]
-      : faulty.map((piece) =>
-          piece.isCutShort ? cut(subject, piece, piece === pieces.at(-1)) : damage(subject, piece, pieces.length > 1),
-        );
+  const damage: Loss = { code: "damaged", message: `The ${subject} is damaged: some of it could not be decoded.` };
+  const lossesOf = (piece: PlacedPiece): Loss[] => {
+    if (piece.isCutShort) return [cut(subject, piece, piece === pieces.at(-1))];
+    return pieces.length > 1 ? lossesOver([piece], damage) : [damage];
+  };
+  const losses = faulty.length > maxNamedPlaces ? lossesOver(faulty, damage) : faulty.flatMap(lossesOf);
+  const unseen = pieces.filter(({ hasUnreadPictures }) => hasUnreadPictures);
+  losses.push(
+    ...lossesOver(unseen, {
+      code: "unreadFrames",
+      message: "The file holds more video, whose pictures were not read.",
+    }),
+  );
+  if (pieces.some(({ hasUnmixedVoice }) => hasUnmixedVoice)) {
+    losses.push({
+      code: "doubtful",
+      message: "One voice is heard only under another, so some of its words may be wrong.",
+    });
+  }
   if (hasUnreadPieces) {
     const message = `The ${subject} is several files joined together, and not all of them could be read.`;
     losses.push({ code: "damaged", message });
@@ -38,6 +67,9 @@ export function lossesOfPieces(subject: Subject, pieces: readonly PlacedPiece[],
   return losses;
 }
 
+/** Some formats show a cut only as a last packet that is damaged, so the end of a damaged piece counts too. */
+export const mayBreakOff = ({ isCutShort, isDamaged }: Faults): boolean => Boolean(isCutShort || isDamaged);
+
 /** Where a decoder complains too, that may be of the last packet or of any other. */
 function cut(subject: Subject, { end, isDamaged, lackedSeconds }: PlacedPiece, isLast: boolean): Loss {
   const fault = isDamaged ? "cut short or damaged" : "cut short";
@@ -46,11 +78,6 @@ function cut(subject: Subject, { end, isDamaged, lackedSeconds }: PlacedPiece, i
     return { code: "damaged", message: `One of the ${subject}'s joined files is ${fault}.`, start, end: start };
   const message = `The ${subject} is ${fault}: only ${end.toFixed(1)} s of it could be read.`;
   return { code: "damaged", message, start, ...(lackedSeconds && { end: toHundredths(end + lackedSeconds) }) };
-}
-
-function damage(subject: Subject, { start, end }: PlacedPiece, isOneOfSeveral: boolean): Loss {
-  const message = `The ${subject} is damaged: some of it could not be decoded.`;
-  return { code: "damaged", message, ...(isOneOfSeveral && { start: toHundredths(start), end: toHundredths(end) }) };
 }
 
 const toHundredths = (seconds: number): number => Math.round(seconds * 100) / 100;

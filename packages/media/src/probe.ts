@@ -19,6 +19,7 @@ const Stream = z.object({
   pix_fmt: z.string().default(""),
   color_transfer: z.string().optional(),
   disposition: Disposition,
+  side_data_list: z.array(z.object({ rotation: z.number().default(0) })).default([]),
   // Matroska's writers differ on the case of a tag's name.
   tags: z.object({ language: z.string(), alpha_mode: z.string(), ALPHA_MODE: z.string() }).partial().default({}),
 });
@@ -42,6 +43,7 @@ const entries = [
   "format=duration,start_time",
   "stream=index,id,codec_type,codec_name,width,height,sample_rate,channels,nb_frames,pix_fmt,color_transfer",
   "stream_disposition=default,attached_pic,dub,comment",
+  "stream_side_data=rotation",
   "stream_tags=language,alpha_mode",
   "stream_group=index,id",
   "stream_group_disposition=default",

@@ -31,7 +31,7 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
     outcome = await ask(await source.prepare({ ...adapter.accepts, convert: true }, workspace));
   }
   if (!(outcome instanceof Failure)) {
-    const isUnheard = adapter.ignoresSound && (await source.video(workspace)).sounds.length > 0;
+    const isUnheard = adapter.ignoresSound && (await source.video(workspace)).hasSound;
     return asAsked(isUnheard ? { ...outcome, losses: [unheardBy(entry)] } : outcome, entry);
   }
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.

@@ -61,7 +61,7 @@ async function make({ container: { type, args, can }, stretches, offset, lostPer
   }
   const lostBytes = can.includes("cut") ? Math.floor((files.at(-1).length * lostPercent) / 100) : 0;
   const bytes = Buffer.concat(files);
-  const isWhole = lostBytes === 0 && !(can.includes("video") && files.length > 1);
+  const isWhole = lostBytes === 0;
   return {
     bytes: bytes.subarray(0, bytes.length - lostBytes),
     kind: can.includes("video") ? "video" : "audio",
@@ -105,6 +105,26 @@ test("speech that is cut, joined, offset and put in any container comes back who
     expect(await missingFrom(await laidOut(await audio.split(30)), scripts, 0.4)).toEqual([]);
   });
   await fc.assert(property, { seed: 12, numRuns: 30, endOnFailure: true });
+});
+
+test("where a video breaks off in speech is known to its sound and to its parts, and a vendor's last word is doubted", async () => {
+  await using vendor = await startVendorServer();
+  await using scratch = await scratchWorkspace();
+  const steady = synthetic("sine=220:r=16000:d=50");
+  const bytes = await readFile(await generate("a.webm", [...picture, ...steady, "-c:v", "libvpx", "-live", "1"]));
+  await using video = await readerWith().open(await scratch.save(bytes.subarray(0, bytes.length * 0.8)), "video");
+  const sound = await video.extractSound();
+  await using audio = await readerWith().open(sound, "audio", { breaks: sound.breaks });
+  const parts = await audio.split(30);
+  const last = parts.at(-1);
+  await using part = await readerWith().open(last, "audio", { breaks: last.breaks });
+
+  expect(parts.map(({ breaks }) => breaks)).toEqual([
+    undefined,
+    [expect.closeTo(last.endSeconds - last.startSeconds, 1)],
+  ]);
+  const { losses } = await part.read(entryFor("audio", { provider: "openai", baseUrl: vendor.url }), messageFacts);
+  expect(losses).toMatchObject([{ code: "doubtful", start: expect.closeTo(last.breaks[0], 1) }]);
 });
 
 test("channels are voices only where that is asked for", async () => {

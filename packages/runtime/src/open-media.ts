@@ -8,6 +8,7 @@ import type { Reading } from "@mediabus/core/reading";
 import type { Tools } from "@mediabus/core/tools";
 import { deadlineVerdict } from "@mediabus/core/verdict";
 import type { PartsPlan } from "@mediabus/engines/engine";
+import { withoutBrokenWords } from "@mediabus/media/audio/broken-words";
 import { splitAudio } from "@mediabus/media/audio/split";
 import { type EngineContext, mediaFileOf, type Pace } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
@@ -46,12 +47,13 @@ export async function openMedia(
       return await work({ tools: resources.tools, directory: scratch.path, signal }, pace);
     } catch (error) {
       // A vendor's own reason says more, as when the time ran out in the wait that it asked for.
-      const isOwnReason = error instanceof Failure && error.reason !== "timeout";
-      if (isOwnReason || !(signal.aborted || (pace.wrapUp.aborted && error instanceof Failure))) throw error;
-      if (clock.isAtEnd() && deadlineAt <= (limit.endsAt ?? Infinity))
-        throw new Failure("deadline", deadlineVerdict.message);
+      const isOfTime =
+        error instanceof Failure ? error.reason === "timeout" : signal.aborted || error === pace.wrapUp.reason;
+      if (!isOfTime || !pace.wrapUp.aborted) throw error;
       const lack = limit.isForStalls ? "progress" : "result";
-      throw new Failure("timeout", `No ${lack} within ${limit.seconds} s. ${advice}`);
+      if (!clock.isAtEnd()) throw new Failure("timeout", `No ${lack} within ${limit.seconds} s. ${advice}`);
+      if (deadlineAt <= (limit.endsAt ?? Infinity)) throw new Failure("deadline", deadlineVerdict.message);
+      throw new Failure("timeout", "The worker's time ran out before anything was read.");
     }
   }
 
@@ -65,8 +67,8 @@ export async function openMedia(
     );
 
   const limitOf = (entry: Entry): TimeLimit =>
-    entry.type === "engine" && entry.isTimeoutForStalls
-      ? { seconds: entry.timeoutSeconds, isForStalls: true, endsAt: workerEndsAt }
+    entry.type === "engine"
+      ? { seconds: entry.timeoutSeconds, isForStalls: entry.isTimeoutForStalls, endsAt: workerEndsAt }
       : { seconds: entry.timeoutSeconds };
 
   let planned: { entry: Entry; plan?: PartsPlan } | undefined;
@@ -85,16 +87,11 @@ export async function openMedia(
   return {
     inspect: () => decoding(source.inspect),
     read: (entry, facts, onPause) =>
-      within(limitOf(entry), "Raise timeoutSeconds if this recurs.", (workspace, pace) =>
-        readWith(entry, facts, {
-          ...resources,
-          source,
-          workspace,
-          pace,
-          owner,
-          http: { send: (request) => resources.http.send({ ...request, onPause }) },
-        }),
-      ).then(tidy),
+      within(limitOf(entry), "Raise timeoutSeconds if this recurs.", async (workspace, pace) => {
+        const http: Resources["http"] = { send: (request) => resources.http.send({ ...request, onPause }) };
+        const reading = await readWith(entry, facts, { ...resources, source, workspace, pace, owner, http });
+        return tidy(kind === "audio" ? withoutBrokenWords(reading, await source.speech(workspace)) : reading);
+      }),
     planParts: (entry) =>
       decoding(async (workspace, pace) => {
         if (entry.type !== "engine") return [];

@@ -126,7 +126,7 @@ test("a screen recording's long-held frame is on the sheet, and fills its time f
   needShared({ skip });
   const path = sharedPath("media/faults/vfr-error-screen.mp4");
   await using media = await readerWith().open(await localFile(path), "video");
-  expect((await media.sampleFrames()).layout).toContain("0 s, 0.2 s, 10.2 s");
+  expect((await media.sampleFrames()).sheet.times.slice(0, 3)).toEqual([0, 0.2, 10.2]);
   expect(Number(probe(readFileSync(await sentFile(path)), "stream=nb_frames"))).toBeGreaterThan(50);
 });
 

@@ -15,7 +15,7 @@ export const engineIds = engines.map(({ id }) => id);
 type Settings = Record<string, EngineSettings>;
 
 interface ToolRequest {
-  /** `ffmpeg`, `emulator`, and the ids of engines. */
+  /** `ffmpeg`, `emulator`, the ids of engines, and the names of their `parts`. */
   needs: readonly string[];
   settings?: Settings;
   /** Also what would be fetched on first need. */
@@ -25,10 +25,10 @@ interface ToolRequest {
 
 /** Installs whichever of the needed tools are missing. A tool that was not asked for may not be there. */
 export async function ensureTools({ needs, settings, isComplete, progress }: ToolRequest): Promise<LocalTools> {
-  const needed = [...(await toolsets(settings))].filter(([id]) => needs.includes(id));
-  await sideBySide(
-    needed.map(([, toolset]) => (isComplete && toolset.installAll?.(progress)) || toolset.install(progress)),
+  const installs = [...(await toolsets(settings))].flatMap(([id, { install, installAll = install, parts }]) =>
+    Object.entries({ [id]: isComplete ? installAll : install, ...parts }),
   );
+  await sideBySide(installs.filter(([name]) => needs.includes(name)).map(([, install]) => install(progress)));
   return toolPaths(settings);
 }
 

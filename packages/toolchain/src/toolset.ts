@@ -19,6 +19,8 @@ export interface Toolset {
   install(progress: Progress): Promise<unknown>;
   /** Where `install` leaves something for its first need, or goes on without it: this does neither. */
   installAll?(progress: Progress): Promise<unknown>;
+  /** What can be asked for by itself, by its name. */
+  parts?: Record<string, Toolset["install"]>;
 }
 
 /** Waits for all, which keeps what did succeed and leaves no compiler running behind an error message. */

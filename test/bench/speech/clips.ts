@@ -17,7 +17,7 @@ if (!hasShared) {
   process.exit(0);
 }
 
-export const tools = await ensureTools({ needs: ["ffmpeg", "speech"], progress: console.error });
+export const tools = await ensureTools({ needs: ["ffmpeg", "speech", "whisper-cli"], progress: console.error });
 
 const scratch = mkdtempSync(join(tmpdir(), "mediabus-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));

@@ -1,12 +1,14 @@
 import { engineIds } from "@mediabus/runtime/tools";
 import { type Invocation, loadConfig } from "../invocation.ts";
-import { installTools } from "../needed-tools.ts";
+import { installTools, toolsForKinds } from "../needed-tools.ts";
 import { reportTools, toolsView } from "../tool-report.ts";
 
 export async function setup(invocation: Invocation): Promise<void> {
   const { terminal } = invocation;
   const config = await loadConfig(invocation);
-  await installTools(["ffmpeg", ...engineIds, "emulator"], config, terminal, { isComplete: true });
+  await installTools([...new Set(["ffmpeg", ...engineIds, ...toolsForKinds(config), "emulator"])], config, terminal, {
+    isComplete: true,
+  });
   const report = await reportTools(config);
   const missing = Object.values(report.tools).flatMap(({ name, installed }) => (installed ? [] : (name ?? [])));
   const summary =

@@ -1,5 +1,6 @@
 import type { Catalog, EngineSettings } from "../catalog.ts";
 import type { Reason } from "../failure.ts";
+import type { FrameSheet } from "../frame-sheet.ts";
 import type { Kind } from "../kind.ts";
 import type { PageRange } from "../reading.ts";
 import type { Price } from "../usage/price.ts";
@@ -59,6 +60,8 @@ export interface EngineEntry extends EntrySettings {
   isTimeoutForStalls?: boolean;
   /** Set where it is to read only a part of a document. */
   pages?: PageRange;
+  /** Set where its picture is made of a video's frames. */
+  sheet?: FrameSheet;
 }
 
 /** One link of a chain, with every setting resolved. It holds no key, but `headers` may be secret. */

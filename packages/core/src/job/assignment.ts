@@ -2,6 +2,7 @@ import type { Entry } from "../chain/entry.ts";
 import { chainOf } from "../chain/resolve.ts";
 import type { Context } from "../events/envelope.ts";
 import type { Location } from "../files.ts";
+import { sheetInWords } from "../frame-sheet.ts";
 import { kindFacts } from "../kind.ts";
 import { workKey } from "../message/job-row.ts";
 import { childJobId, type Job } from "../message/jobs.ts";
@@ -14,7 +15,7 @@ import type { WorkerServices } from "./services.ts";
 /** All that a job needs to know: which file to read, and with what. */
 export interface Assignment extends Job {
   message: MessageRow;
-  file: { location: Location; contentType: string; bytes: number };
+  file: { location: Location; contentType: string; bytes: number; breaks?: number[] };
   /** What `maxBytes` is judged on. For a part it is the size of the whole recording. */
   originalBytes: number;
   chain: Entry[];
@@ -69,15 +70,16 @@ async function childAssignment(whole: Assignment, parentId: string, services: Wo
     return { ...whole, chain: entry ? [{ ...entry, kind, maxBytes: Infinity, timeoutSeconds }] : [] };
   }
 
-  const { contentType, bytes, layout, pages } = child;
+  const { contentType, bytes, breaks, sheet, pages } = child;
   const firstEntry = parent.splitAt ?? parent.attempts.length;
   if (pages) return { ...whole, pages, firstEntry, chain: whole.chain.map((entry) => pagesEntry(entry, pages)) };
 
-  const file = { location: { uri: services.results.uriOf(workKey(messageId, jobId)) }, contentType, bytes };
+  const file = { location: { uri: services.results.uriOf(workKey(messageId, jobId)) }, contentType, bytes, breaks };
   const { prompt = "Describe the video.", language } = services.config.media.video;
-  if (layout) {
+  if (role === "frames") {
+    const layout = sheet ? sheetInWords(sheet) : child.layout;
     const hasScreens = parent.children?.some((sibling) => sibling.role === "print") ?? false;
-    const chain = whole.chain.map((entry) => framesEntry(entry, `${layout} ${prompt}`, hasScreens));
+    const chain = whole.chain.map((entry) => framesEntry(entry, `${layout} ${prompt}`, sheet, hasScreens));
     return { ...whole, file, originalBytes: bytes, chain };
   }
   const videoLanguage = whole.attachmentKind === "video" ? language : undefined;

@@ -1,6 +1,7 @@
 import type { ChainEnvironment, Entry } from "../chain/entry.ts";
 import { entryOf } from "../chain/to-entry.ts";
 import type { Config } from "../config.ts";
+import type { FrameSheet } from "../frame-sheet.ts";
 import type { PageRange } from "../reading.ts";
 
 // Entries, fitted to a piece of an attachment.
@@ -10,12 +11,11 @@ export function followsLanguage(entry: Entry): boolean {
 }
 
 /** The image prompt may ask about photos, so frames are read with the video's. Screens have a job of their own. */
-export function framesEntry(entry: Entry, prompt: string, hasScreens: boolean): Entry {
+export function framesEntry(entry: Entry, prompt: string, sheet: FrameSheet | undefined, hasScreens: boolean): Entry {
   const limit = entry.maxChars ? ` Respond in at most ${entry.maxChars} characters.` : "";
   const prompted = { ...entry, prompt: prompt + limit };
-  return prompted.type === "engine" && hasScreens
-    ? { ...prompted, settings: { ...prompted.settings, ocr: false } }
-    : prompted;
+  if (prompted.type !== "engine") return prompted;
+  return { ...prompted, sheet, settings: { ...prompted.settings, ...(hasScreens && { ocr: false }) } };
 }
 
 export function pagesEntry(entry: Entry, pages: PageRange): Entry {

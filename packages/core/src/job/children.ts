@@ -48,11 +48,11 @@ export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerS
 
 export async function storeChild(
   child: Pick<Child, "name" | "role" | "kind">,
-  file: LocalFile,
+  file: LocalFile & Pick<Child, "breaks">,
   job: JobRun,
   { results }: WorkerServices,
 ): Promise<Child> {
   const { message, jobId } = job.assignment;
   await results.putFile(workKey(message.messageId, childJobId(jobId, child.name)), file);
-  return { ...child, contentType: file.contentType, bytes: file.bytes };
+  return { ...child, contentType: file.contentType, bytes: file.bytes, ...(file.breaks && { breaks: file.breaks }) };
 }

@@ -47,6 +47,7 @@ export class JobFile implements AsyncDisposable {
     this.#media ??= this.#cleanUp.use(
       await reader.open({ path, contentType, bytes }, role === "print" ? attachmentKind : kind, {
         separateChannels: config.media.audio.speakers,
+        breaks: file.breaks,
         deadlineInMs: deadlineOf(message, config) - now(),
         workerEndsInMs: this.#endsAt - wrapUpMs - now(),
         owner: message.tenant && tenantKeyOf(message.tenant),

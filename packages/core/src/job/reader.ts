@@ -1,5 +1,6 @@
 import type { ChainEnvironment, Entry } from "../chain/entry.ts";
 import type { LocalFile } from "../files.ts";
+import type { FrameSheet } from "../frame-sheet.ts";
 import type { Kind } from "../kind.ts";
 import type { Loss } from "../loss.ts";
 import type { PageRange, Reading } from "../reading.ts";
@@ -14,8 +15,14 @@ export interface Inspection {
   isMostlyGap?: boolean;
 }
 
+/** Sound that was taken out of a file. */
+export interface SoundFile extends LocalFile {
+  /** Where the original breaks off, and so may end inside a word. In seconds, on this file's own clock. */
+  breaks?: number[];
+}
+
 /** A stretch of a recording, as a file of its own. Its times are on the clock that a player shows. */
-export interface AudioPart extends LocalFile {
+export interface AudioPart extends SoundFile {
   startSeconds: number;
   endSeconds: number;
   /** Which of several voices it holds, from 0. */
@@ -45,13 +52,13 @@ export interface OpenMedia extends AsyncDisposable {
   split(maxPartSeconds: number): Promise<AudioPart[]>;
   /** The ranges in which an entry would read a document's pages. With fewer than two, it reads it whole. */
   planParts(entry: Entry): Promise<PageRange[]>;
-  /** A video's telling frames as one picture, with a sentence that tells a model how to read it. */
-  sampleFrames(): Promise<LocalFile & { layout: string; losses?: Loss[] }>;
+  /** A video's telling frames as one picture. */
+  sampleFrames(): Promise<LocalFile & { sheet: FrameSheet; losses?: Loss[] }>;
   /** A video's sound, if it has any. */
-  extractSound(): Promise<LocalFile | undefined>;
+  extractSound(): Promise<SoundFile | undefined>;
 }
 
-export interface OpenOptions {
+export interface OpenOptions extends Pick<SoundFile, "breaks"> {
   /** Whether channels that differ are voices too, as tracks always are. Otherwise they are mixed. */
   separateChannels?: boolean;
   /** How long it is to the message's deadline, after which all work on the file fails as `deadline`. */

@@ -38,7 +38,7 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
   if ("path" in frames) {
     const { isDescribed, readsPrint } = usesOfFrames(assignment, config, environment);
     const child = { name: "frames", role: "frames", kind: "image" } as const;
-    if (isDescribed) children.push({ ...(await storeChild(child, frames, job, services)), layout: frames.layout });
+    if (isDescribed) children.push({ ...(await storeChild(child, frames, job, services)), sheet: frames.sheet });
     if (readsPrint) children.push(printOf(assignment));
   }
   if (sound && "path" in sound) {

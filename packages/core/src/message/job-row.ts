@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { Attempt } from "../attempt.ts";
 import { type Unchecked, withEarlier } from "../earlier.ts";
+import { FrameSheet } from "../frame-sheet.ts";
 import { Kind } from "../kind.ts";
 import { Loss, withTypedLosses } from "../loss.ts";
 import { PageRange, type Reading } from "../reading.ts";
@@ -26,7 +27,10 @@ const Child = z.object({
   voice: z.number().optional(),
   /** A part of a document. Like `print`, it has no file of its own. */
   pages: PageRange.optional(),
-  /** How to read a picture that is made of frames. */
+  /** Where the original of a part or of a video's sound breaks off, on the child's own clock. */
+  breaks: z.array(z.number()).optional(),
+  sheet: FrameSheet.optional(),
+  /** What earlier releases stored in place of `sheet`: a sentence for a vendor. */
   layout: z.string().optional(),
 });
 export type Child = z.infer<typeof Child>;

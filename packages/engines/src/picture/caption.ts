@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
+import type { FrameSheet } from "@mediabus/core/frame-sheet";
 import type { Pixels } from "@mediabus/media/image/pixels";
-import type { Workspace } from "@mediabus/media/workspace";
+import { cacheDirectory } from "@mediabus/toolchain/cache";
+import { printProgress } from "@mediabus/toolchain/progress";
+import { type PacedWorkspace, uncounted, unlessWrappedUp, untilAborted } from "../pacing.ts";
 import { cutOut } from "./ocr/cut-out.ts";
 import { type Region, whole } from "./ocr/region.ts";
 import { type Command, Resident } from "./resident.ts";
+import { framesOn } from "./sheet.ts";
 import { threads } from "./threads.ts";
 import { withoutReadText } from "./without-read-text.ts";
 
@@ -24,30 +28,36 @@ const resident = new Resident("The captioner");
 export const withoutCaptioner =
   "SmolVLM (HuggingFaceTB/SmolVLM-500M-Instruct) could not be had, so there is no caption.";
 
-export function hasCaptioner({ tools }: Workspace): boolean {
+export function hasCaptioner({ tools }: PacedWorkspace): boolean {
   return [tools.captionerPath, tools.captionModelPath].every((path) => path && existsSync(path));
 }
 
+/** Behind a vendor it is seldom needed, so set-up leaves it for then. Tools outside the cache are not ours to add to. */
+export async function installCaptioner(workspace: PacedWorkspace): Promise<void> {
+  const { captionerPath = "", captionModelPath } = workspace.tools;
+  if (hasCaptioner(workspace) || !captionModelPath?.startsWith(cacheDirectory())) return;
+  const { captionToolset, installCaptionModel } = await import("./setup/caption-toolset.ts");
+  const install = existsSync(captionerPath) ? installCaptionModel : captionToolset().install;
+  await uncounted(untilAborted(install(printProgress), workspace.signal), workspace);
+}
+
 /** One sentence on what a picture shows. */
-export async function captionOf(pixels: Pixels, workspace: Workspace): Promise<string> {
+export async function captionOf(pixels: Pixels, workspace: PacedWorkspace): Promise<string> {
   const top = whole({ width: pixels.width, height: Math.min(pixels.height, maxTallness * pixels.width) });
   return describe(pixels, top, workspace);
 }
 
 /** The model would describe a contact sheet as a collage, so it is shown the first, middle and last frame by themselves. */
-export async function captionOfFrames(
-  pixels: Pixels,
-  frames: Region[],
-  kind: string,
-  workspace: Workspace,
-): Promise<string> {
+export async function captionOfFrames(pixels: Pixels, sheet: FrameSheet, workspace: PacedWorkspace): Promise<string> {
+  const frames = framesOn(sheet, pixels);
   const chosen = new Set([frames[0], frames[frames.length >> 1], frames.at(-1)].flatMap((frame) => frame ?? []));
   const scenes: string[] = [];
   for (const frame of chosen) {
-    const scene = await describe(pixels, frame, workspace);
+    const scene = await unlessWrappedUp(describe(pixels, frame, workspace), workspace);
     if (scene && !scenes.some((earlier) => isAlike(earlier, scene))) scenes.push(scene);
   }
-  return scenes.map((scene, index) => `${index === 0 ? kind : "Later"}: ${scene}`).join(" ");
+  const opening = sheet.of === "video" ? "A video" : "An animation";
+  return scenes.map((scene, index) => `${index === 0 ? opening : "Later"}: ${scene}`).join(" ");
 }
 
 function isAlike(a: string, b: string): boolean {
@@ -55,12 +65,12 @@ function isAlike(a: string, b: string): boolean {
   return first.intersection(second).size >= 0.6 * Math.min(first.size, second.size);
 }
 
-async function describe(pixels: Pixels, region: Region, workspace: Workspace): Promise<string> {
+async function describe(pixels: Pixels, region: Region, workspace: PacedWorkspace): Promise<string> {
   const { data } = cutOut(pixels, region, captionEdge, captionEdge);
-  return withoutReadText(await resident.ask(commandOf(workspace), [data], workspace.signal));
+  return withoutReadText(await resident.ask(commandOf(workspace), [data], workspace));
 }
 
-function commandOf({ tools: { captionerPath = "", captionModelPath = "" } }: Workspace): Command {
+function commandOf({ tools: { captionerPath = "", captionModelPath = "" } }: PacedWorkspace): Command {
   // A thread spins this many times for another before it sleeps. The default, 300,000, starves a busy machine.
   const env = { OMP_NUM_THREADS: String(threads()), GOMP_SPINCOUNT: "3000", MEDIABUS_CPU: process.env.MEDIABUS_CPU };
   return { program: captionerPath, args: [captionModelPath, ...prompt], env };

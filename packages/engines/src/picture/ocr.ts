@@ -3,9 +3,16 @@ import type { LocalFile } from "@mediabus/core/files";
 import type { Loss } from "@mediabus/core/loss";
 import type { Ocr, OcrLine } from "@mediabus/core/reading";
 import type { Pixels } from "@mediabus/media/image/pixels";
-import type { Workspace } from "@mediabus/media/workspace";
 import { cacheDirectory } from "@mediabus/toolchain/cache";
 import { printProgress } from "@mediabus/toolchain/progress";
+import {
+  outOfTime,
+  type PacedWorkspace,
+  stoppingAtWrapUp,
+  uncounted,
+  unlessWrappedUp,
+  untilAborted,
+} from "../pacing.ts";
 import { type Decoded, decode } from "./decode.ts";
 import { scriptsBeyondPpOcr } from "./ocr/languages.ts";
 import { readWithPpOcr } from "./ocr/pp-ocr.ts";
@@ -34,11 +41,11 @@ const withoutPpOcr =
   "PP-OCRv6 (PaddlePaddle/PP-OCRv6_small_det_onnx and _rec_onnx) could not be had, so Tesseract read the text, less accurately.";
 
 /** All the text in a picture, in reading order. A picture with none gives no lines. */
-export async function readText(file: LocalFile, workspace: Workspace): Promise<TextReading> {
+export async function readText(file: LocalFile, workspace: PacedWorkspace): Promise<TextReading> {
   return readDecoded(await decode(file, workspace), workspace);
 }
 
-export async function readDecoded(decoded: Decoded, workspace: Workspace): Promise<TextReading> {
+export async function readDecoded(decoded: Decoded, workspace: PacedWorkspace): Promise<TextReading> {
   const { engine, rows, ...remarks } = await readRows(decoded, workspace);
   return { ocr: { engine, text: textOf(rows), lines: rows.flat() }, ...remarks };
 }
@@ -47,25 +54,34 @@ export function textOf(rows: readonly OcrLine[][]): string {
   return rows.map((row) => row.map(({ text }) => text).join(" ")).join("\n");
 }
 
-export async function readRows({ pixels, scale, isUpright = false }: Decoded, given: Workspace): Promise<Rows> {
-  const workspace = await withOcrTools(given);
+/** When it is time to wrap up, it gives the lines that it has. */
+export async function readRows({ pixels, scale, isUpright = false }: Decoded, given: PacedWorkspace): Promise<Rows> {
+  const workspace = await withOcrTools(stoppingAtWrapUp(given));
   const engine = hasPpOcr(workspace) ? "pp-ocr" : "tesseract";
-  const found =
+  const reading =
     engine === "pp-ocr"
-      ? await readOtherScripts(await readWithPpOcr(pixels, workspace), scriptsBeyondPpOcr, pixels, workspace)
-      : await readWithTesseract(pixels, isUpright, workspace);
+      ? readWithPpOcr(pixels, workspace).then((lines) => readOtherScripts(lines, scriptsBeyondPpOcr, pixels, workspace))
+      : readWithTesseract(pixels, isUpright, workspace);
+  const found = (await unlessWrappedUp(reading, workspace)) ?? [];
   const isRead = ({ text, confidence }: Line): boolean => text !== "" && confidence >= leastConfidence[engine];
   const read = found.filter(isRead);
   const rows = read.some(isEvidentlyText) ? inReadingOrder(read) : [];
-  // One such line may be a railing or a barcode.
-  const unread = found.filter((line) => !isRead(line) && line.region.width > 6 * line.region.height).length;
-  const message = `${unread} lines of text could not be read: they are blurred, or in another script.`;
+  const isCut = workspace.pace?.wrapUp.aborted;
   return {
     engine,
     rows: rows.map((row) => row.map((line) => toOcrLine(line, pixels, scale))),
     notices: engine === "pp-ocr" ? [] : [withoutPpOcr],
-    losses: unread > 1 ? [{ code: "unreadText", message }] : [],
+    losses: isCut
+      ? [outOfTime("unreadText", "Some of the text was not read")]
+      : lossesOf(found.filter((line) => !isRead(line))),
   };
+}
+
+function lossesOf(unread: readonly Line[]): Loss[] {
+  const { length } = unread.filter(({ region }) => region.width > 6 * region.height);
+  const message = `${length} lines of text could not be read: they are blurred, or in another script.`;
+  // One such line may be a railing or a barcode.
+  return length > 1 ? [{ code: "unreadText", message }] : [];
 }
 
 /** A window or a wheel can pass for one character, so a picture needs more than that to count as having text. */
@@ -81,15 +97,16 @@ function toOcrLine({ text, confidence, region }: Line, { width, height }: Pixels
   return { text, confidence: Number(confidence.toFixed(3)), box };
 }
 
-function hasPpOcr({ tools }: Workspace): boolean {
+function hasPpOcr({ tools }: PacedWorkspace): boolean {
   return [tools.ocrModelsPath, tools.onnxRuntimePath].every((path) => path && existsSync(path));
 }
 
 /** Few documents have a scanned page, so OCR is installed when one is met. Tools outside the cache are not ours to add to. */
-export async function withOcrTools(workspace: Workspace): Promise<Workspace> {
+export async function withOcrTools(workspace: PacedWorkspace): Promise<PacedWorkspace> {
   const { tesseractPath = "", ocrModelsPath } = workspace.tools;
   const isOurs = ocrModelsPath?.startsWith(cacheDirectory()) ?? true;
   if (!isOurs || (hasPpOcr(workspace) && existsSync(tesseractPath))) return workspace;
-  await (await import("./setup/ocr-toolset.ts")).installOcr(printProgress);
+  const { installOcr } = await import("./setup/ocr-toolset.ts");
+  await uncounted(untilAborted(installOcr(printProgress), workspace.signal), workspace);
   return workspace;
 }

@@ -1,13 +1,18 @@
+import { setImmediate } from "node:timers/promises";
 import { mediaFileOf } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
 import { printProgress } from "@mediabus/toolchain/progress";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { fixture, generate, localFile, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
 import { lossOf } from "../../../../test/support/losses.ts";
+import { testPace } from "../../../../test/support/pace.ts";
 import { ocrTools } from "../../../../test/support/pp-ocr.ts";
+import { refusingHub } from "../../../../test/support/refusing-hub.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
+import { joined } from "../../../../test/support/sounds.ts";
 import { written } from "../../../../test/support/written.ts";
 import { readPicture } from "./read.ts";
+import { Resident } from "./resident.ts";
 import { captionToolset } from "./setup/caption-toolset.ts";
 
 const captioner = captionToolset();
@@ -19,13 +24,58 @@ const allTools = {
   captionModelPath: captioner.tools.captionModelPath.path,
 };
 
-async function read(file, { kind = "image", caption = kind === "image", ocr = true, tools = allTools, ...entry } = {}) {
+async function read(
+  file,
+  { kind = "image", caption = kind === "image", ocr = true, tools = allTools, pace = testPace(), ...entry } = {},
+) {
   await using workspace = await scratchWorkspace();
-  const context = { source: mediaFileOf(await file, kind), workspace: { ...workspace, tools } };
-  return await readPicture({ kind, timeoutSeconds: 120, settings: { caption, ocr }, ...entry }, context);
+  const context = { source: mediaFileOf(await file, kind), workspace: { ...workspace, tools }, pace };
+  return await readPicture(
+    { kind, timeoutSeconds: 120, isTimeoutForStalls: true, settings: { caption, ocr }, ...entry },
+    context,
+  );
+}
+
+/** Says to wrap up once the networks have answered so many times. */
+function wrappingUpAfter(answers: number) {
+  const wrapUp = new AbortController();
+  const pace = testPace(wrapUp.signal);
+  const { ask } = Resident.prototype;
+  let count = 0;
+  const spy = vi.spyOn(Resident.prototype, "ask").mockImplementation(async function (...request) {
+    if (count++ >= answers)
+      await Promise.allSettled(spy.mock.results.slice(0, answers).map(({ value }) => value))
+        .then(() => setImmediate())
+        .then(() => wrapUp.abort());
+    return ask.apply(this, request);
+  });
+  onTestFinished(() => spy.mockRestore());
+  return pace;
 }
 
 describe("a picture", () => {
+  test("keeps the lines that were read when time runs out", async () => {
+    const lines = "Apples Bananas Cherries Dates Elderberries Figs Grapes Lemons".split(" ");
+    const list = written([{ text: lines.join("\n") }], { size: "640x480" });
+    const { text, ocr, losses } = await read(list, { pace: wrappingUpAfter(2) });
+    expect([text, ocr.lines.filter(({ text }) => lines.includes(text)).length]).toEqual(["", 4]);
+    expect(losses).toEqual([lossOf("unreadText", "time ran out"), lossOf("unreadPicture", "time ran out")]);
+  });
+
+  test("fetches the captioner with its clock stopped, and only for a caption", async () => {
+    await using cache = await scratchWorkspace();
+    const pace = testPace();
+    const onRequest = vi.fn(() => pace.isCounting());
+    await refusingHub(onRequest, cache.directory);
+    const tools = { ...allTools, captionModelPath: captionToolset().tools.captionModelPath.path };
+    const sign = written([{ text: "Gate closed" }]);
+
+    expect(await read(sign, { tools, pace, caption: false })).toMatchObject({ notices: [] });
+    expect(onRequest).not.toHaveBeenCalled();
+    expect(await read(sign, { tools, pace })).toMatchObject({ notices: [expect.stringContaining("SmolVLM")] });
+    expect(onRequest).toHaveLastReturnedWith(false);
+  });
+
   test("gets a caption without its figures, and its text", async () => {
     const { text, ocr, notices } = await read(written([{ text: "Invoice 4711\nTotal 96.80" }]));
     expect(text).toMatch(/^[A-Z][a-z ,-]+\.$/);
@@ -69,8 +119,8 @@ describe("a video", () => {
     await using workspace = await scratchWorkspace();
     const scenes = "color=red:s=320x240:d=1[a];color=blue:s=320x240:d=1[b];[a][b]concat";
     const source = mediaFileOf(await localFile(await generate("scenes.mp4", synthetic(scenes))), "video");
-    const sheet = await sampleFrames(await source.video(workspace), workspace);
-    const { text } = await read(sheet, { ocr: false, prompt: `${sheet.layout} Describe the video.` });
+    const frames = await sampleFrames(await source.video(workspace), workspace);
+    const { text } = await read(frames, { ocr: false, sheet: frames.sheet });
     expect(text).toMatch(/^A video: [^.]*red[^.]*\. Later: [^.]*blue[^.]*\.$/i);
   });
 
@@ -89,9 +139,21 @@ describe("a video", () => {
   });
 
   test("names the loss of screens that there was no time for", async () => {
-    const { ocr, losses } = await read(written(slides, { seconds: 8 }), { kind: "video", timeoutSeconds: 0 });
+    const { ocr, losses } = await read(written(slides, { seconds: 8 }), { kind: "video", pace: wrappingUpAfter(2) });
     expect(ocr.text).toBe("[0:05] Checkout\nPayment accepted");
-    expect(losses).toEqual([lossOf("unreadFrames", /^Only 1 of the video's screens/)]);
+    expect(losses).toEqual([lossOf("unreadFrames", "time ran out")]);
+    expect(losses).toMatchObject([{ start: 0, end: 5 }]);
+  });
+
+  test("that is two joined gives the screens of both, on one clock", async () => {
+    await using scratch = await scratchWorkspace();
+    const videos = await Promise.all(
+      ["Gate closed", "Now boarding"].map((text) => written([{ text }], { seconds: 3 })),
+    );
+    const { ocr, losses } = await read(scratch.save(await joined(...videos.map(({ path }) => path))), {
+      kind: "video",
+    });
+    expect([ocr.text, losses]).toEqual(["[0:00] Gate closed\n[0:03] Now boarding", []]);
   });
 
   test("of moving footage with no text is empty, and not partial", async () => {

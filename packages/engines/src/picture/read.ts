@@ -1,57 +1,75 @@
 import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { Failure } from "@mediabus/core/failure";
+import type { FrameSheet } from "@mediabus/core/frame-sheet";
 import { warningOf } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
 import { inspectImage } from "@mediabus/media/image/inspect";
-import type { ReadContext } from "@mediabus/media/media-file";
+import type { EngineContext, MediaFile } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
 import { inspectVideo, type Video } from "@mediabus/media/video/inspect";
-import { captionOf, captionOfFrames, hasCaptioner, withoutCaptioner } from "./caption.ts";
+import { outOfTime, type PacedWorkspace, stoppingAtWrapUp, unlessWrappedUp } from "../pacing.ts";
+import { captionOf, captionOfFrames, hasCaptioner, installCaptioner, withoutCaptioner } from "./caption.ts";
 import { type Decoded, decode } from "./decode.ts";
 import { readDecoded, type TextReading } from "./ocr.ts";
 import { readScreens } from "./screen-text.ts";
-import { sheetOf } from "./sheet.ts";
 
-interface Findings {
-  caption?: string;
-  spelt?: TextReading;
+/** What is done alike for a still picture and a moving one. */
+interface Subject {
+  readText(): Promise<TextReading>;
+  toDescribe(): Promise<Decoded & { sheet?: FrameSheet }>;
 }
 
-/** Of an entry's time. The rest is for the screen under way, and for a caption. */
-const screensShare = 0.6;
+/** Of a time that was set, this much may go on finding a video's screens. The rest is for reading them. */
+const searchShare = 0.5;
 
-export async function readPicture(entry: EngineEntry, context: ReadContext): Promise<Reading> {
-  const { caption: text = "", spelt } = await look(entry, context);
-  const lacksCaptioner = entry.settings.caption && !hasCaptioner(context.workspace);
-  const notices = [...(lacksCaptioner ? [withoutCaptioner] : []), ...(spelt?.notices ?? [])];
-  const { ocr, losses = [] } = spelt ?? {};
+/** The text comes first, since it is worth more than a caption where time is short. */
+export async function readPicture(entry: EngineEntry, { source, pace, ...context }: EngineContext): Promise<Reading> {
+  const workspace = stoppingAtWrapUp({ ...context.workspace, pace });
+  const subject = await subjectOf(entry, source, workspace);
+  const { ocr, losses = [], notices = [] } = entry.settings.ocr ? await subject.readText() : {};
+  const text = (entry.settings.caption && (await unlessWrappedUp(describe(subject, workspace), workspace))) || "";
+  if (entry.settings.caption) {
+    if (pace.wrapUp.aborted) losses.push(outOfTime("unreadPicture", "What it shows was not described in full"));
+    else if (!hasCaptioner(workspace)) notices.push(withoutCaptioner);
+  }
   if (text || ocr?.text) return { text, ocr, losses, notices };
-  if (losses.length > 0) throw new Failure("unreadable", [...losses.map(warningOf), ...notices].join(" "));
+
+  pace.wrapUp.throwIfAborted();
+  if (losses.length > 0)
+    throw new Failure(
+      losses.some(({ code }) => code === "unreadFrames") ? "timeout" : "unreadable",
+      [...losses.map(warningOf), ...notices].join(" "),
+    );
   throw new Failure(
     "empty",
-    [spelt ? "The picture has no text." : "Nothing was made of the picture.", ...notices].join(" "),
+    [ocr ? "The picture has no text." : "Nothing was made of the picture.", ...notices].join(" "),
   );
 }
 
-async function look(entry: EngineEntry, context: ReadContext): Promise<Findings> {
-  const { source, workspace } = context;
-  const wantsCaption = entry.settings.caption && hasCaptioner(workspace);
-  const video = await movingPictureOf(entry, context);
-  if (video) {
-    const patienceMs = entry.timeoutSeconds * 1000 * screensShare;
-    const spelt = entry.settings.ocr ? await readScreens(video, patienceMs, workspace) : undefined;
-    if (!wantsCaption) return { spelt };
-    const sheet = await sampleFrames(video, workspace);
-    return { spelt, caption: await describe(await decode(sheet, workspace), sheet.layout, context) };
+async function subjectOf(entry: EngineEntry, source: MediaFile, workspace: PacedWorkspace): Promise<Subject> {
+  const video = await movingPictureOf(entry, source, workspace);
+  if (!video) {
+    const decoded = await decode(source.file, workspace);
+    return {
+      readText: () => readDecoded(decoded, workspace),
+      toDescribe: async () => ({ ...decoded, sheet: entry.sheet }),
+    };
   }
-  const decoded = await decode(source.file, workspace);
+  const searchMs = entry.isTimeoutForStalls ? undefined : entry.timeoutSeconds * 1000 * searchShare;
   return {
-    spelt: entry.settings.ocr ? await readDecoded(decoded, workspace) : undefined,
-    caption: wantsCaption ? await describe(decoded, entry.prompt ?? "", context) : undefined,
+    readText: () => readScreens(video, searchMs, workspace),
+    async toDescribe() {
+      const frames = await sampleFrames(video, workspace);
+      return { ...(await decode(frames, workspace)), sheet: frames.sheet };
+    },
   };
 }
 
-async function movingPictureOf({ kind }: EngineEntry, { source, workspace }: ReadContext): Promise<Video | undefined> {
+async function movingPictureOf(
+  { kind }: EngineEntry,
+  source: MediaFile,
+  workspace: PacedWorkspace,
+): Promise<Video | undefined> {
   if (kind === "video") return source.video(workspace);
   if (["image/jpeg", "image/png"].includes(source.file.contentType)) return undefined;
   const picture = await inspectImage(source.file, workspace);
@@ -59,7 +77,10 @@ async function movingPictureOf({ kind }: EngineEntry, { source, workspace }: Rea
   return animation && animation.frameCount > 1 ? animation : undefined;
 }
 
-function describe({ pixels }: Decoded, layout: string, { workspace }: ReadContext): Promise<string> {
-  const sheet = sheetOf(layout, pixels);
-  return sheet ? captionOfFrames(pixels, sheet.frames, sheet.kind, workspace) : captionOf(pixels, workspace);
+async function describe(subject: Subject, workspace: PacedWorkspace): Promise<string> {
+  workspace.signal?.throwIfAborted();
+  await installCaptioner(workspace);
+  if (!hasCaptioner(workspace)) return "";
+  const { pixels, sheet } = await subject.toDescribe();
+  return sheet ? captionOfFrames(pixels, sheet, workspace) : captionOf(pixels, workspace);
 }

@@ -3,7 +3,7 @@ import { addAbortListener } from "node:events";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { Failure } from "@mediabus/core/failure";
-import pLimit from "p-limit";
+import { type Paced, Turns, uncounted } from "../pacing.ts";
 
 export interface Command {
   program: string;
@@ -20,12 +20,13 @@ interface Run {
 }
 
 /**
- * A program that keeps a model loaded. A request is its length in four bytes and then its bytes, and an answer is a
- * line. If the program dies, only the request under way fails. It ends with its input, so it never outlives us.
+ * A program that keeps a model loaded, and writes a line once it is. A request is its length in four bytes and then its
+ * bytes, and an answer is a line. If the program dies, only the request under way fails. It ends with its input, so it
+ * never outlives us.
  */
 export class Resident {
   readonly #title: string;
-  readonly #inTurn = pLimit(1);
+  readonly #turns = new Turns();
   #run: Run | undefined;
 
   constructor(title: string) {
@@ -33,21 +34,22 @@ export class Resident {
   }
 
   /** Requests take turns, since each uses every core. */
-  ask(command: Command, parts: Uint8Array[], signal?: AbortSignal): Promise<string> {
-    return this.#inTurn(async () => {
-      signal?.throwIfAborted();
-      const { child, answers, ending } =
-        this.#run?.command === JSON.stringify(command) ? this.#run : this.#start(command);
+  ask(command: Command, parts: Uint8Array[], paced: Paced = {}): Promise<string> {
+    const { pace, signal } = paced;
+    return this.#turns.take(async () => {
+      const isLoaded = this.#run?.command === JSON.stringify(command);
+      const { child, answers, ending } = isLoaded && this.#run ? this.#run : this.#start(command);
       using _abort = signal && addAbortListener(signal, () => this.#stop(child));
       keepNodeAlive(child, true);
+      if (!isLoaded) await uncounted(answers.next(), paced);
       const length = new Uint32Array([parts.reduce((total, part) => total + part.length, 0)]);
       for (const part of [new Uint8Array(length.buffer), ...parts]) child.stdin.write(part);
       const answer = await answers.next();
-      signal?.throwIfAborted();
       if (answer.done) throw new Failure("crashed", `${this.#title} ${await ending}.`);
       keepNodeAlive(child, false);
+      pace?.progress();
       return answer.value;
-    });
+    }, paced);
   }
 
   #start(command: Command): Run {

@@ -1,47 +1,79 @@
-import type { Loss } from "@mediabus/core/loss";
+import { type Loss, timeInWords } from "@mediabus/core/loss";
 import type { Ocr } from "@mediabus/core/reading";
+import { lossesOver, type Span } from "@mediabus/media/losses";
 import type { Video } from "@mediabus/media/video/inspect";
 import { findScreens, type Screen } from "@mediabus/media/video/screens";
-import type { Workspace } from "@mediabus/media/workspace";
+import { outOfTime, type PacedWorkspace, unlessWrappedUp } from "../pacing.ts";
 import { decode } from "./decode.ts";
 import { type Rows, readRows, type TextReading, textOf } from "./ocr.ts";
 
 /** Moving footage is looked at this often at first, and then between any two looks whose text differs. */
 const [maxEvenLooks, leastEvenSeconds, leastGapSeconds] = [16, 2, 1];
 
-/** The text of each of a video's screens, once, with the time when it first shows. No screen is begun after `patienceMs`. */
-export async function readScreens(video: Video, patienceMs: number, workspace: Workspace): Promise<TextReading> {
-  const endsAt = Date.now() + patienceMs;
-  const { screens, scale, isThorough } = await findScreens(video, workspace);
+const tooLongToSearch: Loss = {
+  code: "unreadFrames",
+  message: "Only some of this long video's frames were looked at, so text that shows briefly may be missing.",
+};
+const illegibleLines: Loss = {
+  code: "unreadText",
+  message: "Some lines on the screen could not be read: they are blurred, or in another script.",
+};
+
+/** The text of each of a video's screens, once, with the time when it first shows. */
+export async function readScreens(
+  video: Video,
+  searchMs: number | undefined,
+  workspace: PacedWorkspace,
+): Promise<TextReading> {
+  const { pace } = workspace;
+  const patience = searchMs === undefined ? undefined : AbortSignal.timeout(Math.ceil(searchMs));
+  const { screens, isThorough, unseenFrom } = await findScreens(
+    video,
+    { patience, onProgress: () => pace?.progress() },
+    workspace,
+  );
   const read = new Map<Screen, Rows>();
   const planned = firstLooks(screens);
   const choose = (): Screen | undefined => planned.find((screen) => !read.has(screen)) ?? betweenChanges(screens, read);
   let next = choose();
-  for (; next && (read.size === 0 || Date.now() < endsAt); next = choose()) {
-    const decoded = await decode({ path: next.path, contentType: "image/jpeg", bytes: 0 }, workspace);
-    read.set(next, await readRows({ ...decoded, scale: decoded.scale / scale, isUpright: true }, workspace));
+  for (; next; next = choose()) {
+    const rows = await unlessWrappedUp(rowsOf(next, workspace), workspace);
+    if (!rows || pace?.wrapUp.aborted) break;
+    read.set(next, rows);
   }
 
   const readings = screens.flatMap((screen) => {
     const reading = read.get(screen);
-    const [start, end] = [screen.seconds, screen.seconds + screen.heldSeconds].map((time) =>
-      Number(time.toFixed(3)),
-    ) as [number, number];
-    return reading ? { ...reading, start, end, isHeld: screen.heldSeconds > 0 } : [];
+    return reading ? { ...reading, ...screen, start: Number(screen.seconds.toFixed(3)) } : [];
   });
   const ocr = withoutRepeats(readings);
+  const end = video.durationSeconds;
+  const unread = [
+    ...(next ? unreadSpans(screens, read, unseenFrom ?? end) : []),
+    ...(unseenFrom === undefined ? [] : [{ start: unseenFrom, end }]),
+  ];
+  const losses = lossesOver(unread, outOfTime("unreadFrames", "Some of the video's screens were not read"));
   // Footage in which no text was met is not thought to hide any.
-  const isPartial = ocr.text ? next || !isThorough : next?.heldSeconds;
+  if (ocr.text && !isThorough) losses.push(tooLongToSearch);
   // A frame in motion is blurred as a matter of course.
-  const illegible = readings.find(({ isHeld, losses }) => isHeld && losses.length > 0);
-  const losses: Loss[] = [];
-  if (isPartial) {
-    const message = `Only ${read.size} of the video's screens were read, so some of the text on them may be missing.`;
-    losses.push({ code: "unreadFrames", message });
-  }
-  if (illegible)
-    losses.push(...illegible.losses.map((loss) => ({ ...loss, start: illegible.start, end: illegible.end })));
-  return { ocr, notices: readings[0]?.notices ?? [], losses };
+  const illegible = readings.filter(({ heldSeconds, losses }) => heldSeconds > 0 && losses.length > 0);
+  const spans = illegible.map(({ start, heldSeconds }) => ({ start, end: start + heldSeconds }));
+  return { ocr, notices: readings[0]?.notices ?? [], losses: [...losses, ...lossesOver(spans, illegibleLines)] };
+}
+
+async function rowsOf({ path, scale }: Screen, workspace: PacedWorkspace): Promise<Rows> {
+  const decoded = await decode({ path, contentType: "image/jpeg", bytes: 0 }, workspace);
+  return readRows({ ...decoded, scale: decoded.scale / scale, isUpright: true }, workspace);
+}
+
+/** Each run of screens that were not read, up to the next that was. */
+function unreadSpans(screens: readonly Screen[], read: ReadonlyMap<Screen, Rows>, endSeconds: number): Span[] {
+  const changes = screens.filter(
+    (screen, index) => read.has(screen) !== (index === 0 || read.has(screens[index - 1] as Screen)),
+  );
+  return changes.flatMap((screen, index) =>
+    read.has(screen) ? [] : { start: screen.seconds, end: changes[index + 1]?.seconds ?? endSeconds },
+  );
 }
 
 /** The screens that stay, longest first, and then some from all along. */
@@ -81,7 +113,7 @@ function withoutRepeats(readings: readonly (Rows & { start: number })[]): Ocr {
   });
   return {
     engine: readings[0]?.engine ?? "",
-    text: news.map(({ rows, start }) => `[${clock(start)}] ${textOf(rows)}`).join("\n"),
+    text: news.map(({ rows, start }) => `[${timeInWords(start)}] ${textOf(rows)}`).join("\n"),
     lines: news.flatMap(({ rows, start }) => rows.flat().map((line) => ({ ...line, start }))),
   };
 }
@@ -89,8 +121,4 @@ function withoutRepeats(readings: readonly (Rows & { start: number })[]): Ocr {
 /** Two readings of one text often differ in spaces and small marks. */
 function keyOf(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
-}
-
-function clock(seconds: number): string {
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }

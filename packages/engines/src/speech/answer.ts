@@ -1,57 +1,52 @@
 import { Failure } from "@mediabus/core/failure";
-import { isoLanguage } from "@mediabus/core/language";
-import { type Reading, TimedText } from "@mediabus/core/reading";
-import { lossesOfCharacters } from "@mediabus/media/losses";
-import * as z from "zod";
+import type { Reading } from "@mediabus/core/reading";
+import { lossesOfCharacters, lossesOver } from "@mediabus/media/losses";
+import { outOfTime } from "../pacing.ts";
+import type { Account, Passage } from "./reports.ts";
 import { segmentOf, sentencesOf } from "./sentences.ts";
 import { textOf, type Word, wordsOf } from "./words.ts";
-
-/** What one model made of some speech in one language. */
-const Passage = z.object({
-  model: z.enum(["parakeet", "whisper"]),
-  language: z.string().transform(isoLanguage),
-  isLanguageGuess: z.boolean(),
-  pieces: z.array(TimedText.extend({ confidence: z.number() })),
-});
-type Passage = z.infer<typeof Passage>;
-
-const Answer = z.union([
-  z.object({ lackedLarger: z.boolean(), unreadSeconds: z.number(), passages: z.array(Passage) }),
-  z.object({ error: z.string() }),
-]);
 
 export interface Transcription {
   reading: Reading;
   /** Some of it would have been the larger Whisper's to read. */
   lackedLarger: boolean;
+  /** False if time ran out first. */
+  isFinished: boolean;
 }
 
-export function parseAnswer(line: string): Transcription {
-  const answer = Answer.parse(JSON.parse(line));
-  if ("error" in answer) throw new Failure("cliError", `The speech engine failed: ${answer.error}.`);
-  const passages = answer.passages.filter(({ pieces }) => /[\p{L}\p{N}]/u.test(textOf(pieces)));
-  if (passages.length === 0) throw new Failure("noSpeech", "No speech was heard in the recording.");
+/** Puts together all that the engine has told of a recording, whether or not it came to the end. */
+export function transcriptionOf(accounts: readonly Account[]): Transcription {
+  const latest = accounts.at(-1);
+  const isFinished = latest !== undefined && (latest.isLast || latest.unread.length === 0);
+  const passages = accounts
+    .flatMap((account) => account.passages)
+    .filter(({ pieces }) => /[\p{L}\p{N}]/u.test(textOf(pieces)))
+    .sort((a, b) => startOf(a) - startOf(b));
+  if (!latest || passages.length === 0) {
+    if (isFinished) throw new Failure("noSpeech", "No speech was heard in the recording.");
+    throw new Failure("timeout", "The speech engine ran out of time. Raise timeoutSeconds, or choose a smaller model.");
+  }
 
   const runs = runsOf(passages);
-  const language = mostOfText(passages, "language");
   const text = runs.map(({ words }) => textOf(words).trim()).join(" ");
-  const losses = lossesOfCharacters(text);
-  if (answer.unreadSeconds > 0) {
-    losses.push({
-      code: "unreadSound",
-      message: `${Math.ceil(answer.unreadSeconds)} s of speech could not be made out.`,
-    });
-  }
+  const language = mostOfText(passages, "language");
+  const losses = [
+    ...lossesOver(latest.unread, outOfTime("unreadSound", "Some speech was not read")),
+    ...lossesOver(latest.unclear, { code: "unreadSound", message: "Some speech could not be made out." }),
+    ...lossesOfCharacters(text),
+  ];
   const reading = {
     text,
     language,
     isLanguageGuess: passages.every((passage) => passage.language !== language || passage.isLanguageGuess),
-    model: mostOfText(passages, "model") === "parakeet" ? "parakeet" : "whisper-cli",
+    model: mostOfText(passages, "model"),
     segments: runs.flatMap((run) => sentencesOf(run.words).map((words) => segmentOf(words, run.language))),
     ...(losses.length > 0 && { losses }),
   };
-  return { reading, lackedLarger: answer.lackedLarger };
+  return { reading, lackedLarger: latest.lackedLarger, isFinished };
 }
+
+const startOf = ({ pieces }: Passage): number => pieces[0]?.start ?? 0;
 
 /** A sentence can go on from one passage to the next, but not into another language. */
 function runsOf(passages: Passage[]): { language: string; words: Word[] }[] {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { testPace } from "../../../../test/support/pace.ts";
 import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
 import { threadCount } from "./engine-process.ts";
 import { transcribe, warmUp } from "./transcribe.ts";
@@ -9,17 +10,22 @@ import { transcribe, warmUp } from "./transcribe.ts";
 /** Stands in for the engine where the real one cannot be made to misbehave. The file's name says what to do. */
 const script = String.raw`#!/bin/bash
 echo $$ >> "$1"
+state() { echo '{"state":"'$1'"}'; }
+account() { echo '{"lackedLarger":false,"unclear":[],"unread":['$2'],"isLast":'$1',"passages":['$3']}'; }
+state loading; state loaded
 while read -rd '' path && read -rd '' language && read -rd '' prompt; do
   case "$path" in
     */SIG*) kill -s "$(basename "$path")" $$ ;;
     */exit) echo "the model could not be loaded" >&2; exit 1 ;;
     */hang) read -r ;;
     */slow) sleep 0.3 ;;
+    */load) state loading; sleep 0.3; state loaded ;;
     */half) prompt=$'Gr\xc3' ;;
   esac
   pieces='[{"start":0,"end":1,"confidence":1,"text":" said '$prompt'"}]'
   passage='{"model":"whisper","language":"'$language'","isLanguageGuess":false,"pieces":'$pieces'}'
-  echo '{"lackedLarger":false,"unreadSeconds":0,"passages":['$passage']}'
+  case "$path" in */stall) account false '{"start":1,"end":9}' "$passage"; read -r ;; esac
+  account true '' "$passage"
 done
 `;
 
@@ -75,6 +81,28 @@ test("an abort kills the engine and is a timeout", async () => {
   await expect(ask("hang", { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({ reason: "timeout" });
   await hasEnded(started()[0]);
   expect(await ask("quick")).toMatchObject({ text: "said" });
+});
+
+test("a model's loading and another recording's turn stop the clock, and reading does not", async () => {
+  const { ask } = standIn();
+  await ask("quick");
+  const [reading, loading, waiting] = [testPace(), testPace(), testPace()];
+  await Promise.all([ask("slow", { pace: reading }), ask("quick", { pace: waiting })]);
+  await ask("load", { pace: loading });
+  expect([reading, loading, waiting].map(({ uncountedMs }) => uncountedMs() > 250)).toEqual([false, true, true]);
+});
+
+test("an engine that stalls is killed at the call to wrap up, and what it had read is kept", async () => {
+  const { ask, started } = standIn();
+  await ask("quick");
+  const wrapUp = new AbortController();
+  const pace = testPace(wrapUp.signal);
+  pace.progress.mockImplementation(() => void setImmediate(() => wrapUp.abort()));
+  expect(await ask("stall", { pace })).toMatchObject({
+    text: "said",
+    losses: [{ code: "unreadSound", start: 1, end: 9 }],
+  });
+  await hasEnded(started()[0]);
 });
 
 test("a call that runs out of time in the queue leaves the one before it alone", async () => {

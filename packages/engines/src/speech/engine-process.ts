@@ -1,9 +1,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { addAbortListener } from "node:events";
 import type { Socket } from "node:net";
 import { availableParallelism } from "node:os";
 import { createInterface } from "node:readline";
 import { isDeepStrictEqual } from "node:util";
 import { Failure } from "@mediabus/core/failure";
+import { type Paced, uncounted } from "../pacing.ts";
+import { type Account, Report } from "./reports.ts";
 
 export interface SpeechTools {
   whisperEnginePath: string;
@@ -39,9 +42,11 @@ export function threadCount(cores: number, lambdaMegabytes: string | undefined):
 export class EngineProcess {
   readonly #tools: SpeechTools;
   readonly #child: ChildProcess;
-  readonly #answers: AsyncIterator<string>;
+  readonly #lines: AsyncIterator<string>;
   readonly #ended: Promise<Failure>;
   #isRunning = true;
+  /** It starts by loading a model. */
+  #isLoading = true;
 
   constructor(tools: SpeechTools) {
     const threads = threadCount(availableParallelism(), process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE);
@@ -65,7 +70,7 @@ export class EngineProcess {
     });
     this.#tools = tools;
     this.#child = child;
-    this.#answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    this.#lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     this.#isRunning = child.pid !== undefined;
     this.#keepNodeAlive(false);
   }
@@ -74,14 +79,23 @@ export class EngineProcess {
     return this.#isRunning && isDeepStrictEqual(pathsOf(this.#tools), pathsOf(tools));
   }
 
-  /** Gives the engine's line of answer, or throws a `Failure` that says how it ended. */
-  async ask(fields: string[]): Promise<string> {
+  /** Gives each account of a recording as it comes, or throws a `Failure`. An abort ends the engine. */
+  async *ask(fields: string[], paced: Paced): AsyncGenerator<Account> {
+    using _abort = paced.signal && addAbortListener(paced.signal, () => this.stop());
     this.#keepNodeAlive(true);
     try {
       this.#child.stdin?.write(fields.map((field) => `${field.replaceAll("\0", " ")}\0`).join(""));
-      const answer = await this.#answers.next();
-      if (answer.done) throw await this.#ended;
-      return answer.value;
+      for (;;) {
+        const line = await (this.#isLoading ? uncounted(this.#lines.next(), paced) : this.#lines.next());
+        if (line.done) throw await this.#ended;
+        const report = Report.parse(JSON.parse(line.value));
+        if ("error" in report) throw new Failure("cliError", `The speech engine failed: ${report.error}.`);
+        paced.pace?.progress();
+        this.#isLoading = "state" in report && report.state === "loading";
+        if ("state" in report) continue;
+        yield report;
+        if (report.isLast) return;
+      }
     } finally {
       this.#keepNodeAlive(false);
     }

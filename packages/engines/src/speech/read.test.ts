@@ -1,45 +1,36 @@
-import { once } from "node:events";
 import { realpathSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { mediaFileOf } from "@mediabus/media/media-file";
 import { installOnce } from "@mediabus/toolchain/install-once";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { unitsOf } from "../../../../test/support/error-rate.ts";
 import { generate, localFile, mediaTools } from "../../../../test/support/fixtures.ts";
+import { testPace } from "../../../../test/support/pace.ts";
+import { refusingHub } from "../../../../test/support/refusing-hub.ts";
 import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
+import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { speechTools, spoken } from "../../../../test/support/speech.ts";
-import { entryFor } from "../../../../test/support/vendor-reader.ts";
+import { entryFor, readThrough } from "../../../../test/support/vendor-reader.ts";
 import { readSpeech } from "./read.ts";
 import { fetchOnFirstNeed } from "./setup/first-need.ts";
 import { whisperModelPath } from "./setup/model.ts";
 
-afterEach(() => void vi.unstubAllEnvs());
-
 /** An empty cache, and a hub that refuses every request once `onRequest` is done. */
 async function emptyCache(onRequest: () => unknown = () => {}) {
-  const hub = createServer(async (_, response) => {
-    await onRequest();
-    response.writeHead(403).end();
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => hub.close().closeAllConnections());
-  await once(hub, "listening");
-  vi.stubEnv("HF_ENDPOINT", `http://127.0.0.1:${(hub.address() as AddressInfo).port}`);
-  vi.stubEnv("MEDIABUS_CACHE_DIR", scratchFolder());
-  vi.stubEnv("MEDIABUS_MODELS_DIR", "");
+  await refusingHub(onRequest, scratchFolder());
   return { largerModelPath: whisperModelPath("small") };
 }
 
-async function read(name: string, tools: object, { language = undefined, signal = new AbortController().signal } = {}) {
+async function read(name: string, tools: object, { language = undefined, pace = testPace() } = {}) {
   const source = mediaFileOf(await localFile(await generate("note.wav", [...spoken(name), "-t", "4"])), "audio");
-  const workspace = { tools: { ...mediaTools, ...speechTools(), ...tools }, directory: scratchFolder(), signal };
-  return readSpeech(entryFor("audio", { type: "engine", id: "speech", language }), { source, workspace });
+  const workspace = { tools: { ...mediaTools, ...speechTools(), ...tools }, directory: scratchFolder() };
+  return readSpeech(entryFor("audio", { type: "engine", id: "speech", language }), { source, workspace, pace });
 }
 
 test("without Parakeet, Whisper reads, and a notice says so", async () => {
   expect(await read("short", { parakeetModelPath: join(scratchFolder(), "absent") })).toMatchObject({
     text: expect.stringMatching(/yes,? please/i),
-    model: "whisper-cli",
+    model: "whisper",
     notices: [expect.stringMatching(/^The Parakeet model is not installed, so Whisper base/)],
   });
 });
@@ -50,32 +41,41 @@ test("Parakeet's languages fetch no other model", async () => {
   expect(onRequest).not.toHaveBeenCalled();
 });
 
-test("a larger model that cannot be had costs no text, though the attempt's time runs out meanwhile", async () => {
-  const attempt = new AbortController();
-  const tools = await emptyCache(() => attempt.abort());
-  expect(await read("persian", tools, { language: "fa", signal: attempt.signal })).toMatchObject({
+test("a larger model that cannot be had costs no text, and the wait for it no time", async () => {
+  const pace = testPace();
+  const onRequest = vi.fn(() => pace.isCounting());
+  expect(await read("persian", await emptyCache(onRequest), { language: "fa", pace })).toMatchObject({
     language: "fa",
     notices: [expect.stringMatching(/^The Whisper small model could not be fetched, so Whisper base/)],
   });
+  expect(onRequest).toHaveLastReturnedWith(false);
 });
 
-test("a larger model that arrives after the attempt's time reads the recording again", async () => {
-  const attempt = new AbortController();
+/** Reads while another set-up has the larger model's download in hand, and ends it once ours is waiting. */
+async function readAsLargerArrives(pace, onArrival = () => {}) {
   const tools = await emptyCache();
   const { largerModelPath: path } = tools;
-  // Another set-up has the download in hand, and ends it once ours is waiting.
   const printed = vi.spyOn(process.stderr, "write").mockReturnValue(true);
   onTestFinished(() => printed.mockRestore());
   const install = async ({ directory }) => {
     await vi.waitFor(() => expect(String(printed.mock.calls)).toContain("Waiting for another setup"), 50_000);
-    attempt.abort();
     symlinkSync(realpathSync(speechTools().largerModelPath), join(directory, basename(path)));
+    onArrival();
   };
   const other = installOnce({ name: basename(dirname(path)), title: "small", install }, () => {});
+  return (await Promise.all([read("persian", tools, { language: "fa", pace }), other]))[0];
+}
 
-  const reading = await read("persian", tools, { language: "fa", signal: attempt.signal });
-  await other;
-  expect(reading).toEqual(await read("persian", {}, { language: "fa" }));
+test("a larger model that arrives reads the recording again", async () => {
+  expect(await readAsLargerArrives(testPace())).toEqual(await read("persian", {}, { language: "fa" }));
+});
+
+test("a second reading obeys the clock, and the first then stands", async () => {
+  const wrapUp = new AbortController();
+  const pace = testPace(wrapUp.signal);
+  const reading = await readAsLargerArrives(pace, () => void pace.progress.mockImplementation(() => wrapUp.abort()));
+  expect(reading).toMatchObject({ language: "fa", notices: [expect.stringContaining("gave no text (timeout)")] });
+  expect(reading).not.toHaveProperty("losses");
 });
 
 test("only the start of a slow download is waited for", async () => {
@@ -85,4 +85,14 @@ test("only the start of a slow download is waited for", async () => {
   expect(await fetchOnFirstNeed("small", largerModelPath)).toBe("is still being fetched");
   end.resolve();
   await expect.poll(() => fetchOnFirstNeed("small", largerModelPath)).toBe("could not be fetched");
+});
+
+test("the word that a browser's recording breaks off in is left out, and is a loss", async (context) => {
+  needShared(context);
+  const entry = entryFor("audio", { type: "engine", id: "speech" });
+  const { text, segments, losses } = await readThrough(entry, sharedPath("media/field/webm-cut-short.webm"));
+  const said =
+    "It was the first great sorrow of his life; it was not so much the loss of the cotton itself, but the fantasy";
+  expect(`${unitsOf(said, "en").join(" ")} `).toContain(`${unitsOf(text, "en").join(" ")} `);
+  expect(losses).toMatchObject([{ code: "unreadSound", start: expect.closeTo(segments.at(-1).end, 0) }]);
 });

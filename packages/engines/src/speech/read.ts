@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
 import type { EngineEntry } from "@mediabus/core/chain/entry";
-import { Failure } from "@mediabus/core/failure";
+import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Reading } from "@mediabus/core/reading";
 import type { Tools } from "@mediabus/core/tools";
-import type { ReadContext } from "@mediabus/media/media-file";
+import type { EngineContext } from "@mediabus/media/media-file";
+import { unlessWrappedUp, untilAborted } from "../pacing.ts";
 import type { SpeechTools } from "./engine-process.ts";
 import { modelsFor } from "./models.ts";
 import { transcribe, warmUp } from "./transcribe.ts";
 
-export async function readSpeech(entry: EngineEntry, { source, workspace }: ReadContext): Promise<Reading> {
+export async function readSpeech(entry: EngineEntry, { source, workspace, pace }: EngineContext): Promise<Reading> {
   const { whisper, hasParakeet, larger } = modelsFor(entry.settings);
   const tools = toolsFor(entry, workspace.tools);
   warmUp(tools);
   const { wav } = await source.speech(workspace);
   const lacksParakeet = hasParakeet && !existsSync(tools.parakeetModelPath ?? "");
-  const { reading, lackedLarger } = await transcribe(wav.path, { ...entry, tools, signal: workspace.signal });
+  const options = { ...entry, tools, signal: workspace.signal, pace };
+  const { reading, lackedLarger, isFinished } = await transcribe(wav.path, options);
 
   const without = (model: string, why: string): Reading => ({
     ...reading,
@@ -22,18 +24,18 @@ export async function readSpeech(entry: EngineEntry, { source, workspace }: Read
   });
   if (lacksParakeet) return without("The Parakeet model", "is not installed");
   if (!lackedLarger || !larger) return reading;
+  const largerModel = `The Whisper ${larger} model`;
+  if (!isFinished) return without(largerModel, "is not installed");
 
   const { fetchOnFirstNeed } = await import("./setup/first-need.ts");
-  const obstacle = await fetchOnFirstNeed(larger, tools.largerModelPath);
-  if (obstacle) return without(`The Whisper ${larger} model`, obstacle);
-  try {
-    // The download was no part of the attempt, so its time starts again.
-    const signal = AbortSignal.timeout(Math.ceil(entry.timeoutSeconds * 1_000));
-    return (await transcribe(wav.path, { ...entry, tools, signal })).reading;
-  } catch (error) {
-    if (error instanceof Failure) return without(`The Whisper ${larger} model`, `gave no text (${error.reason})`);
-    throw error;
-  }
+  const fetching = untilAborted(fetchOnFirstNeed(larger, tools.largerModelPath), pace.wrapUp);
+  const obstacle = await unlessWrappedUp(pace.uncounted(fetching), options);
+  if (obstacle || pace.wrapUp.aborted) return without(largerModel, obstacle ?? "is still being fetched");
+
+  // All of it with more errors is better than some of it with fewer.
+  const again = await orFailure(transcribe(wav.path, options));
+  if (again instanceof Failure) return without(largerModel, `gave no text (${again.reason})`);
+  return again.isFinished ? again.reading : without(largerModel, "ran out of time");
 }
 
 function toolsFor({ settings }: EngineEntry, tools: Tools): SpeechTools {

@@ -17,7 +17,8 @@ function ask(...requests: string[][]) {
   return stdout
     .trim()
     .split("\n")
-    .map((line) => JSON.parse(line));
+    .map((line) => JSON.parse(line))
+    .filter(({ error, isLast }) => error || isLast);
 }
 
 /** A request for the fixture, with one number in its header changed. */

@@ -41,12 +41,12 @@ test("a recording may change language, with hardly a pause", async () => {
 
 test("a language that Parakeet lacks goes to Whisper, though the configured one is Parakeet's", async () => {
   const reading = await read(spoken("persian"), { language: "en" });
-  expect(reading.model).toBe("whisper-cli");
+  expect(reading.model).toBe("whisper");
 });
 
 test("a configured language that Parakeet lacks is Whisper's to write", async () => {
   const reading = await read(spoken("persian"), { language: "fa" });
-  expect(reading).toMatchObject({ model: "whisper-cli", language: "fa", text: expect.stringContaining("سلام") });
+  expect(reading).toMatchObject({ model: "whisper", language: "fa", text: expect.stringContaining("سلام") });
 });
 
 test("Parakeet spells a name as the prompt has it", async (context) => {

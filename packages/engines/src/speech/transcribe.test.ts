@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { unitsOf } from "../../../../test/support/error-rate.ts";
 import { generate, synthetic } from "../../../../test/support/fixtures.ts";
+import { lossOf } from "../../../../test/support/losses.ts";
+import { testPace } from "../../../../test/support/pace.ts";
 import { spoken as speech, speechTools } from "../../../../test/support/speech.ts";
+import { EngineProcess } from "./engine-process.ts";
 import { transcribe as transcribeWav } from "./transcribe.ts";
 
 const { whisperEnginePath, whisperModelPath } = speechTools();
@@ -23,7 +26,7 @@ const transcriberWith =
   };
 
 describe.each([
-  ["base", tools, "whisper-cli"],
+  ["base", tools, "whisper"],
   ["auto", speechTools(), "parakeet"],
 ])("with %s", (_, tools, model) => {
   const transcribe = transcriberWith(tools);
@@ -97,6 +100,32 @@ test("the end of a prompt of any length steers the spelling, and is not repeated
   expect(reading.text).toContain("Umbrella");
 });
 
+test.for([
+  ["Whisper", tools],
+  ["Parakeet", speechTools()],
+])("%s, told to wrap up, gives what it has read and the times that it has not", async ([, tools]) => {
+  const wrapUp = new AbortController();
+  const accounts = vi.spyOn(EngineProcess.prototype, "ask");
+  onTestFinished(() => accounts.mockRestore());
+  accounts.mockImplementation(async function* (...request) {
+    accounts.mockRestore();
+    for await (const account of this.ask(...request)) {
+      yield account;
+      wrapUp.abort();
+      break;
+    }
+  });
+  const pace = testPace(wrapUp.signal);
+  const long = [...speech("english"), "-af", "apad=whole_dur=5,aloop=loop=11:size=240000"];
+  const reading = await transcriberWith(tools)(long, { pace, language: "en" });
+
+  expect(wordsOf(reading)).toMatch(new RegExp(`^(${english} ?)+$`));
+  expect(reading.losses).toEqual([lossOf("unreadSound", "time ran out")]);
+  const { start, end } = reading.losses[0];
+  expect([Math.round(start), Math.ceil(end / 5)]).toEqual([5 * reading.segments.length, 12]);
+  expect(pace.progress).toHaveBeenCalled();
+});
+
 test("a file in another format is refused", async () => {
   const wav = await generate("stereo.wav", [...speech("short"), "-ac", "2"]);
   const reading = transcribeWav(wav, { tools, signal: AbortSignal.timeout(60_000) });
@@ -105,7 +134,11 @@ test("a file in another format is refused", async () => {
 
 test("the engine ends with its input, and says so if its model is no model", () => {
   const run = (model: string) => spawnSync(tools.whisperEnginePath, [model, "1"], { input: "", encoding: "utf8" });
-  expect(run(tools.whisperModelPath)).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  expect(run(tools.whisperModelPath)).toMatchObject({
+    status: 0,
+    stdout: '{"state":"loading"}\n{"state":"loaded"}\n',
+    stderr: "",
+  });
   expect(run(import.meta.filename)).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("could not be loaded"),

@@ -1,56 +1,43 @@
-import { resolve as resolvePath } from "node:path";
-import { Failure } from "@mediabus/core/failure";
+import { resolve } from "node:path";
 import { whisperLanguage } from "@mediabus/core/language";
-import { parseAnswer, type Transcription } from "./answer.ts";
+import { type Paced, stoppingAtWrapUp, Turns } from "../pacing.ts";
+import { type Transcription, transcriptionOf } from "./answer.ts";
 import { EngineProcess, type SpeechTools } from "./engine-process.ts";
+import type { Account } from "./reports.ts";
 
-interface Options {
+interface Options extends Paced {
   tools: SpeechTools;
   /** A tag such as `de` or `de-DE`. Without one that Whisper knows, the language is detected. */
   language?: string | undefined;
   /** Names and terms to expect. */
   prompt?: string | undefined;
-  signal: AbortSignal;
 }
 
 /** More than Whisper has room for. The end of a prompt is what counts. */
 const maxPromptCharacters = 1_000;
 
 let resident: EngineProcess | undefined;
-let lastInLine: Promise<unknown> = Promise.resolve();
+/** Each recording uses every core. */
+const turns = new Turns();
 
 /** Lets the models load while the audio is decoded. */
 export function warmUp(tools: SpeechTools): void {
   if (!resident) engineFor(tools);
 }
 
-/** Transcribes a 16 kHz mono 16-bit WAV file. Calls take turns, since each one uses every core. */
-export function transcribe(wavPath: string, options: Options): Promise<Transcription> {
-  const turn = lastInLine.then(() => ask(wavPath, options));
-  lastInLine = turn.catch(() => {});
-  return new Promise((resolve, reject) => {
-    const { signal } = options;
-    const giveUp = (): void =>
-      reject(
-        new Failure("timeout", "The speech engine ran out of time. Raise timeoutSeconds, or choose a smaller model."),
-      );
-    if (signal.aborted) return giveUp();
-    signal.addEventListener("abort", giveUp);
-    turn.then(resolve, reject).finally(() => signal.removeEventListener("abort", giveUp));
+/** Transcribes a 16 kHz mono 16-bit WAV file, as far as there is time. */
+export async function transcribe(wavPath: string, options: Options): Promise<Transcription> {
+  const { tools, language, prompt = "" } = options;
+  const paced = stoppingAtWrapUp(options);
+  const fields = [resolve(wavPath), whisperLanguage(language), prompt.slice(-maxPromptCharacters)];
+  const accounts: Account[] = [];
+  const listen = async (): Promise<void> => {
+    for await (const account of engineFor(tools).ask(fields, paced)) accounts.push(account);
+  };
+  await turns.take(listen, paced).catch((error) => {
+    if (!paced.signal?.aborted) throw error;
   });
-}
-
-async function ask(wavPath: string, { tools, language, prompt = "", signal }: Options): Promise<Transcription> {
-  signal.throwIfAborted();
-  const engine = engineFor(tools);
-  const stop = (): void => engine.stop();
-  signal.addEventListener("abort", stop);
-  try {
-    const fields = [resolvePath(wavPath), whisperLanguage(language), prompt.slice(-maxPromptCharacters)];
-    return parseAnswer(await engine.ask(fields));
-  } finally {
-    signal.removeEventListener("abort", stop);
-  }
+  return transcriptionOf(accounts);
 }
 
 function engineFor(tools: SpeechTools): EngineProcess {

@@ -24,7 +24,7 @@ await (part === "engines" ? exportEngines() : exportRuntime());
 /** The worker finds the files by `tools.env`, so the Dockerfile need name none of them. */
 async function exportEngines(): Promise<void> {
   const settings = JSON.parse(settingsJson);
-  await ensureTools({ needs: engineIds, settings, isComplete: true, progress: printProgress });
+  await ensureTools({ needs: [...engineIds, "whisper-cli"], settings, isComplete: true, progress: printProgress });
   const variables: string[] = [];
   for (const [name, { path, imagePath }] of Object.entries(await inspectTools(settings))) {
     if (!imagePath) continue;

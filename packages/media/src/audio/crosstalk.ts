@@ -5,6 +5,8 @@ import type { Sound } from "./sound.ts";
 
 /** Both ways together. Two microphones that hear one room differ by less, and the two ends of a call by far more. */
 const leastSeparationDb = 20;
+/** What seems to leak louder than this is a voice that never stops while the other speaks. */
+const maxLeakDb = -6;
 /** A line's echo comes back within half a second. */
 const maxEchoFrames = 25;
 /** Sound that stands this far above what the other voice would leak is a channel's own. */
@@ -34,7 +36,9 @@ export async function separateVoices(channels: readonly Sound[], workspace: Work
 
   const layers = channels
     .map((sound, to) => {
-      const others = channels.flatMap(({ levels }, from) => (from === to ? [] : [{ levels, ...leak(from, to) }]));
+      const others = channels.flatMap(({ levels }, from) =>
+        from === to || leak(from, to).db > maxLeakDb ? [] : [{ levels, ...leak(from, to) }],
+      );
       return { sound, muted: leakedFrames(sound.levels, others) };
     })
     .filter(({ sound, muted }) => findSpeech(sound.levels.map((level, at) => (muted[at] ? silentDb : level))) !== -1);

@@ -7,22 +7,28 @@ import { probe, type Stream, soundTracksOf } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
 import { separateVoices } from "./crosstalk.ts";
 import { decodeTrack, SeveralTracks, type Track, type TrackOptions } from "./decode-track.ts";
-import { holdsAllOf, isDubOf } from "./likeness.ts";
+import { findWithin, isDubOf } from "./likeness.ts";
 import { type Decoded, discard, holdsSpeech, type Sound } from "./sound.ts";
+import { voiceOver } from "./talk-over.ts";
 
 const maxTracks = 32;
 
 interface PieceOptions {
   separateChannels: boolean;
-  /** A later piece follows the last at once, wherever its own timestamps start. */
-  isFirst: boolean;
+  /** How long the pieces before it are. */
+  elapsedSeconds: number;
 }
 
 export async function decodePiece(piece: Piece, options: PieceOptions, workspace: Workspace): Promise<Decoded> {
   const { contentType } = piece.source;
   if (contentType === "audio/silk") return (await import("./silk.ts")).decodeSilk(piece.source, workspace);
 
-  const originOf = (first: number): number => (options.isFirst ? clockOrigin(contentType, first) : first);
+  const originOf = (first: number): number => {
+    const origin = clockOrigin(contentType, first);
+    if (options.elapsedSeconds === 0) return origin;
+    // A later piece follows the last at once, unless its own clock counts from zero and puts it later still.
+    return origin === 0 ? Math.min(first, options.elapsedSeconds) : first;
+  };
   const trackOptions = { originOf, separateChannels: options.separateChannels };
   const track = await decodeTrack(piece, trackOptions, workspace).catch((error) => {
     if (!(error instanceof SeveralTracks)) throw error;
@@ -50,7 +56,7 @@ async function decodeTracks(piece: Piece, options: TrackOptions, workspace: Work
   const originOf = (): number => options.originOf(format.start_time);
 
   const decoded: Track[] = [];
-  let kept: (Track & { stream: Stream })[] = [];
+  let kept: ListedTrack[] = [];
   let refusal = new Failure("unreadable", "None of the file's sound tracks can be decoded. Send another format.");
   for (const stream of listed.slice(0, maxTracks)) {
     const track = await orFailure(decodeTrack(piece, { ...options, originOf, index: stream.index }, workspace));
@@ -60,7 +66,7 @@ async function decodeTracks(piece: Piece, options: TrackOptions, workspace: Work
       continue;
     }
     decoded.push(track);
-    kept = await withTrack(kept, { ...track, stream });
+    kept = await withTrack(kept, { ...track, stream }, workspace);
     // The first stays, to stand for a file that is silent throughout.
     if (decoded.length > 1 && kept.at(-1)?.stream !== stream) await discard([track.mixed, ...track.channels]);
   }
@@ -72,16 +78,32 @@ async function decodeTracks(piece: Piece, options: TrackOptions, workspace: Work
     ...faultsOf(piece, decoded),
     ...(decoded.length < listed.length && { isCutShort: false, unreadTracks: listed.length - decoded.length }),
     voices: voices.length > 0 ? ((await separateVoices(voices, workspace)) ?? voices) : [decoded[0].mixed],
+    hasUnmixedVoice: kept.some(({ isUnmixed }) => isUnmixed),
     isPlain: false,
   };
 }
 
-async function withTrack<Kept extends Track & { stream: Stream }>(kept: Kept[], track: Kept): Promise<Kept[]> {
-  if (!holdsSpeech(track.mixed)) return kept;
-  const others: Kept[] = [];
+type ListedTrack = Track & { stream: Stream; isUnmixed?: boolean };
+
+async function withTrack(kept: ListedTrack[], given: ListedTrack, workspace: Workspace): Promise<ListedTrack[]> {
+  if (!holdsSpeech(given.mixed)) return kept;
+  const only = (mixed: Sound, track: ListedTrack): ListedTrack => ({ ...track, mixed, channels: [], isUnmixed: true });
+  const others: ListedTrack[] = [];
+  let track = given;
   for (const other of kept) {
-    if (isDubOf(track, other) || (await holdsAllOf(other.mixed, track.mixed))) return kept;
-    if (!(await holdsAllOf(track.mixed, other.mixed))) others.push(other);
+    if (isDubOf(track, other)) return kept;
+    const holdsOther = await findWithin(track.mixed, other.mixed);
+    const overOther = holdsOther && (await voiceOver(track.mixed, other.mixed, holdsOther, workspace));
+    if (overOther) {
+      track = only(overOther, track);
+      others.push(other);
+      continue;
+    }
+    const isHeld = await findWithin(other.mixed, track.mixed);
+    const overTrack = isHeld && (await voiceOver(other.mixed, track.mixed, isHeld, workspace));
+    if (overTrack) others.push(only(overTrack, other));
+    else if (isHeld) return kept;
+    else if (!holdsOther) others.push(other);
   }
   return [...others, track];
 }
@@ -94,8 +116,9 @@ async function voicesOf({ mixed, channels }: Track, workspace: Workspace): Promi
 
 /** The file's structure has the last word where it has one, since ffmpeg takes some lengths from the bytes at hand. */
 function faultsOf(piece: Piece, tracks: readonly Track[]): Faults {
-  const { demuxer } = formatOf(piece.source.contentType);
-  const statedSeconds = tracks[0]?.log.statedSeconds ?? 0;
+  const { demuxer, kind } = formatOf(piece.source.contentType);
+  // A video's picture may outlast its sound.
+  const statedSeconds = (kind === "audio" && tracks[0]?.log.statedSeconds) || 0;
   const slackSeconds = 0.5 + (["flac", "mp3"].includes(demuxer) ? 0 : statedSeconds * 0.02);
   const lackedSeconds = statedSeconds - Math.max(...tracks.map(({ endSeconds }) => endSeconds));
   const endsEarly = lackedSeconds > slackSeconds;

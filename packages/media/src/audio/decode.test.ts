@@ -110,6 +110,18 @@ describe("a damaged file", () => {
   );
 
   test.for([
+    ["webm", ["-live", "1"]],
+    ["m4a", ["-movflags", "frag_keyframe+empty_moov", "-frag_duration", "1000000"]],
+    ["aiff", []],
+    ["caf", []],
+    ["wma", []],
+  ])("in %s %j is cut short without its last few bytes", async ([type, args]) => {
+    const path = await generate(`voice.${type}`, [...voice(), ...args]);
+    const { losses, breaks, durationSeconds } = await decode(path, (bytes) => bytes.subarray(0, -601));
+    expect([losses, breaks]).toEqual([[lossOf("damaged", "cut short")], [durationSeconds]]);
+  });
+
+  test.for([
     ["voice.m4a", 5000],
     ["voice.ogg", 200],
     ["voice.wav", 44],

@@ -1,13 +1,12 @@
 import { createReadStream } from "node:fs";
-import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import type { OpenOptions } from "@mediabus/core/job/reader";
 import type { Loss } from "@mediabus/core/loss";
-import { unreadable } from "../ffmpeg.ts";
+import { type Source, unreadable } from "../ffmpeg.ts";
 import { readRange } from "../file-source.ts";
 import { maxSeconds, tooLong } from "../limits.ts";
-import { lossesOfPieces, type PlacedPiece } from "../losses.ts";
-import { piecesOf } from "../pieces/pieces.ts";
+import { lossesOfPieces, mayBreakOff, type PlacedPiece } from "../losses.ts";
+import { readPieces } from "../pieces/read-pieces.ts";
 import type { Workspace } from "../workspace.ts";
 import { decodePiece } from "./decode-piece.ts";
 import { levelsOf } from "./loudness.ts";
@@ -35,6 +34,8 @@ export interface Recording extends Sound {
   /** Cover art or timed metadata. */
   hasOtherStreams: boolean;
   losses: Loss[];
+  /** The times at which a faulty piece of it ends, and so may end inside a word. */
+  breaks: number[];
 }
 
 /** Decodes and measures a recording. Throws `unreadable`, or `tooLarge` for one that is too long. */
@@ -43,15 +44,16 @@ export async function decodeAudio(
   workspace: Workspace,
   options: OpenOptions = {},
 ): Promise<Recording> {
-  const { pieces, unreadPieces } = (await isDecoded(source))
-    ? { pieces: [await measure(source)], unreadPieces: false }
+  const { pieces, hasUnread } = (await isDecoded(source))
+    ? { pieces: [await measure(source)], hasUnread: false }
     : await decodePieces(source, options, workspace);
   const [first] = pieces as [Decoded];
   const voices = pieces.length === 1 ? first.voices : await join(pieces, workspace);
   const durationSeconds = Math.max(...voices.map(secondsOf));
   if (durationSeconds === 0) throw unreadable(first.complaints ?? "");
 
-  const losses = lossesOfPieces("recording", placed(pieces), unreadPieces);
+  const onClock = placed(pieces);
+  const losses = lossesOfPieces("recording", onClock, hasUnread);
   return {
     ...(voices[0] as Sound),
     source,
@@ -63,6 +65,7 @@ export async function decodeAudio(
     cancelsInMono: pieces.some(({ cancelsInMono }) => cancelsInMono),
     hasOtherStreams: first.hasOtherStreams ?? false,
     losses,
+    breaks: [...new Set([...onClock.filter(mayBreakOff).map(({ end }) => end), ...(options.breaks ?? [])])],
   };
 }
 
@@ -88,30 +91,21 @@ async function measure(wav: LocalFile): Promise<Decoded> {
   return { voices: [{ wav, levels: Float32Array.from(levels) }], codec: "pcm_s16le", isPlain: true };
 }
 
-async function decodePieces(
+function decodePieces(
   source: LocalFile,
   { separateChannels = false }: OpenOptions,
   workspace: Workspace,
-): Promise<{ pieces: Decoded[]; unreadPieces: boolean }> {
-  const pieces: Decoded[] = [];
-  const refusals: Failure[] = [];
+): Promise<{ pieces: Decoded[]; hasUnread: boolean }> {
   let sampleCount = 0;
-  let count = 0;
-  for await (const piece of piecesOf(source)) {
-    if (++count > maxPieces) break;
-    const decoded = await orFailure(decodePiece(piece, { separateChannels, isFirst: count === 1 }, workspace));
-    if (decoded instanceof Failure) {
-      if (!["unreadable", "unsupported"].includes(decoded.reason)) throw decoded;
-      refusals.push(decoded);
-      continue;
-    }
-    pieces.push(decoded);
+  return readPieces(source, maxPieces, async (piece) => {
+    const decoded = await decodePiece(piece, { separateChannels, elapsedSeconds: sampleCount / sampleRate }, workspace);
     sampleCount += lengthOf(decoded);
     if (sampleCount > maxSeconds * sampleRate) throw tooLong();
-  }
-  if (pieces.length === 0) throw refusals[0];
-  return { pieces, unreadPieces: pieces.length < count };
+    return { ...decoded, hasUnreadPictures: piece.source.contentType !== source.contentType && isVideo(piece.source) };
+  });
 }
+
+const isVideo = ({ contentType }: Source): boolean => contentType.startsWith("video/");
 
 const lengthOf = ({ voices }: Decoded): number => Math.max(...voices.map(sampleCountOf));
 

@@ -27,13 +27,19 @@ export function isDubOf(track: Tagged, original: Tagged): boolean {
 
   const [own, theirs] = [spokenSeconds(track.mixed), spokenSeconds(original.mixed)];
   const shared = [...own.keys()].filter((second) => theirs.has(second));
-  return shared.length >= 0.6 * Math.min(own.size, theirs.size);
+  return shared.length >= 0.6 * Math.max(own.size, theirs.size);
 }
 
-/** Whether every second of speech in `part` can be heard in `whole` too: as a copy, or as one voice of a mix. */
-export async function holdsAllOf(whole: Sound, part: Sound): Promise<boolean> {
+/** How one sound stands in another: this many samples later, and this many times louder. */
+export interface Match {
+  lag: number;
+  gain: number;
+}
+
+/** Set if every second of speech in `part` can be heard in `whole` too: as a copy, or as one voice of a mix. */
+export async function findWithin(whole: Sound, part: Sound): Promise<Match | undefined> {
   const spoken = [...spokenSeconds(part)].sort(([, a], [, b]) => b - a).map(([second]) => second * sampleRate);
-  if (spoken[0] === undefined) return false;
+  if (spoken[0] === undefined) return undefined;
   const lag = await findLag(whole, part, spoken[0]);
 
   const copyGains: number[] = [];
@@ -41,17 +47,17 @@ export async function holdsAllOf(whole: Sound, part: Sound): Promise<boolean> {
   for (const start of spoken) {
     const own = await readSamples(part, start, sampleRate);
     const { correlation, gain } = compare(own, await readSamples(whole, start + lag, sampleRate));
-    if (correlation < mixCorrelation) return false;
+    if (correlation < mixCorrelation) return undefined;
     (correlation < copyCorrelation ? mixGains : copyGains).push(gain);
   }
   const usual = copyGains.sort((a, b) => a - b)[copyGains.length >> 1];
-  if (usual === undefined || (copyGains[0] as number) * leakFactor < (copyGains.at(-1) as number)) return false;
+  if (usual === undefined || (copyGains[0] as number) * leakFactor < (copyGains.at(-1) as number)) return undefined;
   // Where the two differ, the louder is the one with another voice in it.
-  return mixGains.every((gain) => gain > usual * 0.9);
+  return mixGains.every((gain) => gain > usual * 0.9) ? { lag, gain: usual } : undefined;
 }
 
 /** The seconds that hold speech, each with the level of its loudest frame. */
-function spokenSeconds({ levels }: Sound): Map<number, number> {
+export function spokenSeconds({ levels }: Sound): Map<number, number> {
   const threshold = Math.max(
     speechThreshold(levels),
     levels.reduce((a, b) => Math.max(a, b), silentDb) - speechRangeDb,
@@ -76,8 +82,17 @@ async function findLag(whole: Sound, part: Sound, start: number): Promise<number
   return best.lag;
 }
 
-/** How alike they are, from 0 to 1, and how much louder `b` is. A `step` above 1 trades precision for speed. */
-function compare(a: Int16Array, b: Int16Array, step = 1): { correlation: number; gain: number } {
+interface Likeness {
+  /** From 0 to 1. */
+  correlation: number;
+  /** How much louder the second is. */
+  gain: number;
+  /** How much of the first is in the second. It is negative if that has it upside down. */
+  share: number;
+}
+
+/** A `step` above 1 trades precision for speed. */
+export function compare(a: Int16Array, b: Int16Array, step = 1): Likeness {
   let [product, energyA, energyB] = [0, 0, 0];
   for (let index = 0; index < a.length; index += step) {
     const x = a[index] as number;
@@ -86,5 +101,9 @@ function compare(a: Int16Array, b: Int16Array, step = 1): { correlation: number;
     energyA += x * x;
     energyB += y * y;
   }
-  return { correlation: Math.abs(product) / (Math.sqrt(energyA * energyB) || 1), gain: Math.sqrt(energyB / energyA) };
+  return {
+    correlation: Math.abs(product) / (Math.sqrt(energyA * energyB) || 1),
+    gain: Math.sqrt(energyB / energyA),
+    share: product / (energyA || 1),
+  };
 }

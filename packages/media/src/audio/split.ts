@@ -14,7 +14,7 @@ const frameBytes = bytesPerSecond / framesPerSecond;
  * sound, so nothing is encoded again.
  */
 export async function splitAudio(
-  { voices }: Recording,
+  { voices, breaks }: Recording,
   maxPartSeconds: number,
   workspace: Workspace,
 ): Promise<AudioPart[]> {
@@ -26,12 +26,16 @@ export async function splitAudio(
       const data = await readRange(wav.path, wavHeaderBytes + start * frameBytes, wavHeaderBytes + end * frameBytes);
       const path = scratchPath(workspace, "wav");
       await writeFile(path, [wavHeader(data.length), data]);
+      const [startSeconds, endSeconds] = [start / framesPerSecond, end / framesPerSecond];
+      // The samples after the last whole frame are in no part.
+      const own = breaks.filter((time) => time > startSeconds && time < endSeconds + 1 / framesPerSecond);
       parts.push({
         path,
         contentType: "audio/wav",
         bytes: wavHeaderBytes + data.length,
-        startSeconds: start / framesPerSecond,
-        endSeconds: end / framesPerSecond,
+        startSeconds,
+        endSeconds,
+        ...(own.length > 0 && { breaks: own.map((time) => time - startSeconds) }),
         ...(hasSeveral && { voice }),
       });
     }

@@ -73,6 +73,41 @@ describe("tracks", () => {
     expect(await whoSpeaks(recording, [from(0, 0), from(3, 1)])).toEqual([[0], [1]]);
   });
 
+  test.for([
+    ["behind the other", [0, 1], "1 0.1"],
+    ["ahead of the other", [1, 0], "1 0.1"],
+    ["with the other's leak", [0, 1], "0.1 0.1"],
+  ])("a quiet voice that only talks over another, in a track %s, is a voice", async ([, order, weights]) => {
+    const graphs = [talk(0, 6), `${talk(0, 6)}[a];${talk(1)},adelay=1400[b];[a][b]amix=normalize=0:weights=${weights}`];
+    const { heard, losses } = await decode(
+      await tracks(
+        "mka",
+        order.map((index) => graphs[index]),
+      ),
+    );
+    const louder = heard[order.indexOf(1)].map((sample) => 10 * sample);
+    expect(await missingFrom(heard[order.indexOf(0)], [from(0, 0, 6)])).toEqual([]);
+    expect(await missingFrom(louder, [from(1.4, 1)])).toEqual([]);
+    expect([await missingFrom(louder, [from(0, 0, 4)]), losses]).toEqual([
+      [0, 1, 2, 3],
+      [lossOf("doubtful", "under another")],
+    ]);
+  });
+
+  test("a remark in another language is no dub", async () => {
+    const recording = await decode(await tracks("mka", [talk(0, 9), talk(1)], languages));
+    expect(await whoSpeaks(recording, atOnce)).toEqual([[0], [1]]);
+  });
+
+  test.for([
+    ["at a low bit rate", ["-c:0", "flac", "-c:1", "aac", "-b:1", "16k"]],
+    ["through a compressor", ["-filter:1", "acompressor=threshold=0.02:ratio=4:makeup=4"]],
+  ])("a copy of real speech %s is no second voice", async ([, args], context) => {
+    needShared(context);
+    const speech = ["-i", sharedPath("media/speech/en-librispeech-1995-1837-0001.wav"), "-map", "0", "-map", "0"];
+    expect((await decode(await generate("copies.mka", [...speech, ...args]))).voices).toHaveLength(1);
+  });
+
   test("a copy that says something more is kept", async () => {
     const more = `${talk(0)}[a];${talk(1, 1)}[b];[a][b]concat=v=0:a=1`;
     const recording = await decode(await tracks("mka", [talk(0), more]));

@@ -4,6 +4,14 @@ export function fitWithin(edge: number): string {
   return `scale=w='max(1,round(iw*sar*${factor}))':h='max(1,round(ih*${factor}))',setsar=1`;
 }
 
+/** Like `fitWithin`. Given a canvas, it is that which fits, and the picture stands in its middle. */
+export function fitOn(canvas: { width: number; height: number } | undefined, edge: number): string {
+  if (!canvas) return fitWithin(edge);
+  const factor = Math.min(1, edge / Math.max(canvas.width, canvas.height));
+  const size = [canvas.width, canvas.height].map((side) => 2 * Math.ceil((side * factor) / 2)).join(":");
+  return `scale=${size}:force_original_aspect_ratio=decrease:force_divisible_by=2:reset_sar=1,pad=${size}:-1:-1`;
+}
+
 export function hasAlpha(pixelFormat: string): boolean {
   return /^(ya|yuva|gbrap|pal8)|rgba|bgra|argb|abgr/.test(pixelFormat);
 }

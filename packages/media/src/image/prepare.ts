@@ -1,5 +1,6 @@
 import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
+import { sheetInWords } from "@mediabus/core/frame-sheet";
 import { convert } from "../ffmpeg.ts";
 import { namedByContent } from "../formats.ts";
 import { sampleFrames } from "../video/frames.ts";
@@ -48,8 +49,8 @@ async function arrange(picture: Picture, workspace: Workspace): Promise<Arrangem
   if (picture.mayMove) {
     const animation = await inspectVideo(picture.source, workspace);
     if (animation.frameCount > 1) {
-      const sheet = await sampleFrames(animation, workspace);
-      return { picture: await inspectImage(sheet, workspace), layout: sheet.layout };
+      const frames = await sampleFrames(animation, workspace);
+      return { picture: await inspectImage(frames, workspace), layout: sheetInWords(frames.sheet) };
     }
   }
   if (!isElongated(picture) || Math.max(picture.width, picture.height) <= usefulEdge) return { picture };

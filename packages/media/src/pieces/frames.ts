@@ -43,7 +43,8 @@ export async function framesExtent(bytes: Bytes, start: number, contentType: str
     };
     if (next !== row || (await startsAnew())) {
       // An unfinished last frame lacks a few hundredths of a second, but tells of a file that was cut.
-      return { end: Math.min(at, next), next, isDamaged, ...(next < at && { isCutShort: true }) };
+      const isCutShort = next < at || (next === bytes.size && head.length < 6 && head[0] === 0xff);
+      return { end: Math.min(at, next), next, isDamaged, ...(isCutShort && { isCutShort }) };
     }
     [at, isDamaged] = [row, true];
   }

@@ -8,7 +8,7 @@ import { aviExtent } from "./avi.ts";
 import { Bytes, type Extent } from "./bytes.ts";
 import { framesExtent } from "./frames.ts";
 import { oggExtent } from "./ogg.ts";
-import { findNextFile } from "./signatures.ts";
+import { findNextFile, findNextVideo } from "./signatures.ts";
 import { wavExtent } from "./wav.ts";
 
 /** One of the files that were joined end to end. Most files are one piece. */
@@ -29,12 +29,13 @@ const extents: Readonly<Record<string, FindExtent>> = {
   aiff: aiffExtent,
   avi: aviExtent,
   flac: async (bytes, start) => upToNextFile(bytes, start + id3Bytes(await bytes.read(start, 10)) + 4),
-  ...Object.fromEntries(
-    ["amr", "silk", "caf", "asf"].map((name): [string, FindExtent] => [
-      name,
-      (bytes, start) => upToNextFile(bytes, start + 4, name !== "caf"),
-    ]),
-  ),
+  caf: cafExtent,
+  asf: asfExtent,
+  amr: (bytes, start) => upToNextFile(bytes, start + 4),
+  silk: (bytes, start) => upToNextFile(bytes, start + 4),
+  flv: upToNextVideo,
+  mpegts: upToNextVideo,
+  mpeg: upToNextVideo,
 };
 
 /** Finds the files in a file. A decoder would stop at the end of the first, or stumble over the second's header. */
@@ -63,6 +64,11 @@ function from(offset: number, { bytes, read }: ByteSource): ByteSource {
 
 async function upToNextFile(bytes: Bytes, searchFrom: number, flac = true): Promise<Extent> {
   const next = await findNextFile(bytes, searchFrom, { flac });
+  return { end: next, next };
+}
+
+async function upToNextVideo(bytes: Bytes, start: number, contentType: string): Promise<Extent> {
+  const next = await findNextVideo(bytes, start + 4, formatOf(contentType).demuxer);
   return { end: next, next };
 }
 
@@ -98,5 +104,29 @@ async function aiffExtent(bytes: Bytes, start: number): Promise<Extent> {
   const head = await bytes.read(start, 8);
   const statedEnd = start + 8 + (head.length === 8 ? head.readUInt32BE(4) : 0);
   const isTag = (await bytes.text(statedEnd, 3)) === "ID3";
-  return { ...extent, ...(statedEnd > start + 8 && extent.end - statedEnd > 4096 && !isTag && { isCutShort: true }) };
+  const missesSound = statedEnd > start + 8 && extent.end - statedEnd > 4096 && !isTag;
+  return { ...extent, ...((missesSound || statedEnd > extent.end + 1) && { isCutShort: true }) };
+}
+
+/** A recorder that cannot know the sound's size states -1. */
+async function cafExtent(bytes: Bytes, start: number): Promise<Extent> {
+  const extent = await upToNextFile(bytes, start + 4, false);
+  for (let at = start + 8; at + 12 <= extent.end; ) {
+    const chunk = await bytes.read(at, 12);
+    const size = Number(chunk.readBigInt64BE(4));
+    if (size < 0) return { ...extent, isCutShort: false };
+    at += 12 + size;
+    if (chunk.toString("latin1", 0, 4) === "data" && at > extent.end) return { ...extent, isCutShort: true };
+  }
+  return extent;
+}
+
+/** The packets follow the header, as one object. A broadcast's states a size that covers none of them. */
+async function asfExtent(bytes: Bytes, start: number): Promise<Extent> {
+  const extent = await upToNextFile(bytes, start + 4);
+  const endOfObject = async (at: number): Promise<number> => {
+    const size = await bytes.read(at + 16, 8);
+    return size.length < 8 ? Infinity : at + Number(size.readBigUInt64LE());
+  };
+  return { ...extent, ...((await endOfObject(await endOfObject(start))) > extent.end && { isCutShort: true }) };
 }

@@ -1,7 +1,9 @@
 import { Failure, orFailure } from "@mediabus/core/failure";
 import { DecoderLog } from "../decoder-log.ts";
 import type { Workspace } from "../workspace.ts";
-import { decodeFrames, type Film, type Frame, type Selection, timeSlack } from "./decode-frames.ts";
+import { decodeFrames, type Frame, type Selection, timeSlack } from "./decode-frames.ts";
+import type { Film } from "./inspect.ts";
+import { isBroadcast } from "./streams.ts";
 
 const decodedCandidates = 32;
 const soughtCandidates = 18;
@@ -78,7 +80,7 @@ async function seekFrame(film: Film, selection: Omit<Selection, "maxFrames">, wo
   const found = await orFailure(decodeFrames(film, { ...selection, maxFrames: 1, log }, workspace));
   if (found instanceof Failure && found.reason !== "unreadable") throw found;
   // A stream with no index is entered between key frames, and its decoder complains until the next one.
-  const isIncomplete = log.isDamaged && !["video/mp2t", "video/mpeg"].includes(film.source.contentType);
+  const isIncomplete = log.isDamaged && !isBroadcast(film.source);
   return { candidates: found instanceof Failure ? [] : found, isIncomplete };
 }
 

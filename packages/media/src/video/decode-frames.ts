@@ -2,12 +2,12 @@ import { mkdtemp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { type DecoderLog, verbosely } from "../decoder-log.ts";
 import { ffmpeg } from "../ffmpeg.ts";
-import { fitWithin, flatten, jpegQuality, toJpeg, toneMap, withAlphaPlane } from "../image/filters.ts";
+import { fitOn, flatten, jpegQuality, toJpeg, toneMap, withAlphaPlane } from "../image/filters.ts";
 import { maxFramePixels } from "../limits.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Candidate } from "./choose.ts";
-import type { Video } from "./inspect.ts";
-import { keepClock, type PictureStream } from "./streams.ts";
+import type { Film } from "./inspect.ts";
+import { keepClock } from "./streams.ts";
 
 const frameEdge = 1280;
 const thumbnailEdge = 48;
@@ -18,8 +18,6 @@ export const timeSlack = 0.002;
 export interface Frame extends Candidate {
   path: string;
 }
-
-export type Film = Video & { picture: PictureStream };
 
 export interface Selection {
   inputOptions?: string[];
@@ -37,7 +35,7 @@ export async function decodeFrames(
 ): Promise<Frame[]> {
   const { source, picture, holds, startSeconds } = film;
   const folder = await mkdtemp(join(resolve(workspace.directory), "frames-"));
-  const filters = [fitWithin(frameEdge), toneMap(picture.color_transfer), flatten(picture.pix_fmt), toJpeg];
+  const filters = [fitOn(film.canvas, frameEdge), toneMap(picture.color_transfer), flatten(picture.pix_fmt), toJpeg];
   const graph =
     `${withAlphaPlane(`0:${picture.index}`, picture.alpha)},select='${select}',${filters.join(",")},split[frame][small];` +
     `[small]scale=${thumbnailEdge}:${thumbnailEdge}:flags=area,format=rgb24[thumbnail]`;

@@ -1,3 +1,4 @@
+import { sheetInWords } from "@mediabus/core/frame-sheet";
 import { expect, test } from "vitest";
 import {
   fixture,
@@ -16,8 +17,8 @@ import { inspectVideo } from "./inspect.ts";
 async function sample(path, cpuSeconds = 30) {
   await using scratch = await scratchWorkspace();
   const workspace = await capped(scratch, { megabytes: 2400, cpuSeconds });
-  const sheet = await sampleFrames(await inspectVideo(await localFile(path), workspace), workspace);
-  return { ...sheet, ...(await pixelsOf(sheet.path)) };
+  const frames = await sampleFrames(await inspectVideo(await localFile(path), workspace), workspace);
+  return { layout: sheetInWords(frames.sheet), ...(await pixelsOf(frames.path)) };
 }
 
 function scenes(...shots) {

@@ -1,23 +1,34 @@
 import type { LocalFile } from "@mediabus/core/files";
+import type { SoundFile } from "@mediabus/core/job/reader";
 import { containersFor } from "../audio/copy.ts";
 import { frameSamples } from "../audio/loudness.ts";
 import { sampleRate } from "../audio/wav.ts";
-import { convert } from "../ffmpeg.ts";
+import { concatenate, convert } from "../ffmpeg.ts";
+import { mayBreakOff } from "../losses.ts";
 import type { Stream } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
+import type { Clip } from "./clip.ts";
 import type { Video } from "./inspect.ts";
-import { keepClock, mapsOf } from "./streams.ts";
+import { isBroadcast, keepClock, mapsOf } from "./streams.ts";
 
-/** A broadcast's sound may change its format midway. Matroska cannot say that, nor that a start is trimmed off. */
-const broadcasts = ["video/mp2t", "video/mpeg"];
+/**
+ * A video's sound tracks as a file of their own. Matroska holds any number, with their languages, offsets and gaps.
+ * Joined videos give joined files, since their tracks may differ in all of that.
+ */
+export async function extractSound({ clips }: Video, workspace: Workspace): Promise<SoundFile | undefined> {
+  const files: LocalFile[] = [];
+  for (const clip of clips) if (clip.sounds.length > 0) files.push(await soundOf(clip, workspace));
+  const faulty = clips.filter(({ faults, sounds }) => sounds.length > 0 && mayBreakOff(faults));
+  const breaks = faulty.map(({ startSeconds, soundSeconds }) => startSeconds + soundSeconds);
+  return files.length > 0 ? { ...(await concatenate(files)), ...(breaks.length > 0 && { breaks }) } : undefined;
+}
 
-/** A video's sound tracks as a file of their own. Matroska holds any number, with their languages, offsets and gaps. */
-export async function extractSound(video: Video, workspace: Workspace): Promise<LocalFile | undefined> {
-  const { source, sounds, startSeconds } = video;
-  if (sounds.length === 0) return undefined;
-  const mayCopy = !video.soundIsTrimmed && !broadcasts.includes(source.contentType);
+function soundOf(clip: Clip, workspace: Workspace): Promise<LocalFile> {
+  const { source, sounds, startSeconds } = clip;
+  // Matroska cannot say that a start is trimmed off, nor that the format changes midway.
+  const mayCopy = !clip.soundIsTrimmed && !isBroadcast(source);
   const args = [
-    ...keepClock(video),
+    ...keepClock(clip),
     ...mapsOf(sounds),
     ...sounds.flatMap((sound, track) => [...encodingOf(sound, track, mayCopy), ...languageOf(sound, track)]),
     ...["-output_ts_offset", startSeconds.toFixed(3)],

@@ -39,6 +39,9 @@ export function chooseStreams(source: Source, streams: readonly Stream[]): Strea
   return { source, sounds, picture: { ...picture, pix_fmt: "yuva420p", decoder: [`-c:${picture.index}`, decoder] } };
 }
 
+/** A stream that is made to be entered anywhere. It has no index, and its format may change on the way. */
+export const isBroadcast = ({ contentType }: Source): boolean => ["video/mp2t", "video/mpeg"].includes(contentType);
+
 export const mapsOf = (streams: readonly (Stream | undefined)[]): string[] =>
   streams.flatMap((stream) => (stream ? ["-map", `0:${stream.index}`] : []));
 

@@ -84,7 +84,7 @@ describe("a frame that is held", () => {
     await using video = await open(await generate(`screen.${type}`, ["-i", long, "-c", "copy"]));
     const sheet = await video.sheet();
     expect([await showsGreen(sheet), sheet.losses]).toEqual([true, undefined]);
-    expect(sheet.layout).toContain("4 min 41 s");
+    expect(sheet.sheet.times).toContainEqual(expect.closeTo(281.2, 1));
   });
 });
 
@@ -163,7 +163,8 @@ describe("the sound", () => {
     const path = await generate("late.mkv", [...moving(3), ...synthetic(talk(0)), "-output_ts_offset", "4"]);
     await expectWhole(path, [from(4, 0)]);
     await using video = await open(path);
-    expect((await video.sheet()).layout).toMatch(/lasts 7[.\d]* s.*taken at 4[.\d]* s/);
+    const { durationSeconds, times } = (await video.sheet()).sheet;
+    expect([durationSeconds, times[0]].map(Math.floor)).toEqual([7, 4]);
   });
 });
 
@@ -220,6 +221,7 @@ describe("a loss", () => {
     ["avi", []],
     ["flv", ["-ar", "22050"]],
     ["wmv", []],
+    ["webm", [...vp8, "-live", "1"]],
   ];
   const film = (type, args) => generate(`film.${type}`, [...moving(6), ...synthetic(talk(0, 6)), ...args]);
 
@@ -241,15 +243,56 @@ describe("a loss", () => {
     expect([whole.losses, torn.losses]).toEqual([[], [lossOf("damaged", "damaged")]]);
   });
 
-  test.for(formats.slice(0, 3))("comes for two of %s joined", async ([type, args]) => {
-    await using video = await open(await joined(film(type, args), film(type, args)));
-    expect(video.losses).toEqual([lossOf("damaged", "joined")]);
-  });
-
   test("does not come for two transport streams joined, which play as one", async () => {
     await using video = await open(await joined(film("ts", []), film("ts", [])));
     expect(video).toMatchObject({ losses: [], durationSeconds: expect.closeTo(12, 0) });
     const heard = await samplesOfWav((await video.heard()).wav.path);
     expect(await missingFrom(heard, [from(0, 0, 6), from(6, 0, 6)], 0.3)).toEqual([]);
+  });
+});
+
+describe("joined videos", () => {
+  const codecs = { webm: vp8, mpg: ["-r", "25"], flv: ["-ar", "22050"] };
+  const clip = (type, colour, size, sound) =>
+    generate(`clip.${type}`, [...synthetic(`color=${colour}:s=${size}:r=10:d=4`), ...sound, ...(codecs[type] ?? [])]);
+
+  test.for([
+    ["mp4", "mp4"],
+    ["webm", "webm"],
+    ["avi", "avi"],
+    ["flv", "flv"],
+    ["wmv", "mkv"],
+    ["mov", "ts"],
+    ["ts", "mp4"],
+    ["avi", "mpg"],
+  ])("in %s and %s are both seen and heard, on one clock", async ([first, second]) => {
+    await using video = await open(
+      await joined(clip(first, "red", "96x64", synthetic(talk(0))), clip(second, "lime", "48x80", synthetic(talk(1)))),
+    );
+    const [heard, frames, sent] = [await video.heard(), await video.sheet(), await video.sent()];
+    const scripts = [from(0, 0), from(4, 1)];
+    expect([...video.losses, ...heard.losses]).toEqual([]);
+    expect(await missingFrom(await samplesOfWav(heard.wav.path), scripts, 0.3)).toEqual([]);
+    expect(await missingFrom(await samplesIn(sent), scripts, 0.3)).toEqual([]);
+    expect(frames.sheet.times.map((time) => time > 3.9)).toEqual([false, true]);
+    expect((await pixelsOf(frames.path)).colourAt(0.75, 0.5)).toBe("green");
+    const colours = await Promise.all([3.5, 4.5].map(async (time) => (await frameAt(sent, time)).colourAt(0.5, 0.5)));
+    expect(colours).toEqual(["red", "green"]);
+  });
+
+  test("keep their clock where the first is mute, and say where the second breaks off", async () => {
+    const bytes = await joined(clip("mp4", "red", "96x64", []), clip("mkv", "lime", "96x64", synthetic(talk(1, 4))));
+    await using video = await open(bytes.subarray(0, -4000));
+    expect(await missingFrom(await samplesOfWav((await video.heard()).wav.path), [from(4, 1, 1)])).toEqual([]);
+    expect(video.losses).toMatchObject([
+      { code: "damaged", start: expect.closeTo(video.durationSeconds, 1), end: expect.closeTo(8, 0) },
+    ]);
+  });
+
+  test("name the pictures that follow a recording", async () => {
+    await using workspace = await scratchWorkspace();
+    const bytes = await joined(generate("a.m4a", synthetic(talk(0))), clip("mp4", "red", "96x64", synthetic(talk(1))));
+    const { losses } = await decodeAudio(await workspace.save(bytes), workspace);
+    expect(losses).toMatchObject([{ code: "unreadFrames", start: expect.closeTo(3, 0) }]);
   });
 });

@@ -5,6 +5,7 @@ import type { Kind } from "@mediabus/core/kind";
 import type { Tools } from "@mediabus/core/tools";
 import { expandHome } from "./arguments.ts";
 import { pathFolders } from "./environment.ts";
+import { whisperCliArgs } from "./whisper-dialects.ts";
 
 type Clis = ChainEnvironment["clis"];
 
@@ -28,7 +29,7 @@ export async function detectClis(env: NodeJS.ProcessEnv, bundled?: Partial<Tools
 
   return [
     ...cli(sherpa, await sherpaArgs(pathIn("SHERPA_ONNX_MODEL_DIR"))),
-    ...cli(whisperCli, model ? ["-m", model, "-otxt", "-oj", "-of", "{{OutputBase}}", "{{MediaPath}}"] : undefined),
+    ...cli(whisperCli, model ? ["-m", model, ...whisperCliArgs] : undefined),
     ...cli(whisper, ["--output_format", "all", "--output_dir", "{{OutputDir}}", "{{MediaPath}}"]),
     ...cli(gemini, ["--output-format", "json", "--prompt", geminiPrompt], ["image", "audio", "video"]),
   ];

@@ -1,5 +1,6 @@
 import type { CliEntry } from "@mediabus/core/chain/entry";
 import type { Reading } from "@mediabus/core/reading";
+import type { Tools } from "@mediabus/core/tools";
 
 /** What we know of a program's habits. A command that we do not know has none of these. */
 export interface Dialect {
@@ -13,8 +14,10 @@ export interface Dialect {
   runsBesideMedia?: boolean;
   /** It is a general model, so a recording needs an instruction. */
   needsInstruction?: boolean;
+  /** For an entry that has no `args`. */
+  defaultArgs?: readonly string[];
   /** Adds what the entry asks for and its `args` leave out. */
-  complete?(args: string[], entry: CliEntry): string[];
+  complete?(args: string[], entry: CliEntry, machine: { env: NodeJS.ProcessEnv; tools: Tools }): string[];
   /**
    * Where these arguments make it write its answer, the most telling file first. If there are any, standard output is
    * only progress. `stem` is the media's name without its extension.

@@ -33,13 +33,16 @@ export async function environmentFor(
     ...Object.entries(env).filter(([name]) => isPassedOn(name)),
     ...(dialect.keyNames ?? []).map((name) => [name, allKeys[name]?.trim()]),
   ];
+  // The user may have whisper-cli only through us, and so too ffmpeg, which Python's speech programs call.
+  const ours = [workspace.tools.ffmpegPath, workspace.tools.whisperCliPath].flatMap((path) =>
+    path ? dirname(path) : [],
+  );
   return {
     PYTHONUTF8: "1",
     NO_COLOR: "1",
     ...dialect.defaults,
     ...Object.fromEntries(given.filter(([, value]) => value)),
-    // Python's speech programs call ffmpeg, which the user may have only through us.
-    PATH: [...pathFolders(env), dirname(workspace.tools.ffmpegPath)].join(delimiter),
+    PATH: [...pathFolders(env), ...ours].join(delimiter),
     TMPDIR: workspace.directory,
   };
 }

@@ -36,8 +36,9 @@ export async function readWithCli(entry: CliEntry, facts: MessageFacts, context:
   const [media, env] = await Promise.all([placeMedia(entry, context), environmentFor(entry.command, dialect, context)]);
   const prompt = dialect.needsInstruction && entry.kind === "audio" ? transcriptionPrompt(entry) : entry.prompt;
   const values = templateValues({ ...entry, prompt: promptWith(prompt, media.layout) }, facts, media);
-  const filled = entry.args.map((argument) => fillTemplates(expandHome(argument, env), values));
-  const args = dialect.complete?.(filled, entry) ?? filled;
+  const written = entry.args.length > 0 ? entry.args : (dialect.defaultArgs ?? []);
+  const filled = written.map((argument) => fillTemplates(expandHome(argument, env), values));
+  const args = dialect.complete?.(filled, entry, { env, tools: context.workspace.tools }) ?? filled;
   const { dir, name: stem } = parse(media.path);
   const cwd = dialect.runsBesideMedia ? dir : process.cwd();
   const command = entry.command.includes("/") ? resolve(expandHome(entry.command, env)) : entry.command;

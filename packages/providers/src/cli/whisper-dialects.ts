@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { languageCodeOf, whisperLanguage } from "@mediabus/core/language";
 import type { Reading, Segment } from "@mediabus/core/reading";
 import * as z from "zod";
 import { extra, WhisperJson } from "../answers.ts";
-import { optionIn, withOption } from "./arguments.ts";
+import { expandHome, optionIn, withOption } from "./arguments.ts";
 import type { Dialect } from "./dialect.ts";
 
 const Phrase = z.object({ offsets: z.object({ from: z.number(), to: z.number() }), text: z.string() });
@@ -15,11 +16,18 @@ const WhisperCppJson = z
     segments: transcription.map(({ offsets, text }) => ({ start: offsets.from / 1000, end: offsets.to / 1000, text })),
   }));
 
+export const whisperCliArgs = ["-otxt", "-oj", "-of", "{{OutputBase}}", "{{MediaPath}}"];
+
 /** whisper.cpp's own program. */
 export const whisperCli: Dialect = {
   variables: /^(WHISPER|GGML)_/,
-  // Left to itself, it translates everything into English.
-  complete: (args, { language }) => withOption(args, ["--language", "-l"], whisperCodeOf(language) || "auto"),
+  defaultArgs: whisperCliArgs,
+  complete(args, { language }, { env, tools }) {
+    const model = env.WHISPER_CPP_MODEL ? expandHome(env.WHISPER_CPP_MODEL, env) : tools.whisperModelPath;
+    const withModel = withOption(args, ["--model", "-m"], model && existsSync(model) ? model : undefined);
+    // Left to itself, it translates everything into English.
+    return withOption(withModel, ["--language", "-l"], whisperCodeOf(language) || "auto");
+  },
   answerFiles(args) {
     const base = optionIn(args, "-of", "--output-file");
     if (!base || base === "-") return [];

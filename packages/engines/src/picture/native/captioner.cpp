@@ -1,6 +1,7 @@
 // Usage: captioner MODEL TOKEN...
-// Answers each picture on standard input with the sentence that follows the prompt, on a line. The prompt is given
-// token by token, with <image> for the picture. A picture is its length in four bytes, and then 512 by 512 RGB pixels.
+// Writes a line once the model is loaded, and answers each picture on standard input with the sentence that follows the
+// prompt, on a line. The prompt is given token by token, with <image> for the picture. A picture is its length in four
+// bytes, and then 512 by 512 RGB pixels.
 #include <cstdio>
 #include <stdexcept>
 
@@ -65,6 +66,8 @@ int main(int count, char** arguments) try {
   // Throws here, and not inside a team of threads, if the processor will not do.
   kernels::chosenPath();
   smolvlm::Captioner captioner(arguments[1], {arguments + 2, arguments + count});
+  std::puts("loaded");
+  std::fflush(stdout);
   std::vector<uint8_t> pixels(3 * smolvlm::Vision::edge * smolvlm::Vision::edge);
   for (uint32_t length; std::fread(&length, sizeof length, 1, stdin) == 1;) {
     if (length != pixels.size() || std::fread(pixels.data(), length, 1, stdin) != 1) {

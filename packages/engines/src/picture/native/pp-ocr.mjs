@@ -22,12 +22,16 @@ const options = {
 };
 const detector = await InferenceSession.create(join(models, "detector.onnx"), options);
 const recogniser = await InferenceSession.create(join(models, "recogniser.onnx"), options);
+await write("loaded");
 
 for (;;) {
   const { page, lines } = deserialize(take(take(4).readUInt32LE()));
-  const answer = page ? await detect(page) : JSON.stringify(await recognise(lines));
-  // Waiting for the next request blocks, and would hold back the rest of a long answer.
-  await new Promise((resolve) => process.stdout.write(`${answer}\n`, resolve));
+  await write(page ? await detect(page) : JSON.stringify(await recognise(lines)));
+}
+
+/** Waiting for the next request blocks, and would hold back the rest of a long line. @param {string} line */
+function write(line) {
+  return new Promise((resolve) => process.stdout.write(`${line}\n`, resolve));
 }
 
 /** @param {number} length */

@@ -1,5 +1,5 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
-import type { Workspace } from "@mediabus/media/workspace";
+import type { PacedWorkspace } from "../../pacing.ts";
 import { type Likelihoods, regionsIn } from "./blobs.ts";
 import { cutOut } from "./cut-out.ts";
 import { runDetector } from "./networks.ts";
@@ -19,7 +19,7 @@ const overlap = 64;
 const sideStep = 32;
 
 /** Finds the lines of text. A quick look at a small copy does for most pictures, and small print gets a closer one. */
-export async function detectLines(pixels: Pixels, workspace: Workspace): Promise<Region[]> {
+export async function detectLines(pixels: Pixels, workspace: PacedWorkspace): Promise<Region[]> {
   const closest = Math.min(maxScale, Math.sqrt(maxPixels / (pixels.width * pixels.height)));
   let scale = Math.min(firstEdge / Math.min(pixels.width, pixels.height), 1, closest);
   for (;;) {
@@ -32,7 +32,7 @@ export async function detectLines(pixels: Pixels, workspace: Workspace): Promise
 }
 
 /** Tiles overlap, and only their middles are kept, so a line that crosses a seam stays one line. */
-async function likelihoodsAt(scale: number, pixels: Pixels, workspace: Workspace): Promise<Likelihoods> {
+async function likelihoodsAt(scale: number, pixels: Pixels, workspace: PacedWorkspace): Promise<Likelihoods> {
   const sideOf = (length: number): number => Math.ceil((length * scale) / sideStep) * sideStep;
   const [width, height] = [sideOf(pixels.width), sideOf(pixels.height)];
   const data = new Uint8Array(width * height);

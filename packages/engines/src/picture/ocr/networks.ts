@@ -2,9 +2,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { serialize } from "node:v8";
 import type { Pixels } from "@mediabus/media/image/pixels";
-import type { Workspace } from "@mediabus/media/workspace";
-import pLimit from "p-limit";
 import * as z from "zod";
+import { type PacedWorkspace, Turns } from "../../pacing.ts";
 import { Resident } from "../resident.ts";
 import { threads } from "../threads.ts";
 import type { Text } from "./region.ts";
@@ -15,33 +14,32 @@ const Answer = z.array(z.array(z.tuple([z.number(), z.number()])));
 /** The networks are too small to share out well, so two processes with half the threads each are much the quicker. */
 const idle = Array.from({ length: Math.min(threads(), 2) }, () => new Resident("PP-OCR"));
 const threadsEach = Math.floor(threads() / idle.length);
-const whenOneIsIdle = pLimit(idle.length);
+const turns = new Turns(idle.length);
 const alphabets = new Map<string, string[]>();
 
 /** A request's pixels are made only when its turn comes, so waiting ones take no memory. */
-function ask(request: () => object, { tools, signal }: Workspace): Promise<string> {
-  const { ocrHostPath = "", onnxRuntimePath = "", ocrModelsPath = "" } = tools;
+function ask(request: () => object, workspace: PacedWorkspace): Promise<string> {
+  const { ocrHostPath = "", onnxRuntimePath = "", ocrModelsPath = "" } = workspace.tools;
   const args = [ocrHostPath, onnxRuntimePath, ocrModelsPath, String(threadsEach)];
   // ONNX Runtime would otherwise report its use to Microsoft.
   const command = { program: process.execPath, args, env: { ORT_DISABLE_TELEMETRY: "1" } };
-  return whenOneIsIdle(async () => {
-    signal?.throwIfAborted();
+  return turns.take(async () => {
     const resident = idle.pop() as Resident;
     try {
-      return await resident.ask(command, [serialize(request())], signal);
+      return await resident.ask(command, [serialize(request())], workspace);
     } finally {
       idle.push(resident);
     }
-  });
+  }, workspace);
 }
 
 /** How likely each pixel is to be text, from 0 to 255. Both sides of the page are multiples of 32. */
-export async function runDetector(page: () => Pixels, workspace: Workspace): Promise<Uint8Array> {
+export async function runDetector(page: () => Pixels, workspace: PacedWorkspace): Promise<Uint8Array> {
   return Buffer.from(await ask(() => ({ page: page() }), workspace), "base64");
 }
 
 /** Reads lines that are 48 pixels high. */
-export async function runRecogniser(lines: () => Pixels[], workspace: Workspace): Promise<Text[]> {
+export async function runRecogniser(lines: () => Pixels[], workspace: PacedWorkspace): Promise<Text[]> {
   const answer = await ask(() => ({ lines: lines() }), workspace);
   const alphabet = await alphabetIn(workspace.tools.ocrModelsPath ?? "");
   return Answer.parse(JSON.parse(answer)).map((steps) =>

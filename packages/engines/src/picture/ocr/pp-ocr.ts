@@ -1,5 +1,5 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
-import type { Workspace } from "@mediabus/media/workspace";
+import { type PacedWorkspace, unlessWrappedUp } from "../../pacing.ts";
 import { cutOut } from "./cut-out.ts";
 import { detectLines } from "./detect.ts";
 import { runRecogniser } from "./networks.ts";
@@ -13,8 +13,8 @@ const maxLineWidth = 6400;
 const linesAtOnce = 4;
 const sureFrom = 0.9;
 
-/** Every line that PP-OCR finds, also those that it cannot read. */
-export async function readWithPpOcr(pixels: Pixels, workspace: Workspace): Promise<Line[]> {
+/** Every line that PP-OCR finds, also those that it cannot read or has no time for. */
+export async function readWithPpOcr(pixels: Pixels, workspace: PacedWorkspace): Promise<Line[]> {
   const lines = await recognise(await detectLines(pixels, workspace), pixels, workspace);
   const doubtful = lines.filter(
     ({ confidence, region }) => confidence < sureFrom && region.width > 1.5 * region.height,
@@ -42,12 +42,13 @@ function worth({ text, confidence }: Line): number {
   return text.length * confidence ** 4;
 }
 
-async function recognise(regions: Region[], pixels: Pixels, workspace: Workspace): Promise<Line[]> {
+async function recognise(regions: Region[], pixels: Pixels, workspace: PacedWorkspace): Promise<Line[]> {
   const batches = Map.groupBy(regions, (_, index) => Math.floor(index / linesAtOnce)).values();
   const readings = await Promise.all(
-    batches.map((batch) =>
-      runRecogniser(() => batch.map((region) => cutOut(pixels, region, widthOf(region), lineHeight)), workspace),
-    ),
+    batches.map(async (batch) => {
+      const lines = (): Pixels[] => batch.map((region) => cutOut(pixels, region, widthOf(region), lineHeight));
+      return (await unlessWrappedUp(runRecogniser(lines, workspace), workspace)) ?? batch.map(() => undefined);
+    }),
   );
   const texts = readings.flat();
   return regions.map((region, index) => ({ region, text: "", confidence: 0, ...texts[index] }));

@@ -1,5 +1,5 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
-import type { Workspace } from "@mediabus/media/workspace";
+import { type PacedWorkspace, unlessWrappedUp } from "../../pacing.ts";
 import { cutOut } from "./cut-out.ts";
 import { darkOnLight, type Grey, toGrey } from "./grey.ts";
 import type { Script } from "./languages.ts";
@@ -24,7 +24,18 @@ export async function readOtherScripts(
   lines: Line[],
   scripts: readonly Script[],
   pixels: Pixels,
-  workspace: Workspace,
+  workspace: PacedWorkspace,
+): Promise<Line[]> {
+  const read = await unlessWrappedUp(tryScripts(lines, scripts, pixels, workspace), workspace);
+  // What the first reader made of another script is nonsense.
+  return read ?? lines.filter(({ seemsForeign }) => !seemsForeign);
+}
+
+async function tryScripts(
+  lines: Line[],
+  scripts: readonly Script[],
+  pixels: Pixels,
+  workspace: PacedWorkspace,
 ): Promise<Line[]> {
   let result = lines;
   let untried = scripts;
@@ -53,7 +64,7 @@ async function findScript(
   sample: Region[],
   candidates: readonly Script[],
   pixels: Pixels,
-  workspace: Workspace,
+  workspace: PacedWorkspace,
 ): Promise<Script | undefined> {
   if (sample.length === 0 || candidates.length === 0) return undefined;
   const languages = candidates.map(({ languages }) => languages[0]).join("+");
@@ -71,7 +82,7 @@ async function readIn(
   script: Script,
   regions: Region[],
   pixels: Pixels,
-  workspace: Workspace,
+  workspace: PacedWorkspace,
 ): Promise<(Line | undefined)[]> {
   const pictures = regions.map((region) => lineOf(pixels, region));
   const byLanguage = await Promise.all(

@@ -1,5 +1,5 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
-import type { Workspace } from "@mediabus/media/workspace";
+import { type PacedWorkspace, unlessWrappedUp } from "../../pacing.ts";
 import { cutOut } from "./cut-out.ts";
 import { type Grey, inkOf, toGrey } from "./grey.ts";
 import { allScripts } from "./languages.ts";
@@ -18,13 +18,18 @@ const bandHeight = 8000;
 const sureFrom = 0.7;
 
 /** Reads a picture without PP-OCR. Tesseract needs level text, so each way up is tried until one reads well. */
-export async function readWithTesseract(pixels: Pixels, isUpright: boolean, workspace: Workspace): Promise<Line[]> {
+export async function readWithTesseract(
+  pixels: Pixels,
+  isUpright: boolean,
+  workspace: PacedWorkspace,
+): Promise<Line[]> {
   const scale = Math.min(Math.sqrt(previewPixels / (pixels.width * pixels.height)), 1);
   const preview = inkIn(pixels, whole(pixels), scale);
   const [level, steep] = [slopeOf(preview, 0), slopeOf(preview, Math.PI / 2)];
   const tries: Line[][] = [];
   for (const angle of isUpright ? [level] : [level, steep, steep + Math.PI, level + Math.PI]) {
-    const latin = await readAt(angle, pixels, workspace);
+    const latin = await unlessWrappedUp(readAt(angle, pixels, workspace), workspace);
+    if (!latin) break;
     // The search for other scripts tries both ways up by itself.
     const lines = tries.length < 2 ? await readOtherScripts(latin, allScripts, pixels, workspace) : latin;
     if (readsWell(lines)) return lines;
@@ -49,7 +54,7 @@ function hasWords(lines: Line[]): boolean {
   return sureLines(lines).length > 0;
 }
 
-async function readAt(angle: number, pixels: Pixels, workspace: Workspace): Promise<Line[]> {
+async function readAt(angle: number, pixels: Pixels, workspace: PacedWorkspace): Promise<Line[]> {
   const { left, top, right, bottom } = boundsOf({ ...whole(pixels), angle });
   const page = { ...whole(pixels), width: right - left, height: bottom - top, angle };
   const edge = Math.min(pixels.width, pixels.height);

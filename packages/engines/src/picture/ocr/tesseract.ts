@@ -2,7 +2,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Failure } from "@mediabus/core/failure";
 import { runProgram } from "@mediabus/media/run-program";
-import { scratchPath, type Workspace } from "@mediabus/media/workspace";
+import { scratchPath } from "@mediabus/media/workspace";
+import type { PacedWorkspace } from "../../pacing.ts";
 import { type Grey, toPgm } from "./grey.ts";
 import type { Box, Text } from "./region.ts";
 import { sum } from "./statistics.ts";
@@ -21,7 +22,7 @@ const maxMemoryBytes = 1_500_000_000;
 export async function runTesseract(
   pictures: readonly Grey[],
   { languages, mode }: { languages: string; mode: keyof typeof modes },
-  workspace: Workspace,
+  workspace: PacedWorkspace,
 ): Promise<{ text: string; words: Word[] }[]> {
   const list = resolve(scratchPath(workspace, "list"));
   const paths = pictures.map((_, index) => `${list}.${index}.pgm`);
@@ -47,6 +48,7 @@ export async function runTesseract(
   const options = { env: { OMP_THREAD_LIMIT: "1" }, signal: workspace.signal, maxMemoryBytes };
   const { ok, ending } = await runProgram(join(folder, "bin/tesseract"), args, options);
   if (!ok) throw new Failure("crashed", `Tesseract ${ending}. Try again, and run "mediabus doctor" if it recurs.`);
+  workspace.pace?.progress();
 
   const texts = (await readFile(`${list}.txt`, "utf8")).split("\f");
   const table = (await readFile(`${list}.tsv`, "utf8")).split("\n").map((row) => row.split("\t"));

@@ -27,8 +27,7 @@ const [programFile, modelFile] = ["captioner", "smolvlm.bin"];
 export function captionToolset(): Toolset {
   const units = captionerUnits();
   const program = `captioner-${fingerprint(units)}`;
-  // Raise the last number with any change to the conversion, or to how the speech engine packs a matrix.
-  const model = modelCacheName("smolvlm-500m-q8-1", smolVlm);
+  const model = modelName();
   return {
     tools: {
       captionerPath: { path: join(cachePath(program), programFile), imagePath: "bin/captioner" },
@@ -40,13 +39,18 @@ export function captionToolset(): Toolset {
       },
     },
     install: (progress) =>
-      ifAvailable(
-        model,
-        () => sideBySide([ensureProgram(program, units, progress), ensureModel(model, progress)]),
-        progress,
-      ),
+      ifAvailable(model, () => sideBySide([ensureProgram(program, units, progress), ensureModel(progress)]), progress),
+    parts: { captioner: (progress) => ifAvailable(model, () => ensureProgram(program, units, progress), progress) },
   };
 }
+
+/** A handler on the local stack has no file of the package, so it can fetch the model but not build the program. */
+export function installCaptionModel(progress: Progress): Promise<void> {
+  return ifAvailable(modelName(), () => ensureModel(progress), progress);
+}
+
+/** Raise the last number with any change to the conversion, or to how the speech engine packs a matrix. */
+const modelName = (): string => modelCacheName("smolvlm-500m-q8-1", smolVlm);
 
 function captionerUnits(): Unit[] {
   const root = packagePath("packages/engines/src");
@@ -66,11 +70,11 @@ function ensureProgram(name: string, units: Unit[], progress: Progress): Promise
 }
 
 /** The makers' 1 GB are converted to 8 bits as they arrive, and never reach the disk. */
-function ensureModel(name: string, progress: Progress): Promise<string> {
+function ensureModel(progress: Progress): Promise<string> {
   const install = async ({ directory }: { directory: string }): Promise<void> => {
     const tokenizer = await readModelFile(smolVlm, "tokenizer.json", progress);
     const tensors = readTensors(streamModelFile(smolVlm, "model.safetensors", progress));
     await writeFile(join(directory, modelFile), convertSmolVlm(tokenizer.toString(), tensors));
   };
-  return installOnce({ name, title: "the SmolVLM model", install }, progress);
+  return installOnce({ name: modelName(), title: "the SmolVLM model", install }, progress);
 }

@@ -15,5 +15,6 @@ export function pictureToolset({ caption = true, ocr = true }: EngineSettings): 
     tools: { ...forText.tools, ...forCaptions[0]?.tools },
     install: installing(ocr ? [forText, ...forCaptions] : forCaptions),
     installAll: installing([forText, ...forCaptions]),
+    parts: { ocr: installing(ocr ? [forText] : []), ...forCaptions[0]?.parts },
   };
 }

@@ -1,10 +1,17 @@
 #include "json.h"
 
+#include "whisper/internals.h"
+
 namespace {
 
 std::string boolean(bool value) { return value ? "true" : "false"; }
 
 std::string seconds(int frame) { return std::to_string(double(frame) / framesPerSecond); }
+
+std::string timesOf(Span span, const Timeline& timeline) {
+  const auto [start, end] = timeline.locate(span);
+  return "\"start\":" + seconds(start) + ",\"end\":" + seconds(end);
+}
 
 template <typename Value, typename Write>
 std::string list(const std::vector<Value>& values, Write write) {
@@ -24,10 +31,9 @@ std::string quoted(const std::string& text) {
   return json + '"';
 }
 
-std::string toJson(const Answer& answer, const Timeline& timeline) {
+std::string toJson(const Transcript& transcript, const Timeline& timeline) {
   const auto writePiece = [&](const Piece& piece) {
-    const auto [start, end] = timeline.locate(piece.span);
-    return "{\"start\":" + seconds(start) + ",\"end\":" + seconds(end) + ",\"text\":" + quoted(piece.text) +
+    return "{" + timesOf(piece.span, timeline) + ",\"text\":" + quoted(piece.text) +
            ",\"confidence\":" + std::to_string(piece.confidence) + "}";
   };
   const auto writePassage = [&](const Passage& passage) {
@@ -35,6 +41,9 @@ std::string toJson(const Answer& answer, const Timeline& timeline) {
            ",\"isLanguageGuess\":" + boolean(passage.isLanguageGuess) +
            ",\"pieces\":" + list(passage.pieces, writePiece) + "}";
   };
-  return "{\"lackedLarger\":" + boolean(answer.lackedLarger) + ",\"unreadSeconds\":" + seconds(answer.unreadFrames) +
-         ",\"passages\":" + list(answer.transcript, writePassage) + "}";
+  return list(transcript, writePassage);
+}
+
+std::string toJson(const std::vector<Span>& spans, const Timeline& timeline) {
+  return list(spans, [&](Span span) { return "{" + timesOf(span, timeline) + "}"; });
 }

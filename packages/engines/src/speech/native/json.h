@@ -2,10 +2,12 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
-#include "router.h"
+#include "transcript.h"
 
 std::string quoted(const std::string& text);
 
 // Times are in seconds, on the recording's own clock.
-std::string toJson(const Answer& answer, const Timeline& timeline);
+std::string toJson(const Transcript& transcript, const Timeline& timeline);
+std::string toJson(const std::vector<Span>& spans, const Timeline& timeline);

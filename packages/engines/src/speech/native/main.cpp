@@ -1,6 +1,7 @@
 // Usage: whisper-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]
 //
-// Keeps the models loaded, and answers each request on standard input with one line of JSON on standard output.
+// Keeps the models loaded, and answers each request on standard input with lines of JSON on standard output: those
+// of progress.h and account.h, up to an account that is the last, or an error.
 // A request is three fields, each ended by a zero byte: the path of a WAV file, a language or nothing, and a prompt.
 
 #include <unistd.h>
@@ -64,7 +65,9 @@ void serve(Models& models) {
       Timeline timeline(request->path, longestPause(models));
       // A language that is not one of Whisper's is detected instead.
       const int language = request->language.empty() ? unknownLanguage : whisper_lang_id(request->language.c_str());
-      std::cout << toJson(transcribe(timeline, models, {language, request->prompt}), timeline) << std::endl;
+      Account account(timeline);
+      transcribe(timeline, models, {language, request->prompt}, account);
+      account.tell(true);
     } catch (const std::runtime_error& error) {
       std::cout << "{\"error\":" << quoted(error.what()) << "}" << std::endl;
     }

@@ -6,13 +6,17 @@
 #include <malloc.h>
 #endif
 
+#include "progress.h"
+
 namespace {
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 template <typename Model>
 Model& load(std::optional<Model>& model, const std::string& path, int threads) {
-  return model ? *model : model.emplace(path, threads);
+  if (model) return *model;
+  const Loading loading;
+  return model.emplace(path, threads);
 }
 
 template <typename Model>

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "doubts.h"
+#include "progress.h"
 
 namespace {
 
@@ -30,6 +31,7 @@ void ParakeetReader::read(const LanguageRun& run) {
   for (Span rest = run.span; rest.size() > 0;) {
     const LanguageRun window = run.over(timeline.window(rest, longestWindow));
     const Words words = wordsIn(window.span);
+    account.settle(window.span);
     if (parakeetKnows(run.language)) {
       check(window, words);
     } else if (confidenceOf(words) >= convincing) {
@@ -37,6 +39,7 @@ void ParakeetReader::read(const LanguageRun& run) {
     } else {
       reconsider(window, words, 0);
     }
+    account.tell();
     rest.from = window.span.to;
   }
 }
@@ -49,6 +52,7 @@ ParakeetReader::Words ParakeetReader::wordsIn(Span span) {
     const int from = std::min(placeOf(word.start), span.to - 1);
     words.push_back({" " + word.text, {from, std::clamp(placeOf(word.end), from, span.to)}, word.confidence});
   }
+  reportProgress();
   return words;
 }
 
@@ -67,7 +71,7 @@ void ParakeetReader::accept(const LanguageRun& part, const Words& all, int depth
   const Words words = wordsWithin(all, part.span);
   const auto keep = [&](Span span) {
     const Words own = wordsWithin(words, span);
-    if (!own.empty()) transcript.push_back({"parakeet", part.language, part.isGuess(), own});
+    if (!own.empty()) account.add({"parakeet", part.language, part.isGuess(), own});
   };
   Span rest = part.span;
   for (const Span& gap : gapsIn(timeline, part.span, words)) {
@@ -103,6 +107,7 @@ void ParakeetReader::reconsider(const LanguageRun& doubt, const Words& words, in
 }
 
 void ParakeetReader::leaveForWhisper(Span span, bool isSpeech) {
+  account.reopen(span);
   const bool followsOn = !leftovers.empty() && leftovers.back().span.to == span.from;
   if (followsOn && leftovers.back().isSpeech == isSpeech)
     leftovers.back().span.to = span.to;

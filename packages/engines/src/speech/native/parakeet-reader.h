@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "account.h"
 #include "languages.h"
-#include "transcript.h"
 
 struct Leftover {
   Span span;
@@ -15,13 +15,11 @@ struct Leftover {
 
 class ParakeetReader {
  public:
-  ParakeetReader(Timeline& timeline, Models& models, const std::string& prompt)
-      : timeline(timeline), models(models), prompt(prompt) {}
+  ParakeetReader(Timeline& timeline, Models& models, const std::string& prompt, Account& account)
+      : timeline(timeline), models(models), prompt(prompt), account(account) {}
 
   void read(const LanguageRun& run);
 
-  // In no order.
-  Transcript transcript;
   // What is left for Whisper, in order.
   std::vector<Leftover> leftovers;
 
@@ -37,4 +35,5 @@ class ParakeetReader {
   Timeline& timeline;
   Models& models;
   const std::string& prompt;
+  Account& account;
 };

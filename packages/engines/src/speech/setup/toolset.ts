@@ -14,7 +14,7 @@ export function speechToolset(settings: EngineSettings): Toolset {
   const [engine, cli] = [engineProgram(), stockProgram("cli")];
 
   const required = (progress: Progress): Promise<unknown>[] => [
-    engine.ensure(progress).then(() => cli.ensure(progress)),
+    engine.ensure(progress),
     ensureWhisperModel(whisper, progress),
   ];
   /** Without these, the one Whisper model does their work. */
@@ -48,6 +48,9 @@ export function speechToolset(settings: EngineSettings): Toolset {
     install(progress) {
       const goOn = ({ message }: Error): void => progress(`${message}\nWhisper ${whisper} will do its work for now.`);
       return sideBySide([...required(progress), ...wanted(progress).map((install) => install.catch(goOn))]);
+    },
+    parts: {
+      "whisper-cli": (progress) => sideBySide([cli.ensure(progress), ensureWhisperModel(whisper, progress)]),
     },
     installAll: (progress) =>
       sideBySide([

@@ -14,6 +14,13 @@ namespace {
 
 using namespace kernels;
 
+// Otherwise a cold disk would be read during the first recording or picture, whose time is counted.
+#ifdef MAP_POPULATE
+constexpr int readAtOnce = MAP_POPULATE;
+#else
+constexpr int readAtOnce = 0;
+#endif
+
 // The data follows, padded to a whole number of lines.
 struct Header {
   char name[124];
@@ -30,7 +37,7 @@ Weights::Weights(const std::string& path, std::string model, std::string_view fo
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) refuse(std::strerror(errno));
   const size_t size = lseek(file, 0, SEEK_END);
-  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file, 0);
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | readAtOnce, file, 0);
   close(file);
   if (start == MAP_FAILED) refuse(std::strerror(errno));
   mapping.reset(static_cast<const char*>(start), [=](const char*) { munmap(start, size); });

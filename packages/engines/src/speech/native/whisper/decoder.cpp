@@ -66,7 +66,7 @@ Detection Decoder::detect() {
   return detection;
 }
 
-Draft Decoder::decode(const Tokens& prompt, int language, int frames) {
+Hypothesis Decoder::decode(const Tokens& prompt, int language, int frames) {
   Tokens opening = prompt;
   if (!prompt.empty()) opening.insert(opening.begin(), whisper_token_prev(model.context));
   opening.push_back(whisper_token_sot(model.context));
@@ -89,7 +89,7 @@ Draft Decoder::decode(const Tokens& prompt, int language, int frames) {
     if (open.empty() || std::any_of(finished.begin(), finished.end(), isFarAhead)) break;
   }
   const auto byMerit = [](const Beam& a, const Beam& b) { return a.merit() < b.merit(); };
-  return draftOf(*std::max_element(finished.begin(), finished.end(), byMerit), frames);
+  return hypothesisOf(*std::max_element(finished.begin(), finished.end(), byMerit), frames);
 }
 
 // Starts afresh, with these tokens as beam 0, and gives the scores for the next one.
@@ -144,25 +144,27 @@ std::vector<Decoder::Beam> Decoder::extend(const std::vector<Beam>& beams, float
   return longer;
 }
 
-Draft Decoder::draftOf(const Beam& beam, int frames) const {
-  Draft draft{{}, {}, beam.mean(), repeatedLength(beam.words) > 0, beam.isCutShort(), false};
+Hypothesis Decoder::hypothesisOf(const Beam& beam, int frames) const {
+  Hypothesis hypothesis{{}, {}, beam.mean(), repeatedLength(beam.words) > 0, beam.isCutShort(), false};
   const size_t soundWords = beam.words.size() - beam.loopLength();
   Phrase phrase{0, frames, {}};
   for (size_t i = 0; i < beam.written.size(); i++) {
     const whisper_token token = beam.written[i];
     if (model.isTimestamp(token)) {
       const int frame = std::min(token - model.firstTimestamp, frames);
-      draft.leftPhraseOpen = phrase.tokens.empty();
-      if (!phrase.tokens.empty()) draft.phrases.push_back({phrase.startFrame, frame, phrase.tokens});
+      hypothesis.leftPhraseOpen = phrase.tokens.empty();
+      if (!phrase.tokens.empty()) hypothesis.phrases.push_back({phrase.startFrame, frame, phrase.tokens});
       phrase = {frame, frames, {}};
-    } else if (draft.words.size() < soundWords) {
-      draft.words.push_back(token);
-      draft.leftPhraseOpen = false;
+    } else if (hypothesis.words.size() < soundWords) {
+      hypothesis.words.push_back(token);
+      hypothesis.leftPhraseOpen = false;
       // A timestamp always comes first.
       if (token != model.end) phrase.tokens.push_back({token, beam.totals[i] - beam.totals[i - 1]});
     }
   }
   // A phrase that was cut short has no known end, so it is left to be heard again, unless it is all that there is.
-  if (!phrase.tokens.empty() && (!draft.isCutShort || draft.phrases.empty())) draft.phrases.push_back(phrase);
-  return draft;
+  if (!phrase.tokens.empty() && (!hypothesis.isCutShort || hypothesis.phrases.empty())) {
+    hypothesis.phrases.push_back(phrase);
+  }
+  return hypothesis;
 }

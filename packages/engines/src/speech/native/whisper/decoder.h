@@ -21,7 +21,7 @@ struct Detection {
   std::vector<float> logProbabilities;
 };
 
-struct Draft {
+struct Hypothesis {
   std::vector<Phrase> phrases;
   Tokens words;
   float meanLogProbability;
@@ -42,7 +42,7 @@ class Decoder {
 
   // A beam search that widens only where the model is in doubt. The beams share each pass over the weights.
   // `frames` is how much of the window is sound.
-  Draft decode(const Tokens& prompt, int language, int frames);
+  Hypothesis decode(const Tokens& prompt, int language, int frames);
 
  private:
   struct Beam;
@@ -50,7 +50,7 @@ class Decoder {
   float* begin(const Tokens& opening);
   float* advance(std::vector<Beam>& beams, int openingLength);
   std::vector<Beam> extend(const std::vector<Beam>& beams, float* scores) const;
-  Draft draftOf(const Beam& beam, int frames) const;
+  Hypothesis hypothesisOf(const Beam& beam, int frames) const;
 
   Model& model;
   Chooser chooser;

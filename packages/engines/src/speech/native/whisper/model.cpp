@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "../avx2-kernels.h"
+#include "../progress.h"
 
 namespace {
 
@@ -48,11 +49,13 @@ void Model::listen(const std::vector<float>& samples, int frames) {
       whisper_encode(context, 0, threads)) {
     throw std::runtime_error("the encoder failed");
   }
+  reportProgress();
 }
 
 float* Model::predict(const std::vector<internals::Step>& steps) {
   float* scores = internals::decode(context, steps, threads);
   if (!scores) throw std::runtime_error("the decoder failed");
+  reportProgress();
   return scores;
 }
 

@@ -22,10 +22,10 @@ bool suspectsNoise(const Detection& detection) { return detection.noSpeechProbab
 struct Pass {
   Detection detection;
   int language;
-  Draft draft;
+  Hypothesis hypothesis;
 
   bool isDoubtful() const {
-    return draft.isCutShort || draft.endsInRepetition || draft.meanLogProbability < -1 ||
+    return hypothesis.isCutShort || hypothesis.endsInRepetition || hypothesis.meanLogProbability < -1 ||
            detection.noSpeechProbability > 0.4;
   }
 
@@ -33,14 +33,15 @@ struct Pass {
   // you" or a subtitler's credit, of which it can be quite sure. A longer text must be unlikely to be thrown away.
   bool isNoise() const {
     if (!suspectsNoise(detection)) return false;
-    if (draft.isCutShort || draft.meanLogProbability < -1) return true;
-    return draft.words.size() <= 40 && (draft.meanLogProbability < -0.4 || detection.languageProbability < 0.8);
+    if (hypothesis.isCutShort || hypothesis.meanLogProbability < -1) return true;
+    return hypothesis.words.size() <= 40 &&
+           (hypothesis.meanLogProbability < -0.4 || detection.languageProbability < 0.8);
   }
 
   // Music it does not suspect. That sounds like no one language, and draws far fewer words than anyone would speak.
   bool isMusic(int frames) const {
     const int seconds = frames / framesPerSecond;
-    return detection.languageProbability < 0.6 && seconds >= 5 && int(draft.words.size()) < seconds;
+    return detection.languageProbability < 0.6 && seconds >= 5 && int(hypothesis.words.size()) < seconds;
   }
 };
 
@@ -72,12 +73,12 @@ Pass readWindow(Model& model, Decoder& decoder, const std::vector<float>& sample
 }
 
 // The model sometimes stops early, as at a change of speaker. What it left out then starts the next window.
-int framesCovered(const Draft& draft, const Timeline& timeline, Span window) {
+int framesCovered(const Hypothesis& hypothesis, const Timeline& timeline, Span window) {
   const int frames = window.size();
-  const int end = draft.phrases.empty() ? 0 : draft.phrases.back().endFrame;
+  const int end = hypothesis.phrases.empty() ? 0 : hypothesis.phrases.back().endFrame;
   const int sound = timeline.soundIn({window.from + end, window.to});
   // A timestamp can be a second early, so without the model's word for it a short remainder is no sign of more.
-  const bool leftSpeech = draft.leftPhraseOpen ? sound >= framesPerSecond / 5
+  const bool leftSpeech = hypothesis.leftPhraseOpen ? sound >= framesPerSecond / 5
                                                : sound >= framesPerSecond / 2 && frames - end > framesPerSecond * 3 / 2;
   return leftSpeech && end >= framesPerSecond ? end : frames;
 }
@@ -90,36 +91,41 @@ Detection Whisper::detect(const std::vector<float>& samples, int leastWindow) {
   return decoder.detect();
 }
 
-Transcript Whisper::transcribe(Timeline& timeline, Span rest, const Hints& hints) {
+void Whisper::transcribe(Timeline& timeline, Span rest, const Hints& hints,
+                         const std::function<void(Span, const Transcript&)>& take) {
   int language = hints.language;
+  const auto advance = [&](int frames, const Transcript& said) {
+    take({rest.from, rest.from + frames}, said);
+    rest.from += frames;
+  };
 
-  Transcript transcript;
   for (int longest = mostFrames; rest.size() > 0;) {
     const Span window = timeline.window(rest, std::exchange(longest, mostFrames));
     const int frames = window.size();
     if (timeline.soundIn(window) < shortestWord) {
-      rest.from = window.to;
+      advance(frames, {});
       continue;
     }
     const Pass pass = readWindow(model, decoder, timeline.samples(window), hints, language);
-    if ((pass.isNoise() && !hints.isSpeech) || pass.draft.phrases.empty()) {
-      rest.from = window.to;
+    if ((pass.isNoise() && !hints.isSpeech) || pass.hypothesis.phrases.empty()) {
+      advance(frames, {});
       continue;
     }
     // With no finished phrase to go on from, the rest of the window would be lost.
-    if (pass.draft.isCutShort && pass.draft.phrases.back().endFrame == frames && frames >= fewestFramesToHalve) {
+    if (pass.hypothesis.isCutShort && pass.hypothesis.phrases.back().endFrame == frames &&
+        frames >= fewestFramesToHalve) {
       longest = frames / 2;
       continue;
     }
+    Transcript transcript;
     if (hints.isSpeech || !pass.isMusic(frames)) {
       // A guess made on a jingle or a greeting would have all that follows translated.
       if (pass.detection.languageProbability >= sureOfLanguage) language = pass.language;
-      for (const Phrase& phrase : pass.draft.phrases) {
+      for (const Phrase& phrase : pass.hypothesis.phrases) {
         transcript.push_back(
             {"whisper", pass.language, language == unknownLanguage, piecesOf(phrase, model, timeline, window)});
       }
     }
-    rest.from += framesCovered(pass.draft, timeline, window);
+    advance(framesCovered(pass.hypothesis, timeline, window), transcript);
   }
-  return transcript;
 }

@@ -1,6 +1,7 @@
 // A loaded Whisper model. It works through a recording, and decides for each window how much care it needs.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,9 @@ class Whisper {
   // Encodes at least `leastWindow` frames. A short window will do for the language, but makes speech seem like noise.
   Detection detect(const std::vector<float>& samples, int leastWindow);
 
-  // The first clear speech settles the language of the whole span.
-  Transcript transcribe(Timeline& timeline, Span span, const Hints& hints);
+  // Hands on each part of the span in turn, with what is said in it. The first clear speech settles the language.
+  void transcribe(Timeline& timeline, Span span, const Hints& hints,
+                  const std::function<void(Span, const Transcript&)>& take);
 
  private:
   Model model;

@@ -1,0 +1,11 @@
+// Tells our parent, which keeps the time, what the engine is doing. Each is a line of JSON.
+#pragma once
+
+// Some more work is done. It may be called often: at most ten a second are told.
+void reportProgress();
+
+// A model is being loaded for as long as this lives.
+struct Loading {
+  Loading();
+  ~Loading();
+};
