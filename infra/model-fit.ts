@@ -15,7 +15,7 @@ export interface Fit {
  * but worked out from `small` and the two files' sizes. Whisper `base` and Tesseract fit in the least that is allowed.
  */
 const needs = {
-  speech: { auto: 1200, parakeet: 1200, turbo: 1450, small: 720, base: 0, tiny: 0 },
+  speech: { auto: 1200, parakeet: 1200, turbo: 1450, small: 720, base: 0, tiny: 0 } as Record<string, number>,
   ppOcr: 700,
   captionBesideOcr: 1200,
 };
@@ -33,7 +33,7 @@ export function fitModels(given: Config, fleet: Fleet): Fit {
 
   const speech = media.audio.localModel;
   const worseSpeech = `the audio worker reads speech with Whisper base in place of ${speech}`;
-  if (lacks(fleet.audio.memoryMb, needs.speech[speech], worseSpeech)) media.audio.localModel = "base";
+  if (lacks(fleet.audio.memoryMb, needs.speech[speech] ?? 0, worseSpeech)) media.audio.localModel = "base";
 
   const noCaptions = "the image worker writes no keyless captions";
   media.image.localCaption &&= !lacks(fleet.image.memoryMb, needs.captionBesideOcr, noCaptions);

@@ -13,7 +13,7 @@ const remote = { provider: "openai", model: "remote", baseUrl: vendor.url };
 const stack = await startTestStack({
   leaseSeconds: 3,
   config: {
-    tools: { media: { image: { models: [remote] }, audio: { models: [{ command: "whisper-cli" }, remote] } } },
+    tools: { media: { image: { models: [remote] }, audio: { models: [{ type: "engine", id: "speech" }, remote] } } },
   },
 });
 afterAll(() => stack.stop().finally(vendor.stop));

@@ -27,3 +27,9 @@ test("the stock whisper-cli is detected, and keeps the spoken language", async (
   const [{ command, args }] = (await readerWith(setup).environment()).clis;
   expectGerman(await readThrough(entryFor("audio", { command, args: [...thrifty, ...args] }), german, setup));
 });
+
+test("an entry with no args runs the stock whisper-cli that comes with us, on our model", async () => {
+  const entry = entryFor("audio", { command: "whisper-cli", language: "de" });
+  expect(entry).toMatchObject({ type: "cli", label: "whisper-cli" });
+  expectGerman(await readThrough(entry, german, { tools }));
+});

@@ -120,7 +120,11 @@ describe("a video that no video entry reads", () => {
     expect(reads[1].prompt).toMatch(
       /^This picture is a grid of 4 frames .* not the grid\. What happens\? Respond in at most 500 characters\.$/,
     );
-    expect(reads.at(-1).sheet).toMatchObject({ columns: 2, times: [0, 2, 4, 6] });
+  });
+
+  test("tells our engine the shape of its sheet of frames", async () => {
+    const { reads } = await understand({ image: { models: [{ type: "engine", id: "picture" }] } });
+    expect(reads.find(({ model }) => model === "picture").sheet).toMatchObject({ columns: 2, times: [0, 2, 4, 6] });
   });
 
   test("keeps both halves within maxChars, and a long soundtrack whole in its transcript", async () => {

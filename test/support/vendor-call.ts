@@ -4,7 +4,7 @@ import type { ProviderEntry } from "@mediabus/core/chain/entry";
 import { orFailure } from "@mediabus/core/failure";
 import type { Kind } from "@mediabus/core/kind";
 import { namedByContent } from "@mediabus/media/formats";
-import type { Call } from "@mediabus/providers/adapter";
+import type { ReadRequest } from "@mediabus/providers/adapter";
 import { asAsked } from "@mediabus/providers/as-asked";
 import { createHttp } from "@mediabus/providers/http/client";
 import { findAdapter } from "@mediabus/providers/read-with-provider";
@@ -42,7 +42,7 @@ async function samplePdf() {
 export const directHttp = createHttp({ env: {}, warn() {} });
 
 /** Hands a ready file straight to the adapter of a config's `model`, with no ffmpeg in between. */
-export async function callAdapter(kind: Kind, model: object, call: Partial<Call> = {}) {
+export async function callAdapter(kind: Kind, model: object, call: Partial<ReadRequest> = {}) {
   const entry = entryFor(kind, model) as ProviderEntry;
   const adapter = await findAdapter(entry);
   const file = call.file ?? (await localFile(await sampleOf(kind)));

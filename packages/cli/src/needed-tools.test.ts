@@ -10,9 +10,10 @@ test.for([
   ["voice.ogg", "{ audio: { localFallback: false } }", ["ffmpeg"]],
   [
     "voice.ogg",
-    "{ audio: { localFallback: false, models: [{ type: 'cli', command: 'whisper-cli', args: ['{{MediaPath}}'] }] } }",
+    "{ audio: { localFallback: false, models: [{ type: 'cli', command: 'whisper-cli' }] } }",
     ["ffmpeg", "whisper-cli"],
   ],
+  ["voice.ogg", "{ audio: { preferredModel: 'whisper-cli' } }", ["ffmpeg", "whisper-cli", "speech"]],
   ["voice.ogg", "{ audio: { enabled: false } }", []],
   ["video.mp4", "{}", ["ffmpeg", "picture", "speech"]],
   ["video.mp4", "{ audio: { enabled: false } }", ["ffmpeg", "picture"]],

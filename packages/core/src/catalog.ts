@@ -99,6 +99,8 @@ export interface Engine {
   id: string;
   /** It ends the chain of each of these. */
   kinds: readonly Kind[];
+  /** What its kind's `localModel` may name, the default first. */
+  models?: readonly [string, ...string[]];
   /** The longest recording that it finishes within the default timeout, on a slow core. */
   maxSeconds?: number;
   /** It tells the language of each stretch itself, so a recording's first part settles nothing for it. */

@@ -5,8 +5,6 @@ import { Price } from "./usage/price.ts";
 // The config as it is deployed: one dialect, defaults filled, no keys. `parseConfig` has already judged the values, so
 // this schema, which every handler loads, checks only their shape.
 
-export const speechModels = ["auto", "parakeet", "tiny", "base", "small", "turbo"] as const;
-
 const text = z.string().optional();
 const number = z.number().optional();
 const Headers = z.record(z.string(), z.string());
@@ -114,7 +112,7 @@ export const Config = z.object({
       echoTranscript: z.boolean(),
       echoFormat: z.string(),
       localFallback: z.boolean(),
-      localModel: z.enum(speechModels),
+      localModel: z.string(),
       subtitles: z.enum(["long", "always", "never"]),
       words: z.boolean(),
       speakers: z.boolean(),

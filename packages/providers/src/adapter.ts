@@ -7,7 +7,7 @@ import type { Accepted, PreparedFile } from "@mediabus/media/workspace";
 import type { Http } from "./http/client.ts";
 
 /** One file to read, with the settings of the entry that reads it. */
-export interface Call
+export interface ReadRequest
   extends Pick<
     ProviderEntry,
     "provider" | "model" | "prompt" | "language" | "headers" | "options" | "words" | "speakers"
@@ -26,13 +26,17 @@ export interface Adapter {
   /** It is sent a video whole, and looks only at the pictures. */
   ignoresSound?: true;
   /** Throws a `Failure` for a refusal or a cut-off answer. Trimming, and refusing a blank one, are done for it. */
-  read(call: Call): Promise<Reading>;
+  read(call: ReadRequest): Promise<Reading>;
 }
 
 export type Adapters = Partial<Record<Kind, Adapter>>;
 
 /** The header that carries the key, if there is a key, and then the configured headers, which win. */
-export function headersOf({ key, headers }: Call, name = "authorization", scheme = "Bearer "): Record<string, string> {
+export function headersOf(
+  { key, headers }: ReadRequest,
+  name = "authorization",
+  scheme = "Bearer ",
+): Record<string, string> {
   return { ...(key && { [name]: scheme + key }), ...headers };
 }
 

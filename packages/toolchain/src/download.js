@@ -19,7 +19,8 @@ const maxFruitlessTries = 7;
 /** A pause is twice the one before. The more has come, the longer we wait to keep it: up to two minutes in all. */
 const firstPauseMs = (/** @type {number} */ receivedBytes) => Math.min(2_000, 10 + receivedBytes / 50_000);
 
-class Refusal extends Error {}
+/** An answer that no further try would change. */
+class PermanentHttpError extends Error {}
 
 /**
  * Saves a pinned file, and throws unless it has the expected hash. Call it from a recipe, which discards failures.
@@ -76,7 +77,7 @@ async function* resuming(url, bytes, stallMs) {
       return yield* fetchRest(url, bytes, stallMs);
     } catch (error) {
       fruitlessTries = bytes.received > before ? 0 : fruitlessTries + 1;
-      if (error instanceof Refusal || fruitlessTries === maxFruitlessTries) throw error;
+      if (error instanceof PermanentHttpError || fruitlessTries === maxFruitlessTries) throw error;
       if (fruitlessTries > 0) await sleep(firstPauseMs(bytes.received) * 2 ** (fruitlessTries - 1));
     }
   }
@@ -96,7 +97,7 @@ async function* fetchRest(url, bytes, stallMs) {
     const headers = { "accept-encoding": "identity", ...(bytes.received > 0 && { range: `bytes=${bytes.received}-` }) };
     const response = await fetch(url, { headers, signal: connection.signal });
     const { ok, status, body } = response;
-    if (!ok || !body) throw new (status === 429 || status >= 500 ? Error : Refusal)(`HTTP ${status}`);
+    if (!ok || !body) throw new (status === 429 || status >= 500 ? Error : PermanentHttpError)(`HTTP ${status}`);
     // A server that knows no ranges starts again from the first byte.
     let position = status === 206 ? bytes.received : 0;
     bytes.total ||= Number(response.headers.get("content-length"));

@@ -14,8 +14,3 @@ export function commandName(command: string): string {
 export function isSpeechCommand(command: string): boolean {
   return speechCommands.includes(commandName(command));
 }
-
-/** The engine that a command stands for: `whisper-cli` with no arguments is the older spelling of `speech`. */
-export function engineSpeltAs(command: string, args: readonly string[] = []): string | undefined {
-  return command === "whisper-cli" && args.length === 0 ? "speech" : undefined;
-}

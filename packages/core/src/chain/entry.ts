@@ -7,7 +7,7 @@ import type { Price } from "../usage/price.ts";
 import type { Verdict } from "../verdict.ts";
 
 interface EntrySettings {
-  /** How events name this entry: `openai/gpt-transcribe`, `whisper-cli`. */
+  /** How events name this entry: `openai/gpt-transcribe`, `picture`. */
   label: string;
   kind: Kind;
   /** Why the entry is in the chain, in words for `--dry-run`. */

@@ -101,7 +101,7 @@ describe("lists", () => {
   });
 
   test("own entries go first, and nothing is tried twice", () => {
-    const audio = { models: [{ command: "whisper-cli" }, { provider: "deepgram" }] };
+    const audio = { models: [{ type: "engine", id: "speech" }, { provider: "deepgram" }] };
     const models = [{ provider: "groq" }, { provider: "deepgram" }];
     expect(providersOf("audio", { models, audio })).toEqual(["parakeet", "deepgram", "groq"]);
   });
@@ -110,7 +110,8 @@ describe("lists", () => {
     ["deepgram/nova-3", ["deepgram", "groq", "parakeet"]],
     ["nova-3", ["deepgram", "groq", "parakeet"]],
     ["provider:deepgram", ["deepgram", "groq", "parakeet"]],
-    ["cli:whisper-cli", ["parakeet", "groq", "deepgram"]],
+    ["engine:speech", ["parakeet", "groq", "deepgram"]],
+    ["cli:whisper-cli", ["whisper-cli", "groq", "deepgram", "parakeet"]],
   ])("preferredModel %s goes first, configured or detected", (preferredModel, order) => {
     const models = [{ provider: "groq" }, { provider: "deepgram" }];
     expect(providersOf("audio", { models, audio: { preferredModel } })).toEqual(order);
@@ -186,22 +187,17 @@ describe("keys", () => {
     ["image", { provider: "xai" }, "noModel", "no default image model"],
     ["audio", { provider: "anthropic" }, "unsupported", "does not read audio"],
     ["audio", { provider: "xai", model: "m" }, "unsupported", "baseUrl"],
-    ["image", { command: "whisper-cli" }, "unsupported", "only audio"],
+    ["image", { type: "engine", id: "speech" }, "unsupported", "only audio"],
   ])("for %s, %j stays in the chain as %s", (kind, entry, reason, words) => {
     expect(entryOf(kind, entry, { keys }).unusable).toEqual({ reason, message: expect.stringContaining(words) });
   });
 });
 
 describe("the speech engine", () => {
-  const spellings = [
-    { type: "engine", id: "speech" },
-    { type: "cli", command: "whisper-cli" },
-    { command: "whisper-cli" },
-  ];
   const typesOf = (media) => chainOf("audio", media).map(({ type }) => type);
 
-  test.for(spellings)("is %j, in its place in either list, and only there", (entry) => {
-    const models = [{ ...entry, language: "de" }, { provider: "groq" }];
+  test("is in its place in either list, and only there", () => {
+    const models = [{ type: "engine", id: "speech", language: "de" }, { provider: "groq" }];
     for (const media of [{ audio: { models } }, { models }]) {
       expect(chainOf("audio", media)).toMatchObject([
         { type: "engine", id: "speech", language: "de" },
@@ -210,15 +206,18 @@ describe("the speech engine", () => {
     }
   });
 
-  test.for(["engine:speech", "cli:whisper-cli", "whisper-cli"])("goes first as the preferred %s", (preferredModel) => {
-    expect(typesOf({ audio: { models: [{ provider: "groq" }], preferredModel } })).toEqual(["engine", "provider"]);
+  test("goes first where it is preferred", () => {
+    const audio = { models: [{ provider: "groq" }], preferredModel: "engine:speech" };
+    expect(typesOf({ audio })).toEqual(["engine", "provider"]);
   });
 
-  test("is not a whisper-cli that is given arguments", () => {
-    expect(typesOf({ audio: { models: [{ command: "whisper-cli", args: ["{{MediaPath}}"] }] } })).toEqual([
-      "cli",
-      "engine",
-    ]);
+  test.for([
+    { models: [{ command: "whisper-cli" }] },
+    { models: [{ command: "whisper-cli", args: ["{{MediaPath}}"] }] },
+    { models: [{ command: "/bin/whisper-cli", args: ["{{MediaPath}}"] }], preferredModel: "cli:whisper-cli" },
+    { models: [{ type: "engine", id: "speech" }], preferredModel: "whisper-cli" },
+  ])("is never what whisper-cli means, as in %j", (audio) => {
+    expect(typesOf({ audio })).toEqual(["cli", "engine"]);
   });
 
   test.for([

@@ -1,7 +1,7 @@
 import { type Catalog, providerIdOf, splitModelReference, vendorOf } from "../catalog.ts";
 import type { Config, Model } from "../config.ts";
 import type { Kind } from "../kind.ts";
-import { commandName, engineSpeltAs } from "./commands.ts";
+import { bundledCommand, commandName } from "./commands.ts";
 import { detectModels } from "./detect.ts";
 import type { ChainEnvironment, Entry } from "./entry.ts";
 import { entryOf } from "./to-entry.ts";
@@ -18,7 +18,7 @@ export function resolveChain(
   if (!enabled) return [];
   const listed = configured.length > 0 ? configured : detectModels(config, kind, environment, activeModel);
   const rank = (model: Model): number => (preferredModel && isPreferred(model, preferredModel, kind, catalog) ? 0 : 1);
-  const ordered = withEngines(listed, config, kind, catalog).toSorted((a, b) => rank(a) - rank(b));
+  const ordered = withBundled(listed, config, kind, catalog).toSorted((a, b) => rank(a) - rank(b));
   return withoutRepeats(ordered.map((model) => entryOf(model, config, kind, environment)));
 }
 
@@ -36,8 +36,22 @@ export function chainOf(
   );
 }
 
+/** Adds to a list what comes with us: the program that `preferredModel` names, and the kind's engines. */
+export function withBundled(models: Model[], config: Config, kind: Kind, catalog: Catalog): Model[] {
+  const { preferredModel = "" } = config.media[kind];
+  const program: Model = {
+    type: "cli",
+    command: bundledCommand,
+    args: [],
+    origin: `tools.media.${kind}.preferredModel`,
+  };
+  const isNamed = (model: Model): boolean => isPreferred(model, preferredModel, kind, catalog);
+  const isLacking = kind === "audio" && isNamed(program) && !models.some(isNamed);
+  return withEngines(isLacking ? [...models, program] : models, config, kind, catalog);
+}
+
 /** Ends a list in its kind's engines, unless it names them or the config turns that off. */
-export function withEngines(models: Model[], config: Config, kind: Kind, { engines }: Catalog): Model[] {
+function withEngines(models: Model[], config: Config, kind: Kind, { engines }: Catalog): Model[] {
   const section = config.media[kind];
   if ("localFallback" in section && !section.localFallback) return models;
   const missing = engines.filter(
@@ -50,7 +64,7 @@ export function withEngines(models: Model[], config: Config, kind: Kind, { engin
 export function isPreferred(entry: Model, preferredModel: string, kind: Kind, catalog: Catalog): boolean {
   const command = commandName(preferredModel.replace(/^cli:/, ""));
   if (entry.type === "cli") return command === commandName(entry.command);
-  if (entry.type === "engine") return preferredModel === `engine:${entry.id}` || engineSpeltAs(command) === entry.id;
+  if (entry.type === "engine") return preferredModel === `engine:${entry.id}`;
   if (preferredModel.startsWith("provider:")) return providerIdOf(preferredModel.slice(9), catalog) === entry.provider;
   const model = entry.model ?? vendorOf(entry.provider, catalog)?.models[kind];
   const reference = splitModelReference(preferredModel, catalog);

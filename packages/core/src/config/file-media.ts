@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { speechModels } from "../config.ts";
+import type { Catalog } from "../catalog.ts";
 import { models, settings } from "./file-models.ts";
 import { count, name, notRead, ours } from "./file-parts.ts";
 
@@ -56,26 +56,24 @@ const image = ours({
     ),
 });
 
-const audio = ours({
-  ...section,
-  echoTranscript: z.boolean().default(false).describe("Also send `Transcript Echo Requested`."),
-  echoFormat: z
-    .string()
-    .regex(/(?<!\{)\{transcript\}|\{transcript\}(?!\})/, "must hold {transcript}, in single braces and lower case.")
-    .default('📝 "{transcript}"')
-    .describe("The echo's text, with `{transcript}` filled in."),
-  localFallback: localFallback("speech"),
-  localModel: z
-    .enum(speechModels)
-    .default("auto")
-    .describe("The speech engine's model. auto is Parakeet, and Whisper small for the languages that it lacks."),
-  words: z.boolean().default(false).describe("Give each segment its `words`, with their times."),
-  speakers: z.boolean().default(false).describe("Tell speakers apart, by the vendor or by channels and tracks."),
-  subtitles: z
-    .enum(["long", "always", "never"])
-    .default("long")
-    .describe("When to write SRT and WebVTT files. `long` is for videos, and recordings over 30 s."),
-});
+const audioOf = (localModels: readonly [string, ...string[]]) =>
+  ours({
+    ...section,
+    echoTranscript: z.boolean().default(false).describe("Also send `Transcript Echo Requested`."),
+    echoFormat: z
+      .string()
+      .regex(/(?<!\{)\{transcript\}|\{transcript\}(?!\})/, "must hold {transcript}, in single braces and lower case.")
+      .default('📝 "{transcript}"')
+      .describe("The echo's text, with `{transcript}` filled in."),
+    localFallback: localFallback("speech"),
+    localModel: z.enum(localModels).default(localModels[0]).describe("The speech engine's model."),
+    words: z.boolean().default(false).describe("Give each segment its `words`, with their times."),
+    speakers: z.boolean().default(false).describe("Tell speakers apart, by the vendor or by channels and tracks."),
+    subtitles: z
+      .enum(["long", "always", "never"])
+      .default("long")
+      .describe("When to write SRT and WebVTT files. `long` is for videos, and recordings over 30 s."),
+  });
 
 const video = ours({
   ...section,
@@ -97,21 +95,27 @@ const urls = ours({
   timeoutSeconds: z.number().positive().max(300).default(60).describe("Bounds one download."),
 });
 
-export const media = ours({
-  models: models.default([]).describe("Entries shared by the kinds, tried in order."),
-  concurrency: count.default(2).describe("How many kinds are read at once for one message."),
-  deadlineSeconds: count.max(86_400).default(3600).describe("Bounds a message, queueing included."),
-  retryForSeconds: z
-    .number()
-    .min(0)
-    .max(86_400)
-    .default(90)
-    .describe("How long a job whose whole chain has failed keeps trying the entries that failed for a passing reason."),
-  reuse: z.boolean().default(true).describe("Answer the same bytes under the same settings from the stored result."),
-  urls: urls.prefault({}).describe("Limits on attachments and reference images that are given by URL."),
-  image: image.prefault({}).describe("Describing pictures."),
-  audio: audio.prefault({}).describe("Transcribing speech."),
-  video: video.prefault({}).describe("Describing videos."),
-  document: document.prefault({}).describe("Reading documents."),
-  asyncCompletion: notRead.optional(),
-});
+/** The catalog's engines say which models they have. */
+export const mediaOf = ({ engines }: Catalog) =>
+  ours({
+    models: models.default([]).describe("Entries shared by the kinds, tried in order."),
+    concurrency: count.default(2).describe("How many kinds are read at once for one message."),
+    deadlineSeconds: count.max(86_400).default(3600).describe("Bounds a message, queueing included."),
+    retryForSeconds: z
+      .number()
+      .min(0)
+      .max(86_400)
+      .default(90)
+      .describe(
+        "How long a job whose whole chain has failed keeps trying the entries that failed for a passing reason.",
+      ),
+    reuse: z.boolean().default(true).describe("Answer the same bytes under the same settings from the stored result."),
+    urls: urls.prefault({}).describe("Limits on attachments and reference images that are given by URL."),
+    image: image.prefault({}).describe("Describing pictures."),
+    audio: audioOf(engines.find(({ kinds }) => kinds.includes("audio"))?.models ?? ["auto"])
+      .prefault({})
+      .describe("Transcribing speech."),
+    video: video.prefault({}).describe("Describing videos."),
+    document: document.prefault({}).describe("Reading documents."),
+    asyncCompletion: notRead.optional(),
+  });

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { engineSpeltAs } from "../chain/commands.ts";
+import { bundledCommand } from "../chain/commands.ts";
 import { templateProblem } from "../chain/templates.ts";
 import { Kind } from "../kind.ts";
 import { language } from "./file-language.ts";
@@ -51,7 +51,7 @@ const modelFields = ours({
   apiKey: inlineKey.optional(),
   command: name
     .optional()
-    .describe("A program, run without a shell. `whisper-cli` with no `args` is the `speech` engine."),
+    .describe("A program, run without a shell. `whisper-cli` comes with mediabus, and needs no `args`."),
   args: z.array(z.string()).optional().describe("Its arguments, with templates such as `{{MediaPath}}`."),
   capabilities: z.array(Kind).min(1).optional().describe("The kinds of media that this entry serves."),
   price: price.optional().describe("What a call costs, in US dollars, for `costUsd`, usage and budgets."),
@@ -87,7 +87,7 @@ function* entryProblems(model: FileModel): Generator<[path: PropertyKey[], messa
     if (!model.id) yield [["id"], 'is required, as in { type: "engine", id: "speech" }.'];
   } else if (!command) {
     yield [["command"], "is required in a cli entry."];
-  } else if (args.length === 0 && !engineSpeltAs(command)) {
+  } else if (args.length === 0 && command !== bundledCommand) {
     yield [["args"], 'is required, to hand the program its file: ["{{MediaPath}}"].'];
   }
   const hasTemplates = args.some((argument) => argument.includes("{{"));

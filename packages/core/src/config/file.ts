@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Catalog, pluginsIn } from "../catalog.ts";
 import { Tenant } from "../tenant.ts";
-import { media } from "./file-media.ts";
+import { mediaOf } from "./file-media.ts";
 import { baseUrl, count, headers, inlineKey, name, ours, shared } from "./file-parts.ts";
 import { price } from "./file-price.ts";
 
@@ -54,20 +54,20 @@ const tenant = ours({
   maxConcurrent: count.max(100).optional().describe("How many of its jobs may be queued or running at once."),
 });
 
-const sections = {
+const sectionsOf = (catalog: Catalog) => ({
   $schema: z.string().optional().describe("This schema's path, for editors."),
   retentionDays: count.max(3650).default(30).describe("How long uploads, results, tracks and rows are kept."),
   tenants: z.record(Tenant, tenant).default({}).describe('Limits by tenant id. Those of "*" hold for each tenant.'),
-  tools: shared({ media: media.prefault({}).describe("Media understanding.") }).prefault({}),
+  tools: shared({ media: mediaOf(catalog).prefault({}).describe("Media understanding.") }).prefault({}),
   agents: shared({ defaults: agentDefaults.prefault({}) }).prefault({}),
   models: shared({
     providers: z.record(z.string(), provider).default({}).describe("Settings for every call to a provider, by its id."),
   }).prefault({}),
-};
+});
 
 /** The file that users write, in either of OpenClaw's dialects. */
 export function configFileOf(catalog: Catalog) {
   const entries = Object.fromEntries(pluginsIn(catalog).map(([id, { section }]) => [id, section]));
-  return shared({ ...sections, plugins: shared({ entries: shared(entries).prefault({}) }).prefault({}) });
+  return shared({ ...sectionsOf(catalog), plugins: shared({ entries: shared(entries).prefault({}) }).prefault({}) });
 }
 export type ConfigFile = z.infer<ReturnType<typeof configFileOf>>;

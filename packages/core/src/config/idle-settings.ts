@@ -1,4 +1,6 @@
 import { type Catalog, pluginsIn } from "../catalog.ts";
+import { bundledCommand } from "../chain/commands.ts";
+import { withBundled } from "../chain/resolve.ts";
 import type { Config } from "../config.ts";
 import { kinds } from "../kind.ts";
 import { formatPath } from "../parsing/problems.ts";
@@ -24,9 +26,10 @@ export function* idleWarnings(written: unknown, config: Config, catalog: Catalog
 /** For each section, why each of its settings would be idle, if it would. */
 function* idleSettings(
   written: unknown,
-  { media }: Config,
+  config: Config,
   catalog: Catalog,
 ): Generator<[Path, Record<string, string | false>]> {
+  const { media } = config;
   for (const kind of kinds.filter((kind) => media[kind].enabled)) {
     const path = ["tools", "media", kind];
     const { mode, maxAttachments } = sectionAt(written, [...path, "attachments"]);
@@ -44,7 +47,10 @@ function* idleSettings(
   yield [["tools", "media", "image"], { language: `${isSoundOnly}. Ask in the prompt`, maxSeconds: isSoundOnly }];
 
   const { audio } = media;
-  const hasEngine = audio.localFallback || audio.models.some(({ type }) => type === "engine");
+  // The bundled program borrows the engine's model.
+  const hasEngine = withBundled(audio.models, config, "audio", catalog).some((model) =>
+    model.type === "cli" ? model.command === bundledCommand : model.type === "engine",
+  );
   yield [
     ["tools", "media", "audio"],
     {

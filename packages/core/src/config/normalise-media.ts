@@ -1,5 +1,5 @@
 import { type Catalog, engineOf, providerIdOf, vendorOf } from "../catalog.ts";
-import { engineSpeltAs, isSpeechCommand } from "../chain/commands.ts";
+import { isSpeechCommand } from "../chain/commands.ts";
 import type { Config, Model, ModelSettings } from "../config.ts";
 import type { Kind } from "../kind.ts";
 import { suggestName } from "../parsing/nearest-name.ts";
@@ -79,7 +79,7 @@ function inferKinds(model: Model, catalog: Catalog): readonly Kind[] {
 
 function normaliseModels(models: FileModel[], listPath: string, catalog: Catalog): Model[] {
   return models.map((written, index) => {
-    const { command, args = [], provider = "", id = command && engineSpeltAs(command, args) } = written;
+    const { command, args = [], provider = "", id } = written;
     const common = { ...written, ...normaliseSettings(written, catalog), origin: `${listPath}[${index}]` };
     if (id) return { ...common, type: "engine", id: knownEngine(id, common.origin, catalog) };
     return command === undefined

@@ -1,5 +1,5 @@
 import { type Catalog, musicVendorOf, pluginsIn, providerIdOf, readingVendorsIn, vendorOf } from "../catalog.ts";
-import { isPreferred, withEngines } from "../chain/resolve.ts";
+import { isPreferred, withBundled } from "../chain/resolve.ts";
 import { entryOf } from "../chain/to-entry.ts";
 import type { Config } from "../config.ts";
 import { keyVariablesOf } from "../keys.ts";
@@ -111,7 +111,7 @@ function* kindWarnings(file: ConfigFile, config: Config, kind: Kind, catalog: Ca
       yield `${path}.models[${index}] is never used: its capabilities leave out ${kind}.`;
     }
   }
-  const chain = withEngines(models, config, kind, catalog);
+  const chain = withBundled(models, config, kind, catalog);
   if (
     preferredModel &&
     models.length > 0 &&

@@ -1,9 +1,10 @@
 import type { ListedEngine } from "../engine.ts";
-import { modelsFor } from "./models.ts";
+import { modelNames, modelsFor } from "./models.ts";
 
 export const speech: ListedEngine = {
   id: "speech",
   kinds: ["audio"],
+  models: modelNames,
   maxSeconds: 180,
   settingsOf: ({ media }) => ({ model: media.audio.localModel }),
   labelOf: (settings) => (modelsFor(settings).hasParakeet ? "parakeet" : "whisper"),

@@ -1,5 +1,4 @@
 import type { EngineSettings } from "@mediabus/core/catalog";
-import type { speechModels } from "@mediabus/core/config";
 import type { WhisperSize } from "./setup/model.ts";
 
 interface Models {
@@ -19,11 +18,14 @@ const choices: Record<string, Models> = {
   base: { whisper: "base" },
   small: { whisper: "small" },
   turbo: { whisper: "turbo" },
-} satisfies Record<(typeof speechModels)[number], Models>;
+};
+
+/** The default first. */
+export const modelNames = Object.keys(choices) as [string, ...string[]];
 
 /** What a `localModel` stands for. */
-export function modelsFor({ model = "auto" }: EngineSettings): Models {
+export function modelsFor({ model = modelNames[0] }: EngineSettings): Models {
   const models = choices[String(model)];
-  if (!models) throw new Error(`The speech model must be one of ${Object.keys(choices).join(", ")}.`);
+  if (!models) throw new Error(`The speech model must be one of ${modelNames.join(", ")}.`);
   return models;
 }

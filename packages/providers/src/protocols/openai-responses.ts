@@ -1,7 +1,7 @@
 import { Failure } from "@mediabus/core/failure";
 import type { Reading } from "@mediabus/core/reading";
 import * as z from "zod";
-import { type Call, headersOf } from "../adapter.ts";
+import { headersOf, type ReadRequest } from "../adapter.ts";
 import { cutOff, extra, refused } from "../answers.ts";
 import { dataUrlOf, jsonBody } from "../http/body.ts";
 import { parseReply } from "../http/reply.ts";
@@ -20,7 +20,7 @@ const Response = z.object({
 });
 
 /** Describes a picture through `/responses`. Two options of the chat dialect are taken under their old names too. */
-export async function readWithResponses(call: Call): Promise<Reading> {
+export async function readWithResponses(call: ReadRequest): Promise<Reading> {
   const { max_completion_tokens = maxOutputTokens, reasoning_effort: effort, ...options } = call.options;
   const content = [
     { type: "input_text", text: call.prompt },

@@ -2,7 +2,7 @@ import { vendorLanguage } from "@mediabus/core/language";
 import { TimedText } from "@mediabus/core/reading";
 import type { Accepted } from "@mediabus/media/workspace";
 import * as z from "zod";
-import { type Adapter, type Call, headersOf } from "../adapter.ts";
+import { type Adapter, headersOf, type ReadRequest } from "../adapter.ts";
 import { extra, WhisperJson } from "../answers.ts";
 import { type FormField, multipartBody } from "../http/body.ts";
 import { judgeErrorInside } from "../http/faults.ts";
@@ -45,7 +45,7 @@ const Transcription = WhisperJson.extend({
 type Fields = Record<string, FormField>;
 
 /** Only Whisper models have `verbose_json`, which adds the language, the segments and, if asked, the words. */
-export function whisperApiFields({ model, language, prompt, words, options }: Call): Fields {
+export function whisperApiFields({ model, language, prompt, words, options }: ReadRequest): Fields {
   const format = options.response_format ?? (/whisper/i.test(model) ? "verbose_json" : "json");
   return {
     response_format: format,

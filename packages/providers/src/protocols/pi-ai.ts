@@ -3,7 +3,7 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { builtinModels } from "@earendil-works/pi-ai/providers/all";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Reading } from "@mediabus/core/reading";
-import type { Adapter, Call } from "../adapter.ts";
+import type { Adapter, ReadRequest } from "../adapter.ts";
 import { cutOff } from "../answers.ts";
 import { commonImages } from "./openai-chat.ts";
 
@@ -12,7 +12,7 @@ const maxAnswerTokens = 4096;
 /** Describes a picture with any model in pi-ai's registry. */
 export const piAi: Adapter = { accepts: commonImages, read };
 
-async function read(call: Call): Promise<Reading> {
+async function read(call: ReadRequest): Promise<Reading> {
   const { provider, file } = call;
   const models = builtinModels({ authContext: { env: async (name) => call.env[name], fileExists: async () => false } });
   const model = models.getModel(provider, call.model);
@@ -49,7 +49,7 @@ async function read(call: Call): Promise<Reading> {
 }
 
 /** pi-ai turns errors into text, so each `Failure` is also put where the caller can find its reason. */
-function fetchUnderPolicy({ http, signal }: Call, failures: Failure[]): typeof fetch {
+function fetchUnderPolicy({ http, signal }: ReadRequest, failures: Failure[]): typeof fetch {
   return async (input, init) => {
     const request = new Request(input, init);
     const bytes = await request.bytes();

@@ -2,7 +2,7 @@ import { addAbortListener } from "node:events";
 import { BedrockRuntimeClient, ConverseCommand, type ConverseCommandInput } from "@aws-sdk/client-bedrock-runtime";
 import { Failure } from "@mediabus/core/failure";
 import { NodeHttpHandler } from "@smithy/node-http-handler";
-import type { Call } from "../../adapter.ts";
+import type { ReadRequest } from "../../adapter.ts";
 import type { HttpRequest } from "../../http/request.ts";
 
 interface Signed {
@@ -18,7 +18,7 @@ interface Signed {
  * The AWS SDK finds the region, the address and the credentials, and signs. It is stopped before it sends, so that the
  * request goes out under our own policy, like any other vendor's.
  */
-export async function converseRequest(call: Call, input: ConverseCommandInput): Promise<HttpRequest> {
+export async function converseRequest(call: ReadRequest, input: ConverseCommandInput): Promise<HttpRequest> {
   const { protocol, hostname, port, path, headers, body } = await sign(call, input);
   const bytes = typeof body === "string" ? Buffer.from(body) : body;
   return {
@@ -29,7 +29,7 @@ export async function converseRequest(call: Call, input: ConverseCommandInput): 
   };
 }
 
-async function sign({ baseUrl, key, model, signal }: Call, input: ConverseCommandInput): Promise<Signed> {
+async function sign({ baseUrl, key, model, signal }: ReadRequest, input: ConverseCommandInput): Promise<Signed> {
   const signed = Promise.withResolvers<Signed>();
   const client = new BedrockRuntimeClient({
     region: regionIn(model) ?? regionIn(baseUrl) ?? (key && !process.env.AWS_REGION ? "us-east-1" : undefined),

@@ -1,6 +1,6 @@
 import type { Reading } from "@mediabus/core/reading";
 import * as z from "zod";
-import { type Adapters, type Call, headersOf } from "../../adapter.ts";
+import { type Adapters, headersOf, type ReadRequest } from "../../adapter.ts";
 import { cutOff, extra, refused } from "../../answers.ts";
 import { Base64File, jsonBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
@@ -17,7 +17,7 @@ const Message = z.object({
   usage: extra(z.object({ input_tokens: z.number(), output_tokens: z.number() })),
 });
 
-async function read(call: Call): Promise<Reading> {
+async function read(call: ReadRequest): Promise<Reading> {
   const content = [
     { type: "image", source: { type: "base64", media_type: call.file.contentType, data: new Base64File(call.file) } },
     { type: "text", text: call.prompt },

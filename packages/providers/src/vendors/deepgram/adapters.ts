@@ -1,7 +1,7 @@
 import { vendorLanguage } from "@mediabus/core/language";
 import type { Reading, Segment } from "@mediabus/core/reading";
 import * as z from "zod";
-import { type Adapters, type Call, headersOf } from "../../adapter.ts";
+import { type Adapters, headersOf, type ReadRequest } from "../../adapter.ts";
 import { extra } from "../../answers.ts";
 import { fileBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
@@ -35,7 +35,7 @@ const Transcription = z.object({
   }),
 });
 
-async function read(call: Call): Promise<Reading> {
+async function read(call: ReadRequest): Promise<Reading> {
   const reply = await call.http.send({
     url: `${call.baseUrl}/listen?${queryOf(call)}`,
     headers: headersOf(call, "authorization", "Token "),
@@ -67,7 +67,7 @@ function segmentOf({ start, end, transcript, speaker, words = [] }: z.infer<type
   };
 }
 
-function queryOf({ model, language, speakers, options }: Call): URLSearchParams {
+function queryOf({ model, language, speakers, options }: ReadRequest): URLSearchParams {
   const query = new URLSearchParams({ model, smart_format: "true", utterances: "true" });
   const spoken = variants.exec(language ?? "")?.[0] ?? vendorLanguage(language)?.replace(/^yue$/, "zh-HK");
   if (spoken) query.set("language", spoken);

@@ -1,7 +1,7 @@
 import { vendorLanguage } from "@mediabus/core/language";
 import type { Reading } from "@mediabus/core/reading";
 import * as z from "zod";
-import { type Adapters, type Call, headersOf } from "../../adapter.ts";
+import { type Adapters, headersOf, type ReadRequest } from "../../adapter.ts";
 import { extra } from "../../answers.ts";
 import { multipartBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
@@ -22,7 +22,7 @@ const Transcript = z.object({
   audio_duration_secs: extra(z.number()),
 });
 
-async function read(call: Call): Promise<Reading> {
+async function read(call: ReadRequest): Promise<Reading> {
   const reply = await call.http.send({
     url: `${call.baseUrl.replace(/\/v1$/, "")}/v1/speech-to-text`,
     headers: headersOf(call, "xi-api-key", ""),

@@ -7,7 +7,7 @@ import type { Reply } from "../../http/reply.ts";
 import { audioOf, type Connection, paidRequest, promptWithHints } from "../../music-adapter.ts";
 
 const text = extra(z.string());
-const Refusal = z.object({
+const ErrorReply = z.object({
   detail: z.object({ status: text, code: text, message: text, data: extra(z.object({ prompt_suggestion: text })) }),
 });
 
@@ -36,7 +36,7 @@ export function elevenMusic({ http, baseUrl, model, key, headers }: Connection):
 
 /** The cause is in the body: a spent balance comes as a 401, and a prompt that names an artist as a 400. */
 function judge(reply: Reply): ReplyFault | undefined {
-  const detail = reply.status >= 400 ? Refusal.safeParse(reply.json).data?.detail : undefined;
+  const detail = reply.status >= 400 ? ErrorReply.safeParse(reply.json).data?.detail : undefined;
   if (!detail) return undefined;
   const { status, code, message = code ?? status, data } = detail;
   const fault = { ...faultOf(reply), explanation: message };

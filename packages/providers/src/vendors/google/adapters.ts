@@ -1,6 +1,6 @@
 import type { Reading } from "@mediabus/core/reading";
 import * as z from "zod";
-import { type Adapters, type Call, headersOf } from "../../adapter.ts";
+import { type Adapters, headersOf, type ReadRequest } from "../../adapter.ts";
 import { extra, refused, transcriptionPrompt } from "../../answers.ts";
 import { Base64File, jsonBody } from "../../http/body.ts";
 import { parseReply, type Reply } from "../../http/reply.ts";
@@ -35,7 +35,7 @@ export const adapters: Adapters = {
   video: { accepts: { types: videoTypes, maxBytes: maxStoredBytes }, read },
 };
 
-async function read(call: Call): Promise<Reading> {
+async function read(call: ReadRequest): Promise<Reading> {
   const { file, http, signal } = call;
   const headers = headersOf(call, "x-goog-api-key", "");
   const mimeType = spellings[file.contentType] ?? file.contentType;

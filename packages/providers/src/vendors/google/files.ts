@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import * as z from "zod";
-import type { Call } from "../../adapter.ts";
+import type { ReadRequest } from "../../adapter.ts";
 import { extra } from "../../answers.ts";
 import { fileBody, jsonBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
@@ -19,7 +19,7 @@ const StoredFile = z.object({
 });
 type StoredFile = z.infer<typeof StoredFile>;
 
-type Connection = Pick<Call, "baseUrl" | "headers" | "http" | "signal">;
+type Connection = Pick<ReadRequest, "baseUrl" | "headers" | "http" | "signal">;
 
 /** Keeps a file in Gemini's Files API for as long as `use` takes. */
 export async function withStoredFile<Value>(

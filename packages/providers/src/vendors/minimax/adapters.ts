@@ -1,6 +1,6 @@
 import type { Reading } from "@mediabus/core/reading";
 import * as z from "zod";
-import { type Adapters, type Call, headersOf } from "../../adapter.ts";
+import { type Adapters, headersOf, type ReadRequest } from "../../adapter.ts";
 import { dataUrlOf, jsonBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
 import { commonImages, openAiChat } from "../../protocols/openai-chat.ts";
@@ -21,7 +21,7 @@ export const adapters: Adapters = {
 const Description = z.object({ content: z.string().nullish() });
 
 /** The route has one model, and no field to name it. */
-async function readWithVlm(call: Call): Promise<Reading> {
+async function readWithVlm(call: ReadRequest): Promise<Reading> {
   const reply = await call.http.send({
     url: `${minimaxOrigin(call.baseUrl)}/v1/coding_plan/vlm`,
     headers: headersOf(call),

@@ -1,5 +1,5 @@
 import { vendorLanguage } from "@mediabus/core/language";
-import type { Adapters, Call } from "../../adapter.ts";
+import type { Adapters, ReadRequest } from "../../adapter.ts";
 import type { FormField } from "../../http/body.ts";
 import { openAiChat } from "../../protocols/openai-chat.ts";
 import { openAiTranscription } from "../../protocols/openai-transcription.ts";
@@ -28,12 +28,12 @@ export const adapters: Adapters = {
 };
 
 /** Only Voxtral 2 times words: Voxtral 3 refuses the request. Speakers need segments, so they come first. */
-function asksForWords({ words, speakers, model }: Call): boolean {
+function asksForWords({ words, speakers, model }: ReadRequest): boolean {
   return !!words && !speakers && /^voxtral-mini-(latest|2602)$/.test(model);
 }
 
 /** Voxtral has no prompt, and takes a language or a request for timestamps but not both. */
-function fieldsOf(call: Call): Record<string, FormField> {
+function fieldsOf(call: ReadRequest): Record<string, FormField> {
   if (call.speakers) return { diarize: true, timestamp_granularities: "segment" };
   if (asksForWords(call)) return { timestamp_granularities: "word" };
   const language = vendorLanguage(call.language);

@@ -1,5 +1,5 @@
 import type { Reading } from "@mediabus/core/reading";
-import type { Adapters, Call } from "../../adapter.ts";
+import type { Adapters, ReadRequest } from "../../adapter.ts";
 import type { FormField } from "../../http/body.ts";
 import { HttpFailure } from "../../http/client.ts";
 import { openAiChat } from "../../protocols/openai-chat.ts";
@@ -17,7 +17,7 @@ export const adapters: Adapters = { image: { ...chat, read: describe }, audio: o
 const responsesOnly = /-(pro|codex|deep-research|cyber|rosalind|daybreak|law|healthcare)\b|^computer-use/;
 
 /** Chat comes first, since gateways copy it. A model that is new to us says itself where it answers, at no cost. */
-async function describe(call: Call): Promise<Reading> {
+async function describe(call: ReadRequest): Promise<Reading> {
   if (responsesOnly.test(call.model)) return readWithResponses(call);
   return chat.read(call).catch((error) => {
     const isRefusedRoute = error instanceof HttpFailure && error.reason === "badRequest";
@@ -28,7 +28,7 @@ async function describe(call: Call): Promise<Reading> {
   });
 }
 
-function fieldsOf(call: Call): Record<string, FormField> {
+function fieldsOf(call: ReadRequest): Record<string, FormField> {
   const { language, ...fields } = whisperApiFields(call);
   if (call.model.startsWith("gpt-transcribe")) return { ...fields, "languages[]": language };
   if (call.model.includes("diarize")) return { response_format: "diarized_json", chunking_strategy: "auto", language };
