@@ -1,6 +1,6 @@
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
-import { uploadMetadataLimits, writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
+import { metadataHeaders, uploadMetadataLimits, writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
 import { MediabusError } from "../error.ts";
 import { manifestOf } from "../manifest.ts";
 import type { PresignedUpload, PresignOptions } from "../message.ts";
@@ -15,8 +15,7 @@ export async function presignUpload(
   const key = newKey("uploads", filename);
   // S3 refuses a second use, since the key is then taken.
   const object = { Bucket: bucket, Key: key, Metadata: metadata, ContentLength: bytes, IfNoneMatch: "*" };
-  const named = Object.entries(metadata).map(([name, value]) => [`x-amz-meta-${name}`, value]);
-  const headers = { ...Object.fromEntries(named), "if-none-match": "*" };
+  const headers = { ...metadataHeaders(metadata), "if-none-match": "*" };
   // As headers, the caption and the session stay out of the URL, and so out of access logs.
   const signing = { expiresIn: expiresInSeconds, unhoistableHeaders: new Set(Object.keys(headers)) };
   return { url: await getSignedUrl(s3, new PutObjectCommand(object), signing), method: "PUT", headers, key };
