@@ -1,5 +1,5 @@
 import { ReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
+import { access, constants, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MediabusError } from "./error.ts";
@@ -20,6 +20,7 @@ export async function sourceOf(attachment: Attachment, filename?: string): Promi
   }
   if (typeof attachment === "string") {
     if (/^https?:\/\//i.test(attachment)) return new URL(attachment);
+    await access(attachment, constants.R_OK);
     if ((await stat(attachment)).isDirectory()) {
       throw new MediabusError("badRequest", `${attachment} is a folder. Name the files in it instead.`);
     }

@@ -76,8 +76,8 @@ export function fileCalls({ files, inbox }: Transport): FileCalls {
       const source = await sourceOf(attachment);
       return source instanceof URL ? source.href : files.store(source);
     },
-    read: async (uri) => new Uint8Array(await new Response(await files.open(uri)).arrayBuffer()),
-    readStream: files.open,
+    read: async (uri) => new Uint8Array(await files.open(uri, (file) => file.arrayBuffer())),
+    readStream: (uri) => files.open(uri, async ({ body }) => body ?? new Blob([]).stream()),
     async presignDownload(uri, options) {
       refuseUnknown("presignDownload()", options, { expiresInSeconds: 1 });
       return files.presignDownload(uri, expiryOf(options ?? {}));

@@ -33,7 +33,8 @@ export interface Transport {
     send(sources: Source[], fields: MessageFields): Promise<SentMessage>;
     /** Gives what a manifest or a music request names the file by. */
     store(file: Exclude<Source, URL>): Promise<string>;
-    open(uri: string): Promise<ReadableStream<Uint8Array>>;
+    /** Should the connection break while `take` reads, it may be called again. */
+    open<Value>(uri: string, take: (file: Response) => Promise<Value>): Promise<Value>;
     presignUpload(upload: PresignOptions): Promise<PresignedUpload>;
     presignDownload(uri: string, expiresInSeconds: number): Promise<string>;
   };

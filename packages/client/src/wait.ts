@@ -51,7 +51,7 @@ export async function readResult(transport: Transport, uri: string): Promise<Med
 }
 
 async function readJson({ files }: Transport, uri: string): Promise<unknown> {
-  return new Response(await files.open(uri)).json();
+  return JSON.parse(await files.open(uri, (file) => file.text()));
 }
 
 /** It needs no deadline, since every task has its own. */

@@ -25,10 +25,10 @@ export async function presignDownload(
 }
 
 /** Reads what an event points to: a track, subtitles or a whole detail. */
-export async function openObject(s3: S3Client, uri: string): Promise<ReadableStream<Uint8Array>> {
+export async function openObject(s3: S3Client, uri: string): Promise<Response> {
   try {
     const { Body } = await s3.send(new GetObjectCommand(locationOf(uri)));
-    return Body?.transformToWebStream() ?? new Blob([]).stream();
+    return new Response(Body?.transformToWebStream());
   } catch (error) {
     if (!(error instanceof NoSuchKey)) throw error;
     throw new MediabusError("notFound", `${uri} is gone, as results are after retentionDays. Make the request again.`);

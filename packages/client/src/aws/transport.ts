@@ -27,7 +27,7 @@ export async function awsTransport(options: AwsOptions): Promise<Transport> {
     files: {
       send: (sources, fields) => sendMessage({ s3, bucket }, sources, fields),
       store: async (file) => (await put({ s3, bucket }, "attachments", file)).key,
-      open: (uri) => openObject(s3, uri),
+      open: async (uri, take) => take(await openObject(s3, uri)),
       presignUpload: (upload) => presignUpload({ s3: signer, bucket }, upload),
       presignDownload: (uri, seconds) => presignDownload({ s3: signer, bucket: resultsBucket }, uri, seconds),
     },

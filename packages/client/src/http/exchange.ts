@@ -10,7 +10,7 @@ interface Exchange<Value> {
   /** Made anew for each try, since a body that streams can be read only once. */
   request(): RequestInit;
   /** Takes a successful answer. Should the connection break while it reads, the request is made again. */
-  read(response: Response): Value | Promise<Value>;
+  read(response: Response): Promise<Value>;
   signal?: AbortSignal;
 }
 

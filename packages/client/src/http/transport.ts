@@ -11,7 +11,7 @@ import { refuseUnknown } from "../option-names.ts";
 import type { OperationCall, Transport } from "../transport.ts";
 import { type Ask, askerOf } from "./api.ts";
 import { exchange } from "./exchange.ts";
-import { upload } from "./upload.ts";
+import { type Server, upload } from "./upload.ts";
 
 export interface UrlOptions {
   /** What `mediabus serve` prints, or a stack's `httpUrl`. */
@@ -25,7 +25,7 @@ export async function httpTransport(options: UrlOptions, signal?: AbortSignal): 
   refuseUnknown("connect() with a url", options, { url: 1, key: 1 });
   const base = baseOf(options.url);
   const ask = askerOf(base, keyOf(options), signal);
-  const { inboxBucket: bucket, tenant } = await ask({ path: "/v1/service" }, ServiceFacts);
+  const { inboxBucket: bucket, tenant, maxUploadBytes } = await ask({ path: "/v1/service" }, ServiceFacts);
   return {
     flag: `--url ${base}`,
     inbox: { bucket, tenant },
@@ -36,7 +36,7 @@ export async function httpTransport(options: UrlOptions, signal?: AbortSignal): 
         return ask({ ...request, path: `${request.path}?wait=${seconds}` }, z.unknown());
       },
     },
-    files: filesOver(ask, signal),
+    files: filesOver({ ask, signal, maxUploadBytes }),
     events: {
       subscribe() {
         throw needsAws("subscribe()", "Over a URL, wait with waitForResult() or music.generate().");
@@ -72,16 +72,17 @@ function needsAws(what: string, advice: string): MediabusError {
   return new MediabusError("unsupported", `${what} needs AWS: connect to a stage. ${advice}`);
 }
 
-function filesOver(ask: Ask, signal: AbortSignal | undefined): Transport["files"] {
+function filesOver(server: Server): Transport["files"] {
+  const { ask, signal } = server;
   const linkTo = async (uri: string, expiresInSeconds?: number): Promise<string> =>
     (await ask({ path: "/v1/links", body: strictJson({ uri, expiresInSeconds }) }, DownloadLink)).url;
   return {
-    store: (file) => upload(ask, file, signal),
+    store: (file) => upload(server, file),
     async send(sources, fields) {
       const entries: Manifest["attachments"] = [];
       for (const source of sources) {
         if (source instanceof URL) entries.push({ url: source.href });
-        else entries.push({ path: await upload(ask, source, signal), filename: source.filename });
+        else entries.push({ path: await upload(server, source), filename: source.filename });
       }
       // With a key of our own, a request whose answer is lost can be made again.
       const body = writeManifest(
@@ -90,10 +91,7 @@ function filesOver(ask: Ask, signal: AbortSignal | undefined): Transport["files"
       const { messageId, input } = await ask({ path: "/v1/messages", body }, MessageAccepted);
       return { messageId, key: input.key, versionId: input.versionId };
     },
-    async open(uri) {
-      const read = ({ body }: Response) => body ?? new Blob([]).stream();
-      return exchange({ url: await linkTo(uri), request: () => ({}), read, signal });
-    },
+    open: async (uri, read) => exchange({ url: await linkTo(uri), request: () => ({}), read, signal }),
     presignDownload: linkTo,
     async presignUpload({ filename, bytes, expiresInSeconds, tenant: _, ...message }) {
       const body = strictJson({ filename, bytes, expiresInSeconds, message });

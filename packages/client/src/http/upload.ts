@@ -5,9 +5,16 @@ import { join } from "node:path";
 import { PresignedUpload } from "@mediabus/core/http/shapes";
 import { strictJson } from "@mediabus/core/text";
 import type { NamedContent } from "../attachment.ts";
+import { MediabusError } from "../error.ts";
 import type { Content } from "../message.ts";
 import type { Ask } from "./api.ts";
 import { exchange } from "./exchange.ts";
+
+export interface Server {
+  ask: Ask;
+  maxUploadBytes: number;
+  signal?: AbortSignal;
+}
 
 /** Content whose size is known, and which can be read again for another try. */
 interface Measured {
@@ -16,7 +23,8 @@ interface Measured {
 }
 
 /** Sends a file to a link of its own, which takes any size on any server. Gives the `uri` to name it by. */
-export async function upload(ask: Ask, { content, filename }: NamedContent, signal?: AbortSignal): Promise<string> {
+export async function upload(server: Server, { content, filename }: NamedContent): Promise<string> {
+  const { ask, maxUploadBytes, signal } = server;
   async function put({ bytes, open }: Measured): Promise<string> {
     const order = { path: "/v1/uploads", body: strictJson({ filename, bytes }) };
     const { uri, url, method, ...link } = await ask(order, PresignedUpload);
@@ -33,10 +41,19 @@ export async function upload(ask: Ask, { content, filename }: NamedContent, sign
   try {
     const path = join(folder, "content");
     const chunks = typeof content === "string" ? createReadStream(content) : (content as AsyncIterable<Uint8Array>);
-    await writeFile(path, chunks, { signal });
+    await writeFile(path, upTo(maxUploadBytes, chunks), { signal });
     return await put((await measure(path)) ?? { bytes: 0, open: () => new Uint8Array() });
   } finally {
     await rm(folder, { recursive: true });
+  }
+}
+
+async function* upTo(maxBytes: number, chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) throw new MediabusError("tooLarge", `A file may have at most ${maxBytes} bytes.`);
+    yield chunk;
   }
 }
 
