@@ -16,6 +16,7 @@ interface PdfPage {
   picture?: Grey;
   /** More entries for the page's dictionary. */
   entries?: string;
+  resources?: string;
 }
 
 /** Draws a line of Helvetica. `top` is its baseline's distance from the top of a letter-sized page. */
@@ -25,27 +26,79 @@ export const line = (text: string, left = 72, top = 100, size = 11) =>
 export const lines = (texts: string[], left = 72, top = 100, size = 11) =>
   texts.map((text, index) => line(text, left, top + index * size * 1.25, size));
 
+/** Draws any text, each character half an em wide and an ideograph a whole one. Its glyphs are not those characters. */
+export const glyphs = (text: string, left = 72, top = 100, size = 10) =>
+  `BT /Any ${size} Tf ${left} ${792 - top} Td <${Buffer.from(text, "utf16le").swap16().toString("hex")}> Tj ET\n`;
+
+/** Draws a line of Courier, whose characters are each 0.6 of `size` wide. */
+export const typed = (text: string, left = 72, top = 100, size = 10) =>
+  line(text, left, top, size).replace("/Plain", "/Typed");
+
+/** Fills a rectangle. `colour` is red, green and blue, from 0 to 1. */
+export const box = (left: number, top: number, width: number, height: number, colour = "0 0 0") =>
+  `q ${colour} rg ${left} ${792 - top - height} ${width} ${height} re f Q\n`;
+
+export const rule = (left: number, top: number, right: number, bottom = top) =>
+  `q 0.5 w ${left} ${792 - top} m ${right} ${792 - bottom} l S Q\n`;
+
+export const grid = (xs: number[], ys: number[]) =>
+  [...xs.map((x) => rule(x, ys[0], x, ys.at(-1))), ...ys.map((y) => rule(xs[0], y, xs.at(-1)))].join("");
+
+const simpleFonts = {
+  Bold: "Helvetica-Bold",
+  Typed: "Courier",
+  Symbol: "Symbol",
+  Dingbats: "ZapfDingbats",
+  Wingdings: "Wingdings",
+};
+const wideFont = (encoding: string, toUnicode = "") =>
+  `<< /Type /Font /Subtype /Type0 /BaseFont /Any /Encoding /${encoding} ${toUnicode} /DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Any /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> /DW 500 /W [11904 40959 1000] >>] >>`;
+const ownCodes = Array.from({ length: 0xa0 }, (_, high) => high.toString(16).padStart(2, "0")).map(
+  (high) => `1 beginbfrange <${high}00> <${high}ff> <${high}00> endbfrange`,
+);
+
 /** A PDF with a table of cross-references, as a real one has. Its font has the ligature "fi" at code 1. */
-export function pdfOf(pages: (PdfPage | string)[], catalogEntries = "") {
+export function pdfOf(pages: (PdfPage | string)[], catalogEntries = "", extraObjects: string[] = []) {
   const objects = [
     `<< /Type /Catalog /Pages 2 0 R ${catalogEntries} >>`,
     "",
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding << /BaseEncoding /WinAnsiEncoding /Differences [1 /fi] >> >>",
+    // These are numbered from 4.
+    ...extraObjects,
   ];
   const add = (object: string) => `${objects.push(object)} 0 R`;
   const stream = (packed: Buffer, entries = "") =>
     add(
       `<< ${entries} /Filter /FlateDecode /Length ${packed.length} >>\nstream\n${packed.toString("latin1")}\nendstream`,
     );
+  const drawn = pages
+    .map((page) => (typeof page === "string" ? page : page.content))
+    .filter((content) => typeof content === "string")
+    .join();
+  const names = () => `/ToUnicode ${stream(deflateSync(`begincmap ${ownCodes.join(" ")} endcmap`))}`;
+  const fonts = [
+    ...Object.entries(simpleFonts).map(([name, base]) => [
+      name,
+      () => `<< /Type /Font /Subtype /Type1 /BaseFont /${base} >>`,
+    ]),
+    ["Any", () => wideFont("Identity-H", names())],
+    ["Downwards", () => wideFont("Identity-V", names())],
+    ["Nameless", () => wideFont("Identity-H")],
+  ].flatMap(([name, font]) => (drawn.includes(`/${name} `) ? `/${name} ${add(font())}` : []));
   const kids = pages.map((page) => {
-    const { content, picture, entries = "" } = typeof page === "string" ? { content: page } : page;
+    const {
+      content,
+      picture,
+      entries = "",
+      resources: more = "",
+    } = typeof page === "string" ? { content: page } : page;
     const image =
       picture &&
       stream(
         deflateSync(picture.pixels),
         `/Subtype /Image /Width ${picture.width} /Height ${picture.height} /ColorSpace /DeviceGray /BitsPerComponent 8`,
       );
-    const resources = `<< /Font << /Plain 3 0 R >> ${image ? `/XObject << /Picture ${image} >>` : ""} >>`;
+    const resources = `<< /Font << /Plain 3 0 R ${fonts.join(" ")} >> ${more} ${image ? `/XObject << /Picture ${image} >>` : ""} >>`;
     const contents = stream(typeof content === "string" ? deflateSync(Buffer.from(content, "latin1")) : content);
     return add(
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources ${resources} /Contents ${contents} ${entries} >>`,

@@ -64,9 +64,11 @@ export function roughTextOf({ words }: Pick<Span, "words">): string {
 /** Within what the source gives in one go, a gap must be wider to count, since letters may be spaced out. */
 export function isApart(before: Word, word: Word): boolean {
   const gap = (word.left - before.right) / Math.max(before.size, word.size);
-  if (word.order === before.order + 1) return word.isSpaced === true || gap > 2 * gaps.word;
   // One line's words overlap only where they are different texts, such as a stamp over a sentence.
-  return gap > gaps.word || gap < -0.5;
+  if (word.order !== before.order + 1) return gap > gaps.word || gap < -0.5;
+  return (
+    word.isSpaced === true || gap > 2 * gaps.word || (gap < -0.5 && word.text.length > 2 && before.text.length > 2)
+  );
 }
 
 /** A formula's fractions and limits leave the baseline and step back a little. A new line does both by more. */

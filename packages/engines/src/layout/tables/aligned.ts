@@ -1,13 +1,14 @@
-import { countOf, overlapOf, rangeOf, splitWhere, widthOf } from "../geometry.ts";
+import { countOf, rangeOf, splitWhere } from "../geometry.ts";
 import type { Line } from "../lines.ts";
 import type { Range } from "../page.ts";
 import { columnsOf } from "./gutters.ts";
 import { headOf } from "./head.ts";
+import { headLengthOf } from "./head-length.ts";
 import { isPlausible } from "./plausible.ts";
 import { labelOf, rowsOf } from "./rows.ts";
 import type { Ruling } from "./rules.ts";
 import { Stretches } from "./stretches.ts";
-import { isData, placed, type Strip } from "./strips.ts";
+import { goesOn, isData, placed, ruledShare, type Strip } from "./strips.ts";
 import { type FoundCell, type Table, tableOf } from "./table.ts";
 
 /** A table, and the lines that it takes. */
@@ -17,8 +18,6 @@ export interface Found {
   end: number;
 }
 
-const maxHeadLines = 9;
-
 /** The tables among one column's lines that have no grid, and show only by how their cells stand under each other. */
 export function alignedTablesOf(lines: readonly Line[], ruling: Ruling): Found[] {
   const found: Found[] = [];
@@ -27,7 +26,7 @@ export function alignedTablesOf(lines: readonly Line[], ruling: Ruling): Found[]
     const core = stretches.coreFrom(from);
     if (!core) break;
     const rough = stretches.strips(core);
-    const roughHead = headLengthOf(rough, ruling);
+    const roughHead = headLengthOf(rough, ruling.level);
     const columns = columnsOf(rough.slice(roughHead), rough.slice(0, roughHead), ruling.upright);
     from = core.end;
     if (columns.length < 2) continue;
@@ -48,7 +47,7 @@ export function alignedTablesOf(lines: readonly Line[], ruling: Ruling): Found[]
 }
 
 export function cellsOf(head: Strip[], body: Strip[], columns: Range[], ruling: Ruling): FoundCell[] {
-  const cells = headOf(head, columns, ruling.level);
+  const cells = headOf(head, columns, ruling);
   const firstRow = Math.max(0, ...cells.map(({ row, rowSpan }) => row + rowSpan));
   for (const [index, row] of bodyRowsOf(body, rangeOf(columns), ruling).entries()) {
     const pieces = row.flatMap((strip) => strip.pieces).sort((a, b) => a.first - b.first);
@@ -70,50 +69,14 @@ export function cellsOf(head: Strip[], body: Strip[], columns: Range[], ruling: 
 }
 
 function bodyRowsOf(body: Strip[], range: Range, ruling: Ruling): Strip[][] {
-  const isParted = (above: Strip, below: Strip): boolean => ruledShare(above, below, range, ruling) > 0.6;
+  const isParted = (above: Strip, below: Strip): boolean => ruledShare(above, below, range, ruling.level) > 0.6;
   const bands = splitWhere(body, (strip, above) => isParted(above, strip));
-  const isOneRow = (band: Strip[]): boolean => countOf(band, (strip) => isData(strip) && labelOf(strip)) <= 1;
+  const isOneRow = (band: Strip[]): boolean =>
+    countOf(band, (strip) => isData(strip) && labelOf(strip)) <= 1 &&
+    countOf(
+      band,
+      (strip) => strip.pieces.length > 1 && labelOf(strip) && !strip.pieces.some(({ text }) => goesOn(text)),
+    ) <= 2;
   const rows = rowsOf(body, isParted);
   return bands.length > 2 && bands.length > rows.length / 3 && bands.every(isOneRow) ? bands : rows;
-}
-
-function ruledShare(above: Strip, below: Strip, range: Range, { level }: Ruling): number {
-  return level.coverage(above.baseline - above.size / 10, below.baseline - below.size / 2, range);
-}
-
-/** The head ends at a rule across the table, or else before the first figures. */
-function headLengthOf(strips: Strip[], ruling: Ruling): number {
-  const range = rangeOf(strips.flatMap(({ pieces }) => pieces));
-  const stub = strips.find(
-    (strip) =>
-      isData(strip) &&
-      overlapOf(range, strip.pieces[0] as Range) > 0 &&
-      (strip.pieces[0] as Range).left < range.left + widthOf(range) / 8,
-  );
-  const firstData = stub ? strips.indexOf(stub) : -1;
-  const ruled = strips
-    .slice(1, maxHeadLines + 1)
-    .flatMap((strip, index) => (ruledShare(strips[index] as Strip, strip, range, ruling) > 0.9 ? index + 1 : []));
-  const [rule] = ruled;
-  if (
-    rule &&
-    countOf(strips.slice(0, rule), isData) <= (strips.length - rule > 3 ? 2 : 0) &&
-    (firstData < 0 || rule <= firstData + 1)
-  ) {
-    // A rule under the headings of groups may also cross the table.
-    const isAlone = (strip: Strip): boolean => strip.pieces.length === 1;
-    const next = ruled.findLast((at) => at <= firstData && !strips.slice(rule, at).every(isAlone));
-    return next && (strips[0] as Strip).pieces.length < (stub as Strip).pieces.length - 1 ? next : rule;
-  }
-  if (!stub || firstData > maxHeadLines) return 0;
-  const isLabelAlone = ({ pieces }: Strip): boolean =>
-    pieces.length === 1 && (pieces[0] as Range).left < (stub.pieces[0] as Range).right;
-  const length = strips.slice(0, firstData).findLastIndex((strip) => !isLabelAlone(strip)) + 1;
-  // Rows of words may come before the first row with figures.
-  const full = strips.slice(0, length).filter(({ pieces }) => pieces.length >= stub.pieces.length);
-  return full.length > 1 &&
-    full.every(({ pieces }) => !/^[\p{Ll}(]/u.test(pieces.at(-1)?.text ?? "")) &&
-    full[0] === strips[0]
-    ? 1
-    : length;
 }

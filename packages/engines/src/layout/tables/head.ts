@@ -1,6 +1,6 @@
 import { centreOf, rangeOf } from "../geometry.ts";
 import type { Range } from "../page.ts";
-import type { Rules } from "./rules.ts";
+import type { Rules, Ruling } from "./rules.ts";
 import type { Piece, Strip } from "./strips.ts";
 import type { FoundCell } from "./table.ts";
 
@@ -16,12 +16,14 @@ interface Heading {
 }
 
 /** The cells of a head that has no grid: each column's heading, and those that stand over several. */
-export function headOf(strips: readonly Strip[], columns: readonly Range[], level: Rules): FoundCell[] {
+export function headOf(strips: readonly Strip[], columns: readonly Range[], { level, upright }: Ruling): FoundCell[] {
   const headings: Heading[] = [];
   for (const [index, strip] of [...strips.entries()].reverse()) {
     for (const piece of strip.pieces) {
       const next = strips[index + 1];
-      const [first, last] = next ? reachOf(piece, strip, next, columns, level) : [piece.first, piece.last];
+      const [first, last] = next
+        ? (boxedReachOf(piece, strip, columns, upright) ?? reachOf(piece, strip, next, columns, level))
+        : [piece.first, piece.last];
       const under = headings.filter(
         (other) => !other.parent && other.first <= last && first <= other.last && other.baseline > strip.baseline,
       );
@@ -44,6 +46,22 @@ export function headOf(strips: readonly Strip[], columns: readonly Range[], leve
     const words = pieces.flatMap((piece) => piece.words);
     return { words, row, rowSpan: tallest - height - row + 1, column: first, columnSpan: last - first + 1 };
   });
+}
+
+/** The columns between the upright rules on both sides of a heading, if it is alone there. */
+function boxedReachOf(
+  piece: Piece,
+  { pieces, baseline }: Strip,
+  columns: readonly Range[],
+  upright: Rules,
+): [number, number] | undefined {
+  const sides = upright.all.filter(({ from, to }) => from < baseline && baseline < to).map(({ at }) => at);
+  const [left, right] = [sides.findLast((at) => at < centreOf(piece)), sides.find((at) => at > centreOf(piece))];
+  if (left === undefined || right === undefined) return undefined;
+  const isInside = (range: Range): boolean => left < centreOf(range) && centreOf(range) < right;
+  const [first, last] = [columns.findIndex(isInside), columns.findLastIndex(isInside)];
+  const isCentred = Math.abs(centreOf(piece) - (left + right) / 2) < (right - left) / 8;
+  return first > 0 && isCentred && pieces.filter(isInside).length === 1 ? [first, last] : undefined;
 }
 
 /** The columns that a heading stands over: those of the rule under it, or else those that it is centred on. */

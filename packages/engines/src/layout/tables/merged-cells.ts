@@ -1,7 +1,9 @@
-import { countOf, rangeOf } from "../geometry.ts";
+import { centreOf, countOf, rankOf } from "../geometry.ts";
+import { linesOfWords } from "../lines.ts";
 import type { Word } from "../page.ts";
-import { gaps } from "../spans.ts";
 import type { Grid } from "./grids.ts";
+import { Rules } from "./rules.ts";
+import { goesOn, stripOf } from "./strips.ts";
 import { type FoundCell, isValue } from "./table.ts";
 
 /** A grid's cells, empty ones too, from the words in each of its places. Places with no rule between them are one. */
@@ -43,25 +45,35 @@ export function mergedCellsOf(grid: Grid, places: Word[][][], em: number): Found
 
 /** Places of one row with no rule between them are still cells of their own if their words keep well apart. */
 function cellsAcross(places: Word[][], start: number, end: number, xs: number[], row: number): FoundCell[] {
-  const cellOf = (from: number, to: number): FoundCell => ({
-    words: places.slice(from, to).flat(),
+  const cellOf = (from: number, to: number, words: Word[]): FoundCell => ({
+    words,
     row,
     rowSpan: 1,
     column: from,
     columnSpan: to - from,
   });
-  if (end - start === 1) return [cellOf(start, end)];
+  const whole = cellOf(start, end, places.slice(start, end).flat());
+  if (end - start === 1 || whole.words.some(({ angle }) => angle !== whole.words[0]?.angle)) return [whole];
+  const strips = linesOfWords(whole.words.sort((a, b) => a.order - b.order)).map((line) => stripOf(line, Rules.none));
+  const pieces = strips.flatMap((strip) => strip.pieces);
   const cuts = [start];
   let partsWords = false;
   for (let column = start + 1; column < end; column++) {
-    const [before, after] = [cellOf(start, column).words, cellOf(column, end).words];
-    const [right, left, x] = [rangeOf(before).right, rangeOf(after).left, xs[column] as number];
-    const em = (before[0] ?? after[0])?.size ?? 0;
-    if (right > x + em / 5 || left < x - em / 5 || left - right < 0.7 * gaps.cell * em) continue;
+    const [x, slack] = [xs[column] as number, (strips[0]?.size ?? 0) / 5];
+    const crossing = countOf(pieces, ({ left, right }) => left < x - slack && right > x + slack);
+    const parted = countOf(strips, (strip) => new Set(strip.pieces.map((piece) => centreOf(piece) < x)).size > 1);
+    // One long text may run on into the next column.
+    if (crossing > parted / 4) continue;
     cuts.push(column);
-    partsWords ||= before.length > 0 && after.length > 0;
+    partsWords ||= parted > 0;
   }
-  return partsWords ? cuts.map((from, index) => cellOf(from, cuts[index + 1] ?? end)) : [cellOf(start, end)];
+  if (!partsWords) return [whole];
+  const centres = new Map(pieces.flatMap((piece) => piece.words.map((word) => [word, centreOf(piece)] as const)));
+  const bounds = cuts.map((column) => xs[column] as number);
+  const groups = Map.groupBy(whole.words, (word) =>
+    Math.max(0, rankOf(centres.get(word) ?? centreOf(word), bounds) - 1),
+  );
+  return cuts.map((from, index) => cellOf(from, cuts[index + 1] ?? end, groups.get(index) ?? []));
 }
 
 /** Likewise down a column, where each place has a figure or a label of its own. */
@@ -73,7 +85,7 @@ function areApart(stack: FoundCell[]): boolean {
     const [first, above] = [words[0] as Word, filled[index - 1]?.at(-1)];
     return !above || first.baseline - above.baseline > 1.5 * first.size;
   };
-  const starts = countOf(filled, ([word]) => !/^[\p{Ll}(]/u.test(word?.text ?? ""));
+  const starts = countOf(filled, ([word]) => !goesOn(word?.text ?? ""));
   return (
     starts === filled.length && (filled.every(isFar) || (filled.length > 3 && filled.length > 0.75 * stack.length))
   );

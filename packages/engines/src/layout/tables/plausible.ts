@@ -26,13 +26,15 @@ export function isPlausible(table: Table, body: readonly Strip[], lines: readonl
   const formulas = countOf(lines, (line) => wordsOf(line).some(({ text }) => mathematics.test(text)));
   const wordy = countOf(table.cells, ({ words }) => words.some(({ text }) => /\p{L}{4}|\d[.,]?\d/u.test(text)));
   if (!saysSomething(table) || (formulas > 0 && wordy < 0.4 * table.cells.length)) return false;
+  if (hasMarginNotes(full)) return false;
   if (isRuled) return true;
   if (isBoxed(table, ruling)) return false;
   const steps = body.slice(1).map(({ baseline, size }, index) => (baseline - (body[index] as Strip).baseline) / size);
   // Two lines agree by chance, as a running head does with the line under it.
   if (rows.length < 3 && (steps.some((step) => step > 2.5) || rows.flat().length < 1.5 * table.columns.length))
     return false;
-  if (!hasFigures && rows.length < 4 && rows.length < new Set(table.cells.map(({ row }) => row)).size - 1) return false;
+  const loneRows = new Set(table.cells.map(({ row }) => row)).size - rows.length;
+  if (rows.length < 4 && loneRows > (hasFigures ? rows.length : 1)) return false;
   if (formulas >= full.length / 3 && formulas > (hasFigures && full.length > 2 ? 1 : 0)) return false;
   if (pieces.length < 0.45 * full.length * table.columns.length) return false;
   return !isContents(full, lines) && !isList(full, table.columns) && (hasFigures || !isProse(pieces, lines));
@@ -91,7 +93,8 @@ function alignedShare(pieces: readonly Piece[], columns: readonly Range[], em: n
       const usual = median(own.map(sideOf)) ?? 0;
       return countOf(own, (piece) => Math.abs(sideOf(piece) - usual) < (piece.isValue ? 1.2 : 0.4) * em);
     });
-    aligned += own.length > 1 || later.length < columns.length ? Math.max(...counts) : 0;
+    aligned +=
+      own.length > 1 || own.some(({ isValue }) => isValue) || later.length < columns.length ? Math.max(...counts) : 0;
   }
   return aligned / later.length;
 }
@@ -103,7 +106,7 @@ function isContents(full: readonly Strip[], lines: readonly Line[]): boolean {
   return (
     rise &&
     lines.some((line) => wordsOf(line).some(({ text }) => text === leader)) &&
-    full.every(({ pieces }) => pieces.length <= 3)
+    full.every(({ pieces }) => pieces.length <= 3 && !pieces.slice(1, -1).some(({ isValue }) => isValue))
   );
 }
 
@@ -125,5 +128,14 @@ function isProse(pieces: readonly Piece[], lines: readonly Line[]): boolean {
       isRunning,
     ) >
     0.2 * pieces.length
+  );
+}
+
+/** What stands beside the middle of a sentence is a note in the margin, and no row's label. */
+function hasMarginNotes(full: readonly Strip[]): boolean {
+  const isMidSentence = ({ text, words }: Piece): boolean => words.length > 8 && /^\p{Ll}/u.test(text);
+  return (
+    countOf(full, ({ pieces }) => pieces.length === 2 && pieces.some(isMidSentence)) >= full.length / 3 &&
+    full.length < 8
   );
 }

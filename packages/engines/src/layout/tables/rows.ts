@@ -1,12 +1,11 @@
 import { countOf, median, splitWhere } from "../geometry.ts";
 import type { Word } from "../page.ts";
-import type { Piece, Strip } from "./strips.ts";
+import { goesOn, type Piece, type Strip } from "./strips.ts";
 
 /** In ems, between baselines: of cells that are centred beside each other, and of one cell's lines. */
 const steps = { staggered: 0.8, wrapped: 1.6 };
 
 const unfinished = /(?:[,/&(–-]| (?:and|or|of|the|for|to|in|with|by|from))$/;
-const goingOn = /^[\p{Ll}(]/u;
 
 /** Gathers lines into rows, where no rules do. `isParted` says where one does all the same. */
 export function rowsOf(strips: readonly Strip[], isParted: (above: Strip, below: Strip) => boolean): Strip[][] {
@@ -21,13 +20,16 @@ export function rowsOf(strips: readonly Strip[], isParted: (above: Strip, below:
     if (values.some(({ first }) => held.some((piece) => piece.first === first))) return true;
     const label = labelOf(strip);
     const labels = row.flatMap((line) => labelOf(line) ?? []);
-    if (step < steps.staggered || (step < 0.87 * pitch && !startsAfresh(labels, label))) return false;
+    if (step < steps.staggered) return false;
+    const next = strips[index + 1];
+    const leadsNext = next && labelOf(next) && next.baseline - strip.baseline < steps.staggered * strip.size;
+    if (labels.length > 0 && (label ? !labelOf(above) && !goesOn(label.text) : leadsNext)) return true;
+    if (step < 0.87 * pitch && !startsAfresh(labels, label)) return false;
 
     if (!label) return values.length > 0 ? held.length > 0 : !strip.pieces.every((piece) => isUnder(piece, row));
     if (values.length > 0 && held.length > 0) return true;
-    const isWhole =
-      values.length === 0 && strip.pieces.length > 1 && strip.pieces.every(({ text }) => !goingOn.test(text));
-    return isWhole || !(continuesLabel(labels, label) || (held.length > 0 && hangs(labels, strip, strips[index + 1])));
+    const isWhole = values.length === 0 && strip.pieces.length > 1 && strip.pieces.every(({ text }) => !goesOn(text));
+    return isWhole || !(continuesLabel(labels, label) || (held.length > 0 && hangs(labels, strip, next)));
   });
 }
 
@@ -46,7 +48,7 @@ export function labelOf({ pieces: [piece] }: Strip): Piece | undefined {
 }
 
 function startsWithLabel(strip: Strip): boolean {
-  return !goingOn.test(labelOf(strip)?.text ?? "a");
+  return !goesOn(labelOf(strip)?.text ?? "a");
 }
 
 /** The usual step from one row to the next, in ems: the widest between two lines that must be in different rows. */
@@ -70,8 +72,12 @@ function isUnder({ first }: Piece, row: readonly Strip[]): boolean {
 /** In other type, or further to the left. */
 function startsAfresh(labels: readonly Piece[], label: Piece | undefined): boolean {
   const [above, word] = [labels.at(-1)?.words[0], label?.words[0]];
-  if (!above || !word || goingOn.test(word.text)) return false;
-  return (word.isBold && !above.isBold) || (labels.length > 1 && word.left < above.left - 0.3 * word.size);
+  if (!above || !word || goesOn(word.text)) return false;
+  return (
+    (word.isBold && !above.isBold) ||
+    word.text.endsWith(":") ||
+    (labels.length > 1 && word.left < above.left - 0.3 * word.size)
+  );
 }
 
 function continuesLabel(labels: readonly Piece[], label: Piece): boolean {
@@ -79,7 +85,7 @@ function continuesLabel(labels: readonly Piece[], label: Piece): boolean {
   if (!first || !last || last.text.endsWith(":") || first.words[0]?.isBold !== label.words[0]?.isBold) return false;
   return (
     (!last.isValue && unfinished.test(last.text)) ||
-    (goingOn.test(label.text) && /^\p{Lu}/u.test(first.text) && !label.isValue)
+    (goesOn(label.text) && /^\p{Lu}/u.test(first.text) && !label.isValue)
   );
 }
 

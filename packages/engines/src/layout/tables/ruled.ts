@@ -1,12 +1,12 @@
-import { boxOf, centreOf, countOf, holds, meets, middleOf, rankOf, splitWhere, turned } from "../geometry.ts";
-import { linesOfWords, wordsOf } from "../lines.ts";
+import { boxOf, centreOf, countOf, holds, meets, middleOf, rankOf, turned } from "../geometry.ts";
+import { linesOfWords } from "../lines.ts";
 import type { Word } from "../page.ts";
+import { withRowsParted } from "./bands.ts";
 import type { Grid } from "./grids.ts";
 import { mergedCellsOf } from "./merged-cells.ts";
 import { isChart, saysSomething } from "./plausible.ts";
-import { labelOf, rowsOf, valueColumnsOf } from "./rows.ts";
 import type { Ruling } from "./rules.ts";
-import { isData, pieceOf, type Strip, stripOf } from "./strips.ts";
+import { type Strip, stripOf } from "./strips.ts";
 import { type FoundCell, type Table, tableOf } from "./table.ts";
 
 /** The table that a grid draws around these words, if it is one. Words at another `angle` stand turned in their cells. */
@@ -32,17 +32,13 @@ export function ruledTableOf(drawn: Grid, words: readonly Word[], angle: number,
   ];
   if (columnCount < 2 || rowCount < 2 || filled.length < 0.25 * rowCount * columnCount) return undefined;
 
-  const bands = [...Map.groupBy(filled, ({ row }) => row).values()].map((own) => ({
-    cells: own,
-    strips: stripsOf(own, angle),
-  }));
-  const fullRows = countOf(bands, (band) => band.cells.length > 1);
-  if (fullRows < ((bands[0] as Band).cells.length > 2 ? 1 : 2) || hasUnruledColumns(filled, angle, ruling))
-    return undefined;
+  const bands = [...Map.groupBy(filled, ({ row }) => row).values()];
+  const fullRows = countOf(bands, (band) => band.length > 1);
+  if (fullRows < ((bands[0]?.length ?? 0) > 2 ? 1 : 2) || hasUnruledColumns(filled, angle, ruling)) return undefined;
   const [first, last] = [(filled[0] as FoundCell).row, Math.max(...filled.map(({ row, rowSpan }) => row + rowSpan))];
   const bounds = { ...grid, top: grid.ys[first] as number, bottom: grid.ys[last] as number };
   const columns = grid.xs.slice(1).map((right, index) => ({ left: grid.xs[index] as number, right }));
-  const table = tableOf(withRowsParted(bands), columns, bounds);
+  const table = tableOf(withRowsParted(filled, angle), columns, bounds);
   if (!saysSomething(table))
     return filled.length === cells.length && !ruling.drawings.some((box) => meets(box, table)) ? table : undefined;
   const isFull = fullRows > 1 && filled.length > 0.7 * cells.length;
@@ -59,7 +55,9 @@ function rowsBeside(grid: Grid, words: readonly Word[], side: "above" | "below",
     .map((line) => stripOf(line, upright))
     .filter(({ pieces }) => {
       const isInColumns = pieces.every(({ left, right }) => columnAt(left + em / 5) === columnAt(right - em / 5));
+      // A formula under a table is a note to it.
       return (
+        !pieces.some(({ text }) => text.includes("=")) &&
         isInColumns &&
         new Set(pieces.map((piece) => columnAt(centreOf(piece)))).size >= Math.max(2, 0.6 * (grid.xs.length - 1))
       );
@@ -78,23 +76,6 @@ function withoutCaptions(cells: FoundCell[], grid: Grid): FoundCell[] {
   return cells.filter(({ row }) => row >= (inner[0] ?? Infinity) && row <= (inner.at(-1) as number));
 }
 
-/** The lines of one ruled row. */
-function stripsOf(cells: readonly FoundCell[], angle: number): Strip[] {
-  const lines = cells.flatMap(({ words, column, columnSpan, rowSpan }) =>
-    rowSpan > 1 || words.some((word) => word.angle !== angle)
-      ? []
-      : linesOfWords(words).map((line) => ({ line, piece: pieceOf(wordsOf(line), column, column + columnSpan - 1) })),
-  );
-  lines.sort((a, b) => a.line.baseline - b.line.baseline);
-  return splitWhere(
-    lines,
-    ({ line }, _, [first]) => line.baseline - (first?.line.baseline ?? 0) > 0.45 * line.size,
-  ).map((level) => {
-    const { baseline, size } = (level[0] as (typeof level)[0]).line;
-    return { baseline, size, pieces: level.map(({ piece }) => piece).sort((a, b) => a.first - b.first) };
-  });
-}
-
 /** Rules may part only groups of columns. Such a table is left to be found by its gaps. */
 function hasUnruledColumns(cells: readonly FoundCell[], angle: number, { upright }: Ruling): boolean {
   const columns = Map.groupBy(
@@ -105,60 +86,8 @@ function hasUnruledColumns(cells: readonly FoundCell[], angle: number, { upright
     if (countOf(own, ({ words }) => words.length > 1) < own.length / 2) return false;
     const lines = own.flatMap(({ words }) => linesOfWords(words.filter((word) => word.angle === angle)));
     const parted = lines.filter(({ spans }) => spans.length > 1).map((line) => stripOf(line, upright));
-    const figures = countOf(parted, ({ pieces }) => pieces.length > 1 && pieces.at(-1)?.isValue);
+    const figures = countOf(parted, ({ pieces }) => pieces.slice(1).some(({ isValue }) => isValue));
     const isHeaded = parted.some(({ pieces }) => countOf(pieces, ({ isValue }) => !isValue) > 1);
     return figures >= Math.max(2, 0.5 * lines.length) && (isHeaded || lines.length > 2 * own.length);
   });
-}
-
-interface Band {
-  cells: FoundCell[];
-  strips: Strip[];
-}
-
-/** Rules may also part only groups of rows. */
-function withRowsParted(bands: readonly Band[]): FoundCell[] {
-  const starts: number[] = [];
-  const parted = bands.map((band, index) => ({ ...band, rows: rowsIn(band, index, bands) }));
-  let count = 0;
-  for (const { cells, rows } of parted) {
-    while (starts.length <= (cells[0] as FoundCell).row) starts.push(count);
-    count += Math.max(1, rows.length);
-  }
-  return parted.flatMap(({ cells, rows }) => {
-    const row = starts[(cells[0] as FoundCell).row] as number;
-    const inRows =
-      rows.length > 1 ? new Set(rows.flat().flatMap(({ pieces }) => pieces.map(({ first }) => first))) : undefined;
-    return cells.flatMap((cell) => {
-      if (!inRows?.has(cell.column)) return { ...cell, row, rowSpan: (starts[cell.row + cell.rowSpan] ?? count) - row };
-      return rows.flatMap((strips, index) => {
-        const words = strips.flatMap(({ pieces }) => pieces.find(({ first }) => first === cell.column)?.words ?? []);
-        return words.length > 0 ? { ...cell, words, row: row + index } : [];
-      });
-    });
-  });
-}
-
-function rowsIn({ strips }: Band, index: number, bands: readonly Band[]): Strip[][] {
-  if (strips.length < 2) return [];
-  const figures = valueColumnsOf(strips);
-  const hasValue = ({ pieces }: Strip): boolean => pieces.some(({ first, isValue }) => isValue && figures.has(first));
-  const rows = rowsOf(strips, () => false);
-  const isWhole = (row: Strip[]): boolean =>
-    row.some(labelOf) && row.some(({ pieces }) => pieces.some(({ first }) => first > 0));
-  const whole = rows.filter(isWhole);
-  const withFigures = countOf(whole, (row) => row.some((strip) => hasValue(strip) && (index > 0 || isData(strip))));
-  const isSparse = countOf(bands, (band) => band.strips.length === 1) <= 3 && bands.length <= 6;
-  if (withFigures >= (isSparse && index > 0 ? 2 : 3)) return rows;
-  // Rows of words are told apart only by the blank lines between them.
-  const isSpaced = (row: Strip[]): boolean => {
-    const [first] = row as [Strip];
-    return first.baseline - (strips[strips.indexOf(first) - 1]?.baseline ?? -Infinity) > 1.6 * first.size;
-  };
-  return index > 0 &&
-    isSparse &&
-    whole.length >= 2 &&
-    (whole.every(isSpaced) || (bands.length <= 3 && whole.length >= 4))
-    ? rows
-    : [];
 }

@@ -13,6 +13,7 @@ const maxFills = 3000;
 
 /** The lines that run one way, with their pieces joined, in the order of where they lie. */
 export class Rules {
+  static readonly none = new Rules([], 0);
   readonly all: Rule[];
   readonly #places: number[];
 

@@ -2,8 +2,8 @@ import { countOf, overlapOf, rangeOf, widthOf } from "../geometry.ts";
 import { isMarker, type Line } from "../lines.ts";
 import type { Range } from "../page.ts";
 import type { Span } from "../spans.ts";
-import type { Ruling } from "./rules.ts";
-import { isData, type Piece, type Strip, stripOf } from "./strips.ts";
+import { Rules, type Ruling } from "./rules.ts";
+import { goesOn, isData, type Piece, type Strip, stripOf } from "./strips.ts";
 
 export interface Stretch {
   start: number;
@@ -60,14 +60,16 @@ export class Stretches {
         (crossed(own) <= 1 || this.#ruled(first, own) > 0.9 || widthOf(own) < 0.4 * widthOf(range));
       const isUnderTop =
         (piece.left > stub.right || piece.right < second.left) && this.#isRuledAbove(first - 1, range, stub);
-      if (!isUnderTop && !pieces.every(isHeading)) break;
+      // The first column's heading may be centred between two lines of the others'.
+      const isBeside = piece.right < second.left && this.#step(first) < 0.9;
+      if (!isUnderTop && !isBeside && !pieces.every(isHeading)) break;
     }
     for (; last < this.#lines.length; last++) {
       const { pieces, size } = this.#strip(last);
       const [piece] = pieces;
       if (!piece || !isInside(piece, size) || crossed(piece) !== 1 || this.#step(last) > steps.wrapped) break;
       if (this.#ruled(last, range) > 0.6 || Math.abs(size - this.#strip(last - 1).size) > size / 20) break;
-      if (piece.left < stub.right && !/^[\p{Ll}(]/u.test(piece.text) && this.#ruled(last + 1, range) < 0.9) break;
+      if (piece.left < stub.right && !goesOn(piece.text) && this.#ruled(last + 1, range) < 0.9) break;
     }
     return { start: first, end: last };
   }
@@ -112,7 +114,10 @@ export class Stretches {
     )
       return false;
     const { pieces } = this.#strip(index);
-    if (spans.length === 1 && !isData(this.#strip(index))) return false;
+    const isPartedByRule =
+      this.#ruling.upright.all.length > 0 &&
+      pieces.length > stripOf(this.#lines[index] as Line, Rules.none).pieces.length;
+    if (spans.length === 1 && !isPartedByRule && (pieces.length < 3 || !isData(this.#strip(index)))) return false;
     if (this.#isRunningHead(index)) return false;
     const isItem = pieces.length === 2 && isMarker(spans[0] as Span) && !pieces[1]?.isValue;
     return (
@@ -153,7 +158,7 @@ export class Stretches {
       if (
         (crossed > 1 && (isLong || fullest.pieces.length === 2)) ||
         caption.test(piece.text) ||
-        strip.size > 1.25 * fullest.size
+        strip.size > 1.15 * fullest.size
       )
         break;
     }
@@ -165,6 +170,10 @@ export class Stretches {
     const [first, ...rest] = this.strips({ start, end: Math.min(end, start + 12) }) as [Strip, ...Strip[]];
     const fullest = rest.reduce((a, b) => (b.pieces.length > a.pieces.length ? b : a), first);
     const range = rangeOf(fullest.pieces);
+    // So are a form's fields, above the table's top rule.
+    const isFields = countOf(first.pieces, ({ text }) => /\p{L}[:：]/u.test(text)) > first.pieces.length / 2;
+    if (isFields && [1, 2, 3, 4].some((step) => start + step < end && this.#ruled(start + step, range) > 0.95))
+      return true;
     const isAcross = (piece: Piece): boolean =>
       countOf(fullest.pieces, (other) => overlapOf(other, piece) > 0) > 1 &&
       piece.left < (fullest.pieces[0] as Piece).right &&

@@ -69,6 +69,16 @@ export function isData({ pieces }: Strip): boolean {
   return figures > 0 && countOf(pieces, ({ isValue }) => isValue) >= (pieces.length - 1) / 3;
 }
 
+/** How much of a stretch is ruled between two lines. */
+export function ruledShare(above: Strip, below: Strip, range: Range, level: Rules): number {
+  return level.coverage(above.baseline - above.size / 10, below.baseline - below.size / 2, range);
+}
+
+/** Whether a text reads as the rest of what the line above began. */
+export function goesOn(text: string): boolean {
+  return /^[\p{Ll}(]/u.test(text);
+}
+
 /** Gives each piece its columns. One that lies across several is cut where its words show it to be several. */
 export function placed(strip: Strip, columns: readonly Range[]): Strip {
   const pieces = strip.pieces.flatMap((piece) => {

@@ -1,3 +1,4 @@
+import { bullet } from "../../../layout/lines.ts";
 import { symbolOf } from "../symbols.ts";
 import type { Font } from "./styles.ts";
 
@@ -13,7 +14,8 @@ const wordsBullets = [0xf0b7, 0xf0a7];
 /** What a glyph says. One that can only be guessed at, or not at all, is counted in `tally`. */
 export function characterOf(code: number, font: Font, isUnmapped: boolean, tally: { unnamed: number }): string {
   const symbol = font.symbols && isFontsOwn(code, font.symbols, isUnmapped) && symbolOf(font.symbols, code);
-  if (symbol) return symbol;
+  // The number of a glyph in an embedded font may be another than its code. One bullet is as good as another.
+  if (symbol) return isUnmapped && font.isEmbedded && !bullet.test(symbol) ? lost(tally, symbol) : symbol;
   const known = isUnmapped || code >= 0xe000 ? font.known?.get(code) : undefined;
   if (known !== undefined) return known;
   if (!isUnmapped && code > 32 && code < 127) return String.fromCharCode(code);
@@ -35,6 +37,6 @@ function lost(tally: { unnamed: number }, guess = unnamed): string {
 /** Whether a code is still the font's own, and not yet the character that it shows. Symbol has "×" and "µ" elsewhere. */
 function isFontsOwn(code: number, symbols: string, isUnmapped: boolean): boolean {
   if (code >= 0xf020 && code <= 0xf0ff) return true;
-  if (isUnmapped || code > 0xff) return false;
+  if (isUnmapped || code > 0xff) return code > 32 && code <= 0xff;
   return /^symbol/i.test(symbols) ? /[a-z]/i.test(String.fromCharCode(code)) : code > 32;
 }

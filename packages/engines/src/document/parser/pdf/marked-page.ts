@@ -36,6 +36,17 @@ export function markedPageOf(pdf: Pdf, page: number, text: PageText, paint: Pain
   const bars = emptyRedactionsOf(paint, marking);
   words = marking.finish();
   if (bars.length > 0) words = [...words, ...bars].sort((a, b) => a.order - b.order);
-  for (const [order, word] of words.entries()) word.order = order;
+  for (const [order, word] of words.entries()) {
+    word.order = order;
+    // What a narrow cell cuts off stays in that cell.
+    const before = words[order - 1];
+    if (
+      word.marks?.concealment === "hidden" &&
+      before?.style === word.style &&
+      (!before.marks || before.left === before.right)
+    ) {
+      word.left = word.right = before.right;
+    }
+  }
   return { words, rules, fills: paint.fills, drawings: paint.drawings };
 }

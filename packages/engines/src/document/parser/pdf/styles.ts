@@ -8,6 +8,7 @@ export interface Font {
   /** Without the tag of a subset. One whose glyphs are drawn in the file itself has none. */
   name: string;
   isBold: boolean;
+  isEmbedded: boolean;
   /** Which font of signs it is, if it is one. */
   symbols?: string;
   /** What its codes stand for, where the file does not say. */
@@ -97,6 +98,7 @@ export class Styles {
       font = {
         name,
         isBold: /bold|black|heavy|demi|-bd|bx\d/i.test(name),
+        isEmbedded: pdf.calls.FPDFFont_GetIsEmbedded(handle) === 1,
         symbols: symbolFontOf(name),
         known: texSignsOf(name),
       };
