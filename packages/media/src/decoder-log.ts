@@ -26,10 +26,15 @@ export class DecoderLog {
   /** Whether a packet was incomplete. That is harmless at a join, or at the end of a stream of unknown length. */
   hasBrokenPacket = false;
   hasJoin = false;
-  /** Whether it ends inside a packet. A browser's recording states no length, but its last block is whole too. */
-  isCutShort = false;
+  #endsInsidePacket = false;
+  #endsInsideHeader = false;
   #isGuess = false;
   #isPastInput = false;
+
+  /** Chrome states no length, and hands over its recording with the first byte of a block that may never come. */
+  get isCutShort(): boolean {
+    return this.#endsInsidePacket || (this.#endsInsideHeader && this.statedSeconds !== undefined);
+  }
 
   readonly take = (line: string): void => {
     const [, problem] = complaint.exec(line) ?? [];
@@ -41,7 +46,8 @@ export class DecoderLog {
 
   #takeProblem(problem: string): void {
     this.isDamaged ||= damage.test(problem);
-    this.isCutShort ||= /partial file|ended prematurely/.test(problem);
+    this.#endsInsidePacket ||= /partial file|ended prematurely(?! at pos)/.test(problem);
+    this.#endsInsideHeader ||= problem.includes("ended prematurely at pos");
     this.hasBrokenPacket ||= problem.includes("Packet corrupt");
     this.hasJoin ||= /timestamp discontinuity|invalid concatenated file|Concatenated FLV/.test(problem);
     this.#isGuess ||= problem.includes("Estimating duration from bitrate");

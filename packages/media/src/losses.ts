@@ -76,7 +76,7 @@ function cut(subject: Subject, { end, isDamaged, lackedSeconds }: PlacedPiece, i
   const start = toHundredths(end);
   if (!isLast)
     return { code: "damaged", message: `One of the ${subject}'s joined files is ${fault}.`, start, end: start };
-  const message = `The ${subject} is ${fault}: only ${end.toFixed(1)} s of it could be read.`;
+  const message = `The ${subject} is ${fault}: only ${end.toFixed(1)} s of it could be read, and the rest is missing.`;
   return { code: "damaged", message, start, ...(lackedSeconds && { end: toHundredths(end + lackedSeconds) }) };
 }
 

@@ -130,6 +130,11 @@ describe("a damaged file", () => {
     await expect(decoding).rejects.toMatchObject({ reason: "unreadable" });
   });
 
+  test("is not what Chrome's recording is, which ends in the id of a next block", async () => {
+    const asChrome = (bytes) => Buffer.concat([bytes, Buffer.from([0xa3])]);
+    expect(await decode(await fixture("voice.webm"), asChrome)).toMatchObject({ losses: [] });
+  });
+
   test("is not what a WAV is whose recorder never knew its length", async () => {
     const streamed = (bytes) => bytes.fill(0xff, 4, 8).fill(0xff, 40, 44);
     expect(await decode(await fixture("voice.wav"), streamed)).toMatchObject({ durationSeconds: 3, losses: [] });

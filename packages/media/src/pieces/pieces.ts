@@ -9,6 +9,7 @@ import { Bytes, type Extent } from "./bytes.ts";
 import { framesExtent } from "./frames.ts";
 import { oggExtent } from "./ogg.ts";
 import { findNextFile, findNextVideo } from "./signatures.ts";
+import { transportExtent } from "./transport.ts";
 import { wavExtent } from "./wav.ts";
 
 /** One of the files that were joined end to end. Most files are one piece. */
@@ -34,7 +35,7 @@ const extents: Readonly<Record<string, FindExtent>> = {
   amr: (bytes, start) => upToNextFile(bytes, start + 4),
   silk: (bytes, start) => upToNextFile(bytes, start + 4),
   flv: upToNextVideo,
-  mpegts: upToNextVideo,
+  mpegts: transportExtent,
   mpeg: upToNextVideo,
 };
 

@@ -10,7 +10,7 @@ const videoStarts = {
   avi: "RIFF.{4}AVI LIST",
   flv: String.raw`FLV\x01[\x01\x04\x05]\0\0\0\x09`,
   mpegts: String.raw`\x47\x40(?:\0[\x10-\x1f]\0\0\xb0|\x11[\x10-\x1f]\0\x42\xf0).{181}\x47`,
-  mpeg: String.raw`\0\0\x01\xba.{8,10}\0\0\x01\xbb`,
+  mpeg: String.raw`\0\0\x01\xba[\x21\x44].{7,9}\0\0\x01\xbb`,
 };
 /** These repeat their start all along, and ffmpeg reads past a join by itself. */
 const broadcasts = ["mpegts", "mpeg"];

@@ -76,7 +76,7 @@ describe("preparing", () => {
     ["video.mpg", "converts", 10],
   ])("%s: %s it as MP4, with its sound", async ([name, , frames]) => {
     const result = await prepare(await fixture(name));
-    expect(result).toMatchObject({ filename: "video.mp4", sounds: [{ codec_name: "aac" }] });
+    expect(result).toMatchObject({ filename: "video.mp4", clips: [{ sounds: [{ codec_name: "aac" }] }] });
     expect(Math.abs(result.frameCount - frames)).toBeLessThanOrEqual(1);
   });
 

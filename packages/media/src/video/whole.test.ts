@@ -252,7 +252,7 @@ describe("a loss", () => {
 });
 
 describe("joined videos", () => {
-  const codecs = { webm: vp8, mpg: ["-r", "25"], flv: ["-ar", "22050"] };
+  const codecs = { webm: vp8, mpg: ["-r", "25"], flv: ["-ar", "22050"], "h264.ts": ["-c:v", "libx264", "-c:a", "aac"] };
   const clip = (type, colour, size, sound) =>
     generate(`clip.${type}`, [...synthetic(`color=${colour}:s=${size}:r=10:d=4`), ...sound, ...(codecs[type] ?? [])]);
 
@@ -265,6 +265,7 @@ describe("joined videos", () => {
     ["mov", "ts"],
     ["ts", "mp4"],
     ["avi", "mpg"],
+    ["h264.ts", "ts"],
   ])("in %s and %s are both seen and heard, on one clock", async ([first, second]) => {
     await using video = await open(
       await joined(clip(first, "red", "96x64", synthetic(talk(0))), clip(second, "lime", "48x80", synthetic(talk(1)))),

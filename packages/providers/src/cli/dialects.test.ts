@@ -15,8 +15,20 @@ describe("whisper-cli", () => {
     [["-l", "fr", "a"], "de", "[-l][fr][a]"],
     [["-l", "{{Language}}", "--prompt", "{{Prompt}}"], undefined, "[--prompt][][--language][auto]"],
   ] as const)("with %j and the language %s is not left to assume English", async ([args, language, text]) => {
-    const outcome = await runCli(program("whisper-cli", echoArguments), [...args], { settings: { language } });
+    const outcome = await runCli(program("whisper-cli", echoArguments), [...args], {
+      settings: { language },
+      tools: { whisperModelPath: "" },
+    });
     expect(outcome).toEqual({ text });
+  });
+
+  test.for([
+    [["-m", "own"], { WHISPER_CPP_MODEL: process.execPath }, "[-m][own]"],
+    [["a"], { WHISPER_CPP_MODEL: process.execPath }, `[a][--model][${process.execPath}]`],
+    [["a"], {}, `[a][--model][${import.meta.filename}]`],
+  ] as const)("with %j and the variables %j has a model", async ([args, env, text]) => {
+    const setup = { env, tools: { whisperModelPath: import.meta.filename } };
+    expect((await runCli(program("whisper-cli", echoArguments), [...args], setup)).text).toContain(text);
   });
 
   test.for([
