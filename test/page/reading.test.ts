@@ -160,12 +160,12 @@ test("each file that is not read says why, and what to do", async () => {
   const broken = await named("broken.pdf", Buffer.from(`%PDF-1.7\n${"no objects ".repeat(200)}`));
   const cards = await send(page, [
     await named("silence.wav", await fixture("silence.wav")),
-    await named("second.ogg", englishNote),
+    await named("zeros.bin", Buffer.alloc(2000)),
     broken,
   ]);
-  await shows(page.getByRole("status"), /^audio skipped\s+document failed/);
+  await shows(page.getByRole("status"), /^audio skipped\s+document failed\s+file skipped/);
   await shows(cards.nth(0), /skipped.*No speech was heard.*Play it here/s);
-  await shows(cards.nth(1), /skipped.*Another file of its kind was read instead.*message of its own/s);
+  await shows(cards.nth(1), /skipped.*This type of file cannot be read.*Send a picture/s);
   await shows(cards.nth(2), /failed.*The file is damaged.*export it again/s);
   await expectAccessible(page, "skips");
 });

@@ -10,6 +10,7 @@ test.for([
   [{ ...read, text: "A sign.", ocr: { text: "umbrella" } }, "ok", /Read by/],
   [{ ...read, text: "Thank you." }, "warning", /lacks the word "umbrella".*messages show m1/],
   [{ ...read, partial: true, warnings: ["The end is missing."] }, "warning", /The end is missing/],
+  [{ ...read, cached: true, attempts: [{ outcome: "failed", reason: "auth" }] }, "failed", /auth.*secret set/],
   [{ outcome: "skipped", reason: "disabled" }, "skipped", /disabled/],
   [{ outcome: "skipped", reason: "noModel" }, "failed", /tools\.media\.audio\.models/],
   [{ outcome: "failed", reason: "crashed" }, "failed", /logs of audio-worker.*maxMemory/],

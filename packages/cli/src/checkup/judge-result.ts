@@ -1,4 +1,4 @@
-import type { MediaUnderstood } from "@mediabus/core/events/message-events";
+import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { because } from "../views/attachment.ts";
 import type { Finding } from "./check.ts";
 import type { Sample } from "./samples.ts";
@@ -9,7 +9,7 @@ const intended = ["disabled", "scope"];
 
 /** Only a whole reading with the sample's word, by the first entry of its chain that ran, is `ok`. */
 export function judgeResult(result: MediaUnderstood, sample: Sample, took: string, stage: Target): Finding {
-  const [attachment] = result.attachments;
+  const [attachment] = result.attachments.map(asReadToday);
   const show = `\`${stage.command(`messages show ${result.messageId}`)}\``;
   const fixFor = (reason?: string): string =>
     (isStage(stage) && remedy(reason, sample, stage)) || `See its attempts with ${show}.`;
@@ -31,6 +31,15 @@ export function judgeResult(result: MediaUnderstood, sample: Sample, took: strin
   }
   const warnings = attachment.warnings ?? [];
   return { outcome: warnings.length > 0 ? "warning" : "ok", found: [`${read}.`, ...warnings].join(" ") };
+}
+
+/** A retry that goes badly keeps the earlier reading, which says nothing of the chain as it is now. */
+function asReadToday(attachment: AttachmentResult): AttachmentResult {
+  const { cached, attempts } = attachment;
+  const last = attempts.findLast(({ outcome }) => outcome === "ok") ?? attempts.at(-1);
+  if (!cached || !last) return attachment;
+  const { model, outcome, reason, message } = last;
+  return { ...attachment, model, outcome, reason, message };
 }
 
 function remedy(reason: string | undefined, { kind }: Sample, stage: Stage): string | undefined {
