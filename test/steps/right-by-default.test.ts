@@ -35,6 +35,12 @@ describe("several attachments of a kind", () => {
     expect(await warningsOf("audio", { audio: { models: [{ provider: "mistral" }] } })).toEqual(none);
   });
 
+  test("say truly why a video's sound went unread", async () => {
+    const files = ["One.", "Two."].map((words) => media("video", { words, frames: words, sound: { words } }));
+    const { body } = await memoryWorld({ config: { audio: { localFallback: false } } }).understand(files);
+    expect(body).toMatch(/\[Incomplete: Its sound went unread: only so many files of its kind [^\n]*$/);
+  });
+
   test("are read though the first is locked", async () => {
     const files = [media("document", { fault: "encrypted" }), media("document", { words: "Terms." })];
     const { body } = await memoryWorld({}).understand(files);
@@ -113,6 +119,17 @@ describe("print beside a vendor's description", () => {
       "[Image]\nDescription:\nA till.\n[Incomplete: Any text that it shows went unread: reading it failed.]",
     );
     expect(world.reads).toHaveLength(1);
+  });
+
+  test("follows a video's speech, also where it came with the frames", async () => {
+    const read = ({ type, kind }, { words }) => {
+      if (kind === "audio") return { text: words };
+      if (type !== "engine") throw new Failure("auth", "HTTP 401");
+      return { text: "A till.", ocr: { engine: "test", text: "TOTAL", lines: [] } };
+    };
+    const world = memoryWorld({ config: { image: { ocr: "fallback" } }, read });
+    const [{ text }] = (await world.understand([media("video", { sound: { words: "Hello." } })])).attachments;
+    expect(text).toBe("A till.\nSpeech: Hello.\n\nText on screen:\nTOTAL");
   });
 
   test("cannot be faked by the description", async () => {
@@ -195,6 +212,60 @@ describe("a retry", () => {
     const { last } = await retried({ later: () => reading });
     expect(last.transcript).toBe(reading.text);
   });
+});
+
+describe("a retry of a picture or a video", () => {
+  /** The attachment after a retry. `read` is also told which run it is. */
+  async function again(files, read, { config, change = () => {} } = {}) {
+    const world = memoryWorld({ config, read: (entry, file) => read(world.events.length + 1, entry, file) });
+    const { messageId } = await world.understand(files);
+    change(world.services.config.media);
+    await messageOperations(world.services).retry_message({ messageId }, {});
+    return (await world.drain()).attachments[0];
+  }
+  const refuse = () => {
+    throw new Failure("auth", "HTTP 401");
+  };
+  const doubt = { code: "doubtful", message: "A word is doubtful.", start: 1, end: 4 };
+  const video = media("video", { frames: "A dog.", sound: { words: "Sit down." } });
+  const config = { video: { maxBytes: 1 } };
+
+  test.for([
+    ["whose vendor has left the chain", undefined],
+    ["that holds its print already", { engine: "test", text: "TOTAL", lines: [] }],
+  ])("gives the print once, beside a description %s", async ([, ocr]) => {
+    const files = [media("image", { print: "TOTAL" }), media("audio")];
+    const read = (_, { kind }) => (kind === "audio" ? refuse() : { text: "A till.", ocr });
+    const change = ({ image }) => image.models.push({ type: "provider", provider: "google", origin: "" });
+    expect((await again(files, read, { change })).text).toBe("A till.\n\nText in the image:\nTOTAL");
+  });
+
+  test.for([
+    ["keeps speech that is now unread", 2],
+    ["takes speech that was unread", 1],
+  ])("%s, though some of it is doubtful", async ([, deafRun]) => {
+    const read = (run, { kind }, { words }) =>
+      kind !== "audio" ? { text: words } : run === deafRun ? refuse() : { text: words, losses: [doubt] };
+    expect((await again([video], read, { config })).text).toBe("A dog.\nSpeech: Sit down.");
+  });
+
+  test("asks afresh for a description that was only too long", async () => {
+    const read = (run) => ({ text: run === 1 ? "Long. ".repeat(100) : "Short." });
+    expect((await again([media("image")], read)).text).toBe("Short.");
+  });
+});
+
+test("a vendor's reading is reused with its losses, and an engine's is not", async () => {
+  const read = () => ({ text: "Hi \uFFFD.", losses: [{ code: "unreadText", message: "A character is missing." }] });
+  for (const [preferredModel, reads] of [
+    ["provider:groq", 1],
+    ["engine:speech", 2],
+  ]) {
+    const world = memoryWorld({ config: { audio: { preferredModel } }, read });
+    await world.understand([media("audio")]);
+    expect((await world.understand([media("audio")])).attachments[0].partial).toBe(true);
+    expect(world.reads).toHaveLength(reads);
+  }
 });
 
 test("a message of 100 files costs each as many calls as one of 10 does", async () => {

@@ -40,7 +40,8 @@ export function chainVerdict(kind: Kind, attempts: Attempt[]): Verdict {
     attempts.find(({ outcome }) => outcome === "failed") ??
     attempts.find(isPassing) ??
     attempts.find(({ reason }) => reason === "budget") ??
-    attempts.find(({ reason }) => reason !== "notSelected");
+    attempts.find(({ reason }) => reason !== "notSelected") ??
+    attempts[0];
   if (!telling?.reason) return noModelVerdict(kind);
   return { reason: telling.reason, message: `${telling.model}: ${telling.message}` };
 }

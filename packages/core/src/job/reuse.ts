@@ -4,7 +4,7 @@ import { Failure, orFailure } from "../failure.ts";
 import { stableId } from "../ids.ts";
 import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
 import { jobIdInRun } from "../message/jobs.ts";
-import { StoredReading } from "../reading.ts";
+import { type Reading, StoredReading } from "../reading.ts";
 import { type Stash, unstashIfKept } from "../storage/results.ts";
 import type { JobRun } from "./job-file.ts";
 import type { WorkerServices } from "./services.ts";
@@ -16,7 +16,7 @@ const messageTemplate = /\{\{\s*(Body|SessionKey|Channel|ChatType|MediaUrl|Attac
 interface Reused {
   attempt: Attempt;
   ending: Ending;
-  hasNotices: boolean;
+  reading: Reading;
 }
 
 /** What this entry made of the same bytes before. A retry asks afresh. */
@@ -25,8 +25,9 @@ export async function recallReading(entry: Entry, job: JobRun, services: WorkerS
   const memo = memoKey ? await services.memos.get(memoKey) : undefined;
   if (memo?.kind !== "reuse" || memo.ttl * 1000 <= services.now()) return undefined;
   const recalled = await reused(memo, job, services);
-  // An engine's notice may be that a lesser model stood in, and the better one may be here by now.
-  return entry.type === "engine" && recalled?.hasNotices ? undefined : recalled;
+  // An engine may have more time now, or the model that it lacked. Anything else would be paid to say the same.
+  const { losses = [], notices = [] } = recalled?.reading ?? {};
+  return entry.type === "engine" && losses.length + notices.length > 0 ? undefined : recalled;
 }
 
 /** What the same job last read, in the runs just before this one that ended with something else missing. */
@@ -43,7 +44,9 @@ export async function carryOver(job: JobRun, services: WorkerServices): Promise<
   // An attachment is pinned, but under another config it may be cut into other parts.
   const copy = parentId && (await orFailure(job.file.copy()));
   if (copy && (copy instanceof Failure || job.file.sha256 !== before.sha256)) return undefined;
-  return reused({ ...before, reading: before.reading, model: writer.model }, job, services);
+  const carried = await reused({ ...before, reading: before.reading, model: writer.model }, job, services);
+  // One that lacks something deserves a new try.
+  return carried?.reading.losses?.length ? undefined : carried;
 }
 
 async function reused(
@@ -52,14 +55,13 @@ async function reused(
   { results }: WorkerServices,
 ): Promise<Reused | undefined> {
   const reading = await unstashIfKept(results, stored.reading, StoredReading);
-  // One that lacks something deserves a new try.
-  if (!reading || reading.losses?.length) return undefined;
+  if (!reading) return undefined;
   const { durationSeconds, losses } = stored;
   return {
     attempt: { model: reading.model ?? stored.model, outcome: "ok", durationMs: 0, cached: true },
     // A copy of its own, since the earlier one expires first.
     ending: { ...(await endingWith(reading, assignment.message.messageId, results)), durationSeconds, losses },
-    hasNotices: Boolean(reading.notices?.length),
+    reading,
   };
 }
 
@@ -87,7 +89,7 @@ export async function memoKeyOf(
 ): Promise<string | undefined> {
   const first = assignment.chain.find((listed) => !entryRefusal(listed, assignment.originalBytes));
   if (!config.media.reuse || entry !== first) return undefined;
-  const { origin, timeoutSeconds, maxBytes, price, ...settings } = entry;
+  const { origin, timeoutSeconds, maxBytes, price, isPaid, ...settings } = entry;
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
   const asked = { subtitles: config.media.audio.subtitles, of: assignment.attachmentKind };
   const { sha256 } = await file.copy();

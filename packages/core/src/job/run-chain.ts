@@ -16,7 +16,7 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
   const { message, chain, kind } = assignment;
   const carried = lease.row.attempts.length === 0 && (await carryOver(job, services));
   if (carried) {
-    // An engine's attempt names the model that wrote, which need not be its label.
+    // An engine's attempt need not have its label, and the chain may have changed.
     const writer = chain.find(({ label }) => label === carried.attempt.model) ?? chain.at(-1);
     const ending = await withFollowUp(carried.ending, writer, job, services);
     return lease.save({ attempts: [carried.attempt], ...endedWith(ending, job) });
@@ -42,7 +42,7 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
   return lease.save(endedWith({ verdict: chainVerdict(kind, lease.row.attempts), ...views }, job));
 }
 
-/** What is still to be done with a reading: its text is cut, and a description from elsewhere gains the print. */
+/** What is still to be done with a reading: its text is cut, and a description without the print gains it. */
 async function withFollowUp(
   ending: Ending,
   writer: Entry | undefined,
@@ -53,7 +53,7 @@ async function withFollowUp(
   if (!writer || job.assignment.role === "part") return ending;
   const { kind, maxChars, isMaxCharsDefault } = writer;
   const limits = kindFacts[kind].isDescribed && isMaxCharsDefault ? { maxDescriptionChars: maxChars } : { maxChars };
-  return { ...ending, ...limits, children: await printBeside(writer, job, services) };
+  return { ...ending, ...limits, children: ending.hasPrint ? undefined : await printBeside(job, services) };
 }
 
 async function storeStep(

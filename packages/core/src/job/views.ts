@@ -1,4 +1,4 @@
-import type { ChainEnvironment, Entry } from "../chain/entry.ts";
+import type { ChainEnvironment } from "../chain/entry.ts";
 import { chainOf } from "../chain/resolve.ts";
 import type { Config } from "../config.ts";
 import { Failure, orFailure } from "../failure.ts";
@@ -54,14 +54,12 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
 
 /** A vendor describes, and may leave the words out. They are a job of their own, which takes its turn on the machine. */
 export async function printBeside(
-  writer: Entry,
   { assignment }: JobRun,
   { config, reader }: WorkerServices,
 ): Promise<Child[] | undefined> {
   const { role, kind, context } = assignment;
-  const isDescribedElsewhere = role === "attachment" && kindFacts[kind].isDescribed && writer.type !== "engine";
-  if (!isDescribedElsewhere || config.media.image.ocr !== "always" || exclusionOf(config, "image", context))
-    return undefined;
+  const isDescribed = role === "attachment" && kindFacts[kind].isDescribed;
+  if (!isDescribed || config.media.image.ocr !== "always" || exclusionOf(config, "image", context)) return undefined;
   return ocrEntry(config, await reader.environment()) && [printOf(assignment)];
 }
 

@@ -54,6 +54,8 @@ export type TextLimits = z.infer<typeof TextLimits>;
 const Ending = z.object({
   ...TextLimits.shape,
   reading: Stash.optional(),
+  /** The reading has `ocr` of its own. */
+  hasPrint: z.boolean().optional(),
   /** Where a copy of the reading is kept for reuse, which erasing must find. */
   memoKey: z.string().optional(),
   children: z.array(withEarlier(Child, withRole)).optional(),
@@ -103,6 +105,7 @@ export type JobRow = z.infer<typeof JobRow>;
 export async function endingWith(reading: Reading, messageId: string, results: ResultStore): Promise<Ending> {
   return {
     reading: await stash(results, resultsFolder(messageId), reading),
+    hasPrint: reading.ocr && true,
     language: reading.isLanguageGuess ? undefined : reading.language,
   };
 }

@@ -1,7 +1,13 @@
 import type { Context } from "../events/envelope.ts";
-import type { InputRejected, MediaUnderstood, TranscriptEchoRequested } from "../events/message-events.ts";
+import type {
+  AttachmentResult,
+  InputRejected,
+  MediaUnderstood,
+  TranscriptEchoRequested,
+} from "../events/message-events.ts";
 import { isPassing } from "../failure.ts";
 import { stableId } from "../ids.ts";
+import { kindFacts } from "../kind.ts";
 import { shownSessionKey } from "../message/find.ts";
 import type { JobRow } from "../message/job-row.ts";
 import type { UnsavedMessage } from "../message/lifecycle.ts";
@@ -72,9 +78,7 @@ async function finishWith(
   owed.push({ detailType: "Media Understood", key });
   // A retry needs the files that a manifest pinned or fetched. Without them a row stays within one write unit.
   const kept = isManifest(message.input) ? message.content : undefined;
-  const isIncomplete = attachments.some(
-    ({ partial, outcome, reason }) => partial || outcome === "failed" || isPassing({ reason }),
-  );
+  const isIncomplete = attachments.some(lacksSomething);
   const ending = {
     statusLine: detail.statusLine,
     resultKey,
@@ -92,6 +96,12 @@ async function finishWith(
     earlierResultKey: undefined,
     ...ending,
   };
+}
+
+/** A description that is only too long is not mended by keeping it, so a retry asks for it afresh. */
+function lacksSomething({ kind, losses = [], outcome, reason }: AttachmentResult): boolean {
+  const isDescribed = kind && kindFacts[kind].isDescribed;
+  return losses.some(({ code }) => !isDescribed || code !== "cut") || outcome === "failed" || isPassing({ reason });
 }
 
 export interface Rejection {

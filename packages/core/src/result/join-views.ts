@@ -2,7 +2,7 @@ import type { Attempt } from "../attempt.ts";
 import type { Loss } from "../loss.ts";
 import { outcomeOf, type Verdict } from "../verdict.ts";
 import { type Finding, isRead, remarksOf } from "./finding.ts";
-import { type Passage, passagesOf, textOf } from "./passages.ts";
+import { inOrder, type Passage, passagesOf, textOf } from "./passages.ts";
 import { unreadLoss } from "./why-unread.ts";
 
 /** The ways to read one picture or video, each by a job of its own. */
@@ -37,7 +37,7 @@ export function joinViews(whole: Finding, views: Partial<Record<View, Finding>>)
   const losses = (["frames", "sound", "print"] as const).flatMap((view) => viewLosses(view, views[view]?.verdict));
   const writers = isRead(whole) ? [whole] : read.filter((view) => view !== print || view.model !== frames?.model);
   return {
-    passages: read.flatMap((view) => (view === sound ? view.passages.map(asSpeech) : view.passages)),
+    passages: inOrder(read.flatMap((view) => (view === sound ? view.passages.map(asSpeech) : view.passages))),
     transcript: isRead(sound) ? textOf(sound.passages) : undefined,
     language: sound?.language ?? whole.language,
     model: writers.map(({ model }) => model).join(" + "),

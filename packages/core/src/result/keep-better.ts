@@ -38,19 +38,15 @@ function isWorse(now: AttachmentResult, before: AttachmentResult): boolean {
   if (now.outcome !== "ok") return true;
   // The same words with a loss that we used not to notice are the truer result.
   if (now.text === before.text) return false;
-  const growth = shortfallOf(now) - shortfallOf(before);
-  return growth === 0 ? isStopgap(now, before) : growth > 0;
+  const unread = now.losses?.filter(({ code }) => code.startsWith("unread")) ?? [];
+  const hasNewHole = !before.partial && unread.some(({ start, pages }) => start !== undefined || pages);
+  if (unread.length > 0 && lengthOf(now) < lengthOf(before)) return true;
+  return hasNewHole ? !now.text?.includes(before.text ?? "") : !before.partial && isStopgap(now, before);
 }
 
-/** In seconds, pages and other losses. Damage lies in the file, so no reading is the worse for naming it. */
-function shortfallOf({ losses = [], gaps = [] }: AttachmentResult): number {
-  // An earlier release told the length of a gap only in `gaps`.
-  const sized = losses.some(({ code }) => code === "unspecified") ? [...losses, ...gaps] : losses;
-  return sized.reduce((sum, loss) => {
-    if ("code" in loss && loss.code === "damaged") return sum;
-    const { start = 0, end = start } = loss;
-    return sum + Math.max(1, end - start, ("pages" in loss && loss.pages?.length) || 0);
-  }, 0);
+/** Without the marks that stand for what is missing. */
+function lengthOf({ text = "" }: AttachmentResult): number {
+  return text.replace(/\[(gap [\d:-]+|pages [\d-]+ unread)\]/g, "").length;
 }
 
 /** A model that wrote the earlier reading was tried or passed over, and a later entry stood in for it. */

@@ -11,7 +11,7 @@ export interface Passage {
   wholeChars?: number;
 }
 
-/** What stands before each in the text, and what a loss calls it. */
+/** In their order in a text: what stands before each, and what a loss calls it. */
 const forms = {
   description: { opening: "", name: "The description" },
   transcript: { opening: "", name: "The transcript" },
@@ -30,6 +30,11 @@ const withoutOpenings = defuser("(?:Speech|Text in the image|Text on screen):");
 export function passagesOf(of: Passage["of"], given = ""): Passage[] {
   const text = of === "description" || of === "speech" ? withoutOpenings(given.trim()) : given.trim();
   return text ? [{ of, text }] : [];
+}
+
+export function inOrder(passages: readonly Passage[]): Passage[] {
+  const order = Object.keys(forms);
+  return passages.toSorted((a, b) => order.indexOf(a.of) - order.indexOf(b.of));
 }
 
 export function textOf(passages: readonly Passage[]): string {
