@@ -43,7 +43,7 @@ export function outOfTime(code: Loss["code"], lack: string): Loss {
 interface Requests {
   waiting: number;
   running: number;
-  startClock?: () => void;
+  pause?: PromiseWithResolvers<void>;
 }
 
 /** Shares a model among jobs. A job's clock stands still while it waits behind others, but not behind itself. */
@@ -72,12 +72,16 @@ export class Turns {
   #count(pace: Pace | undefined, waiting: number, running: number): void {
     if (!pace) return;
     const own = this.#requests.get(pace) ?? { waiting: 0, running: 0 };
-    this.#requests.set(pace, Object.assign(own, { waiting: own.waiting + waiting, running: own.running + running }));
-    if (own.waiting > 0 && own.running === 0) {
-      if (!own.startClock) pace.uncounted(new Promise<void>((resolve) => Object.assign(own, { startClock: resolve })));
-    } else {
-      own.startClock?.();
-      own.startClock = undefined;
+    this.#requests.set(pace, own);
+    own.waiting += waiting;
+    own.running += running;
+    const isKeptWaiting = own.waiting > 0 && own.running === 0;
+    if (isKeptWaiting && !own.pause) {
+      own.pause = Promise.withResolvers();
+      pace.uncounted(own.pause.promise);
+    } else if (!isKeptWaiting) {
+      own.pause?.resolve();
+      own.pause = undefined;
     }
   }
 }

@@ -32,39 +32,39 @@ export function lossesOver(spans: readonly Span[], loss: Loss): Loss[] {
   return named.map(({ start, end }) => ({ ...loss, start: toHundredths(start), end: toHundredths(end) }));
 }
 
+const morePictures: Loss = {
+  code: "unreadFrames",
+  message: "The file holds more video, whose pictures were not read.",
+};
+const unmixedVoice: Loss = {
+  code: "doubtful",
+  message: "One voice is heard only under another, so some of its words may be wrong.",
+};
+
 export function lossesOfPieces(subject: Subject, pieces: readonly PlacedPiece[], hasUnreadPieces: boolean): Loss[] {
-  const faulty = pieces.filter(({ isCutShort, isDamaged }) => isCutShort || isDamaged);
-  const unreadTracks = pieces.reduce((total, piece) => total + (piece.unreadTracks ?? 0), 0);
-  const damage: Loss = { code: "damaged", message: `The ${subject} is damaged: some of it could not be decoded.` };
-  const lossesOf = (piece: PlacedPiece): Loss[] => {
-    if (piece.isCutShort) return [cut(subject, piece, piece === pieces.at(-1))];
-    return pieces.length > 1 ? lossesOver([piece], damage) : [damage];
-  };
-  const losses = faulty.length > maxNamedPlaces ? lossesOver(faulty, damage) : faulty.flatMap(lossesOf);
   const unseen = pieces.filter(({ hasUnreadPictures }) => hasUnreadPictures);
-  losses.push(
-    ...lossesOver(unseen, {
-      code: "unreadFrames",
-      message: "The file holds more video, whose pictures were not read.",
-    }),
-  );
-  if (pieces.some(({ hasUnmixedVoice }) => hasUnmixedVoice)) {
-    losses.push({
-      code: "doubtful",
-      message: "One voice is heard only under another, so some of its words may be wrong.",
-    });
-  }
+  const losses = [...damageIn(subject, pieces), ...lossesOver(unseen, morePictures)];
+  if (pieces.some(({ hasUnmixedVoice }) => hasUnmixedVoice)) losses.push(unmixedVoice);
   if (hasUnreadPieces) {
     const message = `The ${subject} is several files joined together, and not all of them could be read.`;
     losses.push({ code: "damaged", message });
   }
+  const unreadTracks = pieces.reduce((total, piece) => total + (piece.unreadTracks ?? 0), 0);
   if (unreadTracks > 0) {
-    losses.push({
-      code: "unreadSound",
-      message: `${unreadTracks} of the ${subject}'s sound tracks could not be read.`,
-    });
+    const message = `${unreadTracks} of the ${subject}'s sound tracks could not be read.`;
+    losses.push({ code: "unreadSound", message });
   }
   return losses;
+}
+
+function damageIn(subject: Subject, pieces: readonly PlacedPiece[]): Loss[] {
+  const faulty = pieces.filter(mayBreakOff);
+  const damage: Loss = { code: "damaged", message: `The ${subject} is damaged: some of it could not be decoded.` };
+  if (faulty.length > maxNamedPlaces) return lossesOver(faulty, damage);
+  return faulty.flatMap((piece) => {
+    if (piece.isCutShort) return cut(subject, piece, piece === pieces.at(-1));
+    return pieces.length > 1 ? lossesOver([piece], damage) : damage;
+  });
 }
 
 /** Some formats show a cut only as a last packet that is damaged, so the end of a damaged piece counts too. */

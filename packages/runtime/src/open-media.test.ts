@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { generate, localFile, scratchWorkspace, synthetic } from "../../../test/support/fixtures.ts";
+import { fixture, generate, localFile, scratchWorkspace, synthetic } from "../../../test/support/fixtures.ts";
 import { jumpAt, missingFrom, samplesIn, samplesOfWav, spoken, talk } from "../../../test/support/sounds.ts";
 import { entryFor, messageFacts, readerWith } from "../../../test/support/vendor-reader.ts";
 import { startVendorServer } from "../../../test/support/vendor-server.ts";
@@ -147,4 +147,13 @@ test("a gap of hours is left out of the parts", async () => {
 
   const parts = await media.split(Number.POSITIVE_INFINITY);
   expect(parts.map(({ endSeconds }) => Math.round(endSeconds))).toEqual([30, 18_003]);
+});
+
+test.for([
+  [{ deadlineInMs: 0, workerEndsInMs: 1000 }, "deadline", "deadline"],
+  [{ deadlineInMs: 1000, workerEndsInMs: 0 }, "timeout", "The worker's time ran out"],
+])("an engine that has read nothing by %j fails as %s", async ([options, reason, words]) => {
+  await using media = await readerWith().open(await localFile(await fixture("photo.png")), "image", options);
+  const reading = media.read(entryFor("image", { type: "engine", id: "picture" }), messageFacts);
+  await expect(reading).rejects.toMatchObject({ reason, message: expect.stringContaining(words) });
 });

@@ -1,5 +1,5 @@
 import type { EngineEntry } from "@mediabus/core/chain/entry";
-import { Failure } from "@mediabus/core/failure";
+import { Failure, type Reason } from "@mediabus/core/failure";
 import type { FrameSheet } from "@mediabus/core/frame-sheet";
 import { warningOf } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
@@ -35,14 +35,14 @@ export async function readPicture(entry: EngineEntry, { source, pace, ...context
   if (text || ocr?.text) return { text, ocr, losses, notices };
 
   pace.wrapUp.throwIfAborted();
-  if (losses.length > 0)
-    throw new Failure(
-      losses.some(({ code }) => code === "unreadFrames") ? "timeout" : "unreadable",
-      [...losses.map(warningOf), ...notices].join(" "),
-    );
-  throw new Failure(
-    "empty",
-    [ocr ? "The picture has no text." : "Nothing was made of the picture.", ...notices].join(" "),
+  const failure = (reason: Reason, ...causes: string[]): Failure =>
+    new Failure(reason, [...causes, ...notices].join(" "));
+  if (losses.length === 0)
+    throw failure("empty", ocr ? "The picture has no text." : "Nothing was made of the picture.");
+  // With no text, frames go unread only where the search for screens ran out of time.
+  throw failure(
+    losses.some(({ code }) => code === "unreadFrames") ? "timeout" : "unreadable",
+    ...losses.map(warningOf),
   );
 }
 

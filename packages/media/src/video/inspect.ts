@@ -9,7 +9,7 @@ import type { PictureStream } from "./streams.ts";
 /** Each takes several processes. */
 const maxClips = 100;
 
-export interface Size {
+interface Size {
   width: number;
   height: number;
 }
