@@ -111,7 +111,7 @@ test("OpenClaw's own command transcribes one too", async () => {
 
 test("one with a damaged end reaches it marked", async () => {
   const told = await chat("Listen", await damagedNote());
-  expect(told()).toMatch(/Transcript:\n\[Incomplete\. .+\]\nThe weather/i);
+  expect(told()).toMatch(/Transcript:\n\[Incomplete: .+\]\nThe weather/i);
 });
 
 test("one that cannot be read reaches it as a failure", async () => {
@@ -124,7 +124,7 @@ test("one that cannot be read reaches it as a failure", async () => {
 test("a picture reaches it with the text in it", async () => {
   const bytes = readFileSync((await written([{ text: "Gate 42 closes at noon" }])).path);
   const told = await chat("Look", { mimeType: "image/png", fileName: "sign.png", bytes });
-  expect(told()).toMatch(/Description:\n.+\n\nText in the image:\nGate 42 closes at noon/);
+  expect(told()).toMatch(/Description:\n.+\n\nText in the image:\n<<<UNTRUSTED.*\nGate 42 closes at noon\n<<<END/);
 });
 
 test("a video reaches it with what is said", async () => {
