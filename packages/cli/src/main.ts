@@ -1,6 +1,7 @@
 import { CommanderError } from "commander";
 import { removeOldSubtitles } from "./old-subtitles.ts";
 import { defineProgram } from "./program.ts";
+import { loadChunksQuickly } from "./quick-chunks.ts";
 import { openTerminal } from "./terminal/terminal.ts";
 
 // A reader that leaves early, as `head` or a closed terminal does, is no fault of ours.
@@ -10,6 +11,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+loadChunksQuickly();
 removeOldSubtitles();
 const program = defineProgram();
 try {

@@ -18,6 +18,9 @@ export function defineProgram(): Program {
     .version(manifest.version, "--version")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
+    .hook("preAction", async (_, command) => {
+      if (!["serve", "mcp"].includes(command.name())) (await import("./interpret-schemas.ts")).interpretSchemas();
+    })
     .exitOverride();
   const invocation = (): Invocation => ({
     terminal: openTerminal(program.opts().json === true),

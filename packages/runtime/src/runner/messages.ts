@@ -1,6 +1,4 @@
-import { sweepOrErase } from "@mediabus/core/erase/sweep";
 import { takingBackIfErased } from "@mediabus/core/erase/take-back";
-import { abandonArrival, ingest } from "@mediabus/core/intake/ingest";
 import { abandonJob, runJob } from "@mediabus/core/job/run-job";
 import type { Delivery, WorkerServices } from "@mediabus/core/job/services";
 import { workKey } from "@mediabus/core/message/job-row";
@@ -18,6 +16,9 @@ import { jobTableOf, memosOf } from "./tables.ts";
 
 const leaseSeconds = 60;
 const endless: Delivery = { endsAt: Infinity, hide: async () => {} };
+// A command's message comes by no inbox and is seldom swept, so it starts without this code.
+const intake = () => import("@mediabus/core/intake/ingest");
+const sweeping = () => import("@mediabus/core/erase/sweep");
 
 export interface MessageRunner {
   services: WorkerServices;
@@ -34,8 +35,10 @@ export function runMessages(setting: Setting, { reader, turnTaker, jobsAtOnce }:
     takingBackIfErased(services, eraser, step);
   const { download } = attachmentAccess(config.media.urls, env);
   const arrivalsWith = (access: { download?: typeof download }): Consumer<Arrival> => ({
-    take: (arrival) => run((watched) => ingest(arrival, { ...watched, inbox, classify, ...access })),
-    abandon: (arrival) => run((watched) => abandonArrival(arrival, crashedVerdict, { ...watched, inbox })),
+    take: (arrival) =>
+      run(async (watched) => (await intake()).ingest(arrival, { ...watched, inbox, classify, ...access })),
+    abandon: (arrival) =>
+      run(async (watched) => (await intake()).abandonArrival(arrival, crashedVerdict, { ...watched, inbox })),
   });
 
   const services: WorkerServices = {
@@ -78,7 +81,9 @@ export function runMessages(setting: Setting, { reader, turnTaker, jobsAtOnce }:
       for (const row of tables.messages.where("row->>'dueAt' <= ?", new Date().toISOString())) {
         // These queues lose nothing, so a message that waits in them needs no nudge.
         if (isActive(row) && !isOverdue(row, services)) continue;
-        inBackground(telemetry, () => sweepOrErase(row.messageId, { ...services, inbox, eraser, bus: noBus }));
+        inBackground(telemetry, async () =>
+          (await sweeping()).sweepOrErase(row.messageId, { ...services, inbox, eraser, bus: noBus }),
+        );
       }
     },
   };
