@@ -11,15 +11,15 @@ const requestTimeout = 3_600_000;
 export interface Listener extends Disposable {
   url: string;
   /** Requests wait until this is called. */
-  answerWith(api: Hono): void;
+  answerWith(answer: Hono["fetch"]): void;
 }
 
 /** The port is taken first, so that nobody waits for models only to learn that it is in use. */
 export async function listen(host: string, port: number): Promise<Listener> {
-  const ready = Promise.withResolvers<Hono>();
+  const ready = Promise.withResolvers<Hono["fetch"]>();
   const server = createServer(
     { requestTimeout },
-    getRequestListener(async (request, bindings) => (await ready.promise).fetch(request, bindings)),
+    getRequestListener(async (request, bindings) => (await ready.promise)(request, bindings)),
   );
   await once(server.listen(port, host), "listening").catch(({ code }) => {
     const why = code === "EADDRINUSE" ? "it is in use" : code;

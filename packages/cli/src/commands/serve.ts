@@ -53,7 +53,9 @@ async function serveUntilInterrupted(flags: ServeFlags, invocation: Invocation):
   const limits = { maxRequestBytes: flags.maxBytes, maxUploadBytes: flags.maxBytes, maxWaitSeconds: 86_400 };
   const isKeyOptional = isLoopback(flags.host) && !flags.requireKey;
   const options = { pageFolder: packagePath("dist/web"), origins: flags.origin, isKeyOptional };
-  listener.answerWith(createApi({ ...service, limits, keys, links }, options).route("/", routes));
+  const api = createApi({ ...service, limits, keys, links }, options).route("/", routes);
+  // No caller hears of anything that is not on disk.
+  listener.answerWith((...request) => Promise.resolve(api.fetch(...request)).finally(folder.sync));
 
   const interrupted = trapInterrupts();
   terminal.print(

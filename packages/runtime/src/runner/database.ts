@@ -27,6 +27,23 @@ export function openDatabase(folder: string, name: string, access: "exclusive" |
   }
 }
 
+/**
+ * From now on a write outlasts the process at once, but a power cut only after the function that this gives has been
+ * called. Writes outlast one in their order. A message makes a dozen, and the disk's wait is most of what each costs.
+ */
+export function deferSyncs(database: DatabaseSync): () => void {
+  database.exec("PRAGMA synchronous = NORMAL");
+  const countChanges = database.prepare("SELECT total_changes() AS count");
+  let synced = countChanges.get()?.count;
+  return () => {
+    const changes = database.isOpen ? countChanges.get()?.count : synced;
+    if (changes === synced) return;
+    // SQLite syncs its log only as it commits, so this commits what is there already.
+    database.exec(`PRAGMA synchronous = FULL; PRAGMA user_version = ${layoutVersion}; PRAGMA synchronous = NORMAL`);
+    synced = changes;
+  };
+}
+
 /** What was deleted is still in the log until this is called. */
 export function purgeLog(database: DatabaseSync): void {
   database.exec("PRAGMA wal_checkpoint(TRUNCATE)");

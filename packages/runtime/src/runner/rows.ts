@@ -80,7 +80,9 @@ export class Rows<Row> {
     return {
       get: async (key) => this.get(idOfKey(key)),
       swap: async (previous, next) => {
-        const isCurrent = this.get(this.#layout.idOf(next))?.revision === previous?.revision;
+        const { name, idOf } = this.#layout;
+        const stored = this.#statement(`SELECT row->>'revision' AS revision FROM ${name} WHERE id = ?`).get(idOf(next));
+        const isCurrent = stored?.revision === previous?.revision;
         if (isCurrent) this.put(next);
         return isCurrent;
       },

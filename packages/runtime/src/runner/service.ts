@@ -18,6 +18,8 @@ import { inBackground, keepSweeping } from "./setting.ts";
 import { collectSpentBuffers } from "./spent-buffers.ts";
 import type { DataFolder } from "./store.ts";
 
+/** For the writes that no answer follows, such as a vendor's reading that nobody has asked for yet. */
+const syncEveryMs = 100;
 const expireEveryMs = 3_600_000;
 const isUnfinished = "row->>'state' IN ('queued', 'running')";
 
@@ -55,6 +57,7 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
     keepSweeping(telemetry, messages.sweep),
     keepSweeping(telemetry, tasks.sweep),
     setInterval(inBackground, expireEveryMs, telemetry, expire),
+    setInterval(inBackground, syncEveryMs, telemetry, folder.sync),
     collectSpentBuffers(),
   ];
 

@@ -28,9 +28,10 @@ export function lastingShelf(folder: string): Shelf & { names(): Promise<string[
     async add(content) {
       const name = `${randomUUID()}.bin`;
       try {
-        await writeFile(pathOf(name), content, { mode: 0o600, flush: true });
+        await using file = await open(pathOf(name), "wx", 0o600);
+        await writeFile(file, content);
         await using listing = await open(folder);
-        await listing.sync();
+        await Promise.all([file.sync(), listing.sync()]);
         return name;
       } catch (error) {
         await remove(name);

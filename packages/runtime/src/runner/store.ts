@@ -8,7 +8,7 @@ import type { TaskStore } from "@mediabus/core/music/ports";
 import type { ResultStore } from "@mediabus/core/storage/results";
 import { type Ledger, usageKeptDays } from "@mediabus/core/usage/ledger";
 import { fileInPlace, inboxOf, resultsOf } from "./buckets.ts";
-import { openDatabase, purgeLog } from "./database.ts";
+import { deferSyncs, openDatabase, purgeLog } from "./database.ts";
 import { eraserOf } from "./eraser.ts";
 import { deleteChargesBefore, openLedger } from "./ledger.ts";
 import { Objects } from "./objects.ts";
@@ -33,6 +33,8 @@ export interface Store extends Pick<WorkerServices, "copyToDisk"> {
 /** Everything that a server stores, but for its keys. Nothing more is written once it is disposed. */
 export interface DataFolder extends Store, Disposable {
   expire(now: number, retentionDays: number): Promise<void>;
+  /** Until this is called, a power cut may undo the latest writes of messages. */
+  sync(): void;
   /** Takes what was erased off the disk. */
   purge(): void;
 }
@@ -40,12 +42,18 @@ export interface DataFolder extends Store, Disposable {
 /** Throws a `Failure` if another process has it open. */
 export async function openDataFolder(path: string): Promise<DataFolder> {
   const database = openDatabase(path, "mediabus.db", "exclusive");
+  const sync = deferSyncs(database);
   const shelf = lastingShelf(join(path, "files"));
-  const store = storeOn(database, shelf);
-  const { tables, objects } = store;
+  // The row that pointed to a file must never come back without it.
+  const remove: Shelf["remove"] = (name) => Promise.try(sync).then(() => shelf.remove(name));
+  const store = storeOn(database, { ...shelf, remove });
+  const { tables, objects, tasks } = store;
   await objects.deleteStrays(await shelf.names());
   return {
     ...store,
+    // A request for music is on record before it is paid for.
+    tasks: { ...tasks, swap: (previous, next) => tasks.swap(previous, next).finally(sync) },
+    sync,
     async expire(now, retentionDays) {
       for (const table of Object.values(tables)) table.expire(now);
       // A day later, so that no row outlives an object that it points to.
