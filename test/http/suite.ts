@@ -91,6 +91,11 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       expect(vendors.callsWith(word)).toHaveLength(1);
     });
 
+    test("is read though its idempotency key holds half a character", async () => {
+      const result = await own.ok("POST", "/v1/messages?wait=20", { Body: "Hi", IdempotencyKey: "cut \ud83d" });
+      expect(result.body).toBe("Hi");
+    });
+
     test("under an Idempotency-Key is its session's own, and with other content is a conflict", async () => {
       const headers = { "idempotency-key": randomUUID() };
       const post = (sent) => own.request("POST", "/v1/messages", sent, headers);
@@ -110,6 +115,8 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
       const byPrompt = async (prompt) =>
         (await own.request("POST", "/v1/music", { prompt, sessionKey: "one" }, headers)).status;
       expect(await Array.fromAsync(["Jazz", "Jazz", "Rock"], byPrompt)).toEqual([202, 202, 409]);
+      await vi.waitUntil(async () => (await own.ok("POST", "/v1/erase", { sessionKey: "one" })).counts.tasks, 10_000);
+      expect(await Array.fromAsync(["Rock", "Rock", "Jazz"], byPrompt)).toEqual([202, 202, 409]);
     });
 
     test("may be uploaded by a link that works once, and its result fetched by another", async () => {

@@ -41,7 +41,9 @@ export class Sending implements AsyncDisposable {
   async send(given: Manifest): Promise<MessageAccepted> {
     const { backend, tenant } = this.#exchange;
     const { inbox } = backend;
-    const manifest = { ...given, context: { ...given.context, tenant } };
+    // The key as ingest will read it, or the two would give the message different ids.
+    const idempotencyKey = given.idempotencyKey?.toWellFormed();
+    const manifest = { ...given, idempotencyKey, context: { ...given.context, tenant } };
     const bytes = writeManifest(manifest);
     refuseIfLong(bytes);
     const keyed = await findKeyed(manifest, backend);

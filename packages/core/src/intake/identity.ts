@@ -19,9 +19,14 @@ export async function findKeyed(
   const { tenant, sessionKey } = context;
   const messageId = keyedMessageIdOf(inbox.bucket, context, idempotencyKey);
   const known = await findMessage(messageId, services);
+  // Earlier releases stored a session's keys as its tenant's. Such a message is no first to a sender with no session.
+  if (known?.sessionKey && !sessionKey) {
+    const spareId = stableId(messageId, "no session");
+    return { messageId: spareId, known: await messages.get(spareId) };
+  }
   if (known || !sessionKey) return { messageId: known?.messageId ?? messageId, known };
 
-  // Earlier releases stored a session's keys as its tenant's. The sender will ask by today's id, so that must lead there.
+  // To its own session it is. That sender will ask by today's id, which must lead there.
   const earlier = await messages.get(keyedMessageIdOf(inbox.bucket, { tenant }, idempotencyKey));
   if (earlier?.sessionKey !== storedSessionKey(sessionKey)) return { messageId };
   const pointer = { ...erasedMessage(messageId, services), sameAs: earlier.messageId, ttl: earlier.ttl };

@@ -73,8 +73,10 @@ describe("an idempotency key", () => {
     await world.services.messages.swap(row, { ...row, sessionKey: "one" });
     expect(messageId, "as released").toBe("002b8ada68de2c9a6f467fd60b245d8a");
 
-    for (const SessionKey of ["one", "one", "two"]) await world.understand([note("Later")], { ...fields, SessionKey });
-    expect(world.events.map(({ context }) => context.sessionKey)).toEqual([undefined, "two"]);
+    for (const SessionKey of ["one", "one", "two", undefined, undefined]) {
+      await world.understand([note(`For ${SessionKey}`)], { ...fields, SessionKey });
+    }
+    expect(world.events.map(({ transcript }) => transcript)).toEqual(["First", "For two", "For undefined"]);
     const asked = { messageId: keyedMessageIdOf("inbox", { tenant: "acme", sessionKey: "one" }, "917") };
     const { details } = await messageOperations(world.services).get_message(asked, { tenant: "acme" });
     expect(details).toMatchObject({ messageId, state: "understood" });

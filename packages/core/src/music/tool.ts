@@ -54,13 +54,6 @@ async function generate(
   const space = context.tenant ? ["music", context.tenant] : "music";
   let taskId = stableId(space, context.sessionKey, requestId);
   let admitted = await admitAs(taskId);
-  // Images that are uploaded again have new names, so only their number counts.
-  const isOther =
-    admitted.taskId === taskId &&
-    !admitted.erasedAt &&
-    !isSameCall({ ...admitted.request, imagesId: undefined }, asked);
-  if (isRepeatExact && isOther)
-    throw new Failure("conflict", "This idempotency key was used for another request. Use a new key.");
   // Callers with no session share one space of ids, so there the arguments tell a repeat from another's call.
   if (!context.sessionKey && !isRepeatExact && !isSameCall(admitted.request, asked)) {
     taskId = stableId(taskId, callIdOf(asked));
@@ -70,6 +63,10 @@ async function generate(
   while (admitted.erasedAt) {
     taskId = stableId(taskId, "erased");
     admitted = await admitAs(taskId);
+  }
+  // Images that are uploaded again have new names, so only their number counts.
+  if (isRepeatExact && admitted.taskId === taskId && !isSameCall({ ...admitted.request, imagesId: undefined }, asked)) {
+    throw new Failure("conflict", "This idempotency key was used for another request. Use a new key.");
   }
   const task = viewOf(context.sessionKey ? admitted : await services.waitForEnd(admitted));
   if (task.taskId !== taskId) return { text: duplicateText(task), details: { ...task, duplicate: true } };
