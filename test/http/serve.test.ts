@@ -70,7 +70,8 @@ describe("on loopback, with no key", () => {
       const { status, body } = await callerOf(server.url, key).request("GET", "/v1/service");
       return body.tenant ?? status;
     }
-    expect(await Promise.all([undefined, "sk-unused", "mb_0", '"mb_0"'].map(tenantWith))).toEqual([
+    expect(await Promise.all([undefined, "sk-unused", "dumb_key", "mb_0", '"mb_0"'].map(tenantWith))).toEqual([
+      "local",
       "local",
       "local",
       401,

@@ -1,7 +1,7 @@
 import { Failure } from "@mediabus/core/failure";
 import type { Backend } from "@mediabus/core/http/backend";
 import { tenantHeader } from "@mediabus/core/operations/http-request";
-import { keyPrefix, tenantOfKey } from "@mediabus/core/operations/keys";
+import { looksLikeKey, tenantOfKey } from "@mediabus/core/operations/keys";
 import type { Context } from "hono";
 import { StatusError } from "./errors.ts";
 
@@ -21,7 +21,7 @@ export function openness({ keys }: Backend, isKeyOptional: boolean): () => Promi
 export async function tenantOf(http: Context, { keys }: Backend, isOpen: boolean): Promise<string> {
   const written = http.req.header("authorization") ?? "";
   // OpenAI's clients will not start without a key, so one that does not look like ours is ignored.
-  const tenant = isOpen && !written.includes(keyPrefix) ? localTenant : await tenantByKey(written, keys);
+  const tenant = isOpen && !looksLikeKey(written) ? localTenant : await tenantByKey(written, keys);
   const named = http.req.header(tenantHeader);
   if (named !== undefined && named !== encodeURIComponent(tenant)) {
     throw new Failure("badRequest", "The tenant that is named is not this key's. GET /v1/service names it.");

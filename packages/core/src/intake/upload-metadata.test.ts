@@ -54,6 +54,7 @@ test("a misspelt tenant is still the owner of its rejection", () => {
 });
 
 test("names that programs write of their own accord are handed back", () => {
-  const metadata = { filename: "a", "channel-id": "1", "session-id": "2", actions: "3", mtime: "4", "chat-id": "5" };
+  const names = ["filename", "channel-id", "session-id", "session-ref", "actions", "mtime", "chat-id", "chat-time"];
+  const metadata = Object.fromEntries(names.map((name) => [name, "a"]));
   expect(parseUploadMetadata(metadata).context).toEqual({ metadata });
 });

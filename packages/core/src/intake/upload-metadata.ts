@@ -29,11 +29,15 @@ const isOwnName = (name: string): boolean => ownNames.some((own) => foldName(own
 
 /** The one of our names that this is, or is likely meant for. */
 function ownNameFor(name: string): string | undefined {
-  // Ours wherever `mediabus-` is left out or added. `session-id` and `channel-id` may well be the sender's own.
+  // Ours wherever `mediabus-` is left out or added. `session-id` and `chat-time` may well be the sender's own.
   const bare = foldName(name).replace(/^mediabus/, "");
   if (bare === "session") return "session-key";
   const unprefixed = nearestStem(bare, prefixed);
-  return nearestName(name, ownNames) ?? nearestName(bare, ownNames) ?? (unprefixed && `mediabus-${unprefixed}`);
+  return (
+    nearestName(name, ownNames, bare === foldName(name) ? 1 : 2) ??
+    nearestName(bare, ownNames, 1) ??
+    (unprefixed && `mediabus-${unprefixed}`)
+  );
 }
 
 /** Reads the S3 metadata of an object under `uploads/`, or throws a `Failure` that names the cause. */

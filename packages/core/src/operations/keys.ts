@@ -4,9 +4,11 @@ import { Failure } from "../failure.ts";
 import { confined, isOwn } from "./confine.ts";
 import type { Operations } from "./table.ts";
 
-export const keyPrefix = "mb_";
 const keyPattern = /^mb_([\da-f]{16})_[\da-f]{64}$/;
 const hashOf = (key: string): Buffer => createHash("sha256").update(key).digest();
+
+/** Also one that is cut short or in quotes. */
+export const looksLikeKey = (text: string): boolean => /(?<![\w-])mb_/.test(text);
 
 /** Nothing for a key that is unknown or revoked. */
 export async function tenantOfKey(key: string, keys: Pick<KeyStore, "get">): Promise<string | undefined> {
@@ -23,7 +25,7 @@ export function keyOperations(
   return {
     async create_key(input, caller) {
       const listed = { id: randomBytes(8).toString("hex"), tenant: confined(input, caller).tenant, createdAt: time() };
-      const key = `${keyPrefix}${listed.id}_${randomBytes(32).toString("hex")}`;
+      const key = `mb_${listed.id}_${randomBytes(32).toString("hex")}`;
       await keys.put({ formatVersion: 1, ...listed, sha256: hashOf(key).toString("hex") });
       return { text: `Key ${listed.id} was created.`, details: { ...listed, key } };
     },

@@ -4,9 +4,9 @@ export function foldName(name: string): string {
 }
 
 /** The known name that `typed` is most likely a slip for: one edit away, or two for a long name. */
-export function nearestName(typed: string, known: readonly string[]): string | undefined {
+export function nearestName(typed: string, known: readonly string[], maxEdits = 2): string | undefined {
   const folded = foldName(typed);
-  for (const edits of [0, 1, 2]) {
+  for (let edits = 0; edits <= maxEdits; edits++) {
     const match = known.find((name) => (edits < 2 || name.length >= 8) && isWithin(edits, folded, foldName(name)));
     if (match) return match;
   }
