@@ -45,7 +45,7 @@ export async function openAsOf(
   const time = versions.length > 1 ? await manifestTime() : Infinity;
   const meant = likeliestAt(time, versions);
   if (!meant) return undefined;
-  await note?.(meant.versionId);
+  const [file] = await Promise.all([inbox.open(key, meant.versionId), note?.(meant.versionId)]);
   const noteOf = ({ versionId }: ObjectVersion) => results.getText(namedNoteKey(key, versionId));
   if ((await mapFewAtOnce(rivalsOf(meant, time, versions), noteOf)).includes(undefined)) {
     throw new Failure(
@@ -53,7 +53,7 @@ export async function openAsOf(
       "The file was written again before a manifest had named it, so it is not known which version is meant. Give each file a key of its own, or end its path in ?versionId=V.",
     );
   }
-  return inbox.open(key, meant.versionId);
+  return file;
 }
 
 const isFile = ({ etag }: ObjectVersion): boolean => etag !== undefined;
