@@ -1,128 +1,80 @@
-import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Documents through a warm `serve`, beside other readers that are called in this process.
+import { mkdtempDisposableSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { promisify } from "node:util";
-import { createCondaEnvironment } from "@mediabus/toolchain/conda";
-import { installOnce } from "@mediabus/toolchain/install-once";
-import { packagePath } from "@mediabus/toolchain/package-path";
-import { run } from "@mediabus/toolchain/run";
-import { xlsxParts, zipOf } from "../support/documents/office.ts";
+import { basename, join } from "node:path";
+import { docxParts, paragraph, pptxParts, shape, xlsxParts, zipOf } from "../support/documents/office.ts";
 import { repeated } from "../support/documents/pdf.ts";
 import { hasShared, sharedPath } from "../support/shared.ts";
-import { median, printTable } from "./report.ts";
+import { anydoc, liteparse, pdfPeers } from "./documents/peers.ts";
+import { documentServe } from "./documents/served.ts";
+import { median, printTable, sum, timed } from "./report.ts";
 
-const progress = console.error;
-const folder = mkdtempSync(join(tmpdir(), "mediabus-bench-"));
-const config = join(folder, "config.json");
-const limits = { maxPages: 2000, maxChars: 10_000_000 };
+const longPdf = sharedPath("media/documents/GeoTopo-komprimiert.pdf");
+/** Model-labelled: the only tables in `media/documents` are one of countries, and three pages that list symbols. */
+const trueTable = /Vienna|Strecke mit|Gruppe|Simplex|Fixpunkte|Verklebung|Norm\b/;
 
-/** Python can ask the system for the most memory that any one process of a command held. */
-const meter = `
-import json, resource, subprocess, sys, time
-start = time.perf_counter()
-out = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, check=True).stdout.decode()
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-mib = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps({"out": out, "seconds": time.perf_counter() - start, "cpu": used.ru_utime + used.ru_stime, "mib": mib}))`;
+await using running = new AsyncDisposableStack();
+const server = await documentServe(running);
+const ours = (path: string) => server.read(readFileSync(path));
+const pdfsIn = (folder: string) =>
+  readdirSync(sharedPath("media", folder))
+    .filter((name) => name.endsWith(".pdf") && !name.includes("password"))
+    .sort()
+    .map((name) => sharedPath("media", folder, name));
+const ratio = (one: number, other: number) => `${(one / other).toFixed(2)}x`;
 
-async function installMarkitdown({ directory, scratch }: { directory: string; scratch: string }) {
-  await createCondaEnvironment({ prefix: directory, scratch, packages: ["python=3.12", "pip"], progress });
-  await run(join(directory, "bin/python"), ["-I", "-m", "pip", "install", "markitdown[pdf]==0.1.10"]);
+/** The median of each way's milliseconds, taken by turns. */
+async function byTurns(rounds: number, ...ways: (() => unknown)[]) {
+  const times = ways.map((): number[] => []);
+  for (let round = 0; round < rounds; round++)
+    for (const [index, way] of ways.entries()) times[index].push(await timed(way));
+  return times.map(median);
 }
 
-const installed = await installOnce(
-  { name: "markitdown-0.1.10", title: "markitdown", install: installMarkitdown },
-  progress,
-);
-const python = join(installed, "bin/python");
-
-async function measure(...command: string[]) {
-  const { stdout } = await promisify(execFile)(python, ["-I", "-c", meter, ...command], { maxBuffer: 1e9 });
-  return JSON.parse(stdout);
-}
-
-const markitdown = (path: string) => measure(python, "-I", "-m", "markitdown", path);
-
-async function mediabus(path: string) {
-  const result = await measure(
-    process.execPath,
-    packagePath("dist/cli.js"),
-    "understand",
-    path,
-    "--json",
-    "--config",
-    config,
-  );
-  const [{ text, partial }] = JSON.parse(result.out).attachments;
-  if (!text || partial) throw new Error(`${path} was not read whole.`);
-  return { ...result, out: text };
-}
-
-/** markitdown writes "(cid:12)" for a glyph that it cannot name. */
-const wordsIn = (text: string) =>
-  text
-    .replace(/\(cid:\d+\)/g, " ")
-    .normalize("NFKC")
-    .match(/\p{L}{3,}/gu) ?? [];
-
-/** A word that one side has glued to its neighbour, or left broken at a line's end, is still there. */
-function shareKept(from: string, within: string) {
-  const letters = within.normalize("NFKC").replace(/\P{L}/gu, "");
-  const counts = Map.groupBy(wordsIn(from), (word) => word);
-  const kept = [...counts].reduce(
-    (sum, [word, { length }]) => sum + Math.min(length, letters.split(word).length - 1),
-    0,
-  );
-  return `${((100 * kept) / wordsIn(from).length).toFixed(2)}%`;
-}
-
-async function compare(path: string) {
-  await mediabus(path);
-  const runs = [];
-  for (let round = 0; round < 3; round++) runs.push([await mediabus(path), await markitdown(path)]);
-  const [ours, theirs] = [0, 1].map((side) => {
-    const [seconds, cpu, mib] = ["seconds", "cpu", "mib"].map((field) => median(runs.map((pair) => pair[side][field])));
-    return { seconds, cpu, mib, out: runs[0][side].out };
-  });
-  const row = (name, { seconds, cpu, mib, out }, other) => [
-    name,
-    seconds.toFixed(2),
-    cpu.toFixed(2),
-    Math.round(mib),
-    wordsIn(out).length,
-    shareKept(other.out, out),
-  ];
-  printTable(
-    ["Program", "Time (s)", "CPU time (s)", "Memory (MiB)", "Words", "Of the other's words, it has"],
-    [row("mediabus", ours, theirs), row("markitdown 0.1.10", theirs, ours)],
-  );
-  console.log(`mediabus is ${(theirs.seconds / ours.seconds).toFixed(1)} times as fast.\n`);
-}
-
-async function scale(files: [string, Buffer, Buffer][]) {
+async function tables(paths: string[], readings: Map<string, { text: string }>) {
+  const { tableF1 } = await import(sharedPath("score/tables.mjs"));
+  const mediabus = async (path) => (readings.get(path) ?? (await ours(path))).text;
   const rows = [];
-  for (const [name, ...contents] of files) {
-    const results = [];
-    for (const content of contents) {
-      writeFileSync(join(folder, "document"), content);
-      results.push(await mediabus(join(folder, "document")));
-    }
-    const [once, tenfold] = results;
-    const times = results.map(({ seconds }) => seconds.toFixed(2)).join(", ");
-    rows.push([
-      name,
-      times,
-      results.map(({ mib }) => Math.round(mib)).join(", "),
-      `${(tenfold.mib / once.mib).toFixed(2)}x`,
-    ]);
+  for (const [name, read] of Object.entries({ mediabus, ...pdfPeers })) {
+    const scores = await Array.fromAsync(paths, async (path) =>
+      tableF1(readFileSync(path.replace(".pdf", "-str.xml"), "utf8"), await read(path)),
+    );
+    // Every third file by name was kept out of the tuning.
+    const [tuned, heldOut] = [false, true].map((isHeld) => scores.filter((_, index) => (index % 3 === 2) === isHeld));
+    const found = (await Array.fromAsync(pdfsIn("documents"), read)).join("\n\n").match(/(?:^\|.*\n?){2,}/gm) ?? [];
+    const means = [scores, tuned, heldOut].map((some) => (sum(some) / some.length).toFixed(3));
+    rows.push([name, ...means, found.filter((table) => !trueTable.test(table)).length]);
   }
-  printTable(["Document, and ten times as much", "Time (s)", "Memory (MiB)", "Memory grows by"], rows);
+  printTable(["Reader", `Table F1, all ${paths.length}`, "Tuned on", "Held out", "False tables"], rows);
 }
 
-function workbook(sheetCount: number) {
+async function pdfSpeed(paths: string[], readings: Map<string, { pages: { source: string }[] }>) {
+  const row = async (name: string, some: string[], rounds: number) => {
+    const times = await Array.fromAsync(some, (path) =>
+      byTurns(
+        rounds,
+        () => ours(path),
+        () => liteparse(path),
+      ),
+    );
+    const [own, theirs] = [0, 1].map((side) => sum(times.map((pair) => pair[side])));
+    return [name, own.toFixed(0), theirs.toFixed(0), ratio(own, theirs)];
+  };
+  const scanned = paths.filter((path) => readings.get(path).pages.some(({ source }) => source === "ocr"));
+  const short = paths.filter((path) => !scanned.includes(path));
+  printTable(
+    ["PDFs", "`serve` (ms)", "liteparse (ms)", "To liteparse's"],
+    [
+      await row(`${short.length} short ones`, short, 5),
+      await row(`${scanned.length} more, in which only we read pictures by OCR`, scanned, 1),
+      await row(basename(longPdf), [longPdf], 7),
+    ],
+  );
+}
+
+function workbook(sheetCount: number, rowCount: number) {
   const rows = Array.from(
-    { length: 500 },
+    { length: rowCount },
     (_, row) => `<row>${[3, 7, 11, 13].map((step) => `<c><v>${row * step}</v></c>`).join("")}</row>`,
   );
   return zipOf(
@@ -132,15 +84,74 @@ function workbook(sheetCount: number) {
   );
 }
 
-try {
-  writeFileSync(config, JSON.stringify({ tools: { media: { document: limits } } }));
-  const files: [string, Buffer, Buffer][] = [["A workbook of 10 sheets", workbook(10), workbook(100)]];
-  if (hasShared) {
-    const path = sharedPath("media/documents/GeoTopo-komprimiert.pdf");
-    await compare(path);
-    files.unshift(["The PDF of 117 pages", readFileSync(path), await repeated(readFileSync(path), 10)]);
-  } else console.log("The PDF is skipped: it is among the real files in ../shared.\n");
-  await scale(files);
-} finally {
-  rmSync(folder, { recursive: true });
+async function officeSpeed() {
+  using folder = mkdtempDisposableSync(join(tmpdir(), "mediabus-bench-"));
+  const sentences = Array.from({ length: 20 }, (_, index) => `Bed ${index} is to be dug over before the first frost.`);
+  const files = {
+    docx: zipOf(docxParts(sentences.map((sentence) => paragraph(sentence)).join(""))),
+    xlsx: workbook(1, 20),
+    pptx: zipOf(pptxParts(sentences.slice(0, 5).map((sentence) => ({ shapes: shape("title", sentence) })))),
+  };
+  const noise = Buffer.from(Array.from({ length: 2000 }, (_, index) => (index * 7) % 32));
+  const ending = (content: Buffer, wanted: string) => async () => {
+    const { outcome, reason } = await server.read(content);
+    if (outcome !== wanted && reason !== wanted) throw new Error(`${outcome} ${reason}, where ${wanted} was expected.`);
+  };
+  const rows = [];
+  for (const [extension, content] of Object.entries(files)) {
+    const path = join(folder.path, `small.${extension}`);
+    writeFileSync(path, content);
+    const peer = await anydoc(path).then(
+      () => () => anydoc(path),
+      () => undefined,
+    );
+    const [own, refused, theirs] = await byTurns(
+      60,
+      ending(content, "ok"),
+      ending(noise, "unsupported"),
+      ...(peer ? [peer] : []),
+    );
+    rows.push([
+      extension.toUpperCase(),
+      own.toFixed(1),
+      refused.toFixed(1),
+      ratio(own, refused),
+      theirs?.toFixed(1) ?? "refuses it",
+    ]);
+  }
+  printTable(["A small", "`serve` (ms)", "A refused message (ms)", "To that", "anydoc in process (ms)"], rows);
 }
+
+/** Each size gets a new server, for a peak of its own. */
+async function growth(name: string, ...contents: Buffer[]) {
+  const [once, tenfold] = await Array.fromAsync(contents, async (content) => {
+    await using own = new AsyncDisposableStack();
+    const fresh = await documentServe(own);
+    await fresh.read(contents[0]);
+    const ms = await timed(async () => {
+      const { outcome, losses = [] } = await fresh.read(content);
+      if (outcome !== "ok" || losses.some(({ code }) => ["cut", "unreadPages"].includes(code)))
+        throw new Error(`${name} was not read to its end.`);
+    });
+    return { ms, mebibytes: fresh.peakMebibytes() };
+  });
+  return [
+    name,
+    ...["ms", "mebibytes"].flatMap((field) => [
+      `${once[field].toFixed(0)}, ${tenfold[field].toFixed(0)}`,
+      ratio(tenfold[field], once[field]),
+    ]),
+  ];
+}
+
+const grown = [];
+if (hasShared) {
+  const paths = pdfsIn("tables");
+  const readings = new Map(await Array.fromAsync(paths, async (path) => [path, await ours(path)] as const));
+  await tables(paths, readings);
+  await pdfSpeed(paths, readings);
+  grown.push(await growth("The PDF of 117 pages", readFileSync(longPdf), await repeated(readFileSync(longPdf), 10)));
+} else console.log("The PDFs are skipped: they are among the real files in ../shared.\n");
+await officeSpeed();
+grown.push(await growth("A workbook of 10 sheets", workbook(10, 500), workbook(100, 500)));
+printTable(["Once, and ten times as much", "Time (ms)", "Grows by", "Memory (MiB)", "Grows by"], grown);

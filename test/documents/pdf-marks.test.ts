@@ -53,6 +53,7 @@ describe("blacked out", () => {
   test.for([
     ["under a box", bid + overBid()],
     ["on a box", overBid() + bid],
+    ["under a grey box", bid + overBid("0.5 0.5 0.5")],
     ["under a marker's stroke", `${bid} q 13 w 137 695.5 m 163 695.5 l S Q`],
     ["under a box on a turned page", { content: bid + overBid(), entries: "/Rotate 90 /CropBox [20 30 600 780]" }],
     ["under a black picture", { content: `${bid} q 26 0 0 13 137 689 cm /Picture Do Q`, picture: plainPicture(0, 1) }],
@@ -205,6 +206,14 @@ describe("a picture that is left unread", () => {
 
   test("is a loss, however small", async () => {
     expect(await lossesOf(line("Cover"), pageWith("120 0 0 12 72 560"))).toEqual([["unreadPicture", [2]]]);
+  });
+
+  test("but not if a scanner's text lies under it", async () => {
+    const content = `${line("Please pay the amount by Friday.")} q 612 0 0 792 0 0 cm /Picture Do Q`;
+    expect(await readDocument(pdfOf([{ content, picture: plainPicture(250) }]))).toMatchObject({
+      text: "Please pay the amount by Friday.",
+      losses: [],
+    });
   });
 
   test.for([

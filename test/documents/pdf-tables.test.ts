@@ -339,6 +339,18 @@ test.for([
     )}`,
   ],
   [
+    "a chart's two axes",
+    drawn(
+      [
+        ["30", "15"],
+        ["20", "10"],
+        ["10", "5"],
+        ["0", "0"],
+      ],
+      [72, 300],
+    ),
+  ],
+  [
     "a running head",
     line("12") + line("The kitchen garden", 400) + line("Sowing", 72, 130) + line("(continued)", 400, 130),
   ],

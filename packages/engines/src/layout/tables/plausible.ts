@@ -4,7 +4,7 @@ import type { Box, Range, Word } from "../page.ts";
 import { leader } from "../typed-lines.ts";
 import type { Ruling } from "./rules.ts";
 import type { Piece, Strip } from "./strips.ts";
-import type { Table } from "./table.ts";
+import { isYear, type Table } from "./table.ts";
 
 const mathematics = /[=⇒⇔→↦∈∉⊆⊂∩∪∀∃∑∫∂∅◦∘{}\ufffd]/;
 
@@ -26,7 +26,11 @@ export function isPlausible(table: Table, body: readonly Strip[], lines: readonl
   const formulas = countOf(lines, (line) => wordsOf(line).some(({ text }) => mathematics.test(text)));
   const wordy = countOf(table.cells, ({ words }) => words.some(({ text }) => /\p{L}{4}|\d[.,]?\d/u.test(text)));
   if (!saysSomething(table) || (formulas > 0 && wordy < 0.4 * table.cells.length)) return false;
-  if (hasMarginNotes(full)) return false;
+  if (
+    hasMarginNotes(full) ||
+    (isAxis(body) && (table.columns.length === 2 || pieces.length < 0.7 * body.length * table.columns.length))
+  )
+    return false;
   if (isRuled) return true;
   if (isBoxed(table, ruling)) return false;
   const steps = body.slice(1).map(({ baseline, size }, index) => (baseline - (body[index] as Strip).baseline) / size);
@@ -137,5 +141,21 @@ function hasMarginNotes(full: readonly Strip[]): boolean {
   return (
     countOf(full, ({ pieces }) => pieces.length === 2 && pieces.some(isMidSentence)) >= full.length / 3 &&
     full.length < 8
+  );
+}
+
+/** Numbers that fall in even steps, and are neither years nor ranks. */
+function isAxis(body: readonly Strip[]): boolean {
+  const labels = body.flatMap(({ pieces: [piece] }) =>
+    piece?.first === 0 && piece.isValue && !isYear(piece.text) ? piece.text : [],
+  );
+  const numbers = labels.map((text) => Number(text.replace("−", "-").replace(/[^\d.-]/g, "")));
+  const steps = numbers.slice(1).map((number, index) => (numbers[index] as number) - number);
+  const [first = 0] = steps;
+  return (
+    steps.length >= 3 &&
+    first > 0 &&
+    (first !== 1 || numbers.includes(0)) &&
+    steps.every((step) => Math.abs(step - first) < first / 100)
   );
 }

@@ -106,18 +106,17 @@ export class Stretches {
   }
 
   #hasCells(index: number): boolean {
-    const { spans } = this.#lines[index] as Line;
-    if (
-      spans.length === 1 &&
-      this.#ruling.upright.all.length === 0 &&
-      !/\d$/.test((spans[0] as Span).words.at(-1)?.text ?? "")
-    )
-      return false;
+    const line = this.#lines[index] as Line;
+    const { spans, left, right, baseline } = line;
+    const isRuledThrough = this.#ruling.upright
+      .between(left, right)
+      .some(({ from, to }) => from < baseline && baseline < to);
+    const last = (spans[0] as Span).words.at(-1)?.text ?? "";
+    if (spans.length === 1 && !isRuledThrough && !/\d$/.test(last)) return false;
     const { pieces } = this.#strip(index);
-    const isPartedByRule =
-      this.#ruling.upright.all.length > 0 &&
-      pieces.length > stripOf(this.#lines[index] as Line, Rules.none).pieces.length;
-    if (spans.length === 1 && !isPartedByRule && (pieces.length < 3 || !isData(this.#strip(index)))) return false;
+    // With no wide gap in it, only rules or a row of figures make cells.
+    const isParted = (): boolean => isRuledThrough && pieces.length > stripOf(line, Rules.none).pieces.length;
+    if (spans.length === 1 && !isParted() && (pieces.length < 3 || !isData(this.#strip(index)))) return false;
     if (this.#isRunningHead(index)) return false;
     const isItem = pieces.length === 2 && isMarker(spans[0] as Span) && !pieces[1]?.isValue;
     return (

@@ -1,4 +1,4 @@
-import { boundsOf, boxOf, rangeOf } from "../geometry.ts";
+import { boundsOf, boxOf, rangeOf, splitWhere } from "../geometry.ts";
 import type { Box, Position, Range, Word } from "../page.ts";
 
 export interface FoundCell extends Position {
@@ -15,7 +15,14 @@ export interface Table extends Box {
 
 export function tableOf(cells: FoundCell[], columns: Range[], bounds?: Box): Table {
   const { left, right, top, bottom } = bounds ?? boundsOf(cells.flatMap(({ words }) => words.map(boxOf)));
-  return { left, right, top, bottom, columns, cells: cells.sort((a, b) => a.row - b.row || a.column - b.column) };
+  cells.sort((a, b) => a.row - b.row || a.column - b.column);
+  // Where two claim one place, neither may be lost.
+  const places = splitWhere(cells, (cell, before) => cell.row !== before.row || cell.column !== before.column);
+  const joined = (alike: FoundCell[]): FoundCell =>
+    alike.length === 1
+      ? (alike[0] as FoundCell)
+      : { ...(alike[0] as FoundCell), words: alike.flatMap(({ words }) => words) };
+  return { left, right, top, bottom, columns, cells: places.map(joined) };
 }
 
 export function wordCountOf({ cells }: Table): number {
@@ -33,7 +40,7 @@ export function extentsOf(cells: readonly FoundCell[], count: number): (Range | 
 
 /** A figure, or a sign that stands for a missing one. It may have a note's letter or a short unit. */
 export function isValue(text: string): boolean {
-  return /^(?:\P{L}+|\P{L}*\d\P{L}*\p{L}{1,2}\P{L}*|n\.?\/?a\.?)$/iu.test(text);
+  return text.length < 40 && /^(?:\P{L}+|\P{L}*\d\P{L}*\p{L}{1,2}\P{L}*|n\.?\/?a\.?)$/iu.test(text);
 }
 
 /** Years, and spans of them, head columns as often as words do. */

@@ -9,8 +9,11 @@ import type { Pdf } from "./pdfium.ts";
 import { Sight } from "./sight.ts";
 import type { PdfWord } from "./words.ts";
 
+/** With `isBarred`, what lies over it is about as high as its line. */
+type Doubt = Hit & { isBarred?: boolean };
+
 const hidden: Marks = { concealment: "hidden" };
-export const redacted: Marks = { concealment: "redacted" };
+const redacted: Marks = { concealment: "redacted" };
 
 /**
  * Marks the words that a reader does not see. What is drawn only tells which to doubt, since blending, clipping and
@@ -20,7 +23,7 @@ export function markConcealed(pdf: Pdf, page: number, paint: Paint, marking: Mar
   const layerOf = ({ style }: PdfWord): number => paint.texts.get(style.object)?.layer ?? 0;
   const pageArea = widthOf(paint.bounds) * heightOf(paint.bounds);
   const grounds = new Map<PdfWord, Shape>();
-  const doubts: Hit[] = [];
+  const doubts: Doubt[] = [];
   for (const shape of paint.shapes) {
     // A picture as large as that is a scan over its own text, or a watermark.
     const mayCover =
@@ -29,7 +32,8 @@ export function markConcealed(pdf: Pdf, page: number, paint: Paint, marking: Mar
         : shape.isSolid || isDark(shape.colour);
     for (const hit of marking.under(shape)) {
       const isOver = shape.layer > layerOf(hit.word);
-      if (isOver && mayCover && widthOf(hit) > 0.2 * hit.word.size) doubts.push(hit);
+      if (isOver && mayCover && widthOf(hit) > 0.2 * hit.word.size)
+        doubts.push({ ...hit, isBarred: heightOf(hit.box) < 3 * hit.word.size });
       else if (widthOf(hit) > widthOf(hit.word) / 2 && (!isOver || hit.word.style.ink === undefined))
         grounds.set(hit.word, shape);
       else if (!isOver && shape.colour !== undefined && concealmentOf(hit.word.style.ink, shape.colour))
@@ -65,16 +69,17 @@ function mayBlendIn(ink: Colour, ground: Shape | undefined): boolean {
   );
 }
 
-export function isDark(colour: Colour): boolean {
+function isDark(colour: Colour): boolean {
   return concealmentOf(colour, colour) === "redacted";
 }
 
-function settle(doubts: readonly Hit[], sight: Sight, marking: Marking): void {
+function settle(doubts: readonly Doubt[], sight: Sight, marking: Marking): void {
   const unseen = doubts.flatMap((hit) => {
-    const { showsWord, isPlain, isBlack } = sight.at(hit);
+    const { showsWord, isPlain, isBlack, isPale } = sight.at(hit);
     // Unpainted text stands for letters that are there as a picture or as shapes.
     if (hit.word.style.ink === undefined ? !isPlain && !isBlack : showsWord) return [];
-    return { hit, marks: isBlack ? redacted : hidden };
+    // A bar of any colour is meant as a black one is.
+    return { hit, marks: isBlack || (hit.isBarred && !isPale) ? redacted : hidden };
   });
   // The later mark wins.
   for (const wanted of [hidden, redacted])

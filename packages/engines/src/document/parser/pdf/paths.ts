@@ -1,6 +1,6 @@
 import { heightOf, widthOf } from "../../../layout/geometry.ts";
 import type { Box, Fill } from "../../../layout/page.ts";
-import { type Colour, concealmentOf, white } from "../../../writer/colour.ts";
+import type { Colour } from "../../../writer/colour.ts";
 import { boundsOfObject, type Matrix, matrixOf, xOf, yOf } from "./matrix.ts";
 import type { Pdf } from "./pdfium.ts";
 
@@ -72,11 +72,14 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   // As broad as a marker pen.
   if (width > maxRuleWidth)
     canvas.shapes.push({ ...boundsOfObject(pdf, object, outer), layer, colour, isSolid: false });
-  for (const { sides } of outlines ?? []) for (const side of sides) addRule(side, colour, canvas);
+  for (const { sides, isBent } of outlines ?? []) {
+    // A curve that is drawn in short steps has level ones among them.
+    for (const side of sides)
+      if (!isBent || widthOf(side) + heightOf(side) > maxRuleWidth) addRule(side, colour, canvas);
+  }
 }
 
-const isWhite = (colour: Colour): boolean =>
-  colour === white || (colour > 0xf00000 && concealmentOf(colour, white) !== undefined && (colour & 255) > 252);
+const isWhite = (colour: Colour): boolean => (colour & 0xfcfcfc) === 0xfcfcfc;
 
 /** A white rule shows only between shaded cells. */
 function addRule(box: Box, colour: Colour, { rules, fills }: Canvas): void {

@@ -2,6 +2,7 @@ import { boundsOf, boxOf, heightOf, overlapOf, splitWhere, turned, widthOf } fro
 import type { Box, Figure } from "../../../layout/page.ts";
 import type { Image, Paint } from "./paint.ts";
 import type { Pdf } from "./pdfium.ts";
+import type { Style } from "./styles.ts";
 import type { PageText } from "./words.ts";
 
 /** More than a header, a footer and a scanner's stamp. */
@@ -29,10 +30,12 @@ export function isGarbled({ characters, unnamed }: PageText): boolean {
 /** A scanner's own OCR lies unseen over its picture, or under it. */
 export function hasScannersText({ words }: PageText, paint: Paint): boolean {
   if (pictureShareOf(paint) <= pictureShares.scan) return false;
-  const unseen = words.reduce(
-    (sum, { text, style }) => sum + (style.ink === undefined ? text.length : -text.length),
-    0,
+  const sheet = paint.shapes.findLast(
+    (shape) => shape.colour === undefined && areaOf(shape) > pictureShares.background * areaOf(paint.bounds),
   );
+  const isUnseen = ({ ink, object }: Style): boolean =>
+    ink === undefined || (paint.texts.get(object)?.layer ?? 0) < (sheet?.layer ?? 0);
+  const unseen = words.reduce((sum, { text, style }) => sum + (isUnseen(style) ? text.length : -text.length), 0);
   return unseen > 0;
 }
 

@@ -9,7 +9,7 @@ import type { Pdf } from "./pdfium.ts";
 const pixelsPerPoint = 2;
 const maxPixels = 2_000_000;
 /** Of 255, in any channel. */
-const levels = { unseen: 12, black: 64 };
+const levels = { unseen: 12, black: 80, pale: 215 };
 
 /** The part of a page that some words are in, drawn once with them and once without. */
 export class Sight {
@@ -57,7 +57,7 @@ export class Sight {
   }
 
   /** Whether the word changes anything there, and how the place looks without it. */
-  at(hit: Hit): { showsWord: boolean; isPlain: boolean; isBlack: boolean } {
+  at(hit: Hit): { showsWord: boolean; isPlain: boolean; isBlack: boolean; isPale: boolean } {
     const { pixels, stride, width, height } = this.#without;
     const box = placeOf(hit);
     const pixelRange = (from: number, to: number, origin: number, count: number): [number, number] => {
@@ -72,7 +72,10 @@ export class Sight {
         const level = pixels[at] as number;
         if (Math.abs(level - (this.#with.pixels[at] as number)) > levels.unseen) changed++;
         if (level < levels.black) dark++;
-        if ((at % stride) % 3 === 1) [darkest, lightest] = [Math.min(darkest, level), Math.max(lightest, level)];
+        // Green stands for brightness.
+        if ((at - y * stride) % 3 !== 1) continue;
+        darkest = Math.min(darkest, level);
+        lightest = Math.max(lightest, level);
       }
     }
     const count = 3 * (right - left) * (bottom - top);
@@ -82,6 +85,7 @@ export class Sight {
       showsWord: changed > (isBlack ? 0.03 * count : 0),
       isPlain: lightest - darkest <= 2 * levels.unseen,
       isBlack,
+      isPale: lightest > levels.pale,
     };
   }
 }

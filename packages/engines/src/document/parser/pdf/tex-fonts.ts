@@ -16,10 +16,13 @@ const fonts: [name: RegExp, signs: Record<number, string>][] = [
   [/^MSBM/, { 40: "⊊⊋", 45: "∤", 63: "∅∄", 126: "ℏ" }],
 ];
 
-export function texSignsOf(fontName: string): Map<number, string> | undefined {
-  const signs = fonts.find(([name]) => name.test(fontName))?.[1];
-  const entries = Object.entries(signs ?? {}).flatMap(([first, row]) =>
+const tables = fonts.map(([name, signs]) => {
+  const entries = Object.entries(signs).flatMap(([first, row]) =>
     [...row].map((sign, index) => [Number(first) + index, sign.trim()] as const),
   );
-  return signs && new Map(entries);
+  return { name, signs: new Map(entries) };
+});
+
+export function texSignsOf(fontName: string): Map<number, string> | undefined {
+  return tables.find(({ name }) => name.test(fontName))?.signs;
 }
