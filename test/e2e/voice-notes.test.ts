@@ -107,12 +107,18 @@ describe("bad input ends in an event with its reason", () => {
   ])("%s", async ([name, content, reason]) => {
     const detail = await understand(`uploads/${name}.ogg`, await content(), { caption: "hi" });
     expect(detail.attachments).toMatchObject([{ reason, message: expect.stringMatching(/\w/) }]);
-    expect([detail.body, detail.transcript]).toEqual(["hi", undefined]);
+    expect([detail.body, detail.transcript]).toEqual([
+      expect.stringContaining(`hi\n\n[Not read: ${name}.ogg: `),
+      undefined,
+    ]);
   });
 
-  test("a note that is cut short gives the words that it has, and a warning", async () => {
+  test("a note that is cut short gives the words that are whole, and its losses", async () => {
     const [attachment] = (await understand("uploads/half", english.subarray(0, english.length * 0.8))).attachments;
-    expect(attachment).toMatchObject({ text: expect.stringMatching(/weather/), warnings: [expect.any(String)] });
+    expect(attachment).toMatchObject({
+      text: expect.stringMatching(/^The weather is lovely today(, so( we)?)?$/),
+      losses: [{ code: "damaged" }, { code: "unreadSound" }],
+    });
   });
 });
 

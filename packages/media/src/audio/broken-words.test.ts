@@ -25,6 +25,12 @@ test.for([
   expect(losses).toMatchObject([{ code: "unreadSound", start: time - 1, end: time }]);
 });
 
+test("so are the short words that a model makes of one", () => {
+  const words = ["So", "is", "it."].map((text, index) => ({ start: 1 + index * 0.3, end: 1.3 + index * 0.3, text }));
+  const reading = { text: "So is it.", segments: [{ start: 1, end: 1.9, text: "So is it.", words }] };
+  expect(withoutBrokenWords(reading, breakingAt(2))).toMatchObject({ text: "So", losses: [{ start: 1.3, end: 2 }] });
+});
+
 test("a break in a pause, or well after the last word, costs none", () => {
   const [five, two] = [said("Pay it all now please."), said("Pay now.")];
   expect(withoutBrokenWords(five, breakingAt(5.3))).toBe(five);
