@@ -66,27 +66,34 @@ test("a message's attachments are joined into one event, whatever they are decla
     Body: "what is this?",
     MediaPaths: await Promise.all(names.map(attach)),
     MediaTypes: ["video/mp4", "image/jpeg", "Audio/Ogg; codecs=opus"],
+    MediaFilenames: [null, null, "stub.ogg"],
     Metadata: { replyTo: "917", constructor: { deep: [1.5, null] } },
   });
 
   expect(detail.body.split("\n\n")).toEqual([
     "User text:\nwhat is this?",
-    `[Image]\nDescription:\n${description}`,
+    `[Image 1/2]\nDescription:\n${description}`,
+    expect.stringMatching(/^\[Image 2\/2\]\nDescription:\n.*\bred\b/),
     `[Audio 1/3]\nTranscript:\n${transcript}`,
     `[Audio 3/3]\nTranscript:\n${transcript}`,
     `[Video]\nDescription:\n${description}\nSpeech: ${transcript}`,
+    "[Not read: stub.ogg: it is empty]",
   ]);
   expect(detail.attachments.map(({ reason }) => reason)).toEqual([
     undefined,
     undefined,
     "tooSmall",
     undefined,
-    "notSelected",
+    undefined,
     undefined,
   ]);
-  expect(detail.attachments[5]).toMatchObject({ transcript, attempts: [{ route: "frames" }, { route: "sound" }] });
+  expect([1, 4].map((index) => detail.attachments[index].model)).toEqual(["openai/eyes", "picture"]);
+  expect(detail.attachments[5]).toMatchObject({
+    transcript,
+    attempts: [{ route: "frames" }, { route: "sound" }, { route: "frames", model: "picture", reason: "empty" }],
+  });
   expect(detail.statusLine).toBe(
-    "📎 Media: image ok (openai/eyes) · image skipped (notSelected) · audio 2/3 ok (openai/ears) · video ok (openai/eyes + openai/ears)",
+    "📎 Media: image ok (openai/eyes, picture) · audio 2/3 ok (openai/ears) · video ok (openai/eyes + openai/ears)",
   );
   expect(detail.context.metadata).toEqual({ replyTo: "917", constructor: { deep: [1.5, null] } });
 
