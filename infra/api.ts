@@ -1,7 +1,6 @@
 import { keyUses } from "@mediabus/core/chain/key-names";
 import { deleteObjects, readObjects, writeObjects } from "./buckets.ts";
 import { eraseMessages } from "./erasing.ts";
-import { timeoutSeconds } from "./fleet.ts";
 import { defineFunction, type Lambda } from "./function.ts";
 import { allow, type Statement } from "./policy.ts";
 import { sendTo } from "./queues.ts";
@@ -12,7 +11,8 @@ export function defineApi(stack: Stack): Lambda {
   const { messages, tasks, accessKeys } = stack;
   return defineFunction(stack, "api", {
     description: "The music tool, keys to the HTTP API, and inspection, repair and erasing of messages and tasks",
-    timeoutSeconds: timeoutSeconds.api,
+    // A music call with no session waits for its track.
+    timeoutSeconds: 900,
     // It tells callers which providers have a key, and may read none.
     keyUses,
     grants: [

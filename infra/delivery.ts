@@ -1,6 +1,5 @@
 import { readObjects } from "./buckets.ts";
 import { eraseMessages } from "./erasing.ts";
-import { timeoutSeconds } from "./fleet.ts";
 import { defineFunction, type Lambda } from "./function.ts";
 import { allow, type Statement } from "./policy.ts";
 import { sendTo } from "./queues.ts";
@@ -9,10 +8,6 @@ import { addCharges, changeRows, query } from "./tables.ts";
 import { advanceMessages } from "./understanding.ts";
 
 type Machine = aws.sfn.StateMachine;
-
-export function defineDelivery(stack: Stack, machine: Machine): { outbox: Lambda; sweeper: Lambda } {
-  return { outbox: defineOutbox(stack, machine), sweeper: defineSweeper(stack, machine) };
-}
 
 function sendWhatIsOwed(stack: Stack, machine: Machine): Statement[] {
   const { messages, tasks, usage, results, bus, arnOf } = stack;
@@ -26,11 +21,11 @@ function sendWhatIsOwed(stack: Stack, machine: Machine): Statement[] {
   ];
 }
 
-function defineOutbox(stack: Stack, machine: Machine): Lambda {
+export function defineOutbox(stack: Stack, machine: Machine): Lambda {
   const streams = { Messages: stack.messages.nodes.table.streamArn, MusicTasks: stack.tasks.nodes.table.streamArn };
   const outbox = defineFunction(stack, "outbox", {
     description: "Publishes the event, or starts the execution, that a changed row owes",
-    timeoutSeconds: timeoutSeconds.outbox,
+    timeoutSeconds: 60,
     grants: [
       sendWhatIsOwed(stack, machine),
       allow(["dynamodb:DescribeStream", "dynamodb:GetRecords", "dynamodb:GetShardIterator"], Object.values(streams)),
@@ -61,11 +56,11 @@ function defineOutbox(stack: Stack, machine: Machine): Lambda {
   return outbox;
 }
 
-function defineSweeper(stack: Stack, machine: Machine): Lambda {
+export function defineSweeper(stack: Stack, machine: Machine): Lambda {
   const { messages, tasks, uploads, results } = stack;
   const sweeper = defineFunction(stack, "sweeper", {
     description: "Closes what is past its deadline, and sends again what is still owed",
-    timeoutSeconds: timeoutSeconds.sweeper,
+    timeoutSeconds: 60,
     requeues: true,
     grants: [
       sendWhatIsOwed(stack, machine),

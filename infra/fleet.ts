@@ -28,17 +28,11 @@ export function fleetOf({ workers, maxMemory }: Options): Fleet {
   return Object.fromEntries(sizes);
 }
 
+/** Of the functions that queues feed, from which each queue's own wait follows. */
 export const timeoutSeconds = {
   ingest: 120,
   /** A download may be given 300 s. */
   download: 360,
   worker: 900,
   deadLetter: 60,
-  outbox: 60,
-  sweeper: 60,
-  /** A music call with no session waits for its track. */
-  api: 900,
-  /** A request may fetch a reference image for 300 s, and then wait for 280. */
-  http: 600,
-  musicStep: 900,
 };

@@ -74,13 +74,15 @@ export function defineFunction(stack: Stack, name: string, spec: FunctionSpec): 
   return { name: recursion.functionName, arn: lambda.arn };
 }
 
+interface ConsumerSpec extends FunctionSpec {
+  queue: sst.aws.Queue;
+  batchSize: number;
+  concurrency: number;
+}
+
 /** A function that a queue feeds. */
-export function defineConsumer(
-  stack: Stack,
-  name: string,
-  { queue, batchSize, concurrency }: { queue: sst.aws.Queue; batchSize: number; concurrency: number },
-  spec: FunctionSpec,
-): Lambda {
+export function defineConsumer(stack: Stack, name: string, spec: ConsumerSpec): Lambda {
+  const { queue, batchSize, concurrency } = spec;
   const consume = allow(
     ["sqs:ReceiveMessage", "sqs:DeleteMessage", "sqs:GetQueueAttributes", "sqs:ChangeMessageVisibility"],
     [queue.arn],

@@ -1,7 +1,6 @@
 import { keyUses } from "@mediabus/core/chain/key-names";
 import { runOperations } from "./api.ts";
 import { readObjects, writeObjects } from "./buckets.ts";
-import { timeoutSeconds } from "./fleet.ts";
 import { defineFunction, type Lambda } from "./function.ts";
 import { allow } from "./policy.ts";
 import type { Stack } from "./stack.ts";
@@ -11,7 +10,8 @@ export function defineHttp(stack: Stack, origins: string[]): { lambda: Lambda; u
   const { inbox, results, accessKeys } = stack;
   const lambda = defineFunction(stack, "http", {
     description: "The HTTP API and its page",
-    timeoutSeconds: timeoutSeconds.http,
+    // A request may fetch a reference image for 300 s, and then wait for 280.
+    timeoutSeconds: 600,
     keyUses,
     // The routes answer for CORS, as they do in `serve`. The URL's own setting would add its headers a second time.
     settings: origins.length > 0 ? { MEDIABUS_HTTP_ORIGINS: origins.join(",") } : {},

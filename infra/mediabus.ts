@@ -5,7 +5,7 @@ import { defineApi } from "./api.ts";
 import type { MediabusArgs } from "./args.ts";
 import { checkArgs } from "./check-args.ts";
 import { defineDashboard } from "./dashboard.ts";
-import { defineDelivery } from "./delivery.ts";
+import { defineOutbox, defineSweeper } from "./delivery.ts";
 import { defineHttp } from "./http.ts";
 import { type Link, linkOf } from "./link.ts";
 import { defineMusic } from "./music.ts";
@@ -38,7 +38,8 @@ export class Mediabus extends $util.ComponentResource {
     const http = stack.options.http && defineHttp(stack, stack.options.http.origins);
     const functions = {
       ...defineUnderstanding(stack),
-      ...defineDelivery(stack, music.machine),
+      outbox: defineOutbox(stack, music.machine),
+      sweeper: defineSweeper(stack, music.machine),
       api: defineApi(stack),
       ...(http && { http: http.lambda }),
       "music-step": music.step,

@@ -1,5 +1,4 @@
 import { deleteObjects, readObjects, writeObjects } from "./buckets.ts";
-import { timeoutSeconds } from "./fleet.ts";
 import { defineFunction, type Lambda } from "./function.ts";
 import { musicMachine } from "./music-machine.ts";
 import { allow, defineRole } from "./policy.ts";
@@ -11,7 +10,7 @@ export function defineMusic(stack: Stack): { step: Lambda; machine: aws.sfn.Stat
   const { inbox, results, tasks, usage, machineArn, accountId } = stack;
   const step = defineFunction(stack, "music-step", {
     description: "Takes a music task one step on: submits it, or polls its provider",
-    timeoutSeconds: timeoutSeconds.musicStep,
+    timeoutSeconds: 900,
     memoryMb: 1024,
     keyUses: ["music"],
     joinsVpc: true,

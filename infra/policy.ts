@@ -15,6 +15,8 @@ export function allow(actions: string[], resources: Text[]): Statement {
   return { Effect: "Allow", Action: actions, Resource: resources };
 }
 
+export const arnsOf = (resources: { arn: Text }[]): Text[] => resources.map(({ arn }) => arn);
+
 export function policyOf(statements: Statement[]): $util.Output<string> {
   return $jsonStringify({ Version: "2012-10-17", Statement: statements });
 }

@@ -1,7 +1,7 @@
 import { type Kind, kinds } from "@mediabus/core/kind";
 import type { Bucket } from "./buckets.ts";
 import { timeoutSeconds } from "./fleet.ts";
-import { allow, policyOf, type Statement } from "./policy.ts";
+import { allow, arnsOf, policyOf, type Statement } from "./policy.ts";
 import type { Scope } from "./scope.ts";
 import { overlay } from "./transform.ts";
 
@@ -80,8 +80,5 @@ export function admit(
 }
 
 export function sendTo(...queues: sst.aws.Queue[]): Statement {
-  return allow(
-    ["sqs:SendMessage"],
-    queues.map(({ arn }) => arn),
-  );
+  return allow(["sqs:SendMessage"], arnsOf(queues));
 }

@@ -1,4 +1,4 @@
-import { allow, type Statement } from "./policy.ts";
+import { allow, arnsOf, type Statement } from "./policy.ts";
 import type { Scope } from "./scope.ts";
 import { overlay } from "./transform.ts";
 
@@ -89,17 +89,11 @@ export function checkBudgets(usage: sst.aws.Dynamo): Statement {
 
 /** Every change to a row is a read and a conditional put. */
 export function changeRows(...tables: sst.aws.Dynamo[]): Statement {
-  return allow(
-    ["dynamodb:GetItem", "dynamodb:PutItem"],
-    tables.map(({ arn }) => arn),
-  );
+  return allow(["dynamodb:GetItem", "dynamodb:PutItem"], arnsOf(tables));
 }
 
 export function deleteRows(...tables: sst.aws.Dynamo[]): Statement {
-  return allow(
-    ["dynamodb:DeleteItem"],
-    tables.map(({ arn }) => arn),
-  );
+  return allow(["dynamodb:DeleteItem"], arnsOf(tables));
 }
 
 /** Of the named indexes or, with none, of the table itself. */

@@ -3,7 +3,7 @@ import { invokeBedrock } from "./bedrock.ts";
 import { deleteObjects, readObjects, writeObjects } from "./buckets.ts";
 import { timeoutSeconds } from "./fleet.ts";
 import { defineConsumer, type Lambda } from "./function.ts";
-import { allow, type Statement } from "./policy.ts";
+import type { Statement } from "./policy.ts";
 import { sendTo } from "./queues.ts";
 import type { Stack } from "./stack.ts";
 import { addCharges, changeRows, checkBudgets, deleteRows, query } from "./tables.ts";
@@ -23,7 +23,7 @@ export function advanceMessages({ messages, slots, jobs, results, jobQueues }: S
   return [
     changeRows(messages, slots),
     query(slots),
-    allow(["dynamodb:DeleteItem"], [slots.arn]),
+    deleteRows(slots),
     query(jobs),
     ...readObjects(results, "results", "work"),
     writeObjects(results, "results"),
@@ -35,95 +35,81 @@ export function advanceMessages({ messages, slots, jobs, results, jobQueues }: S
 
 function defineIngest(stack: Stack): Lambda {
   const { inbox, uploads, downloads } = stack;
-  const { concurrency, memoryMb } = stack.fleet.ingest;
-  return defineConsumer(
-    stack,
-    "ingest",
-    { queue: uploads, batchSize: 10, concurrency },
-    {
-      description: "Turns each upload into a message, and queues its jobs",
-      timeoutSeconds: timeoutSeconds.ingest,
-      memoryMb,
-      grants: [
-        advanceMessages(stack),
-        readObjects(inbox, "uploads", "messages", "attachments"),
-        sendTo(uploads, downloads),
-      ],
-    },
-  );
+  return defineConsumer(stack, "ingest", {
+    description: "Turns each upload into a message, and queues its jobs",
+    queue: uploads,
+    batchSize: 10,
+    ...stack.fleet.ingest,
+    timeoutSeconds: timeoutSeconds.ingest,
+    grants: [
+      advanceMessages(stack),
+      readObjects(inbox, "uploads", "messages", "attachments"),
+      sendTo(uploads, downloads),
+    ],
+  });
 }
 
 function defineDownload(stack: Stack): Lambda {
   const { inbox, uploads, downloads } = stack;
-  const { concurrency, memoryMb } = stack.fleet.download;
-  return defineConsumer(
-    stack,
-    "download",
-    { queue: downloads, batchSize: 10, concurrency },
-    {
-      description: "Does ingest's work for a manifest with URLs to fetch",
-      timeoutSeconds: timeoutSeconds.download,
-      memoryMb,
-      // Ten messages, each with eight downloads of the default size under way.
-      scratchMb: 10_240,
-      grants: [
-        advanceMessages(stack),
-        readObjects(inbox, "messages", "attachments", "urls"),
-        deleteObjects(inbox, "urls"),
-        sendTo(uploads),
-      ],
-    },
-  );
+  return defineConsumer(stack, "download", {
+    description: "Does ingest's work for a manifest with URLs to fetch",
+    queue: downloads,
+    batchSize: 10,
+    ...stack.fleet.download,
+    timeoutSeconds: timeoutSeconds.download,
+    // Ten messages, each with eight downloads of the default size under way.
+    scratchMb: 10_240,
+    grants: [
+      advanceMessages(stack),
+      readObjects(inbox, "messages", "attachments", "urls"),
+      deleteObjects(inbox, "urls"),
+      sendTo(uploads),
+    ],
+  });
 }
 
 function defineWorker(stack: Stack, kind: Kind): Lambda {
   const { inbox, results, jobQueues, jobs, memos, usage } = stack;
-  const { concurrency, memoryMb } = stack.fleet[kind];
-  return defineConsumer(
-    stack,
-    `${kind}-worker`,
-    { queue: jobQueues[kind], batchSize: 1, concurrency },
-    {
-      description: `Turns ${kind} attachments into text`,
-      isWorker: true,
-      timeoutSeconds: timeoutSeconds.worker,
-      memoryMb,
-      scratchMb: 10_240,
-      keyUses: [kind],
-      joinsVpc: true,
-      grants: [
-        advanceMessages(stack),
-        changeRows(jobs, memos),
-        deleteRows(jobs, memos),
-        checkBudgets(usage),
-        addCharges(usage),
-        // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
-        kind === "document" ? [] : [writeObjects(results, "work"), deleteObjects(results, "work")],
-        readObjects(inbox, "uploads", "attachments"),
-        stack.keys.read(kind),
-        invokeBedrock(stack, kind),
-      ],
-    },
-  );
+  return defineConsumer(stack, `${kind}-worker`, {
+    description: `Turns ${kind} attachments into text`,
+    queue: jobQueues[kind],
+    batchSize: 1,
+    ...stack.fleet[kind],
+    isWorker: true,
+    timeoutSeconds: timeoutSeconds.worker,
+    scratchMb: 10_240,
+    keyUses: [kind],
+    joinsVpc: true,
+    grants: [
+      advanceMessages(stack),
+      changeRows(jobs, memos),
+      deleteRows(jobs, memos),
+      checkBudgets(usage),
+      addCharges(usage),
+      // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
+      kind === "document" ? [] : [writeObjects(results, "work"), deleteObjects(results, "work")],
+      readObjects(inbox, "uploads", "attachments"),
+      stack.keys.read(kind),
+      invokeBedrock(stack, kind),
+    ],
+  });
 }
 
 function defineDeadLetter(stack: Stack): Lambda {
   const { inbox, uploads, deadLetters, jobs, usage } = stack;
-  return defineConsumer(
-    stack,
-    "dead-letter",
-    { queue: deadLetters, batchSize: 10, concurrency: 2 },
-    {
-      description: "Ends in an event the work that kept failing",
-      timeoutSeconds: timeoutSeconds.deadLetter,
-      grants: [
-        advanceMessages(stack),
-        changeRows(jobs),
-        deleteRows(jobs),
-        addCharges(usage),
-        readObjects(inbox, "uploads", "messages"),
-        sendTo(uploads),
-      ],
-    },
-  );
+  return defineConsumer(stack, "dead-letter", {
+    description: "Ends in an event the work that kept failing",
+    queue: deadLetters,
+    batchSize: 10,
+    concurrency: 2,
+    timeoutSeconds: timeoutSeconds.deadLetter,
+    grants: [
+      advanceMessages(stack),
+      changeRows(jobs),
+      deleteRows(jobs),
+      addCharges(usage),
+      readObjects(inbox, "uploads", "messages"),
+      sendTo(uploads),
+    ],
+  });
 }
