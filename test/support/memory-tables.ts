@@ -14,7 +14,7 @@ export function memoryTables(): Pick<MessageServices, "messages" | "jobs" | "slo
     jobs: {
       ...jobs,
       list: async (messageId, run) =>
-        [...jobs.rows.values()].filter((job) => idOfJob(job).startsWith(`${messageId}/${run}-`)),
+        [...jobs.rows.values()].filter((job) => idOfJob(job).startsWith(`${messageId}/${run ? `${run}-` : ""}`)),
     },
   };
 }

@@ -13,7 +13,7 @@ import { type Eraser, type EraserServices, eraseFolder, type Removed } from "./s
 
 // Whatever points to something goes only after that thing, so a repeat can take up an erasure wherever it broke off.
 
-export type EraseMessageServices = EraserServices & Pick<MessageServices, "config" | "messages" | "results">;
+export type EraseMessageServices = EraserServices & Pick<MessageServices, "config" | "messages" | "jobs" | "results">;
 
 /**
  * Stops a message, and writes down which versions in the inbox are its own. That is settled before any is deleted:
@@ -55,7 +55,7 @@ export async function eraseMessage(stopped: MessageRow, services: EraseMessageSe
     if (key.startsWith("attachments/")) await eraser.result(namedNoteKey(key, versionId));
   });
 
-  const jobs = await eraser.jobsOf(messageId);
+  const jobs = await services.jobs.list(messageId);
   const memoKeys = await memoKeysOf(jobs, eraser);
   await mapFewAtOnce(memoKeys, (memoKey) => eraser.memo(memoKey));
   await mapFewAtOnce(jobs, (job) => eraser.job(job));

@@ -1,5 +1,4 @@
 import type { Inbox } from "../intake/inbox.ts";
-import type { JobRow } from "../message/job-row.ts";
 import type { JobKey } from "../message/services.ts";
 import type { SessionRow } from "../music/task-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
@@ -21,8 +20,6 @@ export interface Eraser extends Remover {
   /** The first keys in the inbox that start so, from at most `limit` versions. */
   uploadKeys(prefix: string, limit: number): Promise<string[]>;
   resultKeys(prefix: string): Promise<string[]>;
-  /** Of every run. */
-  jobsOf(messageId: string): Promise<JobRow[]>;
   /** The memos of the first release that expire at this second. */
   earlyMemos(ttl: number): Promise<Memo[]>;
 }

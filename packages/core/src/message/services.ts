@@ -21,8 +21,8 @@ export type JobTicket = z.infer<typeof JobTicket>;
 export type JobKey = Pick<JobTicket, "messageId" | "jobId">;
 
 export interface JobTable extends Table<JobRow, JobKey> {
-  /** Every job of one run of a message, strongly consistent. */
-  list(messageId: string, run: number): Promise<JobRow[]>;
+  /** Every job of one run of a message, or else of all its runs, strongly consistent. */
+  list(messageId: string, run?: number): Promise<JobRow[]>;
 }
 
 interface QueuedJob extends Pick<Job, "jobId" | "kind">, Pick<JobTicket, "owner"> {

@@ -12,11 +12,9 @@ import { cancelled } from "../music/transitions.ts";
 import { confined, isOwn } from "./confine.ts";
 import type { Caller, Operations } from "./table.ts";
 
-export type TaskOperations = Operations<
-  "music_generate" | "get_task" | "cancel_task" | "list_tasks" | "session_hint" | "report_delivery"
->;
+type Names = "music_generate" | "get_task" | "cancel_task" | "list_tasks" | "session_hint" | "report_delivery";
 
-export function taskOperations(services: ToolServices & ListServices): TaskOperations {
+export function taskOperations(services: ToolServices & ListServices): Operations<Names> {
   const { tasks } = services;
   return {
     music_generate: (input, caller) => musicGenerate(input, caller, services),

@@ -1,10 +1,12 @@
 import {
   ConditionalCheckFailedException,
+  DeleteItemCommand,
   DynamoDBClient,
   GetItemCommand,
   type Put,
   PutItemCommand,
   paginateQuery,
+  QueryCommand,
   type QueryCommandInput,
 } from "@aws-sdk/client-dynamodb";
 import { marshall, unmarshall } from "@aws-sdk/util-dynamodb";
@@ -18,6 +20,31 @@ export const dynamo = new DynamoDBClient(clientOptions);
 export function toItem(row: object): NonNullable<Put["Item"]> {
   return marshall(row, { removeUndefinedValues: true });
 }
+
+type Item = Record<string, unknown>;
+
+/** A strongly consistent read. */
+export async function getItem(TableName: string, key: object): Promise<Item | undefined> {
+  const { Item } = await dynamo.send(new GetItemCommand({ TableName, Key: toItem(key), ConsistentRead: true }));
+  return Item && unmarshall(Item);
+}
+
+export async function putItem(TableName: string, row: object): Promise<void> {
+  await dynamo.send(new PutItemCommand({ TableName, Item: toItem(row) }));
+}
+
+export async function deleteItem(TableName: string, key: object): Promise<void> {
+  await dynamo.send(new DeleteItemCommand({ TableName, Key: toItem(key) }));
+}
+
+/** Lets every other error through. */
+export function conditionFailed(error: unknown): false {
+  if (error instanceof ConditionalCheckFailedException) return false;
+  throw error;
+}
+
+/** Why a transaction can be cancelled and still be worth another try. */
+export const passingCodes = ["None", "TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"];
 
 /** A put that takes effect only over `previous`. It also passes over itself, so that the SDK may repeat it. */
 export function swapPut(tableName: string, previous: Revised | undefined, next: Revised): Put {
@@ -36,25 +63,20 @@ export function dynamoTable<Row extends Revised, Key>(
 ): Table<Row, Key> {
   return {
     async get(key) {
-      const { Item } = await dynamo.send(
-        new GetItemCommand({ TableName: tableName, Key: toItem(keyAttributes(key)), ConsistentRead: true }),
-      );
-      return Item && schema.parse(unmarshall(Item));
+      const item = await getItem(tableName, keyAttributes(key));
+      return item && schema.parse(item);
     },
-    async swap(previous, next) {
-      try {
-        await dynamo.send(new PutItemCommand(swapPut(tableName, previous, next)));
-        return true;
-      } catch (error) {
-        if (error instanceof ConditionalCheckFailedException) return false;
-        throw error;
-      }
-    },
+    swap: (previous, next) =>
+      dynamo.send(new PutItemCommand(swapPut(tableName, previous, next))).then(() => true, conditionFailed),
   };
 }
 
+export async function queryPage(query: QueryCommandInput): Promise<Item[]> {
+  return (await dynamo.send(new QueryCommand(query))).Items?.map((item) => unmarshall(item)) ?? [];
+}
+
 /** Every item that a query finds, a page at a time. */
-export async function* queryAll(query: QueryCommandInput): AsyncGenerator<Record<string, unknown>> {
+export async function* queryAll(query: QueryCommandInput): AsyncGenerator<Item> {
   for await (const { Items = [] } of paginateQuery({ client: dynamo, pageSize: query.Limit }, query)) {
     yield* Items.map((item) => unmarshall(item));
   }

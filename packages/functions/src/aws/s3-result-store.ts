@@ -5,23 +5,21 @@ import type { LocalFile } from "@mediabus/core/files";
 import type { ResultStore } from "@mediabus/core/storage/results";
 import { clientOptions } from "./client-options.ts";
 import { getObject, s3, s3Uri, statusOf } from "./s3-objects.ts";
+import { setting } from "./settings.ts";
 
-export function s3ResultStore(bucket: string): ResultStore {
-  return {
-    uriOf: (key) => s3Uri(bucket, key),
-    async put(key, content, contentType) {
-      await s3.send(new PutObjectCommand({ Bucket: bucket, Key: key, Body: content, ContentType: contentType }));
-    },
-    putFile: (key, file) => putFile(bucket, key, file),
-    async getText(key) {
-      const object = await getObject({ Bucket: bucket, Key: key });
-      return object?.Body.transformToString();
-    },
-  };
-}
+const Bucket = setting("RESULTS_BUCKET");
+
+export const results: ResultStore = {
+  uriOf: (key) => s3Uri(Bucket, key),
+  async put(Key, Body, ContentType) {
+    await s3.send(new PutObjectCommand({ Bucket, Key, Body, ContentType }));
+  },
+  putFile,
+  getText: async (Key) => (await getObject({ Bucket, Key }))?.Body.transformToString(),
+};
 
 /** The SDK repeats no request whose body is a stream, so each try opens the file again. */
-async function putFile(Bucket: string, Key: string, file: LocalFile, tries = 1): Promise<void> {
+async function putFile(Key: string, file: LocalFile, tries = 1): Promise<void> {
   try {
     await using Body = createReadStream(file.path);
     await s3.send(
@@ -31,6 +29,6 @@ async function putFile(Bucket: string, Key: string, file: LocalFile, tries = 1):
     const isOurFault = statusOf(error) >= 400 && statusOf(error) < 500;
     if (isOurFault || tries === clientOptions.maxAttempts) throw error;
     await sleep(100 * 2 ** tries);
-    await putFile(Bucket, Key, file, tries + 1);
+    await putFile(Key, file, tries + 1);
   }
 }

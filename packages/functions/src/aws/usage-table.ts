@@ -9,7 +9,7 @@ import {
 import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { type Charge, type Ledger, nanoUsdOf, type Tally, usageKeptDays } from "@mediabus/core/usage/ledger";
 import * as z from "zod";
-import { dynamo, queryAll, toItem } from "./dynamo-table.ts";
+import { dynamo, passingCodes, queryAll, toItem } from "./dynamo-table.ts";
 import { setting } from "./settings.ts";
 
 const TableName = setting("USAGE_TABLE");
@@ -19,7 +19,6 @@ const shardCount = 16;
 /** Longer than a queue keeps the message that could bring a charge again. */
 const receiptDays = 30;
 const maxTries = 8;
-const passingCodes = ["None", "TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"];
 
 /** Each model adds the attributes `calls <model>` and `nanoUsd <model>`, since only those at the top can be added to. */
 const TallyRow = z.looseObject({ formatVersion: z.literal(1), day: z.string(), messages: z.number().default(0) });

@@ -1,8 +1,7 @@
-import { ConditionalCheckFailedException, DeleteItemCommand } from "@aws-sdk/client-dynamodb";
+import { DeleteItemCommand } from "@aws-sdk/client-dynamodb";
 import { DeleteObjectCommand, ListObjectVersionsCommand } from "@aws-sdk/client-s3";
 import type { Eraser } from "@mediabus/core/erase/stores";
-import { JobRow } from "@mediabus/core/message/job-row";
-import { dynamo, queryAll, toItem } from "../aws/dynamo-table.ts";
+import { conditionFailed, dynamo, toItem } from "../aws/dynamo-table.ts";
 import { s3, statusOf } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
 import { inbox } from "../messages/inbox.ts";
@@ -36,9 +35,7 @@ export const eraser: Eraser = {
       ConditionExpression: "revision = :revision",
       ExpressionAttributeValues: toItem({ ":revision": revision }),
     });
-    await dynamo.send(request).catch((error) => {
-      if (!(error instanceof ConditionalCheckFailedException)) throw error;
-    });
+    await dynamo.send(request).catch(conditionFailed);
   },
   async uploadKeys(Prefix, MaxKeys) {
     const page = await s3.send(new ListObjectVersionsCommand({ Bucket: inbox.bucket, Prefix, MaxKeys }));
@@ -46,14 +43,4 @@ export const eraser: Eraser = {
     return [...new Set(listed.flatMap(({ Key }) => Key ?? []))];
   },
   resultKeys,
-  jobsOf: (messageId) =>
-    Array.fromAsync(
-      queryAll({
-        TableName: setting("JOBS_TABLE"),
-        KeyConditionExpression: "messageId = :messageId",
-        ExpressionAttributeValues: toItem({ ":messageId": messageId }),
-        ConsistentRead: true,
-      }),
-      (item) => JobRow.parse(item),
-    ),
 };

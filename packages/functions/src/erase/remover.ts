@@ -1,7 +1,6 @@
-import { DeleteItemCommand } from "@aws-sdk/client-dynamodb";
 import { DeleteObjectCommand, paginateListObjectsV2 } from "@aws-sdk/client-s3";
 import type { Remover } from "@mediabus/core/erase/stores";
-import { dynamo, toItem } from "../aws/dynamo-table.ts";
+import { deleteItem } from "../aws/dynamo-table.ts";
 import { s3 } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";
 
@@ -9,12 +8,8 @@ export const remover: Remover = {
   async result(Key) {
     await s3.send(new DeleteObjectCommand({ Bucket: setting("RESULTS_BUCKET"), Key }));
   },
-  async job({ messageId, jobId }) {
-    await dynamo.send(new DeleteItemCommand({ TableName: setting("JOBS_TABLE"), Key: toItem({ messageId, jobId }) }));
-  },
-  async memo(memoKey) {
-    await dynamo.send(new DeleteItemCommand({ TableName: setting("MEMOS_TABLE"), Key: toItem({ memoKey }) }));
-  },
+  job: ({ messageId, jobId }) => deleteItem(setting("JOBS_TABLE"), { messageId, jobId }),
+  memo: (memoKey) => deleteItem(setting("MEMOS_TABLE"), { memoKey }),
 };
 
 export async function resultKeys(Prefix: string): Promise<string[]> {

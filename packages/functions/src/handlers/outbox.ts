@@ -1,12 +1,11 @@
 import { MessageRow } from "@mediabus/core/message/message-row";
 import { announceMessage } from "@mediabus/core/message/outbox";
 import type { DynamoDBStreamHandler } from "aws-lambda";
-import { eventBus } from "../aws/event-bus.ts";
-import { setting } from "../aws/settings.ts";
+import { bus } from "../aws/event-bus.ts";
 import { eachNewRow } from "../aws/stream.ts";
 import { rowServices } from "../messages/row-services.ts";
 
-const services = { ...rowServices, bus: eventBus(setting("BUS_NAME")) };
+const services = { ...rowServices, bus };
 
 export const handler: DynamoDBStreamHandler = (event) =>
   eachNewRow(event, async (row) => {

@@ -3,11 +3,10 @@ import { PutObjectCommand } from "@aws-sdk/client-s3";
 import type { Backend } from "@mediabus/core/http/backend";
 import { maxFileBytes } from "@mediabus/core/intake/plan";
 import { classify } from "@mediabus/runtime/attachments";
-import { environment, operations } from "../api/operations.ts";
+import { environment, operationsUntil } from "../api/operations.ts";
 import { s3 } from "../aws/s3-objects.ts";
 import { inbox } from "../messages/inbox.ts";
 import { messageServices } from "../messages/services.ts";
-import { musicOperations } from "../music/api-services.ts";
 import { keyTable } from "./key-table.ts";
 import { s3Links } from "./links.ts";
 
@@ -24,7 +23,7 @@ export async function awsBackend(): Promise<Backend> {
     ...messageServices,
     limits,
     // With no time left, a music call answers as soon as it has a task.
-    operations: { ...operations, ...musicOperations(0) },
+    operations: operationsUntil(0),
     keys: keyTable,
     inbox,
     links: await s3Links(),

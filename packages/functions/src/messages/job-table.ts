@@ -11,8 +11,8 @@ export const jobTable: JobTable = {
     Array.fromAsync(
       queryAll({
         TableName: tableName,
-        KeyConditionExpression: "messageId = :messageId AND begins_with(jobId, :run)",
-        ExpressionAttributeValues: toItem({ ":messageId": messageId, ":run": `${run}-` }),
+        KeyConditionExpression: `messageId = :messageId${run ? " AND begins_with(jobId, :run)" : ""}`,
+        ExpressionAttributeValues: toItem({ ":messageId": messageId, ":run": run && `${run}-` }),
         ConsistentRead: true,
       }),
       (item) => JobRow.parse(item),

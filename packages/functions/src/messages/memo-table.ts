@@ -1,8 +1,6 @@
-import { GetItemCommand, PutItemCommand } from "@aws-sdk/client-dynamodb";
-import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { Memo, type Memos } from "@mediabus/core/storage/memos";
 import { errorFacts } from "@mediabus/core/telemetry";
-import { dynamo, queryAll, toItem } from "../aws/dynamo-table.ts";
+import { getItem, putItem, queryAll, toItem } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 import { telemetry } from "../aws/telemetry.ts";
 
@@ -13,9 +11,7 @@ const TableName = setting("MEMOS_TABLE");
 
 export const memoTable: Memos = {
   get: (memoKey) => getMemo(memoKey).catch(goOnWithout),
-  async put({ model: label, ...memo }) {
-    await dynamo.send(new PutItemCommand({ TableName, Item: toItem({ ...memo, label }) })).catch(goOnWithout);
-  },
+  put: ({ model: label, ...memo }) => putItem(TableName, { ...memo, label }).catch(goOnWithout),
 };
 
 export async function earlyMemos(ttl: number): Promise<Memo[]> {
@@ -31,8 +27,8 @@ export async function earlyMemos(ttl: number): Promise<Memo[]> {
 }
 
 async function getMemo(memoKey: string): Promise<Memo | undefined> {
-  const { Item } = await dynamo.send(new GetItemCommand({ TableName, Key: toItem({ memoKey }), ConsistentRead: true }));
-  return Item && Memo.parse({ model: Item.label?.S, ...unmarshall(Item) });
+  const item = await getItem(TableName, { memoKey });
+  return item && Memo.parse({ model: item.label, ...item });
 }
 
 function goOnWithout(error: unknown): undefined {

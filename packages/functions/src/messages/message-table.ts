@@ -1,7 +1,6 @@
-import { QueryCommand } from "@aws-sdk/client-dynamodb";
 import { MessageRow } from "@mediabus/core/message/message-row";
 import { dynamoIndex } from "../aws/dynamo-index.ts";
-import { dueKeys, dynamo, dynamoTable, toItem } from "../aws/dynamo-table.ts";
+import { dueKeys, dynamoTable, queryPage, toItem } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 
 const tableName = setting("MESSAGES_TABLE");
@@ -20,15 +19,13 @@ export function dueMessageIds(): AsyncIterable<string> {
 
 /** As many of the first release's rows as one sweep has time for. */
 export async function* unmigratedMessageIds(): AsyncIterable<string> {
-  const { Items = [] } = await dynamo.send(
-    new QueryCommand({
-      TableName: tableName,
-      IndexName: "recent",
-      KeyConditionExpression: "recent = :recent",
-      ExpressionAttributeValues: toItem({ ":recent": "recent" }),
-      ScanIndexForward: false,
-      Limit: 5000,
-    }),
-  );
-  yield* Items.map(({ messageId }) => String(messageId?.S));
+  const items = await queryPage({
+    TableName: tableName,
+    IndexName: "recent",
+    KeyConditionExpression: "recent = :recent",
+    ExpressionAttributeValues: toItem({ ":recent": "recent" }),
+    ScanIndexForward: false,
+    Limit: 5000,
+  });
+  yield* items.map(({ messageId }) => String(messageId));
 }

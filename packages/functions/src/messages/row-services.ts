@@ -1,5 +1,5 @@
-import { s3ResultStore } from "../aws/s3-result-store.ts";
-import { deployedConfig, setting } from "../aws/settings.ts";
+import { results } from "../aws/s3-result-store.ts";
+import { deployedConfig } from "../aws/settings.ts";
 import { telemetry } from "../aws/telemetry.ts";
 import { usageTable } from "../aws/usage-table.ts";
 import { messageTable } from "./message-table.ts";
@@ -8,7 +8,7 @@ import { messageTable } from "./message-table.ts";
 export const rowServices = {
   config: deployedConfig(),
   messages: messageTable,
-  results: s3ResultStore(setting("RESULTS_BUCKET")),
+  results,
   ledger: usageTable,
   telemetry,
   now: (): number => Date.now(),

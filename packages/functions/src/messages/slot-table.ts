@@ -1,30 +1,22 @@
-import { DeleteItemCommand, PutItemCommand, QueryCommand } from "@aws-sdk/client-dynamodb";
-import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { SlotsRow, type SlotTable, WaitingJob, waitingPrefix } from "@mediabus/core/message/slot-rows";
-import { dynamo, dynamoTable, toItem } from "../aws/dynamo-table.ts";
+import { deleteItem, dynamoTable, putItem, queryPage, toItem } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 
 const TableName = setting("SLOTS_TABLE");
 
 export const slotTable: SlotTable = {
   ...dynamoTable(TableName, SlotsRow, (owner: string) => ({ owner, place: "held" })),
-  async addWaiting(job) {
-    await dynamo.send(new PutItemCommand({ TableName, Item: toItem(job) }));
-  },
+  addWaiting: (job) => putItem(TableName, job),
   async firstWaiting(owner, count) {
-    const { Items = [] } = await dynamo.send(
-      new QueryCommand({
-        TableName,
-        KeyConditionExpression: "#owner = :owner AND begins_with(place, :prefix)",
-        ExpressionAttributeNames: { "#owner": "owner" },
-        ExpressionAttributeValues: toItem({ ":owner": owner, ":prefix": waitingPrefix }),
-        ConsistentRead: true,
-        Limit: count,
-      }),
-    );
-    return Items.map((item) => WaitingJob.parse(unmarshall(item)));
+    const items = await queryPage({
+      TableName,
+      KeyConditionExpression: "#owner = :owner AND begins_with(place, :prefix)",
+      ExpressionAttributeNames: { "#owner": "owner" },
+      ExpressionAttributeValues: toItem({ ":owner": owner, ":prefix": waitingPrefix }),
+      ConsistentRead: true,
+      Limit: count,
+    });
+    return items.map((item) => WaitingJob.parse(item));
   },
-  async removeWaiting({ owner, place }) {
-    await dynamo.send(new DeleteItemCommand({ TableName, Key: toItem({ owner, place }) }));
-  },
+  removeWaiting: ({ owner, place }) => deleteItem(TableName, { owner, place }),
 };

@@ -1,14 +1,13 @@
 import { announceTask, type TaskOutboxServices } from "@mediabus/core/music/outbox";
 import { TaskRow } from "@mediabus/core/music/task-row";
-import { eventBus } from "../aws/event-bus.ts";
-import { setting } from "../aws/settings.ts";
+import { bus } from "../aws/event-bus.ts";
 import { usageTable } from "../aws/usage-table.ts";
 import { executions } from "./executions.ts";
 import { taskStore } from "./task-table.ts";
 
 export const taskOutboxServices: TaskOutboxServices = {
   tasks: taskStore,
-  bus: eventBus(setting("BUS_NAME")),
+  bus,
   executions,
   ledger: usageTable,
   now: () => Date.now(),

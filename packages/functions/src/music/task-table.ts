@@ -8,7 +8,7 @@ import {
 import type { TaskStore } from "@mediabus/core/music/ports";
 import { SessionRow, TaskRow } from "@mediabus/core/music/task-row";
 import { dynamoIndex } from "../aws/dynamo-index.ts";
-import { dynamo, dynamoTable, swapPut } from "../aws/dynamo-table.ts";
+import { dynamo, dynamoTable, passingCodes, swapPut } from "../aws/dynamo-table.ts";
 import { setting } from "../aws/settings.ts";
 
 export const tasksTableName = setting("TASKS_TABLE");
@@ -22,14 +22,7 @@ export const taskIndex = dynamoIndex(tasksTableName, "taskId", {
 const keyOf = (taskId: string): object => ({ taskId });
 const tasks = dynamoTable(tasksTableName, TaskRow, keyOf);
 
-/** Why a transaction can be cancelled and still be worth another try. */
-const passingCodes = [
-  "None",
-  "ConditionalCheckFailed",
-  "TransactionConflict",
-  "ThrottlingError",
-  "ProvisionedThroughputExceeded",
-];
+const raceCodes = ["ConditionalCheckFailed", ...passingCodes];
 const maxBackOffMs = 100;
 
 export const taskStore: TaskStore = {
@@ -49,7 +42,7 @@ async function lostRace(error: unknown): Promise<false> {
     error instanceof TransactionConflictException ||
     error instanceof TransactionInProgressException ||
     (error instanceof TransactionCanceledException &&
-      (error.CancellationReasons ?? []).every(({ Code = "None" }) => passingCodes.includes(Code)));
+      (error.CancellationReasons ?? []).every(({ Code = "None" }) => raceCodes.includes(Code)));
   if (!isRace) throw error;
   return sleep(Math.random() * maxBackOffMs, false);
 }

@@ -1,4 +1,4 @@
-import { HeadObjectCommand, ListObjectsV2Command, PutObjectCommand } from "@aws-sdk/client-s3";
+import { HeadObjectCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { eraseFolder } from "@mediabus/core/erase/stores";
 import type { Track } from "@mediabus/core/events/music-task";
 import type { TrackStore } from "@mediabus/core/music/ports";
@@ -16,10 +16,7 @@ export const trackStore: TrackStore = {
     await s3.send(new PutObjectCommand({ Bucket, Key, Body: bytes, ContentType: contentType, Metadata }));
     return { uri: s3Uri(Bucket, Key), filename, contentType, bytes: bytes.length, durationSeconds };
   },
-  async find(folder) {
-    const { Contents = [] } = await s3.send(new ListObjectsV2Command({ Bucket, Prefix: `tracks/${folder}/` }));
-    return Promise.all(Contents.map(({ Key = "" }) => describe(Key)));
-  },
+  find: async (folder) => Promise.all((await resultKeys(`tracks/${folder}/`)).map(describe)),
   async erase(taskId) {
     await eraseFolder(`tracks/${taskId}`, { ...remover, resultKeys });
   },

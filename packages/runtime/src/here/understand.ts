@@ -23,7 +23,7 @@ import { runMessages } from "../runner/messages.ts";
 import { openReaders, type ToolSource } from "../runner/readers.ts";
 import { keepSweeping, type Setting } from "../runner/setting.ts";
 import type { Store } from "../runner/store.ts";
-import { idOfJob } from "../runner/tables.ts";
+import { idOfJob, jobTableOf } from "../runner/tables.ts";
 import { type Here, settingOf } from "./setting.ts";
 import { withSubtitlesIn } from "./subtitles.ts";
 
@@ -135,7 +135,7 @@ async function usersFile(path: string): Promise<LocalCopy> {
 }
 
 async function forget(messageId: string, { tables, eraser }: Store): Promise<void> {
-  for (const job of await eraser.jobsOf(messageId)) {
+  for (const job of await jobTableOf(tables).list(messageId)) {
     if (job.memoKey) tables.memos.delete(job.memoKey);
     tables.jobs.delete(idOfJob(job));
   }

@@ -17,7 +17,6 @@ export function eraserOf({ jobs, memos, sessions }: Tables, objects: Objects): E
     },
     uploadKeys: async (prefix, limit) => keysOf(inboxUri, prefix).slice(0, limit),
     resultKeys: async (prefix) => keysOf(resultUri, prefix),
-    jobsOf: async (messageId) => jobs.startingWith(`${messageId}/`),
     // The first release had no such folder.
     earlyMemos: async () => [],
   };

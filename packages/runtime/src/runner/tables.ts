@@ -38,7 +38,10 @@ export function openTables(database: DatabaseSync): Tables {
 }
 
 export function jobTableOf({ jobs }: Tables): JobTable {
-  return { ...jobs.asTable(idOfJob), list: async (messageId, run) => jobs.startingWith(`${messageId}/${run}-`) };
+  return {
+    ...jobs.asTable(idOfJob),
+    list: async (messageId, run) => jobs.startingWith(`${messageId}/${run ? `${run}-` : ""}`),
+  };
 }
 
 export function memosOf({ memos }: Tables): Memos {
