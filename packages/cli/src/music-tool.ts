@@ -56,7 +56,7 @@ export async function cancelSessionTask(
 async function callOnStack(call: Arguments, flags: ToolFlags, signal: AbortSignal | undefined): Promise<Answer> {
   const { connectStack } = await import("./stack/find.ts");
   const { saveTracks } = await import("./stack/save-tracks.ts");
-  const { action, images, prompt = "", ...hints } = parseCall({ arguments: call });
+  const { action, images, prompt = "", ...hints } = parseCall(call);
   const references = await checkInputs(images);
   const mediabus = await connectStack(flags);
   const context = { tenant: flags.tenant, sessionKey: flags.session, channel: flags.channel, chatType: flags.chatType };

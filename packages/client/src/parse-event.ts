@@ -1,5 +1,6 @@
 import { type DetailType, eventCatalog } from "@mediabus/core/events/catalog";
 import { eventSource } from "@mediabus/core/events/envelope";
+import { fromJson } from "@mediabus/core/text";
 import * as z from "zod";
 import { checked } from "./checked.ts";
 import { MediabusError } from "./error.ts";
@@ -26,12 +27,4 @@ export function parseEvent(event: unknown): MediabusEvent {
 
 function isKnown(type: string): type is DetailType {
   return Object.hasOwn(eventCatalog, type);
-}
-
-function fromJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
-/** Why something gave no result. Readers must expect more: the published schemas leave the set open. */
-export const reasons = [
+/** Nothing went wrong for these: there was nothing to read, or a rule said not to. */
+export const skipReasons = [
   "maxBytes",
   "tooSmall",
   "noSpeech",
@@ -9,6 +9,13 @@ export const reasons = [
   "noModel",
   "noKey",
   "unsupported",
+  "circuitOpen",
+  "budget",
+] as const;
+
+/** Why something gave no result. Readers must expect more: the published schemas leave the set open. */
+export const reasons = [
+  ...skipReasons,
   "unreadable",
   "notFound",
   "blockedUrl",
@@ -24,10 +31,8 @@ export const reasons = [
   "cliError",
   "crashed",
   "deadline",
-  "circuitOpen",
   "ambiguous",
   "encrypted",
-  "budget",
   "conflict",
 ] as const;
 

@@ -30,7 +30,6 @@ export const ReportedLoss = z.object({
   start: z.number().optional().describe("In seconds, on a player's clock."),
   end: z.number().optional(),
 });
-export type ReportedLoss = z.infer<typeof ReportedLoss>;
 
 /**
  * `advice` is for whoever runs us, so it may name settings and quote a vendor. Only `warnings` shows it. A message

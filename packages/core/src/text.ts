@@ -22,6 +22,15 @@ export function redactUrl(url: string): string {
   return `${parsed.protocol}//${parsed.host}${parsed.pathname.replace(/\/bot\d+(:|%3A)[^/]*/gi, "")}`;
 }
 
+/** Nothing for a text that is not JSON. */
+export function fromJson(text = ""): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** JSON that strict parsers take: half of a surrogate pair, in a key or a value, becomes U+FFFD. */
 export function strictJson(value: object): string {
   // Whole pairs are written as they are, so only a lone half is ever escaped.

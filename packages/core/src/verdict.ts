@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Attempt } from "./attempt.ts";
-import { isPassing, type Reason } from "./failure.ts";
+import { isPassing, skipReasons } from "./failure.ts";
 import type { Kind } from "./kind.ts";
 
 /** Why something has no text. */
@@ -9,23 +9,8 @@ export type Verdict = z.infer<typeof Verdict>;
 
 const maxMessageChars = 1000;
 
-/** Nothing went wrong for these: there was nothing to read, or a rule said not to. */
-const skipReasons: readonly string[] = [
-  "maxBytes",
-  "tooSmall",
-  "noSpeech",
-  "notSelected",
-  "disabled",
-  "scope",
-  "noModel",
-  "noKey",
-  "unsupported",
-  "circuitOpen",
-  "budget",
-] satisfies Reason[];
-
 export function outcomeOf({ reason }: Verdict): "skipped" | "failed" {
-  return skipReasons.includes(reason) ? "skipped" : "failed";
+  return skipReasons.some((known) => known === reason) ? "skipped" : "failed";
 }
 
 /** A plain copy, of a size that a row can hold. */

@@ -47,7 +47,7 @@ export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOpt
   for (const route of routes) {
     api.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async (http) => {
       const tenant = await tenantOf(http, backend, await isOpen());
-      return route.handle({ http, tenant, backend, takePlace }, undefined);
+      return route.handle({ http, tenant, backend, takePlace });
     });
   }
   api.get("/openapi.json", (http) => http.json(describeApi(routes)));

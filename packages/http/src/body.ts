@@ -1,6 +1,9 @@
 import { Failure } from "@mediabus/core/failure";
 import { maxManifestBytes } from "@mediabus/core/intake/manifest";
 import { decodeText } from "@mediabus/core/parsing/decode-text";
+import { parseOrFail } from "@mediabus/core/parsing/problems";
+import { fromJson } from "@mediabus/core/text";
+import * as z from "zod";
 
 /** A request's body as it comes. One that says that it is too long is refused before any of it is read. */
 export async function* bodyOf(request: Request, maxBytes: number, advice: string): AsyncGenerator<Uint8Array> {
@@ -25,11 +28,8 @@ export async function shortBodyOf(request: Request): Promise<Uint8Array> {
   return Buffer.concat(await Array.fromAsync(bodyOf(request, maxManifestBytes, "Send files in a form, not in JSON.")));
 }
 
-export async function jsonOf(request: Request): Promise<Record<string, unknown>> {
-  const text = decodeText(await shortBodyOf(request)) ?? "";
-  const value: unknown = await Promise.try(JSON.parse, text).catch(() => undefined);
-  if (typeof value !== "object" || !value || Array.isArray(value)) {
-    throw new Failure("badRequest", "The request's body must be one JSON object, in UTF-8.");
-  }
-  return value as Record<string, unknown>;
+export async function jsonOf<Value>(request: Request, schema: z.ZodType<Value>): Promise<Value> {
+  const { data } = z.record(z.string(), z.unknown()).safeParse(fromJson(decodeText(await shortBodyOf(request))));
+  if (!data) throw new Failure("badRequest", "The request's body must be one JSON object, in UTF-8.");
+  return parseOrFail(schema, data);
 }

@@ -2,10 +2,9 @@ import { Failure } from "@mediabus/core/failure";
 import { linkSeconds } from "@mediabus/core/http/backend";
 import { DownloadLink } from "@mediabus/core/http/shapes";
 import { ownMessage } from "@mediabus/core/operations/messages";
-import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 import { jsonOf } from "./body.ts";
-import { absolute, type Exchange, json, type Route, route } from "./route.ts";
+import { absolute, type Exchange, json, type Route } from "./route.ts";
 
 /** A week is the longest that S3 honours a signature. */
 export const expiresInSeconds = z.int().min(1).max(604_800).default(linkSeconds);
@@ -17,7 +16,7 @@ const LinkOrder = z.strictObject({
 
 const contentTypes: Record<string, string> = { json: "application/json", srt: "text/plain", vtt: "text/vtt" };
 
-export const linkRoute: Route = route({
+export const linkRoute: Route = {
   name: "createLink",
   method: "POST",
   path: "/v1/links",
@@ -25,11 +24,11 @@ export const linkRoute: Route = route({
   takes: json(LinkOrder),
   gives: { 200: json(DownloadLink) },
   async handle(exchange) {
-    const { uri, expiresInSeconds } = parseOrFail(LinkOrder, await jsonOf(exchange.http.req.raw));
+    const { uri, expiresInSeconds } = await jsonOf(exchange.http.req.raw, LinkOrder);
     const link = await exchange.backend.links.download({ uri }, await ownFile(exchange, uri), expiresInSeconds);
     return exchange.http.json({ url: absolute(exchange, link) } satisfies DownloadLink);
   },
-});
+};
 
 async function ownFile({ backend, tenant }: Exchange, uri: string): Promise<{ filename: string; contentType: string }> {
   const root = backend.results.uriOf("");

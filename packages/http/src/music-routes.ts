@@ -8,14 +8,13 @@ import type { Caller } from "@mediabus/core/operations/table";
 import * as z from "zod";
 import { isWebUrl, ownUpload, pathOf } from "./inbox-keys.ts";
 import { operationRoute } from "./operation-route.ts";
-import { absolute, type Exchange, json, type Route, route } from "./route.ts";
+import { absolute, type Exchange, json, type Route } from "./route.ts";
 import { waitForEnd } from "./waiting.ts";
 
 const withLinks = { gives: { 200: LinkedTask }, show: linked };
 
 export const musicRoutes: Route[] = [
   operationRoute("music_generate", {
-    name: "generateMusic",
     takesWait: true,
     takesIdempotencyKey: true,
     gives: { 200: z.union([MusicStatus, LinkedTask, MusicProviderList]), 202: LinkedTask },
@@ -29,14 +28,13 @@ export const musicRoutes: Route[] = [
     show: async (exchange, details) => ("tracks" in details ? linked(exchange, details) : details),
   }),
   operationRoute("list_tasks", {
-    name: "listTasks",
     gives: { 200: z.object({ tasks: z.array(LinkedTask), cursor: z.string().optional() }) },
     show: async (exchange, { tasks, cursor }) => ({
       tasks: await Promise.all(tasks.map((task) => linked(exchange, task))),
       cursor,
     }),
   }),
-  route({
+  {
     name: "listMusicProviders",
     method: "GET",
     path: "/v1/music/providers",
@@ -44,16 +42,15 @@ export const musicRoutes: Route[] = [
     gives: { 200: json(MusicProviderList) },
     handle: async ({ http, backend, tenant }) =>
       http.json((await backend.operations.music_generate({ action: "list" }, { tenant })).details),
-  }),
+  },
   operationRoute("get_task", {
-    name: "getTask",
     takesWait: true,
     run: (exchange, { taskId }, _caller, wait) => endedTask(exchange, taskId, wait),
     ...withLinks,
   }),
-  operationRoute("cancel_task", { name: "cancelTask", ...withLinks }),
-  operationRoute("report_delivery", { name: "reportDelivery", takesIdempotencyKey: true, ...withLinks }),
-  operationRoute("session_hint", { name: "getSessionHint" }),
+  operationRoute("cancel_task", withLinks),
+  operationRoute("report_delivery", { takesIdempotencyKey: true, ...withLinks }),
+  operationRoute("session_hint"),
 ];
 
 async function startTask(

@@ -9,7 +9,6 @@ import {
   type ParsedInputOf,
   type RoutedName,
 } from "@mediabus/core/operations/table";
-import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 import { jsonOf } from "./body.ts";
 import { type Exchange, idempotencyKeyOf, json, pathPart, queryOf, type Route } from "./route.ts";
@@ -18,7 +17,7 @@ import { WaitQuery } from "./waiting.ts";
 type Answer<Name extends RoutedName> = ApiAnswer<OutputOf<Name>> & { status?: 200 | 202 };
 
 /** What a route adds to its operation's entry in the table. */
-interface Additions<Name extends RoutedName> extends Pick<Route, "name" | "takesIdempotencyKey"> {
+interface Additions<Name extends RoutedName> extends Pick<Route, "takesIdempotencyKey"> {
   takesWait?: true;
   /** By status. The default is the operation's output, with 200. */
   gives?: Record<number, z.ZodType>;
@@ -29,10 +28,10 @@ interface Additions<Name extends RoutedName> extends Pick<Route, "name" | "takes
 }
 
 /** Serves an operation where the table says. The caller's tenant is the key's. */
-export function operationRoute<Name extends RoutedName>(operation: Name, additions: Additions<Name>): Route {
+export function operationRoute<Name extends RoutedName>(operation: Name, additions: Additions<Name> = {}): Route {
   const { summary, input, output, context }: Operation = operations[operation];
-  const { method, path, id }: NonNullable<Operation["route"]> = operations[operation].route;
-  const { name, takesIdempotencyKey, takesWait, gives = { 200: output }, show } = additions;
+  const { name, method, path, id }: NonNullable<Operation["route"]> = operations[operation].route;
+  const { takesIdempotencyKey, takesWait, gives = { 200: output }, show } = additions;
   const { run = ({ backend }, given, caller) => backend.operations[operation](given, caller) } = additions;
   const { [id ?? ""]: _inPath, ...shape } = { ...input.shape, ...context?.shape };
   const fields = id || context ? z.strictObject(shape) : input;
@@ -42,8 +41,7 @@ export function operationRoute<Name extends RoutedName>(operation: Name, additio
   async function handle(exchange: Exchange): Promise<Response> {
     const { http, tenant } = exchange;
     const { wait = 0, ...inQuery } = queryOf(exchange, query);
-    const written = body && (await jsonOf(http.req.raw));
-    const given = written ? parseOrFail(fields, context ? asModelsWrite(written) : written) : inQuery;
+    const given = body ? await jsonOf(http.req.raw, context ? z.preprocess(asModelsWrite, body) : body) : inQuery;
     const part = (of?: z.ZodObject) => Object.fromEntries(Object.entries(given).filter(([field]) => of?.shape[field]));
     const args = { ...part(input), ...(id && { [id]: pathPart(exchange, "id") }) } as ParsedInputOf<Name>;
     const caller = { ...part(context), tenant, requestId: idempotencyKeyOf(exchange) };

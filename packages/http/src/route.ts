@@ -16,23 +16,18 @@ export interface Exchange {
 export type Bodies = Record<string, z.ZodType>;
 
 /** The one definition of a route, from which it is both served and described. */
-export interface Route<Query = unknown> {
+export interface Route {
   name: string;
   method: "GET" | "POST" | "DELETE";
   /** With its parameters in braces. */
   path: string;
   summary: string;
-  query?: z.ZodType<Query> & z.ZodObject;
+  query?: z.ZodObject;
   takesIdempotencyKey?: true;
   takes?: Bodies;
   /** By status. */
   gives: Record<number, Bodies>;
-  handle(exchange: Exchange, query: Query): Promise<Response>;
-}
-
-export function route<Query>(definition: Route<Query>): Route {
-  const { query, handle } = definition;
-  return { ...definition, handle: (exchange) => handle(exchange, (query && queryOf(exchange, query)) as Query) };
+  handle(exchange: Exchange): Promise<Response>;
 }
 
 /** A query holds only text, so a number is read as one wherever the schema wants it. */
@@ -55,12 +50,11 @@ export function pathPart({ http }: Exchange, name: string): string {
   return http.req.param(name) ?? "";
 }
 
-const Idempotency = z.object({ "Idempotency-Key": z.string().max(200).optional() });
-
 export function idempotencyKeyOf({ http }: Exchange): string | undefined {
-  return parseOrFail(Idempotency, { "Idempotency-Key": http.req.header("idempotency-key")?.trim() || undefined })[
-    "Idempotency-Key"
-  ];
+  return (
+    parseOrFail(z.string().max(200).optional(), http.req.header("idempotency-key")?.trim(), "Idempotency-Key") ||
+    undefined
+  );
 }
 
 /** A link as the caller must write it, also behind a proxy that ends TLS. */

@@ -2,11 +2,11 @@ import { Failure } from "@mediabus/core/failure";
 import { ServiceFacts } from "@mediabus/core/http/shapes";
 import { isOwn } from "@mediabus/core/operations/confine";
 import { operationRoute } from "./operation-route.ts";
-import { json, type Route, route } from "./route.ts";
+import { json, type Route } from "./route.ts";
 
 /** What concerns a tenant as a whole, and no one message or task. */
 export const tenantRoutes: Route[] = [
-  route({
+  {
     name: "getService",
     method: "GET",
     path: "/v1/service",
@@ -14,17 +14,12 @@ export const tenantRoutes: Route[] = [
     gives: { 200: json(ServiceFacts) },
     async handle({ http, tenant, backend }) {
       const { maxRequestBytes, maxUploadBytes } = backend.limits;
-      return http.json({
-        tenant,
-        inboxBucket: backend.inbox.bucket,
-        maxRequestBytes,
-        maxUploadBytes,
-      } satisfies ServiceFacts);
+      const inboxBucket = backend.inbox.bucket;
+      return http.json({ tenant, inboxBucket, maxRequestBytes, maxUploadBytes } satisfies ServiceFacts);
     },
-  }),
-  operationRoute("usage", { name: "getUsage" }),
+  },
+  operationRoute("usage"),
   operationRoute("erase", {
-    name: "erase",
     async run({ backend }, target, caller) {
       if (target.tenant === undefined || isOwn(target, caller)) return backend.operations.erase(target, caller);
       throw new Failure("notFound", "That is not this key's tenant. GET /v1/service names it.");

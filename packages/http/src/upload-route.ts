@@ -1,15 +1,15 @@
 import { Failure } from "@mediabus/core/failure";
 import { PresignedUpload } from "@mediabus/core/http/shapes";
 import { asFilename } from "@mediabus/core/intake/filename";
+import { manifestOf } from "@mediabus/core/intake/manifest";
 import { sentFilesFolder } from "@mediabus/core/intake/sent-files";
 import { uploadMetadataLimits, writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
-import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
 import { jsonOf } from "./body.ts";
 import { newFileKey } from "./inbox-keys.ts";
 import { expiresInSeconds } from "./link-route.ts";
-import { asManifest, MessageFields } from "./messages/fields.ts";
-import { absolute, json, type Route, route } from "./route.ts";
+import { MessageFields } from "./messages/fields.ts";
+import { absolute, json, type Route } from "./route.ts";
 
 const UploadOrder = z.strictObject({
   filename: z.string().optional(),
@@ -18,7 +18,7 @@ const UploadOrder = z.strictObject({
   message: MessageFields.optional().describe("With it, the upload is a whole message, as from a browser with no key."),
 });
 
-export const uploadRoute: Route = route({
+export const uploadRoute: Route = {
   name: "createUpload",
   method: "POST",
   path: "/v1/uploads",
@@ -29,16 +29,11 @@ export const uploadRoute: Route = route({
     const { http, tenant, backend } = exchange;
     const { inbox, links, limits, now } = backend;
     using _place = exchange.takePlace();
-    const {
-      filename,
-      bytes,
-      message,
-      expiresInSeconds: seconds,
-    } = parseOrFail(UploadOrder, await jsonOf(http.req.raw));
+    const { filename, bytes, message, expiresInSeconds: seconds } = await jsonOf(http.req.raw, UploadOrder);
     if (bytes > limits.maxUploadBytes) {
       throw new Failure("tooLarge", `A file may have at most ${limits.maxUploadBytes} bytes. Send a smaller one.`);
     }
-    const metadata = message ? writeUploadMetadata(asManifest(message, tenant), asFilename(filename)) : {};
+    const metadata = message ? writeUploadMetadata(manifestOf({ ...message, tenant }), asFilename(filename)) : {};
     if (!metadata) throw new Failure("badRequest", `${uploadMetadataLimits} Shorten it, or send a manifest.`);
     const key = newFileKey(message ? "uploads/http/" : sentFilesFolder("uploads", tenant), filename);
     const expiresAt = new Date(now() + seconds * 1000).toISOString();
@@ -46,4 +41,4 @@ export const uploadRoute: Route = route({
     const link = { url: absolute(exchange, url), method: "PUT", headers, expiresAt } as const;
     return http.json({ uri: inbox.uriOf(key), key, ...link } satisfies PresignedUpload);
   },
-});
+};

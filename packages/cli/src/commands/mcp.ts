@@ -108,7 +108,7 @@ async function generateMusic(
   { flags, invocation, roots }: ToolSetting,
   signal: AbortSignal,
 ): Promise<ApiAnswer<object> & { isError: boolean }> {
-  const call = parseCall({ arguments: written });
+  const call = parseCall(written);
   const allowed = await roots();
   const images = await Promise.all(call.images.map((image) => confine(image, allowed)));
   // An MCP client cannot read the stack's bucket, and no event reaches it.

@@ -4,14 +4,7 @@ import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import { bold, dim, type Line } from "../terminal/view.ts";
 import { formatBytes, formatSeconds } from "./units.ts";
 
-interface Described {
-  uri: string;
-  filename?: string;
-  contentType?: string;
-  bytes?: number;
-  durationSeconds?: number;
-  language?: string;
-}
+type Described = Pick<AttachmentResult, "uri" | "filename" | "contentType" | "bytes" | "durationSeconds" | "language">;
 
 /** `note.oga  audio/ogg, 27 kB, 3.2 s, en` */
 export function attachmentHeading(attachment: Described): Line {

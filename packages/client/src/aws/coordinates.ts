@@ -1,19 +1,8 @@
+import { fromJson } from "@mediabus/core/text";
 import * as z from "zod";
 import { checked } from "../checked.ts";
 import { MediabusError } from "../error.ts";
 import { type Names, refuseSlips, refuseUnknown } from "../option-names.ts";
-
-/** Where a stack's parts are. The first two are enough, except for `presignDownload` and `subscribe`. */
-export interface Coordinates {
-  inboxBucket: string;
-  apiFunction: string;
-  resultsBucket?: string;
-  busName?: string;
-  tasksTable?: string;
-  messagesTable?: string;
-  stateMachineArn?: string;
-  region?: string;
-}
 
 interface Credentials {
   accessKeyId: string;
@@ -37,6 +26,7 @@ export function sdkSettings({ region, endpoint, credentials }: AwsSettings): Aws
 }
 
 const optional = z.string().optional();
+/** Where a stack's parts are. The first two are enough, except for `presignDownload` and `subscribe`. */
 const Coordinates = z.object({
   inboxBucket: z.string().min(1),
   apiFunction: z.string().min(1),
@@ -47,6 +37,7 @@ const Coordinates = z.object({
   stateMachineArn: optional,
   region: optional,
 });
+export type Coordinates = z.infer<typeof Coordinates>;
 
 /** With neither a stage nor coordinates, the stack is the one that SST has linked to this program. */
 export type AwsOptions = ({ stage?: string } | Coordinates) & AwsSettings;
@@ -71,21 +62,13 @@ const Link = Coordinates.extend({ stage: optional });
 
 function findLinked(): z.infer<typeof Link> | undefined {
   const links = Object.entries(process.env).flatMap(([variable, text]) => {
-    const link = variable.startsWith(linkPrefix) && linkIn(text);
+    // Other links have such variables too, and may hold anything.
+    const link = variable.startsWith(linkPrefix) && Link.safeParse(fromJson(text)).data;
     return link ? [{ name: variable.slice(linkPrefix.length), link }] : [];
   });
   if (links.length <= 1) return links[0]?.link;
   const choices = links.map(({ name }) => `connect(Resource.${name})`).sort();
   throw new MediabusError("badRequest", `Several Mediabus components are linked. Choose: ${choices.join(" or ")}.`);
-}
-
-/** Other links have such variables too, and may hold anything. */
-function linkIn(text = ""): z.infer<typeof Link> | undefined {
-  try {
-    return Link.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }
 
 async function readStage(stage: string, aws: AwsSettings): Promise<Coordinates> {

@@ -4,11 +4,10 @@ import { basename } from "node:path";
 import { PutObjectCommand, type S3Client } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
 import { messageIdOf } from "@mediabus/core/ids";
-import { type Manifest, parseManifest, writeManifest } from "@mediabus/core/intake/manifest";
+import { type Manifest, manifestOf, parseManifest, writeManifest } from "@mediabus/core/intake/manifest";
 import { writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
 import { redactUrl } from "@mediabus/core/text";
 import type { NamedContent, Source } from "../attachment.ts";
-import { manifestOf } from "../manifest.ts";
 import { idOfUpload, type MessageFields, type SentMessage } from "../message.ts";
 
 type ManifestEntry = Manifest["attachments"][number];

@@ -1,8 +1,8 @@
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
+import { manifestOf } from "@mediabus/core/intake/manifest";
 import { metadataHeaders, uploadMetadataLimits, writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
 import { MediabusError } from "../error.ts";
-import { manifestOf } from "../manifest.ts";
 import type { PresignedUpload, PresignOptions } from "../message.ts";
 import { type Inbox, nameBesideKey, newKey } from "./inbox.ts";
 

@@ -1,3 +1,4 @@
+import { fromJson } from "@mediabus/core/text";
 import type * as z from "zod";
 import { checked } from "../checked.ts";
 import { MediabusError } from "../error.ts";
@@ -25,14 +26,9 @@ export function askerOf(base: string, key: string | undefined, ended: AbortSigna
       read: (response) => response.text(),
       signal: signal && ended ? AbortSignal.any([signal, ended]) : (signal ?? ended),
     });
-    return checked(answer, jsonIn(text, base), `The answer of ${base}`);
+    const value = fromJson(text);
+    if (value === undefined)
+      throw new MediabusError("badResponse", `${base} does not answer as mediabus does. Check the URL.`);
+    return checked(answer, value, `The answer of ${base}`);
   };
-}
-
-function jsonIn(text: string, base: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new MediabusError("badResponse", `${base} does not answer as mediabus does. Check the URL.`);
-  }
 }

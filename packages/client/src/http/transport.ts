@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import { DownloadLink, MessageAccepted, PresignedUpload, ServiceFacts } from "@mediabus/core/http/shapes";
-import { type Manifest, writeManifest } from "@mediabus/core/intake/manifest";
+import { type Manifest, manifestOf, writeManifest } from "@mediabus/core/intake/manifest";
 import { httpRequestOf } from "@mediabus/core/operations/http-request";
 import { strictJson } from "@mediabus/core/text";
 import * as z from "zod";
 import { MediabusError } from "../error.ts";
-import { manifestOf } from "../manifest.ts";
 import { refuseUnknown } from "../option-names.ts";
 import type { OperationCall, Transport } from "../transport.ts";
 import { type Ask, askerOf } from "./api.ts";

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { Tenant } from "../tenant.ts";
 
 /** A key to the HTTP API, as it is listed. */
 export const AccessKey = z.object({
@@ -15,9 +14,6 @@ export type NewAccessKey = z.infer<typeof NewAccessKey>;
 
 export const AccessKeyList = z.object({ keys: z.array(AccessKey).describe("Oldest first.") });
 export type AccessKeyList = z.infer<typeof AccessKeyList>;
-
-export const CreateKeyArguments = z.strictObject({ tenant: Tenant });
-export const RevokeKeyArguments = z.strictObject({ id: z.string().min(1).max(200) });
 
 /** A key has 256 random bits, so a plain hash keeps it safe. */
 export const KeyRow = AccessKey.extend({ formatVersion: z.literal(1), sha256: z.string() });

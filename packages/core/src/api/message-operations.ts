@@ -1,10 +1,8 @@
 import * as z from "zod";
 import { Input } from "../events/message-events.ts";
 import { Kind } from "../kind.ts";
-import { filters } from "./filters.ts";
 
 export const MessageState = z.enum(["queued", "running", "understood", "rejected"]);
-export type MessageState = z.infer<typeof MessageState>;
 
 export const MessageSummary = z.object({
   messageId: z.string(),
@@ -22,10 +20,6 @@ export const MessageSummary = z.object({
 });
 export type MessageSummary = z.infer<typeof MessageSummary>;
 
-/** The arguments of `get_message` and `retry_message`, whose `details` is a `MessageSummary`. */
-export const MessageArguments = z.strictObject({ messageId: z.string().min(1).max(200) });
-
-export const ListMessagesArguments = z.strictObject(filters);
 export const MessageList = z.object({ messages: z.array(MessageSummary), cursor: z.string().optional() });
 export type MessageList = z.infer<typeof MessageList>;
 

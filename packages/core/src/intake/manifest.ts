@@ -24,6 +24,16 @@ export interface Manifest {
   attachments: { path?: string; url?: string; privateUrl?: string; declaredType?: string; filename?: string }[];
 }
 
+type FlatFields = Omit<Manifest, "context" | "speechOnly" | "attachments"> &
+  Partial<Context> & { speechOnly?: boolean };
+
+/** Of a message as the client and the routes take it, with its context among its other fields. */
+export function manifestOf(fields: FlatFields, attachments: Manifest["attachments"] = []): Manifest {
+  const { tenant, sessionKey, channel, chatType, metadata = {}, speechOnly, ...rest } = fields;
+  const context = { tenant, sessionKey, channel, chatType, metadata };
+  return { ...rest, context, speechOnly: speechOnly ? {} : undefined, attachments };
+}
+
 /** One byte more than the limit is enough for the parser to refuse it. */
 export function manifestBytes(file: ByteSource): Promise<Uint8Array> {
   return file.read(0, Math.min(file.bytes, maxManifestBytes + 1));
@@ -109,27 +119,12 @@ function parseJson(bytes: Uint8Array): unknown {
   return value;
 }
 
-function attachmentsOf(fields: ManifestFields): Manifest["attachments"] {
-  const { media } = fields;
-  const paths = firstFilled(
-    fields.MediaPaths,
-    media?.map(({ path }) => path),
-    fields.MediaPath,
-  );
-  const urls = firstFilled(
-    fields.MediaUrls,
-    media?.map(({ url }) => url),
-    fields.MediaUrl,
-  );
-  const types = firstFilled(
-    fields.MediaTypes,
-    media?.map(({ contentType }) => contentType),
-    fields.MediaType,
-  );
-  const filenames = firstFilled(
-    fields.MediaFilenames,
-    media?.map(({ fileName }) => fileName),
-  );
+function attachmentsOf({ media = [], ...fields }: ManifestFields): Manifest["attachments"] {
+  const inMedia = (name: keyof (typeof media)[number]) => media.map((entry) => entry[name]);
+  const paths = firstFilled(fields.MediaPaths, inMedia("path"), fields.MediaPath);
+  const urls = firstFilled(fields.MediaUrls, inMedia("url"), fields.MediaUrl);
+  const types = firstFilled(fields.MediaTypes, inMedia("contentType"), fields.MediaType);
+  const filenames = firstFilled(fields.MediaFilenames, inMedia("fileName"));
   const length = Math.max(paths.length, urls.length);
   return Array.from({ length }, (_, index) => ({
     path: paths[index],

@@ -3,6 +3,7 @@ import { decodeText } from "../parsing/decode-text.ts";
 import { foldName } from "../parsing/nearest-name.ts";
 import { scalarFieldsIn, structureProblem } from "../parsing/structure.ts";
 import { utf8Length } from "../storage/results.ts";
+import { fromJson } from "../text.ts";
 import { maxManifestDepth } from "./manifest.ts";
 import { ManifestFields } from "./manifest-fields.ts";
 
@@ -30,11 +31,7 @@ export function salvageContext(bytes: Uint8Array): Context {
 
 function metadataIn(text: string): Context["metadata"] | undefined {
   if (structureProblem(text, maxManifestDepth)) return undefined;
-  try {
-    const [, written] = Object.entries(JSON.parse(text)).find(([key]) => foldName(key) === "metadata") ?? [];
-    const metadata = ManifestFields.shape.Metadata.parse(written);
-    return utf8Length(JSON.stringify(metadata ?? {})) <= maxMetadataBytes ? metadata : undefined;
-  } catch {
-    return undefined;
-  }
+  const [, written] = Object.entries(fromJson(text) ?? {}).find(([key]) => foldName(key) === "metadata") ?? [];
+  const { data: metadata } = ManifestFields.shape.Metadata.safeParse(written);
+  return utf8Length(JSON.stringify(metadata ?? {})) <= maxMetadataBytes ? metadata : undefined;
 }

@@ -11,7 +11,6 @@ export const maxTimeoutMs = 7_200_000;
 const text = z.string().max(maxTextChars);
 const image = z.string().max(8000);
 const sessionKey = z.string().min(1).max(256);
-const taskId = z.string().min(1).max(200).describe("As `music_generate` gave it.");
 
 /** Models write names in snake case too. */
 export function camelCase(name: string): string {
@@ -64,20 +63,13 @@ export interface Caller extends Partial<MusicCallContext> {
   isRepeatExact?: true;
 }
 
-/** The arguments of `get_task` and `cancel_task`, whose `details` is a `MusicTask`. */
-export const TaskArguments = z.strictObject({ taskId });
-
 export const ListTasksArguments = z.strictObject({
   state: TaskState.optional().describe("Only tasks in this state."),
   ...filters,
 });
 export type ListTasksArguments = z.infer<typeof ListTasksArguments>;
 
-/** The arguments of `report_delivery`, whose `details` is a `MusicTask`. */
-export const ReportDeliveryArguments = z.strictObject({
-  taskId,
-  outcome: z
-    .enum(["delivered", "private", "failed"])
-    .describe("`private`: the agent's reply reached nobody. `failed`: posting went wrong, so ask for it again."),
-});
-export type ReportDeliveryArguments = z.infer<typeof ReportDeliveryArguments>;
+export const DeliveryOutcome = z
+  .enum(["delivered", "private", "failed"])
+  .describe("`private`: the agent's reply reached nobody. `failed`: posting went wrong, so ask for it again.");
+export type DeliveryOutcome = z.infer<typeof DeliveryOutcome>;

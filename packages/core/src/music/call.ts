@@ -1,4 +1,3 @@
-import type { ApiRequest } from "../api/envelope.ts";
 import { Failure } from "../failure.ts";
 import { parseOrFail } from "../parsing/problems.ts";
 import { camelCase, MusicGenerateArguments, maxReferenceImages } from "./arguments.ts";
@@ -6,8 +5,8 @@ import { camelCase, MusicGenerateArguments, maxReferenceImages } from "./argumen
 /** The arguments of `music_generate`, with `image` merged into `images`. */
 export type MusicCall = Omit<MusicGenerateArguments, "image"> & { images: string[] };
 
-export function parseCall(request: Pick<ApiRequest, "arguments">): MusicCall {
-  return withAllImages(parseOrFail(MusicGenerateArguments, asModelsWrite(request.arguments)));
+export function parseCall(written: Record<string, unknown>): MusicCall {
+  return withAllImages(parseOrFail(MusicGenerateArguments, asModelsWrite(written)));
 }
 
 export function withAllImages({ image = "", images = [], ...rest }: MusicGenerateArguments): MusicCall {

@@ -1,6 +1,6 @@
 import { isActive } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
-import type { ReportDeliveryArguments } from "./arguments.ts";
+import type { DeliveryOutcome } from "./arguments.ts";
 import { deliveryEvent } from "./owed-events.ts";
 import type { TaskRow } from "./task-row.ts";
 
@@ -8,11 +8,7 @@ import type { TaskRow } from "./task-row.ts";
 const maxDeliveryRequests = 5;
 
 /** What a report changes, if anything. Only `failed` asks for a delivery again, and once for each `reportId`. */
-export function deliveryReported(
-  task: TaskRow,
-  outcome: ReportDeliveryArguments["outcome"],
-  reportId: string,
-): TaskRow | undefined {
+export function deliveryReported(task: TaskRow, outcome: DeliveryOutcome, reportId: string): TaskRow | undefined {
   if (isActive(task)) throw new Failure("badRequest", "The task has not ended. Report its delivery after its event.");
   if (!task.delivery || task.delivery === "delivered") return undefined;
   if (outcome === "delivered") return { ...task, delivery: "delivered", deliveryDueAt: undefined };

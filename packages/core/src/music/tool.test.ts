@@ -20,7 +20,7 @@ describe("a call", () => {
       model: "",
       lyrics: null,
     };
-    expect(parseCall({ arguments: { ...written, image: "a.png ", images: ["a.png", "", "b.png"] } })).toEqual({
+    expect(parseCall({ ...written, image: "a.png ", images: ["a.png", "", "b.png"] })).toEqual({
       action: "generate",
       prompt: "jazz\nslow",
       format: "mp3",

@@ -1,11 +1,17 @@
 import * as z from "zod";
-import { ApiRequest } from "../api/envelope.ts";
 import { MusicCallContext } from "../music/arguments.ts";
 import { asModelsWrite } from "../music/call.ts";
 import { parseOrFail } from "../parsing/problems.ts";
 import { type Caller, type Operation, type OperationName, operations } from "./table.ts";
 
-const Request = ApiRequest.extend({ operation: z.enum(Object.keys(operations) as OperationName[]) });
+const fields = z.record(z.string(), z.unknown()).default({});
+/** A call to the `api` function. */
+const Request = z.strictObject({
+  operation: z.enum(Object.keys(operations) as OperationName[]),
+  arguments: fields,
+  context: fields,
+  requestId: z.string().min(1).max(200).optional(),
+});
 const WithContext = z.object({ context: MusicCallContext });
 
 /** Throws a `Failure` that names each mistake. */

@@ -1,26 +1,20 @@
 import * as z from "zod";
-import { AccessKey, AccessKeyList, CreateKeyArguments, NewAccessKey, RevokeKeyArguments } from "../api/access-keys.ts";
+import { AccessKey, AccessKeyList, NewAccessKey } from "../api/access-keys.ts";
 import type { ApiAnswer } from "../api/envelope.ts";
 import { EraseArguments, Erased } from "../api/erase-operation.ts";
-import {
-  ListMessagesArguments,
-  MessageArguments,
-  MessageList,
-  MessagePlan,
-  MessageSummary,
-  PlanMessageArguments,
-} from "../api/message-operations.ts";
+import { filters } from "../api/filters.ts";
+import { MessageList, MessagePlan, MessageSummary, PlanMessageArguments } from "../api/message-operations.ts";
 import { UsageArguments, UsageReport } from "../api/usage-operation.ts";
 import { MusicTask } from "../events/music-task.ts";
 import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "../music/answers.ts";
 import {
   type Caller,
+  DeliveryOutcome,
   ListTasksArguments,
   MusicCallContext,
   MusicGenerateArguments,
-  ReportDeliveryArguments,
-  TaskArguments,
 } from "../music/arguments.ts";
+import { Tenant } from "../tenant.ts";
 
 // Schemas only, so that a client can import it. The files beside it have the code that runs each operation.
 
@@ -31,34 +25,37 @@ export interface Operation {
   output: z.ZodType;
   /** For an agent's tool: what it reads of the context, besides the tenant. Its input is read as models write it. */
   context?: z.ZodObject;
-  /** `id` is the argument that stands for `{id}`. The rest go in a GET's query or a POST's body. */
-  route?: { method: "GET" | "POST"; path: string; id?: string };
+  /** `name` is OpenAPI's. `id` is the argument that stands for `{id}`; the rest go in a GET's query or a POST's body. */
+  route?: { name: string; method: "GET" | "POST"; path: string; id?: string };
 }
+
+const id = z.string().min(1).max(200);
+const taskId = id.describe("As `music_generate` gave it.");
 
 export const operations = {
   list_messages: {
     summary: "List messages, newest first",
-    input: ListMessagesArguments,
+    input: z.strictObject(filters),
     output: MessageList,
-    route: { method: "GET", path: "/v1/messages" },
+    route: { name: "listMessages", method: "GET", path: "/v1/messages" },
   },
   get_message: {
     summary: "Read a message",
-    input: MessageArguments,
+    input: z.strictObject({ messageId: id }),
     output: MessageSummary,
-    route: { method: "GET", path: "/v1/messages/{id}", id: "messageId" },
+    route: { name: "getMessage", method: "GET", path: "/v1/messages/{id}", id: "messageId" },
   },
   retry_message: {
     summary: "Run a message again; of an incomplete result, only what is missing",
-    input: MessageArguments,
+    input: z.strictObject({ messageId: id }),
     output: MessageSummary,
-    route: { method: "POST", path: "/v1/messages/{id}/retry", id: "messageId" },
+    route: { name: "retryMessage", method: "POST", path: "/v1/messages/{id}/retry", id: "messageId" },
   },
   plan_message: {
     summary: "Say what would be done with such a message, and why",
     input: PlanMessageArguments,
     output: MessagePlan,
-    route: { method: "POST", path: "/v1/plans" },
+    route: { name: "planMessage", method: "POST", path: "/v1/plans" },
   },
   music_generate: {
     summary: "Start a task that makes a track",
@@ -66,55 +63,59 @@ export const operations = {
     // A status is a task and more, so it is tried first.
     output: z.union([MusicStatus, MusicGenerated, MusicProviderList]),
     context: MusicCallContext.omit({ tenant: true }),
-    route: { method: "POST", path: "/v1/music" },
+    route: { name: "generateMusic", method: "POST", path: "/v1/music" },
   },
   list_tasks: {
     summary: "List tasks, newest first",
     input: ListTasksArguments,
     output: TaskList,
-    route: { method: "GET", path: "/v1/music" },
+    route: { name: "listTasks", method: "GET", path: "/v1/music" },
   },
   get_task: {
     summary: "Read a task",
-    input: TaskArguments,
+    input: z.strictObject({ taskId }),
     output: MusicTask,
-    route: { method: "GET", path: "/v1/music/{id}", id: "taskId" },
+    route: { name: "getTask", method: "GET", path: "/v1/music/{id}", id: "taskId" },
   },
   cancel_task: {
     summary: "Cancel a task, unless it has ended",
-    input: TaskArguments,
+    input: z.strictObject({ taskId }),
     output: MusicTask,
-    route: { method: "POST", path: "/v1/music/{id}/cancel", id: "taskId" },
+    route: { name: "cancelTask", method: "POST", path: "/v1/music/{id}/cancel", id: "taskId" },
   },
   report_delivery: {
     summary: "Say whether a task's tracks reached the chat",
-    input: ReportDeliveryArguments,
+    input: z.strictObject({ taskId, outcome: DeliveryOutcome }),
     output: MusicTask,
-    route: { method: "POST", path: "/v1/music/{id}/delivery", id: "taskId" },
+    route: { name: "reportDelivery", method: "POST", path: "/v1/music/{id}/delivery", id: "taskId" },
   },
   session_hint: {
     summary: "Get a line for an agent's prompt while its session has an active task",
     input: z.strictObject({}),
     output: SessionHint,
     context: MusicCallContext.pick({ sessionKey: true }),
-    route: { method: "GET", path: "/v1/session-hint" },
+    route: { name: "getSessionHint", method: "GET", path: "/v1/session-hint" },
   },
   usage: {
     summary: "Sum messages and costs, by UTC day and by model",
     input: UsageArguments,
     output: UsageReport,
-    route: { method: "GET", path: "/v1/usage" },
+    route: { name: "getUsage", method: "GET", path: "/v1/usage" },
   },
   erase: {
     summary: "Erase a message, a session or a tenant. Call it until `done`",
     input: EraseArguments,
     output: Erased,
-    route: { method: "POST", path: "/v1/erase" },
+    route: { name: "erase", method: "POST", path: "/v1/erase" },
   },
   // These have no route, so that a key that has leaked cannot make another.
-  create_key: { summary: "Make a key to the HTTP API", input: CreateKeyArguments, output: NewAccessKey },
+  create_key: {
+    summary: "Make a key to the HTTP API",
+    input: z.strictObject({ tenant: Tenant }),
+    output: NewAccessKey,
+  },
   list_keys: { summary: "List keys, oldest first", input: z.strictObject({}), output: AccessKeyList },
-  revoke_key: { summary: "Revoke a key", input: RevokeKeyArguments, output: AccessKey },
+  revoke_key: { summary: "Revoke a key", input: z.strictObject({ id }), output: AccessKey },
 } as const satisfies Record<string, Operation>;
 
 type Table = typeof operations;

@@ -1,6 +1,6 @@
 import { Failure } from "@mediabus/core/failure";
 import type { MessageAccepted } from "@mediabus/core/http/shapes";
-import { maxAttachments, parseManifest } from "@mediabus/core/intake/manifest";
+import { manifestOf, maxAttachments, parseManifest } from "@mediabus/core/intake/manifest";
 import { MessageOptions } from "@mediabus/core/message/options";
 import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
@@ -9,7 +9,7 @@ import { isForm, receiveForm } from "../form.ts";
 import { isWebUrl, ownUpload, pathOf } from "../inbox-keys.ts";
 import { type Exchange, idempotencyKeyOf } from "../route.ts";
 import { Sending } from "../sending.ts";
-import { asManifest, MessageForm } from "./fields.ts";
+import { MessageForm } from "./fields.ts";
 
 const configDecides = "The server's config decides which models read.";
 
@@ -42,7 +42,7 @@ async function acceptForm(exchange: Exchange, sending: Sending, idempotencyKey?:
   const form = parseOrFail(MessageForm, fields, "The form");
   if (files.length === 0) throw new Failure("badRequest", 'The form has no "file". With curl, add -F file=@note.oga.');
   const attachments = files.map((file) => ({ path: pathOf(file), filename: file.filename }));
-  return sending.send({ ...asManifest(form, exchange.tenant), idempotencyKey, attachments });
+  return sending.send(manifestOf({ ...form, idempotencyKey }, attachments));
 }
 
 async function acceptManifest(exchange: Exchange, sending: Sending, idempotencyKey?: string): Promise<MessageAccepted> {

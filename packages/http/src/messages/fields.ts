@@ -1,7 +1,8 @@
-import { type Manifest, maxManifestDepth } from "@mediabus/core/intake/manifest";
+import { maxManifestDepth } from "@mediabus/core/intake/manifest";
 import { ManifestFields } from "@mediabus/core/intake/manifest-fields";
 import { MessageOptions } from "@mediabus/core/message/options";
 import { structureProblem } from "@mediabus/core/parsing/structure";
+import { fromJson } from "@mediabus/core/text";
 import * as z from "zod";
 
 const { SessionKey: label, Metadata: metadata, IdempotencyKey: idempotencyKey } = ManifestFields.shape;
@@ -19,15 +20,12 @@ export const MessageFields = z.strictObject({
 
 const asJson = (example: string) =>
   z.string().transform((text, context): unknown => {
-    try {
-      const value: unknown = JSON.parse(text);
-      // It will lie one level down, in a manifest.
-      const problem = structureProblem(text, maxManifestDepth - 1);
-      if (!problem) return value;
-      context.addIssue({ code: "custom", message: problem.message });
-    } catch {
-      context.addIssue({ code: "custom", message: `must be JSON, such as ${example}.` });
-    }
+    const value = fromJson(text);
+    // It will lie one level down, in a manifest.
+    const message =
+      value === undefined ? `must be JSON, such as ${example}.` : structureProblem(text, maxManifestDepth - 1)?.message;
+    if (!message) return value;
+    context.addIssue({ code: "custom", message });
     return z.NEVER;
   });
 
@@ -43,8 +41,3 @@ export const MessageForm = MessageFields.omit({ idempotencyKey: true }).extend({
     .describe("A manifest's `Options`, as JSON."),
   metadata: asJson('{"replyTo":"917"}').pipe(metadata).optional().describe("A manifest's `Metadata`, as JSON."),
 });
-
-export function asManifest(fields: z.infer<typeof MessageFields>, tenant: string): Omit<Manifest, "attachments"> {
-  const { sessionKey, channel, chatType, metadata = {}, ...rest } = fields;
-  return { ...rest, context: { tenant, sessionKey, channel, chatType, metadata } };
-}

@@ -10,15 +10,17 @@ import * as z from "zod";
 import { StatusError } from "../errors.ts";
 import { operationRoute } from "../operation-route.ts";
 import { setReadingHeaders } from "../reading-headers.ts";
-import { json, pathPart, type Route, route } from "../route.ts";
+import { json, pathPart, queryOf, type Route } from "../route.ts";
 import { subtitleFormats, subtitlesOf } from "../subtitles.ts";
 import { WaitQuery, waitForEnd } from "../waiting.ts";
 import { acceptMessage, CallersManifest } from "./accept.ts";
 import { MessageForm } from "./fields.ts";
 import { detailOf, endedMessage, listed, resultOf } from "./own-message.ts";
 
+const SubtitlesQuery = z.strictObject({ format: z.enum(["srt", "vtt"]).default("srt") });
+
 export const messageRoutes: Route[] = [
-  route({
+  {
     name: "sendMessage",
     method: "POST",
     path: "/v1/messages",
@@ -27,7 +29,8 @@ export const messageRoutes: Route[] = [
     takesIdempotencyKey: true,
     takes: { "multipart/form-data": MessageForm.extend({ file: z.array(z.file()) }), ...json(CallersManifest) },
     gives: { 200: json(MediaUnderstood), 202: json(MessageAccepted) },
-    async handle(exchange, { wait }) {
+    async handle(exchange) {
+      const { wait } = queryOf(exchange, WaitQuery);
       const accepted = await acceptMessage(exchange);
       const { messageId } = accepted;
       const result = wait > 0 ? await resultOf(exchange, await endedMessage(exchange, messageId, wait)) : undefined;
@@ -37,9 +40,8 @@ export const messageRoutes: Route[] = [
       if ("reason" in result) throw new StatusError(503, result.reason, result.message);
       return exchange.http.json(result);
     },
-  }),
+  },
   operationRoute("list_messages", {
-    name: "listMessages",
     gives: { 200: ListedMessages },
     async show(exchange, { messages, cursor }) {
       const shown = await mapFewAtOnce(messages, async ({ messageId }) => {
@@ -50,7 +52,6 @@ export const messageRoutes: Route[] = [
     },
   }),
   operationRoute("get_message", {
-    name: "getMessage",
     takesWait: true,
     gives: { 200: MessageDetail },
     run(exchange, input, caller, wait) {
@@ -60,17 +61,18 @@ export const messageRoutes: Route[] = [
     show: async (exchange, { messageId }) =>
       detailOf(exchange, await ownMessage(messageId, exchange, exchange.backend)),
   }),
-  operationRoute("plan_message", { name: "planMessage" }),
-  route({
+  operationRoute("plan_message"),
+  {
     name: "getSubtitles",
     method: "GET",
     path: "/v1/messages/{id}/attachments/{index}/subtitles",
     summary: "Download what is said in an attachment, as subtitles",
-    query: z.strictObject({ format: z.enum(["srt", "vtt"]).default("srt") }),
+    query: SubtitlesQuery,
     gives: {
       200: Object.fromEntries(Object.values(subtitleFormats).map(({ contentType }) => [contentType, z.string()])),
     },
-    async handle(exchange, { format }) {
+    async handle(exchange) {
+      const { format } = queryOf(exchange, SubtitlesQuery);
       const result = await resultOf(exchange, await ownMessage(pathPart(exchange, "id"), exchange, exchange.backend));
       const attachments = result && "attachments" in result ? result.attachments : [];
       const attachment = attachments.find(({ index }) => String(index) === pathPart(exchange, "index"));
@@ -78,9 +80,8 @@ export const messageRoutes: Route[] = [
       setReadingHeaders(exchange.http, attachment);
       return subtitlesOf(exchange.http, attachment.segments, format);
     },
-  }),
+  },
   operationRoute("retry_message", {
-    name: "retryMessage",
     takesIdempotencyKey: true,
     gives: { 202: MessageSummary },
     async run(exchange, input, caller) {
@@ -88,7 +89,7 @@ export const messageRoutes: Route[] = [
       return { ...(await exchange.backend.operations.retry_message(input, caller)), status: 202 };
     },
   }),
-  route({
+  {
     name: "eraseMessage",
     method: "DELETE",
     path: "/v1/messages/{id}",
@@ -100,5 +101,5 @@ export const messageRoutes: Route[] = [
       if (details.counts.messages === 0) throw noSuchMessage();
       return http.json(details);
     },
-  }),
+  },
 ];

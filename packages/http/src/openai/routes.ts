@@ -8,7 +8,7 @@ import { receiveForm } from "../form.ts";
 import { pathOf } from "../inbox-keys.ts";
 import { endedMessage, resultOf } from "../messages/own-message.ts";
 import { setReadingHeaders } from "../reading-headers.ts";
-import { type Exchange, json, type Route, route } from "../route.ts";
+import { type Exchange, json, type Route } from "../route.ts";
 import { Sending } from "../sending.ts";
 import { answerWith, Transcription } from "./answers.ts";
 import { audioOptionsOf, parseTranscriptionForm, referenceTo, TranscriptionForm } from "./request.ts";
@@ -17,7 +17,7 @@ import { transcriptOf } from "./transcript.ts";
 const Model = z.object({ id: z.string(), object: z.literal("model"), created: z.int(), owned_by: z.string() });
 
 export const openAiRoutes: Route[] = [
-  route({
+  {
     name: "createTranscription",
     method: "POST",
     path: "/v1/audio/transcriptions",
@@ -39,8 +39,8 @@ export const openAiRoutes: Route[] = [
       setReadingHeaders(exchange.http, attachment);
       return answerWith(exchange.http, transcript, form);
     },
-  }),
-  route({
+  },
+  {
     name: "listModels",
     method: "GET",
     path: "/v1/models",
@@ -51,7 +51,7 @@ export const openAiRoutes: Route[] = [
       const data = [...ids].map((id) => ({ id, object: "model", created: 0, owned_by: "mediabus" }));
       return exchange.http.json({ object: "list", data });
     },
-  }),
+  },
 ];
 
 async function usableEntries({ backend }: Exchange): Promise<Entry[]> {

@@ -28,7 +28,7 @@ export async function generateMusicHere(run: MusicRun): Promise<ApiAnswer> {
   await using downloads = new AsyncDisposableStack();
   const setting = settingOf(run);
   return await musicGenerate(
-    parseCall(run),
+    parseCall(run.arguments),
     {},
     {
       ...{ config, catalog, tasks: setting.store.tasks, now: Date.now, keyNames: keysSetIn(env) },
