@@ -177,6 +177,11 @@ describe("a table goes on over pages with its head and columns", () => {
     expect(await textOf(file)).toBe([markdown(first), "Turn over", "Page 2", again, "Page 3", again].join("\n\n"));
   });
 
+  test("or with its columns alone, if it has no head", async () => {
+    const file = pdfOf([drawn([...first.slice(1), first[1]], xs, 650), drawn(later, xs)]);
+    expect(await textOf(file)).toContain(markdown(later));
+  });
+
   test("but a head is not given twice, nor to another table", async () => {
     const other = [
       ["Name", "Age"],

@@ -76,5 +76,5 @@ export type Block =
   | { type: "heading"; runs: Run[]; level: number }
   | { type: "item"; runs: Run[]; depth: number; marker?: string }
   /** Only its filled cells, row by row. With `hasRedSigns`, a minus was put before amounts for being red. */
-  | { type: "table"; cells: Cell[]; columnCount: number; hasRedSigns: boolean }
+  | { type: "table"; cells: Cell[]; keptColumns: number; hasRedSigns: boolean }
   | { type: "figure"; picture: Picture };

@@ -12,8 +12,8 @@ export function writeBlock(block: Block, writer: Writer): void {
   }
 }
 
-function writeTable({ cells }: Block & { type: "table" }, writer: Writer): void {
-  writer.startTable();
+function writeTable({ cells, keptColumns }: Block & { type: "table" }, writer: Writer): void {
+  writer.startTable({ keptColumns });
   let current = cells[0]?.row ?? 0;
   for (const { runs, row, column, rowSpan, columnSpan } of cells) {
     if (row > current) writer.endRow(row - current);

@@ -33,10 +33,7 @@ export function alignedTablesOf(lines: readonly Line[], ruling: Ruling): Found[]
 
     const { start, end } = stretches.widened(core, columns, found.at(-1)?.end ?? 0);
     const strips = stretches.strips({ start, end }).map((strip) => placed(strip, columns));
-    const headLength =
-      roughHead > 0 || start < core.start
-        ? roughHead + countOf(strips, ({ baseline }) => baseline < (rough[0] as Strip).baseline)
-        : 0;
+    const headLength = roughHead + countOf(strips, ({ baseline }) => baseline < (rough[0] as Strip).baseline);
     const [head, body] = [strips.slice(0, headLength), strips.slice(headLength)];
     const table = tableOf(cellsOf(head, body, columns, ruling), columns);
     if (!isPlausible(table, body, lines.slice(start, end), ruling)) continue;
@@ -71,12 +68,10 @@ export function cellsOf(head: Strip[], body: Strip[], columns: Range[], ruling: 
 function bodyRowsOf(body: Strip[], range: Range, ruling: Ruling): Strip[][] {
   const isParted = (above: Strip, below: Strip): boolean => ruledShare(above, below, range, ruling.level) > 0.6;
   const bands = splitWhere(body, (strip, above) => isParted(above, strip));
+  const startsRow = (strip: Strip): boolean =>
+    strip.pieces.length > 1 && !strip.pieces.some(({ text }) => goesOn(text));
   const isOneRow = (band: Strip[]): boolean =>
-    countOf(band, (strip) => isData(strip) && labelOf(strip)) <= 1 &&
-    countOf(
-      band,
-      (strip) => strip.pieces.length > 1 && labelOf(strip) && !strip.pieces.some(({ text }) => goesOn(text)),
-    ) <= 2;
+    countOf(band.filter(labelOf), isData) <= 1 && countOf(band.filter(labelOf), startsRow) <= 2;
   const rows = rowsOf(body, isParted);
   return bands.length > 2 && bands.length > rows.length / 3 && bands.every(isOneRow) ? bands : rows;
 }

@@ -7,7 +7,7 @@ import type { Wrapping } from "../wrapping.ts";
 import { redNegativesOf } from "./red-signs.ts";
 import type { Table } from "./table.ts";
 
-export function blockOfTable({ cells: found, columns }: Table, wrapping: Wrapping): Block {
+export function blockOfTable({ cells: found, columns, isContinued }: Table, wrapping: Wrapping): Block {
   const negatives = redNegativesOf(found);
   const cells = found.map((cell) => {
     const { row, column, rowSpan, columnSpan } = cell;
@@ -18,7 +18,7 @@ export function blockOfTable({ cells: found, columns }: Table, wrapping: Wrappin
     for (const cell of cells) cell.column = columns.length - cell.column - cell.columnSpan;
     cells.sort((a, b) => a.row - b.row || a.column - b.column);
   }
-  return { type: "table", cells, columnCount: columns.length, hasRedSigns: negatives.size > 0 };
+  return { type: "table", cells, keptColumns: isContinued ? columns.length : 0, hasRedSigns: negatives.size > 0 };
 }
 
 function runsOfCell(words: Word[], wrapping: Wrapping): Run[] {

@@ -44,7 +44,7 @@ export function rowsGoingOn(before: Table, lines: readonly Line[], ruling: Rulin
     // Lines that go on in other columns are another table.
     if ((strips[end]?.pieces.length ?? 0) > 1 && stepAfter(strips, end - 1) < 2.5) return undefined;
     const body = strips.slice(start, end).map((strip) => placed(strip, columns));
-    return { start, end, table: tableOf(cellsOf([], body, columns, ruling), columns) };
+    return { start, end, table: { ...tableOf(cellsOf([], body, columns, ruling), columns), isContinued: true } };
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import { centreOf, holds, middleOf } from "../geometry.ts";
 import type { DeclaredCell, Range, Word } from "../page.ts";
-import { extentsOf, type FoundCell, type Table, tableOf } from "./table.ts";
+import { extentsOf, type FoundCell, rowCountOf, type Table, tableOf } from "./table.ts";
 
 /** The tables that the source itself marks, where the page bears it out. */
 export function declaredTablesOf(words: readonly Word[], angle: number): Table[] {
@@ -18,8 +18,7 @@ export function declaredTablesOf(words: readonly Word[], angle: number): Table[]
       order.every(({ left }, index) => left >= (order[index - 1]?.right ?? left));
     const isBackwards = follows(taken.toReversed());
     // Some writers leave out the empty cells, so that the others slip into the wrong columns.
-    if (taken.length < 2 || new Set(cells.map(({ row }) => row)).size < 2 || !(isBackwards || follows(taken)))
-      return [];
+    if (taken.length < 2 || rowCountOf({ cells }) < 2 || !(isBackwards || follows(taken))) return [];
     // Tags list a row's cells in the order of reading, and here columns count from the left.
     if (isBackwards) {
       for (const cell of cells) cell.column = count - cell.column - cell.columnSpan;

@@ -2,9 +2,9 @@ import { boxOf, centreOf, countOf, holds, meets, middleOf, rankOf, turned } from
 import { linesOfWords } from "../lines.ts";
 import type { Word } from "../page.ts";
 import { withRowsParted } from "./bands.ts";
+import { isChart, saysSomething } from "./charts.ts";
 import type { Grid } from "./grids.ts";
 import { mergedCellsOf } from "./merged-cells.ts";
-import { isChart, saysSomething } from "./plausible.ts";
 import type { Ruling } from "./rules.ts";
 import { type Strip, stripOf } from "./strips.ts";
 import { type FoundCell, type Table, tableOf } from "./table.ts";
@@ -17,32 +17,36 @@ export function ruledTableOf(drawn: Grid, words: readonly Word[], angle: number,
   const top = above ? above.baseline - above.size : drawn.top;
   const grid = above ? { ...drawn, top, ys: [top, ...drawn.ys] } : drawn;
 
+  const cells = withoutCaptions(mergedCellsOf(grid, placesOf(grid, words, angle), ruling.em), grid);
+  const filled = cells.filter((cell) => cell.words.length > 0);
+  const bands = [...Map.groupBy(filled, ({ row }) => row).values()];
+  const columnCount = new Set(filled.map(({ column }) => column)).size;
+  const fullRows = countOf(bands, (band) => band.length > 1);
+  if (bands.length < 2 || filled.length < 0.25 * bands.length * columnCount) return undefined;
+  if (fullRows < ((bands[0]?.length ?? 0) > 2 ? 1 : 2) || hasUnruledColumns(filled, angle, ruling)) return undefined;
+
+  const last = filled.reduce((most, { row, rowSpan }) => Math.max(most, row + rowSpan), 0);
+  const bounds = { ...grid, top: grid.ys[(filled[0] as FoundCell).row] as number, bottom: grid.ys[last] as number };
+  const columns = grid.xs.slice(1).map((right, index) => ({ left: grid.xs[index] as number, right }));
+  const table = tableOf(withRowsParted(filled, angle), columns, bounds);
+  return isBorneOut(table, filled.length / cells.length, fullRows, ruling) ? table : undefined;
+}
+
+/** The words in each of a grid's places, row by row. */
+function placesOf(grid: Grid, words: readonly Word[], angle: number): Word[][][] {
   const places = grid.ys.slice(1).map(() => grid.xs.slice(1).map((): Word[] => []));
   for (const word of words) {
     const box = word.angle === angle ? undefined : turned(boxOf(word), angle - word.angle);
     const [x, y] = box ? [centreOf(box), (box.top + box.bottom) / 2] : [centreOf(word), middleOf(word)];
     if (holds(grid, x, y)) places[rankOf(y, grid.ys) - 1]?.[rankOf(x, grid.xs) - 1]?.push(word);
   }
-  const all = mergedCellsOf(grid, places, ruling.em);
-  const cells = withoutCaptions(all, grid);
-  const filled = cells.filter((cell) => cell.words.length > 0);
-  const [rowCount, columnCount] = [
-    new Set(filled.map(({ row }) => row)).size,
-    new Set(filled.map(({ column }) => column)).size,
-  ];
-  if (columnCount < 2 || rowCount < 2 || filled.length < 0.25 * rowCount * columnCount) return undefined;
+  return places;
+}
 
-  const bands = [...Map.groupBy(filled, ({ row }) => row).values()];
-  const fullRows = countOf(bands, (band) => band.length > 1);
-  if (fullRows < ((bands[0]?.length ?? 0) > 2 ? 1 : 2) || hasUnruledColumns(filled, angle, ruling)) return undefined;
-  const [first, last] = [(filled[0] as FoundCell).row, Math.max(...filled.map(({ row, rowSpan }) => row + rowSpan))];
-  const bounds = { ...grid, top: grid.ys[first] as number, bottom: grid.ys[last] as number };
-  const columns = grid.xs.slice(1).map((right, index) => ({ left: grid.xs[index] as number, right }));
-  const table = tableOf(withRowsParted(filled, angle), columns, bounds);
-  if (!saysSomething(table))
-    return filled.length === cells.length && !ruling.drawings.some((box) => meets(box, table)) ? table : undefined;
-  const isFull = fullRows > 1 && filled.length > 0.7 * cells.length;
-  return isFull || (filled.length > 0.2 * cells.length && !isChart(table, ruling)) ? table : undefined;
+/** A chart has a grid too. The fewer of its cells are filled, the less may be drawn in it. */
+function isBorneOut(table: Table, filledShare: number, fullRows: number, ruling: Ruling): boolean {
+  if (!saysSomething(table)) return filledShare === 1 && !ruling.drawings.some((box) => meets(box, table));
+  return (fullRows > 1 && filledShare > 0.7) || (filledShare > 0.2 && !isChart(table, ruling));
 }
 
 /** A line just outside the grid that stands in its columns: a head with no rules, or a body under a boxed head. */

@@ -11,6 +11,8 @@ export interface Table extends Box {
   cells: FoundCell[];
   /** From left to right. */
   columns: Range[];
+  /** It has the columns of a table on the page before, even those that are empty here. */
+  isContinued?: boolean;
 }
 
 export function tableOf(cells: FoundCell[], columns: Range[], bounds?: Box): Table {
@@ -27,6 +29,16 @@ export function tableOf(cells: FoundCell[], columns: Range[], bounds?: Box): Tab
 
 export function wordCountOf({ cells }: Table): number {
   return cells.reduce((count, { words }) => count + words.length, 0);
+}
+
+/** Of the rows that have words. */
+export function rowCountOf({ cells }: Pick<Table, "cells">): number {
+  return new Set(cells.map(({ row }) => row)).size;
+}
+
+/** The share of its places that have words. */
+export function fullnessOf(table: Table): number {
+  return table.cells.length / (table.columns.length * rowCountOf(table));
 }
 
 /** The stretch that the words of each column take. Nothing for a column with no cell of its own. */
