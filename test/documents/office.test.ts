@@ -35,7 +35,7 @@ describe("Word", () => {
     expect(await word(table)).toBe("| a | b\\|c | d |\n| --- | --- | --- |\n| Total | Total | 9 |");
   });
 
-  test("reads changes as accepted, a text box once, and headers, notes, links and check boxes", async () => {
+  test("marks changes, and reads a text box once, headers, notes, links and check boxes", async () => {
     const box = `<w:txbxContent>${paragraph("Boxed")}</w:txbxContent>`;
     const body = `<w:p>${run("Pay ")}<w:del><w:r><w:delText>5</w:delText></w:r></w:del><w:ins>${run("6")}</w:ins>
       <w:footnoteReference w:id="2"/>${run(" ")}<w:hyperlink r:id="r3">${run("here")}</w:hyperlink></w:p>
@@ -43,7 +43,7 @@ describe("Word", () => {
       <w:p><w:ffData><w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox></w:ffData><w:instrText>DDE x</w:instrText>${run("Agreed")}</w:p>`;
     const footnotes = `<w:footnotes><w:footnote w:type="separator" w:id="0"><w:p/></w:footnote><w:footnote w:id="2">${paragraph("In euros")}</w:footnote></w:footnotes>`;
     expect(await word(body, { header: `<w:hdr>${paragraph("Draft")}</w:hdr>`, footnotes })).toBe(
-      "Draft\n\nPay 6[^2] [here](https://example.com/)\n\nBoxed\n\n[x] Agreed\n\n[^2]: In euros",
+      "Draft\n\nPay ~~5~~<ins>6</ins>[^2] [here](https://example.com/)\n\nBoxed\n\n[x] Agreed\n\n[^2]: In euros",
     );
   });
 
@@ -68,7 +68,9 @@ describe("Excel", () => {
     const text = await textOf(
       zipOf(xlsxParts({ 'name="A"': row(...values, ['t="b"', 1], ['t="e"', "#N/A"]) }, { styles })),
     );
-    expect(text).toContain("| 0.3 | 2024-02-01 | 2024-02-01 13:30:00 | 12.50% | 01067 | 36:00:00 | 7 | TRUE | #N/A |");
+    expect(text).toContain(
+      "| 0.3 | 2024-02-01 | 2024-02-01 13:30:00 | 12.50% | 01067 | 36:00:00 | [Hidden: 7] | TRUE | #N/A |",
+    );
   });
 
   test("counts from 1904 where the workbook does", async () => {

@@ -70,6 +70,6 @@ test("RTF becomes Markdown, in each font's encoding", async () => {
 {\listtext 1.\tab}One\par
 \trowd\cellx1\cellx2\cellx3\pard\intbl a\cell b\cell c\cell\row\trowd\cellx2\cellx3 Total\cell 9\cell\row\pard End}`;
   expect(await textOf(rtf)).toBe(
-    "# Köln\n\nМир 日本 €5 😀\n\n1. One\n\n| a | b | c |\n| --- | --- | --- |\n| Total | Total | 9 |\n\nEnd",
+    "# Köln\n\nМир 日本 €5 😀~~old~~\n\n1. One\n\n| a | b | c |\n| --- | --- | --- |\n| Total | Total | 9 |\n\nEnd",
   );
 });

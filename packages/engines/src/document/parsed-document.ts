@@ -57,8 +57,9 @@ function settleRoles(sections: Section[]): void {
   const hasWords = sections.some((section) => section.hasWords);
   for (const [name, alike] of Map.groupBy(uses, ({ picture }) => picture.name)) {
     const isTemplate = name !== "" && new Set(alike.map(({ section }) => section)).size >= minTemplatePages;
+    const isScan = alike.some(({ picture }) => picture.role === "scan");
     for (const { picture } of alike) {
-      if (!hasWords) picture.role = "scan";
+      if (!hasWords || (isScan && picture.role === "figure")) picture.role = "scan";
       else if (isTemplate && picture.role === "figure") picture.role = "ornament";
     }
   }

@@ -29,7 +29,7 @@ export class PictureReader {
   readonly #entry: EngineEntry;
   readonly #context: EngineContext;
   readonly #read = new Set<string>();
-  readonly #passedOver: { name: string; page?: number }[] = [];
+  readonly #passedOver: (number | undefined)[] = [];
   readonly #losses: Loss[] = [];
 
   constructor(entry: EngineEntry, context: EngineContext) {
@@ -39,7 +39,7 @@ export class PictureReader {
 
   async textOf(picture: PlacedPicture, page: number | undefined): Promise<string> {
     const { name, role } = picture;
-    if (role === "figure") this.#passedOver.push({ name, page });
+    if (role === "figure") this.#passedOver.push(page);
     // A template's background is on every slide.
     if (role !== "scan" || this.#read.has(name)) return "";
     this.#read.add(name);
@@ -59,8 +59,7 @@ export class PictureReader {
   }
 
   losses(): Loss[] {
-    const unread = this.#passedOver.filter(({ name }) => !this.#read.has(name));
-    return [...this.#losses, ...unreadPictures(unread.map(({ page }) => page))];
+    return [...this.#losses, ...unreadPictures(this.#passedOver)];
   }
 
   async #scan(name: string): Promise<TextReading> {

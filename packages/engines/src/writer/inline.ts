@@ -27,11 +27,14 @@ function plainText(inlines: readonly Inline[]): string {
 function joined(inlines: readonly Inline[]): Inline[] {
   const runs: Inline[] = [];
   for (const inline of inlines) {
+    if ("text" in inline && !inline.text) continue;
     const last = runs.at(-1);
     if (last && "text" in last && "text" in inline && isMarkedAlike(last.marks, inline.marks)) last.text += inline.text;
     else runs.push({ ...inline });
   }
-  for (const run of runs) if ("text" in run) run.text = clean(run.text);
+  for (const [at, run] of runs.entries()) {
+    if ("text" in run) run.text = runs[at - 1]?.type === "noteStart" ? clean(run.text).trimStart() : clean(run.text);
+  }
   return runs.filter((run) => !("text" in run) || run.text);
 }
 

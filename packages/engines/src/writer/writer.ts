@@ -34,6 +34,11 @@ export class Writer {
     this.maxChars = maxChars;
   }
 
+  /** Grows with each block that has text. */
+  get takenChars(): number {
+    return this.#takenChars;
+  }
+
   /** Adds to the open paragraph. A line break in it is kept. */
   text(text: string, marks?: Marks): void {
     const last = this.#inlines.at(-1);

@@ -1,3 +1,4 @@
+import { constants, inflateRawSync } from "node:zlib";
 import type { ByteSource } from "@mediabus/core/files";
 import { type DocumentType, documentTypes } from "./types.ts";
 
@@ -10,11 +11,17 @@ const mainParts: [RegExp, DocumentType][] = [
   [/^ppt\/presentation\.xml$/, pptx],
 ];
 
+const mainTypes: [RegExp, DocumentType][] = [
+  [/(?:wordprocessingml|ms-word)\.[\w.]{1,40}\.main\+xml/, docx],
+  [/(?:spreadsheetml|ms-excel)\.[\w.]{1,40}\.main\+xml/, xlsx],
+  [/(?:presentationml|ms-powerpoint)\.[\w.]{1,40}\.main\+xml/, pptx],
+];
+
 /** Where a zip's two kinds of record keep a file's name. */
 const localRecord = { signature: "PK\x03\x04", nameLengthAt: 26, nameAt: 30 };
 const directoryRecord = { signature: "PK\x01\x02", nameLengthAt: 28, nameAt: 46 };
 
-/** Tells an office document from any other zip by the names of its parts, in at most two more reads. */
+/** Tells an office document from any other zip by the names of its parts, in at most three more reads. */
 export async function typeOfZip(source: ByteSource, head: Buffer): Promise<DocumentType | undefined> {
   const declared = head.toString("latin1", 30, 128);
   const openDocument = [odt, ods, odp, odg].find((type) => declared.startsWith(`mimetype${type}`));
@@ -24,7 +31,25 @@ export async function typeOfZip(source: ByteSource, head: Buffer): Promise<Docum
   const directory = await directoryOf(source, head);
   const names = directory ? namesIn(directory, directoryRecord) : namesIn(head, localRecord);
   if (names.includes("content.xml") && names.includes("mimetype")) return odt;
-  return mainParts.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+  const usual = mainParts.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+  return usual ?? (directory && (await declaredType(source, head, directory)));
+}
+
+/** An Office file's parts may lie anywhere. Its list of their types says which program's it is. */
+async function declaredType(source: ByteSource, head: Buffer, directory: Buffer): Promise<DocumentType | undefined> {
+  const record = directory.indexOf("[Content_Types].xml") - directoryRecord.nameAt;
+  if (record < 0 || directory.toString("latin1", record, record + 4) !== directoryRecord.signature) return undefined;
+  const entry = await readWindow(source, head, directory.readUInt32LE(record + 42));
+  try {
+    const packed = entry.subarray(localRecord.nameAt + entry.readUInt16LE(26) + entry.readUInt16LE(28));
+    const isStored = entry.readUInt16LE(8) === 0;
+    const types = isStored
+      ? packed
+      : inflateRawSync(packed, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: 64 * windowBytes });
+    return mainTypes.find(([pattern]) => pattern.test(types.toString("latin1")))?.[1];
+  } catch {
+    return undefined;
+  }
 }
 
 async function directoryOf(source: ByteSource, head: Buffer): Promise<Buffer | undefined> {

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { ByteSource } from "@mediabus/core/files";
 import { typeOfCompoundFile, typeOfZip } from "./containers.ts";
 import { delimiterOf } from "./delimiter.ts";
@@ -10,7 +11,7 @@ const prologue = /^(?:\s|<\?xml[^>]*>|<!--.*?-->)*/s;
 const htmlTag = /^<(!doctype html|html|head|body|meta|title|style|script|table|div|h[1-6]|p|ul|ol)[\s>]/i;
 const markdownLine = /^(#{1,6} \S|```)/m;
 
-/** The content type of a document, from the start of a file and at most two more reads. Nothing for any other file. */
+/** The content type of a document, from the start of a file and at most three more reads. Nothing for any other file. */
 export async function sniffDocument(source: ByteSource, head: Buffer): Promise<string | undefined> {
   const start = head.toString("latin1", 0, 1024);
   if (start.startsWith("PK\x03\x04")) return typeOfZip(source, head);
@@ -26,7 +27,13 @@ export async function sniffDocument(source: ByteSource, head: Buffer): Promise<s
 function textOf(head: Buffer): string | undefined {
   const encoding = { fffe: "utf-16le", feff: "utf-16be" }[head.toString("hex", 0, 2)];
   const bytes = encoding ? Buffer.from(new TextDecoder(encoding).decode(head)) : head;
-  if (bytes.some((byte) => byte < 0x20 && !textControls.has(byte))) return undefined;
+  const strays = bytes.reduce((count, byte) => count + Number(byte < 0x20 && !textControls.has(byte)), 0);
+  // A log may hold a BEL or a NUL. Other files have many, and seldom make UTF-8 around them.
+  if (
+    strays >
+    (isUtf8(bytes.subarray(0, -3)) || isUtf8(bytes) ? Math.max(1, bytes.length / 50) : Math.floor(bytes.length / 1000))
+  )
+    return undefined;
   const text = new TextDecoder().decode(bytes, { stream: true });
   // Any bytes are text in some old encoding, or in UTF-16. Real text has spaces or lines too.
   return /[ \r\n]/.test(text) || !/[\ufffd\p{Co}\p{Cn}]/u.test(text) ? text : undefined;

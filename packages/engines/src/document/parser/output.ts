@@ -33,7 +33,11 @@ export class Output extends Writer {
     this.close();
     this.#page = page;
     this.#report({ type: "page", page });
-    if (!title) return;
+    if (title) this.title(title);
+  }
+
+  /** Starts a slide or a sheet with a heading of ours, which does not count as its text. */
+  title(title: Content): void {
     this.paragraph(title, 1);
     this.#report({ type: "titled" });
   }

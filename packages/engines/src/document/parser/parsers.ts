@@ -7,21 +7,22 @@ import { Output } from "./output.ts";
 
 type Parser = (input: Input, output: Output) => void | Promise<void>;
 
-const openDocument = async (): Promise<Parser> => (await import("./office/open-document.ts")).parseOpenDocument;
+const office = async (): Promise<Parser> => (await import("./office.ts")).parseOffice;
+const openDocument = async (): Promise<Parser> => (await import("./open-document/parse.ts")).parseOpenDocument;
 const plain = async (): Promise<Parser> => (await import("./text/plain.ts")).parsePlain;
 
 const loaders: Record<DocumentType, () => Promise<Parser>> = {
   [types.pdf]: async () => (await import("./pdf/parse.ts")).parsePdf,
-  [types.docx]: async () => (await import("./office/docx.ts")).parseDocx,
-  [types.xlsx]: async () => (await import("./office/xlsx.ts")).parseXlsx,
-  [types.pptx]: async () => (await import("./office/pptx.ts")).parsePptx,
+  [types.docx]: office,
+  [types.xlsx]: office,
+  [types.pptx]: office,
   [types.ooxml]: () => Promise.reject(needsPassword()),
   [types.odt]: openDocument,
   [types.ods]: openDocument,
   [types.odp]: openDocument,
   [types.odg]: openDocument,
-  [types.rtf]: async () => (await import("./text/rtf.ts")).parseRtf,
-  [types.html]: async () => (await import("./text/html.ts")).parseHtml,
+  [types.rtf]: async () => (await import("./rtf/parse.ts")).parseRtf,
+  [types.html]: async () => (await import("./html/parse.ts")).parseHtml,
   [types.csv]: async () => (await import("./text/csv.ts")).parseCsv,
   [types.json]: plain,
   [types.txt]: plain,
@@ -53,5 +54,5 @@ export async function writeText(
 export async function pictureOf(input: Input, { contentType, name }: Request & { task: "picture" }): Promise<Buffer> {
   return contentType === types.pdf
     ? (await import("./pdf/render.ts")).renderPage(input, name)
-    : (await import("./office/package.ts")).extractPart(input, name);
+    : (await import("./package/part.ts")).extractPart(input, name);
 }

@@ -21,7 +21,8 @@ export function symbolOf(font: string, code: number): string | undefined {
 
 /** Wingdings' boxes and ticks have characters of their own, which few fonts and models know. */
 const commonForms: Record<string, string> = {
-  "◻": "☐",
+  "🞏": "☐",
+  "□": "☐",
   "🞎": "☐",
   "🗹": "☑",
   "🗷": "☒",

@@ -1,38 +1,53 @@
 import { delimiterOf } from "@mediabus/media/document/delimiter";
 import { CsvError, parse } from "csv-parse/sync";
+import { withoutEncodedFiles } from "../../../writer/clean.ts";
+import { Full } from "../../../writer/writer.ts";
 import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
-import { readTextFile } from "./decode.ts";
+import { decodeText } from "./decode.ts";
 
 /** Values stay as they are written: nothing says whether 01/02/2024 is in January. */
 export async function parseCsv(input: Input, output: Output): Promise<void> {
-  const text = await readTextFile(input, output);
-  const rows = rowsOf(text, output.maxChars);
-  if (!rows) return output.verbatim(text);
+  const text = await decodeText(input.read(), output);
+  const table = tableIn(text, output.maxChars);
+  if (!table) return output.verbatim(text);
   output.startTable();
-  for (const row of rows) {
-    for (const [column, cell] of row.entries()) output.cell(cell, { column });
+  for (const row of table.rows) {
+    for (const [column, cell] of row) output.cell(cell, { column });
     output.endRow();
   }
   output.endTable();
+  if (!table.isWhole) throw new Full();
 }
 
-/** Nothing for a text that only looked like a table, or whose quotes do not close. */
-function rowsOf(text: string, maxChars: number): string[][] | undefined {
+/** The filled cells of as many rows as can be wanted. Nothing for a text that only looked like a table, or whose quotes do not close. */
+function tableIn(
+  text: string,
+  maxChars: number,
+): { rows: [column: number, cell: string][][]; isWhole: boolean } | undefined {
   const delimiter = delimiterOf(text);
   if (!delimiter) return undefined;
+  const rows: [number, string][][] = [];
+  let chars = 0;
+  const keep = (row: string[]): null => {
+    if (chars > maxChars) throw new Full();
+    const cells = [...row.entries()].filter(([, cell]) => cell.trim());
+    if (cells.length > 0) rows.push(cells);
+    chars += cells.reduce((sum, [, cell]) => sum + withoutEncodedFiles(cell).trim().length, 0);
+    return null;
+  };
   try {
-    return parse(text.replace(/^sep=.\r?\n/, ""), {
+    const settings = {
       delimiter,
       record_delimiter: ["\r\n", "\n", "\r"],
       relax_column_count: true,
       relax_quotes: true,
-      skip_records_with_empty_values: true,
-      // A row takes four characters at the least.
-      to: Math.ceil(maxChars / 2) + 100,
-    });
+    };
+    parse(text.replace(/^sep=.\r?\n/, ""), { ...settings, on_record: keep });
   } catch (error) {
     if (error instanceof CsvError) return undefined;
-    throw error;
+    if (!(error instanceof Full)) throw error;
+    return { rows, isWhole: false };
   }
+  return { rows, isWhole: true };
 }

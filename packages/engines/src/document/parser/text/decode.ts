@@ -1,23 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { detect } from "chardet";
-import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 
-const sampleBytes = 64 * 1024;
-
-/** A text file's content. `declaredIn` finds the encoding that the file names for itself. */
-export async function readTextFile(
-  input: Input,
-  output: Output,
-  declaredIn?: (start: string) => string | undefined,
-): Promise<string> {
-  const bytes = input.read();
-  const known = getBOMEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : undefined);
-  const declared = known ?? normalizeEncoding(declaredIn?.(bytes.toString("latin1", 0, 4096)) ?? "");
-  const encoding = declared ?? guess(bytes);
-  if (!declared && !["utf-8", "windows-1252"].includes(encoding))
-    output.lose("guessedEncoding", `The file names no encoding, and was read as ${encoding}.`);
+/** A text file's content. `declared` is the encoding that it names for itself. */
+export async function decodeText(bytes: Buffer, output: Output, declared = ""): Promise<string> {
+  const known =
+    getBOMEncoding(bytes) ??
+    (isMostlyUtf8(bytes) ? "utf-8" : normalizeEncoding(declared)?.replace(/^(?:utf-.*|replacement)/, ""));
+  const encoding = known || (await import("./guess-encoding.ts")).guessEncoding(bytes, output);
   const text = new TextDecoder(encoding).decode(bytes);
   if (!isUtf8(bytes) && text.includes("\ufffd")) {
     output.lose("unreadText", `Some bytes are not valid ${encoding}, and stand as \ufffd in the text.`);
@@ -25,8 +15,10 @@ export async function readTextFile(
   return text;
 }
 
-/** From the first bytes that are not ASCII, since ASCII says nothing. */
-function guess(bytes: Buffer): string {
-  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 1024);
-  return normalizeEncoding(detect(bytes.subarray(start, start + sampleBytes)) ?? "") ?? "windows-1252";
+/** Other encodings do not form UTF-8 by chance, so it needs no guess, even with a stray byte. */
+function isMostlyUtf8(bytes: Buffer): boolean {
+  if (isUtf8(bytes)) return true;
+  const text = bytes.toString();
+  const broken = text.length - text.replaceAll("\ufffd", "").length;
+  return 10 * broken < text.replace(/[\0-\x7f]+/g, "").length;
 }

@@ -1,0 +1,134 @@
+// DrawingML's text and tables, as on slides, in charts and in the shapes of a sheet.
+import type { Inline } from "../../../writer/model.ts";
+import { officeMathToLatex } from "../formula/office-math.ts";
+import { hidden, type Look, marksOf, maxUnseenPoints, positionOf, shown } from "../look.ts";
+import { bulletMarker, Counter, depthOf, spell } from "../numbering.ts";
+import type { Output } from "../output.ts";
+import type { XmlElement } from "../package/element.ts";
+import type { Part } from "../package/part.ts";
+import { groundOf } from "../shapes.ts";
+import { symbolFontOf } from "../symbols.ts";
+import type { Theme } from "./theme.ts";
+
+/** Where a drawing stands, and where it is written to. */
+export interface Canvas {
+  part: Part;
+  theme: Theme;
+  output: Output;
+}
+
+interface Inherited {
+  look: Look;
+  /** Those of a slide's master and layout, the nearest first. */
+  listStyles?: (XmlElement | undefined)[];
+  isTitle?: boolean;
+  /** Unless a style says otherwise. */
+  hasBullets?: boolean;
+}
+
+/** In thousandths of a percent of the type's size. */
+const minShift = 10_000;
+const numberEndings = Object.entries({ ParenBoth: "(#)", ParenR: "#)", Period: "#.", Minus: "#-", Plain: "#" });
+
+/** An element's children, without the copies that are there for older programs. */
+export function contentOf(element: XmlElement): XmlElement[] {
+  return element.children.flatMap((child) => (child.name === "AlternateContent" ? contentOf(chosen(child)) : child));
+}
+
+export function chosen(alternatives: XmlElement): XmlElement {
+  return alternatives.child("Choice") ?? alternatives.child("Fallback") ?? alternatives;
+}
+
+export function writeTextBody(body: XmlElement, canvas: Canvas, inherited: Inherited): void {
+  const { output } = canvas;
+  const listStyles = [body.child("lstStyle"), ...(inherited.listStyles ?? [])];
+  const counter = new Counter();
+  const levels: { start?: number; format?: string }[] = [];
+  for (const paragraph of body.all("p")) {
+    const own = paragraph.child("pPr");
+    const depth = depthOf(own?.number("lvl"));
+    const styles = listStyles.flatMap((style) => style?.child(`lvl${depth + 1}pPr`) ?? []);
+    const look = styles.reduceRight((outer, style) => lookOf(style.child("defRPr"), outer, canvas), inherited.look);
+    const inlines = contentOf(paragraph).flatMap((child) => inlinesOf(child, look, canvas));
+    if (inlines.every((inline) => "text" in inline && !inline.text.trim())) continue;
+
+    const bullet = [own, ...styles]
+      .flatMap((style) => style?.children ?? [])
+      .find(({ name }) => /^bu(?:None|Char|AutoNum|Blip)$/.test(name));
+    // A list starts again wherever its kind of number changes, or something else comes between.
+    const [level, before] = [{ start: bullet?.number("startAt") ?? 1, format: bullet?.get("type") }, levels[depth]];
+    levels[depth] = level;
+    const isContinued = before?.format === level.format && before?.start === level.start;
+    const count = counter.next(depth, levels, isContinued ? undefined : level.start).at(-1) ?? 1;
+    if (inherited.isTitle) output.heading(2);
+    else if (bullet?.name === "buAutoNum") output.item(depth, numberMarker(count, level.format));
+    else if (bullet ? bullet.name !== "buNone" : inherited.hasBullets) {
+      const symbolFont = symbolFontOf(own?.child("buFont")?.get("typeface"));
+      output.item(depth, bulletMarker(shown(bullet?.get("char") ?? "", { symbolFont }).text));
+    }
+    output.add(inlines);
+    output.endParagraph({ isLast: true });
+  }
+}
+
+/** Each covered place has a cell of its own. */
+export function writeTable(table: XmlElement, canvas: Canvas, look: Look): void {
+  const { output, theme } = canvas;
+  const isStyled = table.child("tblPr")?.children.length !== 0;
+  output.startTable();
+  for (const row of table.all("tr")) {
+    for (const [column, cell] of row.all("tc").entries()) {
+      if (cell.flag("hMerge") || cell.flag("vMerge")) continue;
+      const ground = groundOf(theme.fillIn(cell.child("tcPr")) ?? (isStyled ? "mixed" : "none"), look.ground);
+      for (const body of cell.all("txBody")) writeTextBody(body, canvas, { look: { ...look, ground } });
+      output.endCell({ column, columnSpan: cell.number("gridSpan"), rowSpan: cell.number("rowSpan") });
+    }
+    output.endRow();
+  }
+  output.endTable();
+}
+
+function numberMarker(count: number, type = "arabicPeriod"): string {
+  const [ending = "", frame = "#."] = numberEndings.find(([name]) => type.endsWith(name)) ?? [];
+  return frame.replace("#", spell(count, type.slice(0, type.length - ending.length)));
+}
+
+function inlinesOf(element: XmlElement, outer: Look, canvas: Canvas): Inline[] {
+  if (element.name === "br") return [shown("\n", outer)];
+  if (element.name === "m") {
+    return element.children.map((math) => ({ type: "formula", latex: officeMathToLatex(math), marks: marksOf(outer) }));
+  }
+  const [text, properties] = [element.child("t")?.text, element.child("rPr")];
+  if (!text) return [];
+  const look = lookOf(properties, outer, canvas);
+  // This font is only for the characters of the private range.
+  const symbolFont = symbolFontOf(properties?.child("sym")?.get("typeface"));
+  if (!symbolFont) return [shown(text, look)];
+  return text.split(/([\uf020-\uf0ff]+)/).map((piece, at) => shown(piece, at % 2 ? { ...look, symbolFont } : look));
+}
+
+function lookOf(properties: XmlElement | undefined, outer: Look, { part, theme }: Canvas): Look {
+  if (!properties) return outer;
+  const look = { ...outer };
+  const [strike, shift, size] = [properties.get("strike"), properties.get("baseline"), properties.number("sz")];
+  const [fill, highlight, font] = [theme.fillIn(properties), properties.child("highlight"), properties.child("latin")];
+  if (strike) look.isStruck = strike !== "noStrike";
+  if (shift) look.position = positionOf(Number.parseFloat(shift) * (shift.endsWith("%") ? 1000 : 1), minShift);
+  if (fill !== undefined) look.ink = groundOf(fill);
+  if (highlight) look.ground = theme.colourIn(highlight);
+  if (font) look.symbolFont = symbolFontOf(font.get("typeface"));
+  // Letters with an outline show whatever their fill.
+  if ((theme.fillIn(properties.child("ln")) ?? "none") !== "none") look.ink = undefined;
+  else if (fill === "none" || (size && size <= 100 * maxUnseenPoints)) look.concealment ??= hidden.concealment;
+  const link = linkOf(properties, part);
+  // A link takes the theme's colour for links.
+  return link ? { ...look, link, ink: undefined } : look;
+}
+
+/** A click may also go to a slide, or run something. */
+export function linkOf(properties: XmlElement | undefined, part: Part): string | undefined {
+  const click = properties?.child("hlinkClick");
+  return click && !/^ppaction:\/\/(?!hlinkfile)/.test(click.get("action") ?? "")
+    ? part.address(click.get("id"))
+    : undefined;
+}

@@ -1,0 +1,64 @@
+// What a page holds besides text.
+import { type Element, isTag, isText } from "domhandler";
+import type { Inline } from "../../../writer/model.ts";
+import { mathMlToLatex } from "../formula/mathml.ts";
+import { inchesOf } from "../length.ts";
+import { type Look, marksOf, shown } from "../look.ts";
+import { XmlElement } from "../package/element.ts";
+import type { FoundPicture } from "../pictures.ts";
+import type { Declared } from "./cascade.ts";
+
+export function formulaIn(math: Element, look: Look): Inline {
+  return { type: "formula", latex: mathMlToLatex(asXml(math)), marks: marksOf(look) };
+}
+
+function asXml({ name, attribs, children }: Element): XmlElement {
+  const element = new XmlElement(name, attribs);
+  for (const child of children)
+    if (isTag(child) || isText(child)) element.append(isText(child) ? child.data : asXml(child));
+  return element;
+}
+
+export function controlIn({ attribs: { type = "text", value = "", checked } }: Element, look: Look): Inline[] {
+  const space = shown(" ", look);
+  if (/^(?:checkbox|radio)$/i.test(type))
+    return [space, { type: "checkbox", isChecked: checked !== undefined, marks: marksOf(look) }, space];
+  return /^(?:hidden|password)$/i.test(type) ? [] : [shown(` ${value} `, look)];
+}
+
+export function pictureIn({ attribs, parent }: Element, css: Declared | undefined): FoundPicture {
+  const { src = "", alt, role } = attribs;
+  const isEmbedded = src.startsWith("data:");
+  const stated = (name: string): number | undefined =>
+    inchesOf(css?.get(name)) ?? inchesOf(attribs[name]?.replace(/^[\d.]+$/, "$&px"));
+  const [width, height] =
+    (stated("width") ?? stated("height")) ? [stated("width"), stated("height")] : isEmbedded ? sizeOfEmbedded(src) : [];
+  return {
+    name: "",
+    width,
+    height,
+    description: alt,
+    label: `${attribs.class} ${attribs.id} ${isEmbedded ? "" : src.split("/").at(-1)}`,
+    isDecorative:
+      role === "presentation" ||
+      role === "none" ||
+      attribs["aria-hidden"] === "true" ||
+      !(src || attribs.srcset || attribs["data-src"]),
+    isInMargin: [parent, parent?.parent].some(
+      (around) => around && isTag(around) && /^(?:header|footer|nav)$/.test(around.name),
+    ),
+  };
+}
+
+/** PNG and GIF, the formats of icons, start with their size. */
+function sizeOfEmbedded(uri: string): (number | undefined)[] {
+  const start = Buffer.from(uri.slice(uri.indexOf(",") + 1).slice(0, 32), "base64");
+  const kind = start.length < 24 ? "" : start.toString("latin1", 0, 4);
+  const pixels =
+    kind === "\x89PNG"
+      ? [start.readUInt32BE(16), start.readUInt32BE(20)]
+      : kind === "GIF8"
+        ? [start.readUInt16LE(6), start.readUInt16LE(8)]
+        : [];
+  return pixels.map((count) => inchesOf(`${count}px`));
+}

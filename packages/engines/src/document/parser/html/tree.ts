@@ -1,0 +1,64 @@
+import { type Document, type Element, isTag } from "domhandler";
+import { parse } from "parse5";
+import { adapter } from "parse5-htmlparser2-tree-adapter";
+import { bomb } from "../faults.ts";
+
+const maxDepth = 2000;
+const maxElements = 300_000;
+/** As much of an embedded file as holds a picture's size. */
+const keptEncodedChars = 64;
+
+export const unseen = new Set(["script", "style", "template", "iframe", "datalist", "rp", "noembed", "noframes"]);
+
+class Enough extends Error {}
+
+interface Tree {
+  document: Document;
+  /** Its `style` elements. */
+  sheets: Element[];
+  /** Whether it links to a style sheet, whose colours we cannot know. */
+  hasOutsideStyles: boolean;
+  isWhole: boolean;
+}
+
+/** Parses as browsers do. A tree takes many times the memory of its text, so it ends once it has plenty. */
+export function treeOf(html: string, maxChars: number): Tree {
+  const tree: Tree = { document: adapter.createDocument(), sheets: [], hasOutsideStyles: false, isWhole: true };
+  let [depth, elements, chars] = [0, 0, 0];
+  const treeAdapter: typeof adapter = {
+    ...adapter,
+    createDocument: () => tree.document,
+    createElement(name, namespace, attributes) {
+      if (++elements > maxElements) throw new Enough();
+      const element = adapter.createElement(name, namespace, attributes);
+      if (name === "style") tree.sheets.push(element);
+      tree.hasOutsideStyles ||= name === "link" && /stylesheet/i.test(element.attribs.rel ?? "");
+      return element;
+    },
+    insertText(parent, text) {
+      const name = isTag(parent) ? parent.name : "";
+      if (name !== "script") adapter.insertText(parent, text);
+      if (!unseen.has(name)) chars += text.trim().length;
+      if (chars > 2 * maxChars) throw new Enough();
+    },
+    onItemPush() {
+      if (++depth > maxDepth) throw bomb(`nests its elements more than ${maxDepth} deep`);
+    },
+    onItemPop: () => depth--,
+  };
+  // The parser builds an attribute a character at a time.
+  const lean = html.replace(
+    new RegExp(
+      `((?:=\\s?["']?|\\(["']?)data:[\\w/+.;=-]{0,99};base64,[\\w+/]{${keptEncodedChars}})[\\w+/=\\r\\n]*`,
+      "g",
+    ),
+    "$1",
+  );
+  try {
+    parse(lean, { treeAdapter, scriptingEnabled: false });
+  } catch (error) {
+    if (!(error instanceof Enough)) throw error;
+    tree.isWhole = false;
+  }
+  return tree;
+}
