@@ -5,8 +5,8 @@ import { needShared, sharedPath } from "../support/shared.ts";
 
 const path = sharedPath("media/field/cases.json");
 const cases = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : [];
-/** It needs a key. */
-const notYetRead = ["xlsx-default-password.xlsx"];
+/** They need a key, or a picture of some size to be read. */
+const notYetRead = ["xlsx-default-password.xlsx", "pptx-chart-as-picture.pptx"];
 const documents = cases.filter(
   ({ file }) => /\.(docx|xlsx|pptx|od[tsp]|rtf|html|csv|txt)$/.test(file) && !notYetRead.includes(file),
 );

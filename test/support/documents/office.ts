@@ -8,7 +8,7 @@ export function zipOf(parts: Parts, level: 0 | 1 | 6 = 6) {
 }
 
 /** Each is a type and a target. Their ids are r1, r2 and so on. */
-function relations(...all: [string, string][]) {
+export function relations(...all: [string, string][]) {
   const items = all.map(([type, target], index) => {
     const mode = /^\w+:/.test(target) ? ' TargetMode="External"' : "";
     return `<Relationship Id="r${index + 1}" Type="http://schemas.example/relationships/${type}" Target="${target}"${mode}/>`;
@@ -32,7 +32,7 @@ export function docxParts(body: string, linked: Parts = {}): Parts {
   };
 }
 
-/** Sheets by the attributes that name them, each as its rows. */
+/** Sheets by the attributes that name them, each as its rows, or as all that is in it if that has `sheetData`. */
 export function xlsxParts(sheets: Record<string, string>, { strings = "", styles = "", properties = "" } = {}): Parts {
   const names = Object.keys(sheets).map((attributes, index) => `<sheet ${attributes} r:id="r${index + 1}"/>`);
   const rows = Object.values(sheets);
@@ -47,7 +47,10 @@ export function xlsxParts(sheets: Record<string, string>, { strings = "", styles
     "xl/strings.xml": `<sst>${strings}</sst>`,
     "xl/styles.xml": `<styleSheet>${styles}</styleSheet>`,
     ...Object.fromEntries(
-      rows.map((all, index) => [`xl/sheet${index}.xml`, `<worksheet><sheetData>${all}</sheetData></worksheet>`]),
+      rows.map((all, index) => [
+        `xl/sheet${index}.xml`,
+        `<worksheet>${all.includes("<sheetData") ? all : `<sheetData>${all}</sheetData>`}</worksheet>`,
+      ]),
     ),
   };
 }
@@ -75,12 +78,13 @@ export function pptxParts(slides: { shapes: string; notes?: string }[]): Parts {
 export function openDocumentOf(
   type: "text" | "spreadsheet" | "presentation",
   body: string,
-  { styles = "", manifest = "" } = {},
+  { styles = "", manifest = "", more = {} } = {},
 ) {
   const parts = {
     mimetype: `application/vnd.oasis.opendocument.${type}`,
     "content.xml": `<office:document-content>${styles}<office:body><office:${type}>${body}</office:${type}></office:body></office:document-content>`,
     "META-INF/manifest.xml": `<manifest:manifest>${manifest}</manifest:manifest>`,
+    ...more,
   };
   return zipOf(parts, 0);
 }

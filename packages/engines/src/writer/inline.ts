@@ -33,9 +33,20 @@ function joined(inlines: readonly Inline[]): Inline[] {
     else runs.push({ ...inline });
   }
   for (const [at, run] of runs.entries()) {
-    if ("text" in run) run.text = runs[at - 1]?.type === "noteStart" ? clean(run.text).trimStart() : clean(run.text);
+    if ("text" in run) run.text = spaced(clean(run.text), run, runs[at - 1], runs[at + 1]);
   }
   return runs.filter((run) => !("text" in run) || run.text);
+}
+
+/** Our own marks bring their spaces, and a document's beside them would be doubled or missing. */
+function spaced(text: string, run: Inline, before: Inline | undefined, after: Inline | undefined): string {
+  const isAside = (other: Inline | undefined): boolean => Boolean(other?.marks?.aside) && !run.marks?.aside;
+  if (before?.type === "noteStart") return text.trimStart();
+  if (before?.type === "checkbox") return ` ${text.replace(/^ +/, "")}`;
+  const started = isAside(before) ? text.replace(/^[ \t]+/, " ") : text;
+  if (!isAside(after)) return started;
+  const words = started.trimEnd();
+  return words === started ? words : words + (started.includes("\n", words.length) ? "\n" : " ");
 }
 
 function isMarkedAlike(one: Marks | undefined, other: Marks | undefined): boolean {

@@ -35,10 +35,11 @@ export class Table {
     this.blocks = [];
     this.#column = cell.columnEnd;
     const first = continues && (continues === "left" ? this.#left : this.#above.get(column));
-    if (first && blocks.length === 0) {
+    if (first && first.rowEnd >= row && blocks.length === 0) {
       first.rowEnd = Math.max(first.rowEnd, cell.rowEnd);
       first.columnEnd = Math.max(first.columnEnd, cell.columnEnd);
       this.#left = first;
+      this.#above.set(column, first);
       return;
     }
     this.#left = cell;

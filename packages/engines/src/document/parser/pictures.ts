@@ -26,8 +26,8 @@ const maxRuleInches = 0.1;
 export function writePicture(found: FoundPicture, look: Look, output: Pick<Output, "add" | "picture">): void {
   const concealment = marksOf({ ...look, ink: undefined })?.concealment;
   const description = found.description?.replace(/\s+/g, " ").trim();
-  if (description)
-    output.add([shown(` ${description} `, { ...asideLook("Picture", { concealment }), link: look.link })]);
+  const aside = { ...asideLook("Picture", { concealment }), link: look.link };
+  if (description) output.add([{ text: " " }, shown(description, aside), { text: " " }]);
   // A reader does not see a hidden one, so the text lacks nothing.
   if (!concealment) output.picture({ name: found.name, role: roleOf(found, look) });
 }

@@ -15,6 +15,8 @@ export type Fill = Colour | "none" | "mixed";
 export interface Shape {
   box?: Box;
   fill: Fill;
+  /** Its cells have grounds of their own, or else show what is behind it. */
+  isTable?: boolean;
   isTitle?: boolean;
   /** Unset for a shape with nothing to say. */
   write?(look: Look): void;
@@ -43,12 +45,15 @@ export function writeShapes(shapes: Shape[], page: { ground?: Colour; box?: Box 
     placed = [],
     other = [],
   } = Object.groupBy(speaking, ({ isTitle, box }) => (isTitle ? "title" : box ? "placed" : "other"));
-  for (const { box, fill, layer, write } of [...title, ...inReadingOrder(placed), ...other]) {
+  for (const { box, fill, isTable, layer, write } of [...title, ...inReadingOrder(placed), ...other]) {
     const below = shapes
       .slice(Math.max(layer - maxLayers, 0), layer)
       .findLast((one) => one.fill !== "none" && shareOf(box, one.box) !== 0);
     const isPlain = below ? shareOf(box, below.box) > 0.9 : layer <= maxLayers;
-    const ground = groundOf(fill, isPlain ? groundOf(below?.fill ?? "none", page.ground) : undefined);
+    const ground = groundOf(
+      isTable ? "none" : fill,
+      isPlain ? groundOf(below?.fill ?? "none", page.ground) : undefined,
+    );
     const isBlackedOut = shapes
       .slice(layer + 1, layer + maxLayers)
       .some((one) => isBlackBar(one) && shareOf(box, one.box) > 0.9);

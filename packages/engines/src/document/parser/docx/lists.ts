@@ -16,7 +16,10 @@ interface Level {
 
 interface List {
   levels: (Level | undefined)[];
+  /** Lists of one definition count on from each other. */
   counter: Counter;
+  /** By depth, the number of this list's first item there, where it has one of its own. */
+  restarts: Map<number, number | undefined>;
 }
 
 /** A Word document's lists, which are read when one is first used. */
@@ -35,9 +38,10 @@ export class Lists {
   /** The marker of a list's next item, such as `-` or `2.1`. */
   nextMarker(role: Role): string | undefined {
     if (!role.list || role.list === "0") return undefined;
-    const { levels, counter } = this.#lists.get(role.list) ?? this.#read(role.list);
+    const { levels, counter, restarts } = this.#lists.get(role.list) ?? this.#read(role.list);
     const depth = depthOf(role.depth);
-    const counts = counter.next(depth, levels);
+    const counts = counter.next(depth, levels, restarts.get(depth));
+    restarts.delete(depth);
     const { format, pattern = "", isLegal } = levels[depth] ?? { format: "bullet" };
     if (format === "bullet") return bulletMarker(pattern);
     const marker = pattern.replace(/%(\d)/g, (_, at: number) => {
@@ -61,16 +65,13 @@ export class Lists {
     for (const level of [definition, ...overrides].flatMap((holder) => holder?.all("lvl") ?? [])) {
       levels[depthOf(level.number("ilvl"))] = levelOf(level);
     }
-    const restarts = overrides.filter((override) => override.child("startOverride"));
-    for (const override of restarts) {
-      const level = levels[depthOf(override.number("ilvl"))];
-      if (level) level.start = override.child("startOverride")?.number("val");
-    }
-    // Lists of one definition count on from each other, unless one is given a start of its own.
-    const counter = (restarts.length === 0 && this.#counters.get(definition)) || new Counter();
-    if (restarts.length === 0) this.#counters.set(definition, counter);
-    this.#lists.set(id, { levels, counter });
-    return { levels, counter };
+    const restarts = new Map(
+      overrides.map((override) => [depthOf(override.number("ilvl")), override.child("startOverride")?.number("val")]),
+    );
+    const counter = this.#counters.get(definition) ?? new Counter();
+    this.#counters.set(definition, counter);
+    this.#lists.set(id, { levels, counter, restarts });
+    return { levels, counter, restarts };
   }
 
   #definitionOf(list: XmlElement | undefined): XmlElement | undefined {

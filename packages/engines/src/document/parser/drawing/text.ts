@@ -27,7 +27,7 @@ interface Inherited {
 }
 
 /** In thousandths of a percent of the type's size. */
-const minShift = 10_000;
+const minShift = 5000;
 const numberEndings = Object.entries({ ParenBoth: "(#)", ParenR: "#)", Period: "#.", Minus: "#-", Plain: "#" });
 
 /** An element's children, without the copies that are there for older programs. */

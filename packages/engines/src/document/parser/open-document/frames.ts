@@ -38,7 +38,7 @@ export function writeShape(shape: XmlElement, host: Host, outer: Look): void {
     ...styles.lookOf(family, style),
     ...styles.lookOf("paragraph", shape.get("text-style-name")),
   };
-  look.ground = groundOf(styles.fillOf(family, style) ?? "none", look.ground);
+  look.ground = groundOf((shape.child("table") ? undefined : styles.fillOf(family, style)) ?? "none", outer.ground);
   if (shape.get("display") === "none") look.concealment ??= "hidden";
   host.hasBackdrop ||= styles.property(family, style, "run-through") === "background";
 
@@ -94,7 +94,9 @@ export function shapesOn(page: XmlElement, host: Host): Shape[] {
     const placed = { box: boxOf(left, top, width, height), fill: isShape(shape) ? fillOf(shape, host.styles) : "none" };
     const isSilent = isShape(shape) && shape.name !== "frame" && !shape.text.trim();
     const write = (look: Look): void => host.write([shape], look);
-    return isSilent ? placed : { ...placed, isTitle: shape.get("class") === "title", write };
+    return isSilent
+      ? placed
+      : { ...placed, isTitle: shape.get("class") === "title", isTable: shape.child("table") !== undefined, write };
   });
 }
 

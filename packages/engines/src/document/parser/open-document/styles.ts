@@ -6,7 +6,7 @@ import { symbolFontOf } from "../symbols.ts";
 
 const maxChain = 20;
 /** In percent of the type's size. */
-const minShift = 10;
+const minShift = 5;
 
 /** The styles of an OpenDocument file, named or automatic. Of two with one name, the later one holds. */
 export class Styles {
@@ -41,6 +41,8 @@ export class Styles {
           .reverse()
           .flatMap((style) => style.children.map(lookIn)),
       );
+    // A style may undo its parent's hiding, and not that of a shape or a section.
+    if (!look.concealment) delete look.concealment;
     this.#looks.set(key, look);
     return look;
   }
@@ -78,6 +80,8 @@ function lookIn(properties: XmlElement): Look {
   const look: Look = {};
   const ground = properties.get("background-color");
   if (ground && ground !== "transparent") look.ground = hexColour(ground);
+  const fill = properties.get("fill") ?? "none";
+  if (fill !== "none") look.ground = fill === "solid" ? hexColour(properties.get("fill-color")) : undefined;
   // A rule may give other colours than the style's own.
   if (properties.name === "map" || properties.child("background-image")?.get("href")) look.ground = undefined;
   if (properties.name === "table-properties" && properties.flag("display") === false) look.concealment = "hidden";

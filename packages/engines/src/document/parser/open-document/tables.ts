@@ -18,7 +18,9 @@ interface Column {
 const maxColumns = 16_384;
 
 /** A sheet's million empty rows are one element that repeats, so only what gives text is written again. */
-export function writeTable(table: XmlElement, host: Host, outer: Look): void {
+export function writeTable(table: XmlElement, host: Host, given: Look): void {
+  // A slide's table may take its colours from a template.
+  const outer = table.get("template-name") ? { ...given, ground: undefined } : given;
   const { styles, output } = host;
   const columns: Column[] = [];
   /** Pictures and charts, which lie over a sheet and follow it. */

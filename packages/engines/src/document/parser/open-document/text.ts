@@ -56,7 +56,10 @@ export class Text {
         for (const region of block.all("changed-region")) this.#changes.set(region.get("id"), region);
       else if (name === "forms") this.#writeControls(block);
       else if (name === "change") this.write(this.#deletedBy(block), { ...look, ...struck });
-      else if (name === "annotation" || name.startsWith("change-") || name === "soft-page-break" || isShape(block)) {
+      else if (isShape(block) && !block.get("anchor-type")) {
+        writeShape(block, this, look);
+        this.#endParagraph();
+      } else if (name === "annotation" || name.startsWith("change-") || name === "soft-page-break" || isShape(block)) {
         this.#writeInline([block], look);
         this.#endParagraph();
       } else if (name === "section") {

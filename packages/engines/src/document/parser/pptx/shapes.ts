@@ -80,7 +80,7 @@ function shapeOf(element: XmlElement, group: Group, canvas: Canvas, inheritance?
     }
     output.endParagraph({ isLast: true });
   };
-  return { box, fill, isTitle, write };
+  return { box, fill, isTitle, isTable: element.name === "graphicFrame", write };
 }
 
 function fillOf(line: XmlElement[], { theme }: Canvas): Fill {

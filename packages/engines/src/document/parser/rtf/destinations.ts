@@ -34,7 +34,7 @@ export const destinations = new Map<string, Enter>(
       "header headerl headerr headerf footer footerl footerr footerf",
       (group) => (group.around = { isInMargin: true }),
     ),
-    ...each("shptxt dptxbxtext", (group) => (group.around = { ...group.around, isInShape: true })),
+    ...each("shptxt dptxbxtext", enterTextBox),
     ...each("listtext pntext", enterMarker),
     fonttbl(group, { header }) {
       group.to = { word: (word, value) => header.fontWord(word, value), text: (text) => header.fontText(text) };
@@ -109,6 +109,12 @@ function enterAside(aside: Look["aside"], group: Group, body: Body): void {
   group.around = { aside };
   group.onEnd = space;
   space();
+}
+
+function enterTextBox(group: Group, body: Body): void {
+  // It stands in the table that its anchor does, whatever its own paragraphs say.
+  body.add(group, () => []);
+  group.around = { ...group.around, isInShape: true };
 }
 
 function enterMarker(group: Group, body: Body): void {

@@ -37,7 +37,11 @@ class Body implements Destination {
 
   text(text: string, group: Group): void {
     if (group.around.field) group.around.field.hasResult = true;
-    this.add(group, (look) => [shown(text, look)], text.trim().length);
+    this.add(
+      group,
+      (look) => [shown(group.around.aside ? text.replaceAll("\t", " ") : text, look)],
+      text.trim().length,
+    );
   }
 
   word(word: string, value: number | undefined, group: Group): void {
