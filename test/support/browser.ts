@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
-const onPath = ["chromium", "chromium-browser"]
+// The shell is the same browser with no windows of its own, and takes half the time.
+const onPath = ["chromium-headless-shell", "chromium", "chromium-browser"]
   .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
   .find(existsSync);
 
@@ -16,7 +17,11 @@ export function launchChromium({ microphone }: { microphone?: string } = {}) {
   if (!chromiumPath) throw new Error(`This ${noChromium}.`);
   const quiet = ["background-networking", "component-update", "sync", "quic", "gpu"].map((name) => `--disable-${name}`);
   const hearing = microphone
-    ? ["--use-fake-device-for-media-stream", `--use-file-for-fake-audio-capture=${microphone}%noloop`]
+    ? [
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        `--use-file-for-fake-audio-capture=${microphone}%noloop`,
+      ]
     : [];
   return chromium.launch({
     executablePath: chromiumPath,

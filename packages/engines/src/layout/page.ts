@@ -67,7 +67,7 @@ export interface Run {
   marks?: Marks;
 }
 
-export interface Cell extends Position {
+interface Cell extends Position {
   runs: Run[];
 }
 

@@ -41,7 +41,7 @@ export interface LocalMessage {
   options?: MessageOptions;
 }
 
-export interface Extras {
+interface Extras {
   /** An existing folder for subtitles. Nothing else of a message stays on disk, so its `resultUri` is empty. */
   subtitlesFolder?: string;
   onProgress?(jobs: MessageSummary["progress"]): void;

@@ -14,7 +14,7 @@ const routes = {
   cancel_task: { method: "POST", path: "/v1/music/{id}/cancel", id: "taskId" },
   usage: { method: "GET", path: "/v1/usage" },
   erase: { method: "POST", path: "/v1/erase" },
-} satisfies { [Name in RoutedName]?: (typeof operations)[Name]["route"] };
+} satisfies { [Name in RoutedName]?: Omit<(typeof operations)[Name]["route"], "name"> };
 
 /** Where a route adds links and names to its operation's output. */
 interface Linked extends Record<"music_generate" | "get_task" | "cancel_task", LinkedTask> {

@@ -12,7 +12,3 @@ export function damaged(): Failure {
 export function bomb(what: string): Failure {
   return new Failure("tooLarge", `The document ${what}, as no ordinary one does. Save it again, or print it to PDF.`);
 }
-
-export function isDamage(error: unknown): boolean {
-  return error instanceof Failure && error.reason === "unreadable";
-}

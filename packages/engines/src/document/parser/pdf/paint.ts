@@ -19,7 +19,7 @@ export interface Image extends Box {
   object: number;
 }
 
-export interface TextObject {
+interface TextObject {
   layer: number;
   /** Of the groups that it is drawn in, which PDF calls forms. */
   outer: Matrix;
