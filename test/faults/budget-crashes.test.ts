@@ -19,7 +19,7 @@ const configFor = (baseUrl) => ({
         localFallback: false,
         models: [
           { provider: "openai", model: "dear", baseUrl, price },
-          { provider: "openai", model: "free", baseUrl },
+          { provider: "openai", model: "free", baseUrl, price: {} },
         ],
       },
     },
