@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { readText } from "@mediabus/engines/picture/ocr";
+import { readText } from "@mediabus/engines/ocr/read";
 import { threads } from "@mediabus/engines/picture/threads";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { installOnce } from "@mediabus/toolchain/install-once";

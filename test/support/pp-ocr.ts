@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ocrToolset } from "@mediabus/engines/picture/setup/ocr-toolset";
-import { detector, recogniser } from "@mediabus/engines/picture/setup/pp-ocr-models";
+import { detector, recogniser } from "@mediabus/engines/ocr/setup/pp-ocr-models";
+import { ocrToolset } from "@mediabus/engines/ocr/setup/toolset";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { installOnce } from "@mediabus/toolchain/install-once";
 import { printProgress } from "@mediabus/toolchain/progress";

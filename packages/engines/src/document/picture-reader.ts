@@ -6,7 +6,7 @@ import { classify } from "@mediabus/media/classify";
 import { fileSource } from "@mediabus/media/file-source";
 import type { EngineContext } from "@mediabus/media/media-file";
 import type { Workspace } from "@mediabus/media/workspace";
-import type { TextReading } from "../picture/ocr.ts";
+import type { TextReading } from "../ocr/read.ts";
 import { pictureText } from "../writer/block.ts";
 import type { PlacedPicture } from "../writer/model.ts";
 import { unreadPictures } from "./losses.ts";
@@ -14,7 +14,7 @@ import { extractPicture, outOfTime } from "./run-parser.ts";
 
 /** Installs OCR if this is its first use. Without it, a document's other pages can still be read. */
 export async function withOcr({ workspace, pace }: EngineContext): Promise<Workspace> {
-  const { withOcrTools } = await import("../picture/ocr.ts");
+  const { withOcrTools } = await import("../ocr/read.ts");
   return pace.uncounted(withOcrTools(workspace)).catch((cause) => {
     throw new Failure("unavailable", "OCR could not be installed. `mediabus setup` says why.", { cause });
   });
@@ -70,7 +70,7 @@ export class PictureReader {
       const picture = await fileSource(path);
       const { contentType, kind } = await classify(picture);
       if (kind !== "image") throw new Failure("unsupported", "Drawings such as EMF are not read. Print it to PDF.");
-      const { readText } = await import("../picture/ocr.ts");
+      const { readText } = await import("../ocr/read.ts");
       const signal = AbortSignal.any([workspace.signal, pace.wrapUp]);
       return await readText({ path, contentType, bytes: picture.bytes }, { ...(await withOcr(this.#context)), signal });
     } finally {

@@ -7,10 +7,10 @@ import { inspectImage } from "@mediabus/media/image/inspect";
 import type { EngineContext, MediaFile } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
 import { inspectVideo, type Video } from "@mediabus/media/video/inspect";
+import { type Decoded, decode } from "../ocr/decode.ts";
+import { readDecoded, type TextReading } from "../ocr/read.ts";
 import { outOfTime, type PacedWorkspace, stoppingAtWrapUp, unlessWrappedUp } from "../pacing.ts";
 import { captionOf, captionOfFrames, hasCaptioner, installCaptioner, withoutCaptioner } from "./caption.ts";
-import { type Decoded, decode } from "./decode.ts";
-import { readDecoded, type TextReading } from "./ocr.ts";
 import { readScreens } from "./screen-text.ts";
 
 /** What is done alike for a still picture and a moving one. */

@@ -3,9 +3,9 @@ import type { Ocr } from "@mediabus/core/reading";
 import { lossesOver, type Span } from "@mediabus/media/losses";
 import type { Video } from "@mediabus/media/video/inspect";
 import { findScreens, type Screen } from "@mediabus/media/video/screens";
+import { decode } from "../ocr/decode.ts";
+import { type Rows, readRows, type TextReading, textOf } from "../ocr/read.ts";
 import { outOfTime, type PacedWorkspace, unlessWrappedUp } from "../pacing.ts";
-import { decode } from "./decode.ts";
-import { type Rows, readRows, type TextReading, textOf } from "./ocr.ts";
 
 /** Moving footage is looked at this often at first, and then between any two looks whose text differs. */
 const [maxEvenLooks, leastEvenSeconds, leastGapSeconds] = [16, 2, 1];

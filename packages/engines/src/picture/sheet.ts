@@ -1,6 +1,6 @@
 import type { FrameSheet } from "@mediabus/core/frame-sheet";
 import type { Pixels } from "@mediabus/media/image/pixels";
-import { type Region, regionOf } from "./ocr/region.ts";
+import { type Region, regionOf } from "../ocr/region.ts";
 
 /** Where a sheet has each of its frames. */
 export function framesOn({ columns, times }: FrameSheet, { width, height }: Pixels): Region[] {

@@ -9,7 +9,7 @@ import { packagePath } from "@mediabus/toolchain/package-path";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { readTensors } from "@mediabus/toolchain/safetensors";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
-import { ifAvailable } from "./if-available.ts";
+import { ifAvailable } from "../../ocr/setup/if-available.ts";
 import { convertSmolVlm } from "./smolvlm-file.ts";
 
 /** By Hugging Face, under Apache 2.0. */

@@ -1,7 +1,7 @@
 import type { EngineSettings } from "@mediabus/core/catalog";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
+import { ocrToolset } from "../../ocr/setup/toolset.ts";
 import { captionToolset } from "./caption-toolset.ts";
-import { ocrToolset } from "./ocr-toolset.ts";
 
 /** OCR's tools are listed whatever the settings for pictures are, since a document's scanned pages need them too. */
 export function pictureToolset({ caption = true, ocr = true }: EngineSettings): Toolset {

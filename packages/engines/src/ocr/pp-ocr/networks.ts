@@ -4,9 +4,9 @@ import { serialize } from "node:v8";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import * as z from "zod";
 import { type PacedWorkspace, Turns } from "../../pacing.ts";
-import { Resident } from "../resident.ts";
-import { threads } from "../threads.ts";
-import type { Text } from "./region.ts";
+import { Resident } from "../../picture/resident.ts";
+import { threads } from "../../picture/threads.ts";
+import type { Text } from "../region.ts";
 import { spell } from "./spell.ts";
 
 const Answer = z.array(z.array(z.tuple([z.number(), z.number()])));

@@ -6,7 +6,7 @@ import { installOnce } from "@mediabus/toolchain/install-once";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
-import { tesseractLanguages } from "../ocr/languages.ts";
+import { tesseractLanguages } from "../tesseract/languages.ts";
 import { ifAvailable } from "./if-available.ts";
 import { ensureOnnxRuntime, onnxRuntimeName, onnxRuntimeVersion } from "./onnx-runtime.ts";
 import { ensurePpOcrModels, ppOcrModelsName } from "./pp-ocr-models.ts";
@@ -28,7 +28,7 @@ export function ocrToolset(): Toolset {
       },
       ocrModelsPath: { path: cachePath(models), name: "PP-OCR model", version: "v6 small", imagePath: "share/pp-ocr" },
       onnxRuntimePath: { path: cachePath(onnxRuntimeName), version: onnxRuntimeVersion, imagePath: "lib/onnxruntime" },
-      ocrHostPath: { path: packagePath("packages/engines/src/picture/native/pp-ocr.mjs"), imagePath: "lib/pp-ocr.mjs" },
+      ocrHostPath: { path: packagePath("packages/engines/src/ocr/pp-ocr/host.mjs"), imagePath: "lib/pp-ocr.mjs" },
     },
     install: installOcr,
   };

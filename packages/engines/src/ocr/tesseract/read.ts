@@ -1,13 +1,13 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
 import { type PacedWorkspace, unlessWrappedUp } from "../../pacing.ts";
-import { cutOut } from "./cut-out.ts";
-import { type Grey, inkOf, toGrey } from "./grey.ts";
+import { cutOut } from "../cut-out.ts";
+import { type Grey, inkOf, toGrey } from "../grey.ts";
+import { boundsOf, type Line, placedIn, type Region, regionOf, scaled, whole } from "../region.ts";
+import { highest, median, sum } from "../statistics.ts";
 import { allScripts } from "./languages.ts";
-import { boundsOf, type Line, placedIn, type Region, regionOf, scaled, whole } from "./region.ts";
+import { confidenceOf, runTesseract, type Word } from "./run.ts";
 import { readOtherScripts } from "./scripts.ts";
 import { slopeOf } from "./skew.ts";
-import { highest, median, sum } from "./statistics.ts";
-import { confidenceOf, runTesseract, type Word } from "./tesseract.ts";
 
 /** The picture's shorter side is brought towards this range, where most print has a size that Tesseract reads well. */
 const [leastEdge, mostEdge] = [1600, 2000];

@@ -1,5 +1,5 @@
-import type { Grey } from "./grey.ts";
-import { highest } from "./statistics.ts";
+import type { Grey } from "../grey.ts";
+import { highest } from "../statistics.ts";
 
 const degree = Math.PI / 180;
 const maxPoints = 20_000;

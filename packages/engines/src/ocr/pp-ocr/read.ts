@@ -1,10 +1,10 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
 import { type PacedWorkspace, unlessWrappedUp } from "../../pacing.ts";
-import { cutOut } from "./cut-out.ts";
+import { cutOut } from "../cut-out.ts";
+import { type Line, type Region, upsideDown } from "../region.ts";
+import { sum } from "../statistics.ts";
 import { detectLines } from "./detect.ts";
 import { runRecogniser } from "./networks.ts";
-import { type Line, type Region, upsideDown } from "./region.ts";
-import { sum } from "./statistics.ts";
 
 const lineHeight = 48;
 /** The recogniser takes a step for every 8 pixels. */

@@ -14,12 +14,12 @@ import {
   untilAborted,
 } from "../pacing.ts";
 import { type Decoded, decode } from "./decode.ts";
-import { scriptsBeyondPpOcr } from "./ocr/languages.ts";
-import { readWithPpOcr } from "./ocr/pp-ocr.ts";
-import { inReadingOrder } from "./ocr/reading-order.ts";
-import { boundsOf, type Line } from "./ocr/region.ts";
-import { readOtherScripts } from "./ocr/scripts.ts";
-import { readWithTesseract } from "./ocr/tesseract-alone.ts";
+import { readWithPpOcr } from "./pp-ocr/read.ts";
+import { inReadingOrder } from "./reading-order.ts";
+import { boundsOf, type Line } from "./region.ts";
+import { scriptsBeyondPpOcr } from "./tesseract/languages.ts";
+import { readWithTesseract } from "./tesseract/read.ts";
+import { readOtherScripts } from "./tesseract/scripts.ts";
 
 export interface TextReading {
   ocr: Ocr;
@@ -106,7 +106,7 @@ export async function withOcrTools(workspace: PacedWorkspace): Promise<PacedWork
   const { tesseractPath = "", ocrModelsPath } = workspace.tools;
   const isOurs = ocrModelsPath?.startsWith(cacheDirectory()) ?? true;
   if (!isOurs || (hasPpOcr(workspace) && existsSync(tesseractPath))) return workspace;
-  const { installOcr } = await import("./setup/ocr-toolset.ts");
+  const { installOcr } = await import("./setup/toolset.ts");
   await uncounted(untilAborted(installOcr(printProgress), workspace.signal), workspace);
   return workspace;
 }

@@ -1,5 +1,5 @@
-import type { Text } from "./region.ts";
-import { sum } from "./statistics.ts";
+import type { Text } from "../region.ts";
+import { sum } from "../statistics.ts";
 
 /** What the recogniser sees at one of the six steps that it takes for each line's height. */
 interface Step {

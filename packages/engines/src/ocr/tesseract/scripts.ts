@@ -1,11 +1,11 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
 import { type PacedWorkspace, unlessWrappedUp } from "../../pacing.ts";
-import { cutOut } from "./cut-out.ts";
-import { darkOnLight, type Grey, toGrey } from "./grey.ts";
+import { cutOut } from "../cut-out.ts";
+import { darkOnLight, type Grey, toGrey } from "../grey.ts";
+import { type Line, longest, type Region, upsideDown } from "../region.ts";
+import { highest, sum } from "../statistics.ts";
 import type { Script } from "./languages.ts";
-import { type Line, longest, type Region, upsideDown } from "./region.ts";
-import { highest, sum } from "./statistics.ts";
-import { confidenceOf, runTesseract, type Word } from "./tesseract.ts";
+import { confidenceOf, runTesseract, type Word } from "./run.ts";
 
 const sampleSize = 3;
 const maxScripts = 4;

@@ -1,9 +1,9 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
 import type { PacedWorkspace } from "../../pacing.ts";
+import { cutOut } from "../cut-out.ts";
+import { type Region, regionOf, scaled } from "../region.ts";
 import { type Likelihoods, regionsIn } from "./blobs.ts";
-import { cutOut } from "./cut-out.ts";
 import { runDetector } from "./networks.ts";
-import { type Region, regionOf, scaled } from "./region.ts";
 
 type Span = Record<"start" | "keptFrom" | "keptTo" | "end", number>;
 

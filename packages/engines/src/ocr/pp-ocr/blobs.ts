@@ -1,4 +1,4 @@
-import { mainAngle, type Region, turned } from "./region.ts";
+import { mainAngle, type Region, turned } from "../region.ts";
 
 /** For each pixel, how likely it is to be the core of a line of text, from 0 to 255. */
 export interface Likelihoods {

@@ -1,5 +1,5 @@
-// Usage: node pp-ocr.mjs <ONNX Runtime's folder> <the models' folder> <threads>
-// Runs PP-OCR's two networks for ocr/networks.ts, in a process of their own so that a crash in them spares the worker.
+// Usage: node host.mjs <ONNX Runtime's folder> <the models' folder> <threads>
+// Runs PP-OCR's two networks for networks.ts, in a process of their own so that a crash in them spares the worker.
 // It is JavaScript because Node strips no types inside an installed package.
 import { readSync } from "node:fs";
 import { createRequire } from "node:module";

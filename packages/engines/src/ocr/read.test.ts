@@ -4,7 +4,7 @@ import { lossOf } from "../../../../test/support/losses.ts";
 import { ocrTools } from "../../../../test/support/pp-ocr.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { written } from "../../../../test/support/written.ts";
-import { readText } from "./ocr.ts";
+import { readText } from "./read.ts";
 
 const tools = await ocrTools();
 const notice = "Your parcel is on its way\nIt arrives on Friday at 14:30\nTotal paid 96.80";

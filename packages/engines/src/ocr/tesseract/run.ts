@@ -4,9 +4,9 @@ import { Failure } from "@mediabus/core/failure";
 import { runProgram } from "@mediabus/media/run-program";
 import { scratchPath } from "@mediabus/media/workspace";
 import type { PacedWorkspace } from "../../pacing.ts";
-import { type Grey, toPgm } from "./grey.ts";
-import type { Box, Text } from "./region.ts";
-import { sum } from "./statistics.ts";
+import { type Grey, toPgm } from "../grey.ts";
+import type { Box, Text } from "../region.ts";
+import { sum } from "../statistics.ts";
 
 export interface Word extends Text, Box {
   /** The same for the words of one row. */
