@@ -214,7 +214,7 @@ describe("doctor and setup", () => {
   test("doctor reports the tools, the chains, and which keys are set but not their values", async () => {
     const [report, { stdout }] = await Promise.all([cliJson(["doctor"], user), runCli(["doctor"], user)]);
 
-    for (const tool of ["ffmpeg", "whisperEngine", "whisperModel"])
+    for (const tool of ["ffmpeg", "speechEngine", "whisperModel"])
       expect(existsSync(report.tools[tool].path)).toBe(true);
     expect(report.keys).toMatchObject({ OPENAI_API_KEY: true, GROQ_API_KEY: false });
     expect(report.chains.audio.map(({ model }) => model)).toEqual([expect.stringMatching(/^openai/), "parakeet"]);

@@ -55,7 +55,7 @@ test("when whisper.cpp is killed the signal is reported, and the next entry runs
     "uploads/note",
     await readFile(await generate("minute.flac", ["-stream_loop", "20", "-i", english])),
   );
-  const engine = stack.tools.whisperEnginePath;
+  const engine = stack.tools.speechEnginePath;
   process.kill(await stack.waitFor("whisper.cpp", () => childrenOf("audio-worker", engine)[0]), "SIGKILL");
 
   expect((await stack.nextEvent()).detail.attachments[0]).toMatchObject({

@@ -15,7 +15,9 @@ let program: string;
 let model: string;
 let speech: Uint8Array;
 beforeAll(async () => {
-  program = await nativeProgram(join(import.meta.dirname, "../bench/parakeet/transcribe.cpp"), ["kernels", "parakeet"]);
+  program = await nativeProgram(join(import.meta.dirname, "../bench/parakeet/transcribe.cpp"), [
+    "speech/native/parakeet",
+  ]);
   model = await ensureParakeetModel(console.error);
   speech = await samplesOf("../fixtures/speech/english.ogg");
 }, 600_000);

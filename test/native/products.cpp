@@ -11,9 +11,9 @@
 #include <random>
 #include <string>
 
-#include "../../packages/engines/src/speech/native/kernels/product16.h"
-#include "../../packages/engines/src/speech/native/kernels/product8.h"
-#include "../../packages/engines/src/speech/native/kernels/vectors.h"
+#include "../../packages/engines/src/native/kernels/product16.h"
+#include "../../packages/engines/src/native/kernels/product8.h"
+#include "../../packages/engines/src/native/kernels/vectors.h"
 
 namespace {
 

@@ -1,12 +1,12 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { packMatrix } from "@mediabus/engines/speech/setup/parakeet-matrix";
+import { packMatrix } from "@mediabus/engines/native/pack-matrix";
 import { beforeAll, expect, test } from "vitest";
 import { nativeProgram } from "../support/native.ts";
 
 let program: string;
 beforeAll(async () => {
-  program = await nativeProgram(join(import.meta.dirname, "products.cpp"), ["kernels"]);
+  program = await nativeProgram(join(import.meta.dirname, "products.cpp"));
 });
 
 // As the engine is started: by default a waiting thread spins for long, which starves a busy machine.

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { toolVariable } from "@mediabus/core/tools";
 
-const names = ["whisperEnginePath", "whisperModelPath", "parakeetModelPath", "detectorModelPath", "largerModelPath"];
+const names = ["speechEnginePath", "whisperModelPath", "parakeetModelPath", "detectorModelPath", "largerModelPath"];
 
 /** The default config's engine and models, as the system tests' set-up left them. */
 export const speechTools = () => Object.fromEntries(names.map((name) => [name, process.env[toolVariable(name)] ?? ""]));

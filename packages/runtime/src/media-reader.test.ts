@@ -129,7 +129,7 @@ test("a video gives its frames and its sound, and a recording its parts", async 
 test("keys are fetched only for an entry that needs one", async () => {
   await using vendor = await startVendorServer();
   const keys = vi.fn(async () => ({}));
-  const tools = { ...mediaTools, whisperEnginePath: "", whisperModelPath: "" };
+  const tools = { ...mediaTools, speechEnginePath: "", whisperModelPath: "" };
   const engine = createMediaReader({ tools, keys, keyNames: ["GROQ_API_KEY"], env: {}, warn() {} });
   await using media = await engine.open(await sample("voice.wav"), "audio");
   const server = { provider: "groq", baseUrl: vendor.url };

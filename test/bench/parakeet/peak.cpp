@@ -53,7 +53,7 @@ double peak(const std::string& path, int threads) {
 
 int main(int, char** arguments) {
   const int threads = std::atoi(arguments[2]);
-  const parakeet::Weights weights(arguments[1]);
+  const parakeet::Weights weights = parakeet::openWeights(arguments[1]);
   parakeet::Encoder encoder(weights, threads);
   const std::vector<float> samples = readSamples(arguments[3]);
   parakeet::Frames spectrum;

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { threadCount } from "@mediabus/engines/speech/engine-process";
+import { threadCount } from "@mediabus/engines/native/threads";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { run } from "@mediabus/toolchain/run";
 import { parseConfig } from "../../support/config.ts";

@@ -3,12 +3,13 @@ import type { FrameSheet } from "@mediabus/core/frame-sheet";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import { cacheDirectory } from "@mediabus/toolchain/cache";
 import { printProgress } from "@mediabus/toolchain/progress";
+import { Resident } from "../native/resident.ts";
+import type { Command } from "../native/supervisor.ts";
+import { kernelEnvironment } from "../native/threads.ts";
 import { cutOut } from "../ocr/cut-out.ts";
 import { type Region, whole } from "../ocr/region.ts";
 import { type PacedWorkspace, uncounted, unlessWrappedUp, untilAborted } from "../pacing.ts";
-import { type Command, Resident } from "./resident.ts";
 import { framesOn } from "./sheet.ts";
-import { threads } from "./threads.ts";
 import { withoutReadText } from "./without-read-text.ts";
 
 /** The model sees every picture as a square of this many pixels a side. */
@@ -71,7 +72,5 @@ async function describe(pixels: Pixels, region: Region, workspace: PacedWorkspac
 }
 
 function commandOf({ tools: { captionerPath = "", captionModelPath = "" } }: PacedWorkspace): Command {
-  // A thread spins this many times for another before it sleeps. The default, 300,000, starves a busy machine.
-  const env = { OMP_NUM_THREADS: String(threads()), GOMP_SPINCOUNT: "3000", MEDIABUS_CPU: process.env.MEDIABUS_CPU };
-  return { program: captionerPath, args: [captionModelPath, ...prompt], env };
+  return { program: captionerPath, args: [captionModelPath, ...prompt], env: kernelEnvironment() };
 }

@@ -11,8 +11,8 @@ import { refusingHub } from "../../../../test/support/refusing-hub.ts";
 import { needShared, sharedPath } from "../../../../test/support/shared.ts";
 import { joined } from "../../../../test/support/sounds.ts";
 import { written } from "../../../../test/support/written.ts";
+import { Resident } from "../native/resident.ts";
 import { readPicture } from "./read.ts";
-import { Resident } from "./resident.ts";
 import { captionToolset } from "./setup/caption-toolset.ts";
 
 const captioner = captionToolset();

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { testPace } from "../../../../test/support/pace.ts";
 import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
-import { threadCount } from "./engine-process.ts";
+import { threadCount } from "../native/threads.ts";
 import { transcribe, warmUp } from "./transcribe.ts";
 
 /** Stands in for the engine where the real one cannot be made to misbehave. The file's name says what to do. */
@@ -31,8 +31,8 @@ done
 
 function standIn() {
   const folder = scratchFolder();
-  const tools = { whisperEnginePath: join(folder, "engine"), whisperModelPath: join(folder, "starts") };
-  writeFileSync(tools.whisperEnginePath, script, { mode: 0o755 });
+  const tools = { speechEnginePath: join(folder, "engine"), whisperModelPath: join(folder, "starts") };
+  writeFileSync(tools.speechEnginePath, script, { mode: 0o755 });
   return {
     tools,
     ask: async (name: string, options = {}) =>
@@ -71,8 +71,8 @@ test("an engine that died while idle costs no call", async () => {
 
 test("an engine that is missing is a failure that says what to run", async () => {
   const { tools, ask } = standIn();
-  const missing = ask("quick", { tools: { ...tools, whisperEnginePath: `${tools.whisperEnginePath}-gone` } });
-  await expect(missing).rejects.toThrow(/could not be started.*mediabus doctor/);
+  const missing = ask("quick", { tools: { ...tools, speechEnginePath: `${tools.speechEnginePath}-gone` } });
+  await expect(missing).rejects.toThrow(/could not be started.*mediabus setup/);
 });
 
 test("an abort kills the engine and is a timeout", async () => {

@@ -40,15 +40,9 @@ export async function readSpeech(entry: EngineEntry, { source, workspace, pace }
 
 function toolsFor({ settings }: EngineEntry, tools: Tools): SpeechTools {
   const { hasParakeet, larger } = modelsFor(settings);
-  const {
-    whisperEnginePath = "",
-    whisperModelPath = "",
-    parakeetModelPath,
-    detectorModelPath,
-    largerModelPath,
-  } = tools;
+  const { speechEnginePath = "", whisperModelPath = "", parakeetModelPath, detectorModelPath, largerModelPath } = tools;
   return {
-    whisperEnginePath,
+    speechEnginePath,
     whisperModelPath,
     ...(hasParakeet && { parakeetModelPath, detectorModelPath }),
     ...(larger && { largerModelPath }),

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { generate } from "../../../../test/support/fixtures.ts";
 import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
 
-const [engine, model] = ["whisperEnginePath", "whisperModelPath"].map((name) => process.env[toolVariable(name)]);
+const [engine, model] = ["speechEnginePath", "whisperModelPath"].map((name) => process.env[toolVariable(name)]);
 const short = join(import.meta.dirname, "../../../../test/fixtures/speech/short.ogg");
 const plain = ["-ac", "1", "-ar", "16000", "-bitexact", "-map_metadata", "-1"];
 const wav = readFileSync(await generate("short.wav", ["-i", short, ...plain]));

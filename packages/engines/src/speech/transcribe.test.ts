@@ -9,8 +9,8 @@ import { spoken as speech, speechTools } from "../../../../test/support/speech.t
 import { EngineProcess } from "./engine-process.ts";
 import { transcribe as transcribeWav } from "./transcribe.ts";
 
-const { whisperEnginePath, whisperModelPath } = speechTools();
-const tools = { whisperEnginePath, whisperModelPath };
+const { speechEnginePath, whisperModelPath } = speechTools();
+const tools = { speechEnginePath, whisperModelPath };
 const english = "the weather is lovely today so we will walk to the market";
 const german = "guten morgen heute ist ein schöner tag ich komme später nach hause";
 const note = "hello this is a voice note please meet me at the station tomorrow at noon and bring the blue umbrella";
@@ -133,7 +133,7 @@ test("a file in another format is refused", async () => {
 });
 
 test("the engine ends with its input, and says so if its model is no model", () => {
-  const run = (model: string) => spawnSync(tools.whisperEnginePath, [model, "1"], { input: "", encoding: "utf8" });
+  const run = (model: string) => spawnSync(tools.speechEnginePath, [model, "1"], { input: "", encoding: "utf8" });
   expect(run(tools.whisperModelPath)).toMatchObject({
     status: 0,
     stdout: '{"state":"loading"}\n{"state":"loaded"}\n',

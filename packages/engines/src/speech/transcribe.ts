@@ -16,13 +16,13 @@ interface Options extends Paced {
 /** More than Whisper has room for. The end of a prompt is what counts. */
 const maxPromptCharacters = 1_000;
 
-let resident: EngineProcess | undefined;
+const engine = new EngineProcess();
 /** Each recording uses every core. */
 const turns = new Turns();
 
 /** Lets the models load while the audio is decoded. */
 export function warmUp(tools: SpeechTools): void {
-  if (!resident) engineFor(tools);
+  engine.warmUp(tools);
 }
 
 /** Transcribes a 16 kHz mono 16-bit WAV file, as far as there is time. */
@@ -32,17 +32,10 @@ export async function transcribe(wavPath: string, options: Options): Promise<Tra
   const fields = [resolve(wavPath), whisperLanguage(language), prompt.slice(-maxPromptCharacters)];
   const accounts: Account[] = [];
   const listen = async (): Promise<void> => {
-    for await (const account of engineFor(tools).ask(fields, paced)) accounts.push(account);
+    for await (const account of engine.ask(tools, fields, paced)) accounts.push(account);
   };
   await turns.take(listen, paced).catch((error) => {
     if (!paced.signal?.aborted) throw error;
   });
   return transcriptionOf(accounts);
-}
-
-function engineFor(tools: SpeechTools): EngineProcess {
-  if (resident?.serves(tools)) return resident;
-  resident?.stop();
-  resident = new EngineProcess(tools);
-  return resident;
 }

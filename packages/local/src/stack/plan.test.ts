@@ -42,7 +42,7 @@ test("handlers get the user's proxy and CLI settings, our Node first, and no ven
     nodePath: "/n/node",
     ffmpegPath: "f",
     ffprobePath: "p",
-    whisperEnginePath: "e",
+    speechEnginePath: "e",
     whisperModelPath: "m",
   };
   const models = ["/opt/my-stt.py", "node", "aws"].map((command) => ({
@@ -56,7 +56,7 @@ test("handlers get the user's proxy and CLI settings, our Node first, and no ven
     PATH: "/n:/bin",
     MEDIABUS_FFMPEG_PATH: "f",
     MEDIABUS_FFPROBE_PATH: "p",
-    MEDIABUS_WHISPER_ENGINE_PATH: "e",
+    MEDIABUS_SPEECH_ENGINE_PATH: "e",
     MEDIABUS_WHISPER_MODEL_PATH: "m",
   });
 });

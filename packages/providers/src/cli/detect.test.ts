@@ -35,9 +35,9 @@ test("lends our model to the user's whisper-cli, but does not take our own whisp
   const env = homeWith(["bundled.bin"]);
   const whisperModelPath = join(env.HOME, "bundled.bin");
 
-  const [theirs] = await detectClis(env, { whisperModelPath, whisperEnginePath: "/cache/engine" });
+  const [theirs] = await detectClis(env, { whisperModelPath, speechEnginePath: "/cache/engine" });
   expect(theirs.args).toContain(whisperModelPath);
-  const inImage = await detectClis(env, { whisperModelPath, whisperEnginePath: join(env.HOME, "engine") });
+  const inImage = await detectClis(env, { whisperModelPath, speechEnginePath: join(env.HOME, "engine") });
   expect(namesOf(inImage)).not.toContain("whisper-cli");
 });
 

@@ -23,7 +23,7 @@ export async function detectClis(env: NodeJS.ProcessEnv, bundled?: Partial<Tools
     ["sherpa-onnx-offline", "whisper-cli", "whisper", "gemini"].map(onPath),
   );
   // The worker's image has our whisper-cli on PATH. With our model too it is not the user's, and must not outrank keys.
-  const isOurs = whisperCli && bundled?.whisperEnginePath && dirname(whisperCli) === dirname(bundled.whisperEnginePath);
+  const isOurs = whisperCli && bundled?.speechEnginePath && dirname(whisperCli) === dirname(bundled.speechEnginePath);
   const models = [pathIn("WHISPER_CPP_MODEL"), isOurs ? undefined : bundled?.whisperModelPath];
   const model = await firstFile(models, constants.R_OK);
 

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { serialize } from "node:v8";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import * as z from "zod";
+import { Resident } from "../../native/resident.ts";
+import { threads } from "../../native/threads.ts";
 import { type PacedWorkspace, Turns } from "../../pacing.ts";
-import { Resident } from "../../picture/resident.ts";
-import { threads } from "../../picture/threads.ts";
 import type { Text } from "../region.ts";
 import { spell } from "./spell.ts";
 

@@ -1,19 +1,18 @@
-// What both halves of SmolVLM are built from. The products and the file format are the speech engine's.
+// What both halves of SmolVLM are built from.
 #pragma once
 
 #include <cmath>
 #include <string>
 #include <vector>
 
-#include "../../speech/native/kernels/product8.h"
-#include "../../speech/native/parakeet/frames.h"
-#include "../../speech/native/parakeet/weights.h"
+#include "../../native/kernels/product8.h"
+#include "../../native/kernels/frames.h"
+#include "../../native/weights.h"
 
 namespace smolvlm {
 
 using namespace kernels;
-using Matrix = parakeet::Frames;
-using parakeet::Weights;
+using Matrix = Frames;
 
 constexpr int headSize = 64;
 // Of a token, be it a piece of a word or of the picture.

@@ -1,6 +1,6 @@
 #include "vision.h"
 
-#include "../../speech/native/kernels/product16.h"
+#include "../../native/kernels/product16.h"
 
 namespace smolvlm {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "../../speech/native/kernels/product16.h"
+#include "../../native/kernels/product16.h"
 
 namespace smolvlm {
 namespace {

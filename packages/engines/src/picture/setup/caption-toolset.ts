@@ -1,14 +1,13 @@
-import { readdirSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { cachePath } from "@mediabus/toolchain/cache";
 import { buildProgram, fingerprint, type Unit } from "@mediabus/toolchain/compiler";
 import { modelCacheName, type Repository, readModelFile, streamModelFile } from "@mediabus/toolchain/hub";
 import { installOnce } from "@mediabus/toolchain/install-once";
-import { packagePath } from "@mediabus/toolchain/package-path";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { readTensors } from "@mediabus/toolchain/safetensors";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
+import { kernelUnits, ownUnit, sourcesIn } from "../../native/sources.ts";
 import { ifAvailable } from "../../ocr/setup/if-available.ts";
 import { convertSmolVlm } from "./smolvlm-file.ts";
 
@@ -25,7 +24,7 @@ export const smolVlm = {
 const [programFile, modelFile] = ["captioner", "smolvlm.bin"];
 
 export function captionToolset(): Toolset {
-  const units = captionerUnits();
+  const units = [...kernelUnits(), ...sourcesIn("picture/native").map(ownUnit)];
   const program = `captioner-${fingerprint(units)}`;
   const model = modelName();
   return {
@@ -49,19 +48,8 @@ export function installCaptionModel(progress: Progress): Promise<void> {
   return ifAvailable(modelName(), () => ensureModel(progress), progress);
 }
 
-/** Raise the last number with any change to the conversion, or to how the speech engine packs a matrix. */
+/** Raise the last number with any change to the conversion, or to how a matrix is packed. */
 const modelName = (): string => modelCacheName("smolvlm-500m-q8-1", smolVlm);
-
-function captionerUnits(): Unit[] {
-  const root = packagePath("packages/engines/src");
-  const sourcesIn = (folder: string): string[] =>
-    readdirSync(join(root, folder))
-      .filter((name) => name.endsWith(".cpp"))
-      .sort()
-      .map((name) => join(root, folder, name));
-  const shared = [...sourcesIn("speech/native/kernels"), join(root, "speech/native/parakeet/weights.cpp")];
-  return [...shared, ...sourcesIn("picture/native")].map((source) => ({ source, flags: ["-O3"], pin: "" }));
-}
 
 function ensureProgram(name: string, units: Unit[], progress: Progress): Promise<string> {
   const install = ({ directory }: { directory: string }): Promise<void> =>

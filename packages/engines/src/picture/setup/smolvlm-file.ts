@@ -1,6 +1,6 @@
 import type { Tensor } from "@mediabus/toolchain/safetensors";
-import { record } from "../../speech/setup/parakeet-file.ts";
-import { packMatrix } from "../../speech/setup/parakeet-matrix.ts";
+import { packMatrix } from "../../native/pack-matrix.ts";
+import { record } from "../../native/weights-file.ts";
 
 const formatName = "mediabus smolvlm 1";
 /** native/writer.cpp says why a token is padded. */

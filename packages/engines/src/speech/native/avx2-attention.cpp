@@ -6,7 +6,7 @@
 
 #include "avx2-kernels.h"
 #include "avx2-vectors.h"
-#include "kernels/product16.h"
+#include "../../native/kernels/product16.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "avx2-vectors.h"
-#include "kernels/paths.h"
+#include "../../native/kernels/paths.h"
 #include "traits.h"
 
 int windowFrames = 0;

@@ -6,8 +6,8 @@
 
 #include "avx2-kernels.h"
 #include "avx2-vectors.h"
-#include "kernels/product16.h"
-#include "kernels/product8.h"
+#include "../../native/kernels/product16.h"
+#include "../../native/kernels/product8.h"
 
 namespace {
 

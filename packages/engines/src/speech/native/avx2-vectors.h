@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ggml.h"
-#include "kernels/vectors.h"
+#include "../../native/kernels/vectors.h"
 
 using namespace kernels;
 

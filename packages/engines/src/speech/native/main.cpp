@@ -1,4 +1,4 @@
-// Usage: whisper-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]
+// Usage: speech-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]
 //
 // Keeps the models loaded, and answers each request on standard input with lines of JSON on standard output: those
 // of progress.h and account.h, up to an account that is the last, or an error.
@@ -79,7 +79,7 @@ void serve(Models& models) {
 int main(int count, char** arguments) {
   try {
     if (count != 3 && count != 6) {
-      throw std::runtime_error("usage: whisper-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]");
+      throw std::runtime_error("usage: speech-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]");
     }
     const auto optional = [&](int index) { return index < count ? arguments[index] : ""; };
     std::thread(exitWithParent).detach();

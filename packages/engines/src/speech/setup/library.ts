@@ -16,8 +16,7 @@ const carrier = {
 
 export const libraryVersion = "1.9.1";
 export const sourceName = `whisper.cpp-${libraryVersion}-source`;
-export const engineFolder = packagePath("packages/engines/src/speech/native");
-export const internalsSource = join(engineFolder, "whisper/internals.cpp");
+export const internalsSource = packagePath("packages/engines/src/speech/native/whisper/internals.cpp");
 
 const headerFolders = ["include", "ggml/include", "ggml/src", "ggml/src/ggml-cpu"];
 const defines = [

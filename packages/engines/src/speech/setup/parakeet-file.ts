@@ -1,12 +1,10 @@
 import type { Tensor } from "@mediabus/toolchain/safetensors";
-import { groupLength, packMatrix } from "./parakeet-matrix.ts";
+import { groupLength, packMatrix } from "../../native/pack-matrix.ts";
+import { record } from "../../native/weights-file.ts";
 
 const formatName = "mediabus parakeet 1";
-const headerBytes = 128;
-/** Everything starts on a cache line. */
-const alignment = 64;
 
-/** Turns NVIDIA's tokenizer.json and tensors, as they come, into the file that native/parakeet/weights.h maps. */
+/** Turns NVIDIA's tokenizer.json and tensors, as they come, into the file that native/weights.h maps. */
 export async function* convertParakeet(tokenizer: string, tensors: AsyncIterable<Tensor>): AsyncGenerator<Uint8Array> {
   yield* record(formatName, new Uint8Array());
   yield* record("vocabulary", encodeVocabulary(JSON.parse(tokenizer).model.vocab));
@@ -45,13 +43,6 @@ function multiply(matrix: Float32Array, vector: Float32Array): Float32Array {
     result[row] = total;
   }
   return result;
-}
-
-export function record(name: string, data: Uint8Array): Uint8Array[] {
-  const header = Buffer.alloc(headerBytes);
-  header.write(name, 0, headerBytes - 4);
-  header.writeUInt32LE(data.length, headerBytes - 4);
-  return [header, data, new Uint8Array(-data.length & (alignment - 1))];
 }
 
 /** Linear layers, and the convolutions that only mix channels, go into 8 bits. The rest is small and stays as it is. */

@@ -1,10 +1,10 @@
-import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { cachePath } from "@mediabus/toolchain/cache";
 import { buildProgram, fingerprint, type Unit } from "@mediabus/toolchain/compiler";
 import { installOnce } from "@mediabus/toolchain/install-once";
 import type { Progress } from "@mediabus/toolchain/progress";
-import { engineFolder, ensureSource, exampleUnits, internalsSource, libraryUnits, unitOf } from "./library.ts";
+import { kernelUnits, sourcesIn } from "../../native/sources.ts";
+import { ensureSource, exampleUnits, internalsSource, libraryUnits, unitOf } from "./library.ts";
 
 interface Program {
   /** Where it is, or will be. Its folder is named after all that it is built from. */
@@ -16,13 +16,11 @@ interface Program {
 const hasKernels = process.arch === "x64" && process.platform === "linux";
 
 export function engineProgram(): Program {
-  const units = readdirSync(engineFolder, { recursive: true, encoding: "utf8" })
-    .sort()
-    .map((name) => join(engineFolder, name))
-    .filter((path) => path.endsWith(".cpp") && path !== internalsSource)
+  const units = sourcesIn("speech/native")
+    .filter((path) => path !== internalsSource)
     .filter((path) => hasKernels || !basename(path).startsWith("avx2-"))
     .map((source) => unitOf(source, ["-O3", ...(hasKernels ? ["-DWITH_AVX2_KERNELS"] : [])]));
-  return program("whisper-engine", "the speech engine", units);
+  return program("speech-engine", "the speech engine", [...kernelUnits(), ...units]);
 }
 
 /** whisper.cpp's own `whisper-cli` or `whisper-server`. */

@@ -25,11 +25,11 @@ export function speechToolset(settings: EngineSettings): Toolset {
 
   return {
     tools: {
-      whisperEnginePath: {
+      speechEnginePath: {
         path: engine.path,
         name: "whisper.cpp",
         version: libraryVersion,
-        imagePath: "bin/whisper-engine",
+        imagePath: "bin/speech-engine",
       },
       whisperCliPath: { path: cli.path, imagePath: "bin/whisper-cli" },
       whisperLicencePath: { path: join(cachePath(sourceName), "LICENSE"), imagePath: "share/whisper/LICENSE" },

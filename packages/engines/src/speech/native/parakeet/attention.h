@@ -1,10 +1,9 @@
 // A layer's self-attention, in which a score depends on what two frames hold and on how far apart they are.
 #pragma once
 
-#include "../kernels/product16.h"
-#include "../kernels/product8.h"
+#include "../../../native/kernels/product16.h"
+#include "../../../native/kernels/product8.h"
 #include "frames.h"
-#include "weights.h"
 
 namespace parakeet {
 

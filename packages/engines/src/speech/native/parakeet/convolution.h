@@ -1,9 +1,8 @@
 // A layer's convolution over time, with the gated linear layer before it and the normalisation after it.
 #pragma once
 
-#include "../kernels/product8.h"
+#include "../../../native/kernels/product8.h"
 #include "frames.h"
-#include "weights.h"
 
 namespace parakeet {
 

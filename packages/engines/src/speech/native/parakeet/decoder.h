@@ -4,9 +4,8 @@
 #include <array>
 #include <memory>
 
-#include "../kernels/product8.h"
+#include "../../../native/kernels/product8.h"
 #include "frames.h"
-#include "weights.h"
 
 namespace parakeet {
 

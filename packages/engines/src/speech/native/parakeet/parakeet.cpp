@@ -44,7 +44,11 @@ std::vector<Word> wordsOf(const std::vector<Emission>& emissions, const Vocabula
 
 struct Parakeet::Parts {
   Parts(const std::string& path, int threads)
-      : threads(threads), weights(path), vocabulary(weights), encoder(weights, threads), decoder(weights, threads) {}
+      : threads(threads),
+        weights(openWeights(path)),
+        vocabulary(weights),
+        encoder(weights, threads),
+        decoder(weights, threads) {}
 
   const int threads;
   const Weights weights;

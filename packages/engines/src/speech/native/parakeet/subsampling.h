@@ -1,9 +1,8 @@
 // Three convolutions that each halve the spectrum in time and in frequency, and a linear layer over what is left.
 #pragma once
 
-#include "../kernels/product8.h"
+#include "../../../native/kernels/product8.h"
 #include "frames.h"
-#include "weights.h"
 
 namespace parakeet {
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "weights.h"
+#include "frames.h"
 
 namespace parakeet {
 

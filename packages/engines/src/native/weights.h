@@ -1,4 +1,4 @@
-// The file that setup/parakeet-file.ts writes, mapped into memory. Its matrices are already packed for the products.
+// The file that weights-file.ts writes, mapped into memory. Its matrices are already packed for the products.
 #pragma once
 
 #include <map>
@@ -6,21 +6,20 @@
 #include <string>
 #include <string_view>
 
-#include "../kernels/paths.h"
+#include "kernels/paths.h"
 
-namespace parakeet {
+namespace kernels {
 
 // Each getter throws std::runtime_error unless the file has that tensor, in that size.
 class Weights {
  public:
-  // The captioner keeps its model in the same way, under its own names.
-  explicit Weights(const std::string& path, std::string model = "Parakeet",
-                   std::string_view formatName = "mediabus parakeet 1");
+  // `model` is for messages. The file must start with `formatName`.
+  Weights(const std::string& path, std::string model, std::string_view formatName);
 
   const float* floats(const std::string& name, size_t count) const;
-  kernels::Right matrix(const std::string& name, int outputs, int inputs) const;
+  Right matrix(const std::string& name, int outputs, int inputs) const;
   // A layer's `weight` and `bias`.
-  kernels::Right biasedMatrix(const std::string& layer, int outputs, int inputs) const;
+  Right biasedMatrix(const std::string& layer, int outputs, int inputs) const;
   std::string_view bytes(const std::string& name) const;
 
  private:
@@ -33,6 +32,6 @@ class Weights {
 };
 
 // Gives back the memory of a mapped matrix that is seldom used. It is read from the file again when it is.
-void release(const kernels::Right& matrix);
+void release(const Right& matrix);
 
-}  // namespace parakeet
+}  // namespace kernels

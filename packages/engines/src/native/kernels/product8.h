@@ -6,7 +6,7 @@
 // The scale holds each set of 32 values that meet in one 16-bit sum to a Euclidean length of 181. No dot product of two
 // such sets can pass 181 * 181 = 32,761, so AVX2 adds them without widening, which halves its multiplications.
 //
-// setup/parakeet-matrix.ts packs weights in the same way.
+// ../pack-matrix.ts packs weights in the same way.
 #pragma once
 
 #include <vector>

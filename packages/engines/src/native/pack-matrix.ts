@@ -1,4 +1,4 @@
-// Packs a layer's weights as native/kernels/product8.h reads them. That file gives the reasons.
+// Packs a layer's weights as kernels/product8.h reads them. That file gives the reasons.
 // The loops touch 600 million values in all, so each pass does as much as it can.
 
 const lanes = 8;

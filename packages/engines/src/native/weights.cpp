@@ -7,12 +7,10 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "../kernels/vectors.h"
+#include "kernels/vectors.h"
 
-namespace parakeet {
+namespace kernels {
 namespace {
-
-using namespace kernels;
 
 // Otherwise a cold disk would be read during the first recording or picture, whose time is counted.
 #ifdef MAP_POPULATE
@@ -85,4 +83,4 @@ void release(const Right& matrix) {
   madvise(reinterpret_cast<void*>(start), sizeof(Line) * matrix.panels * matrix.depth, MADV_DONTNEED);
 }
 
-}  // namespace parakeet
+}  // namespace kernels
