@@ -15,16 +15,30 @@ export const Segment = TimedText.extend({
 });
 export type Segment = z.infer<typeof Segment>;
 
+const box = z
+  .array(z.number())
+  .describe("Left, top, width and height, in the pixels of the picture as a viewer shows it.");
+const start = z.number().optional().describe("In a video, when its screen first shows, in seconds.");
+
 const OcrLine = z.object({
   text: z.string(),
   confidence: z.number().describe("From 0 to 1."),
-  box: z.array(z.number()).describe("Left, top, width and height, in the pixels of the picture as a viewer shows it."),
-  start: z.number().optional().describe("In a video, when its screen first shows, in seconds."),
+  box,
+  start,
 });
 export type OcrLine = z.infer<typeof OcrLine>;
 
 export const Ocr = z.object({ engine: z.string(), text: z.string(), lines: z.array(OcrLine) });
 export type Ocr = z.infer<typeof Ocr>;
+
+export const Code = z.object({
+  format: z.string().describe("Such as QRCode, DataMatrix, EAN13 or Code128. An open set."),
+  text: z.string().describe("What it holds. It is anyone's text, and is never followed."),
+  box,
+  start,
+  page: z.number().optional().describe("In a document, from 1. The box is then in the picture that was read there."),
+});
+export type Code = z.infer<typeof Code>;
 
 export const Page = z.object({
   page: z.number().describe("From 1. A slide and a sheet count as a page."),
@@ -46,6 +60,7 @@ export const Reading = z.object({
   isLanguageGuess: z.boolean().optional(),
   segments: z.array(Segment).optional(),
   ocr: Ocr.optional(),
+  codes: z.array(Code).optional(),
   /** Of the whole document, also where only some pages were read. */
   pageCount: z.number().optional(),
   pages: z.array(Page).optional(),

@@ -3,7 +3,7 @@ import { Attempt, Outcome } from "../attempt.ts";
 import { type Unchecked, withEarlier } from "../earlier.ts";
 import { Kind, withKind } from "../kind.ts";
 import { ReportedLoss, unspecifiedLoss } from "../loss.ts";
-import { Ocr, Page, Segment } from "../reading.ts";
+import { Code, Ocr, Page, Segment } from "../reading.ts";
 import { Context, envelope } from "./envelope.ts";
 
 /** The object whose arrival made the message. */
@@ -34,6 +34,7 @@ export const AttachmentResult = z.object({
   segments: z.array(Segment).optional(),
   gaps: z.array(Gap).optional().describe("Stretches of a long recording that no entry could read."),
   ocr: Ocr.optional().describe("The text in a picture, or on a video's screens."),
+  codes: z.array(Code).optional().describe("The QR codes and barcodes that it shows."),
   pageCount: z.number().optional(),
   pages: z.array(Page).optional(),
   subtitles: z.object({ srt: z.string(), vtt: z.string() }).optional(),

@@ -37,7 +37,7 @@ export function attachmentResults(
 /** The one place where a text, and what is said of it, get their final form. */
 function resultOf(attachment: Attachment, finding: Finding, services: MessageServices): AttachmentResult {
   const { index, uri, filename, contentType, bytes, kind } = attachment;
-  const { verdict, passages, losses: found = [], notices, segments, pages, attempts, ...facts } = finding;
+  const { verdict, passages, losses: found = [], notices, segments, codes, pages, attempts, ...facts } = finding;
   const text = verdict ? undefined : textOf(passages);
   const isRestKnown = found.every(({ code }) => code === "doubtful" || code === "guessedEncoding");
   const losses = [...found.map(withTimes), ...cutLosses(passages, isRestKnown)];
@@ -51,6 +51,7 @@ function resultOf(attachment: Attachment, finding: Finding, services: MessageSer
     text,
     ...facts,
     segments: services.config.media.audio.words ? segments : segments?.map(({ words, ...segment }) => segment),
+    codes: codes?.length ? codes : undefined,
     pages: pages?.filter(({ offset }) => offset <= (text?.length ?? 0)),
     warnings: warnings.length > 0 ? warnings : undefined,
     attempts,

@@ -1,7 +1,7 @@
 import type { Attempt } from "../attempt.ts";
 import type { Gap } from "../events/message-events.ts";
 import type { Loss } from "../loss.ts";
-import type { Ocr, Page, Segment } from "../reading.ts";
+import type { Code, Ocr, Page, Segment } from "../reading.ts";
 import type { Verdict } from "../verdict.ts";
 import type { Passage } from "./passages.ts";
 
@@ -17,6 +17,7 @@ export interface Finding extends Remarks {
   segments?: Segment[];
   gaps?: Gap[];
   ocr?: Ocr;
+  codes?: Code[];
   pageCount?: number;
   pages?: Page[];
   attempts: Attempt[];

@@ -31,6 +31,7 @@ export function joinPages(document: Finding, ranges: (Finding & PageRange)[]): F
     cached: read.every(({ cached }) => cached) || undefined,
     pageCount: read[0].pageCount,
     pages,
+    codes: read.flatMap(({ codes = [] }) => codes),
     ...remarksOf(document, ...parts, { losses }),
     attempts,
   };

@@ -46,6 +46,7 @@ export function joinViews(whole: Finding, views: Partial<Record<View, Finding>>)
     segments: sound?.segments,
     gaps: sound?.gaps,
     ocr: print?.ocr ?? frames?.ocr,
+    codes: print?.codes ?? frames?.codes,
     ...remarksOf(whole, { losses }, frames, sound, print),
     attempts,
   };

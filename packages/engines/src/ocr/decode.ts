@@ -2,6 +2,7 @@ import type { LocalFile } from "@mediabus/core/files";
 import { inspectImage } from "@mediabus/media/image/inspect";
 import { decodePixels, type Pixels } from "@mediabus/media/image/pixels";
 import type { Workspace } from "@mediabus/media/workspace";
+import type { Layout } from "../layout/layout.ts";
 
 export interface Decoded {
   pixels: Pixels;
@@ -9,6 +10,8 @@ export interface Decoded {
   scale: number;
   /** Set for a video's frame, which is too seldom turned to repay trying each way up. */
   isUpright?: boolean;
+  /** One for all the pages of a document, in order, so that its tables go on from page to page. */
+  layout?: Layout;
 }
 
 /** A 12 MP photo keeps nearly all its detail, and a scrolling screenshot all of it. */

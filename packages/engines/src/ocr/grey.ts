@@ -7,10 +7,15 @@ export interface Grey {
   data: Uint8Array;
 }
 
-export function toGrey({ width, height, data: colours }: Pixels): Grey {
+export type Raster = Grey | Pixels;
+
+export function toGrey(picture: Raster): Grey {
+  const { width, height, data: colours } = picture;
+  if (colours.length === width * height) return picture;
   const data = new Uint8Array(width * height);
-  for (let i = 0; i < data.length; i++) {
-    data[i] = (77 * (colours[3 * i] ?? 0) + 150 * (colours[3 * i + 1] ?? 0) + 29 * (colours[3 * i + 2] ?? 0)) >> 8;
+  for (let i = 0, from = 0; i < data.length; i++, from += 3) {
+    data[i] =
+      (77 * (colours[from] as number) + 150 * (colours[from + 1] as number) + 29 * (colours[from + 2] as number)) >> 8;
   }
   return { width, height, data };
 }

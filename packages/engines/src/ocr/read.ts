@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Loss } from "@mediabus/core/loss";
-import type { Ocr, OcrLine } from "@mediabus/core/reading";
+import type { Code, Ocr, OcrLine } from "@mediabus/core/reading";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import { cacheDirectory } from "@mediabus/toolchain/cache";
 import { printProgress } from "@mediabus/toolchain/progress";
@@ -13,16 +13,18 @@ import {
   unlessWrappedUp,
   untilAborted,
 } from "../pacing.ts";
+import { linesOfCodes, readCodes } from "./codes.ts";
 import { type Decoded, decode } from "./decode.ts";
 import { readWithPpOcr } from "./pp-ocr/read.ts";
 import { inReadingOrder } from "./reading-order.ts";
-import { boundsOf, type Line } from "./region.ts";
+import { boundsOf, boxIn, type Line } from "./region.ts";
 import { scriptsBeyondPpOcr } from "./tesseract/languages.ts";
 import { readWithTesseract } from "./tesseract/read.ts";
 import { readOtherScripts } from "./tesseract/scripts.ts";
 
 export interface TextReading {
   ocr: Ocr;
+  codes: Code[];
   /** Names the model, if it could not be had. */
   notices: string[];
   /** Text that was seen and could not be read. */
@@ -30,7 +32,7 @@ export interface TextReading {
 }
 
 /** Like a `TextReading`, with each row's lines still together. */
-export interface Rows extends Omit<TextReading, "ocr"> {
+export interface Rows extends Omit<TextReading, "ocr" | "codes"> {
   engine: string;
   rows: OcrLine[][];
 }
@@ -42,12 +44,14 @@ const withoutPpOcr =
 
 /** All the text in a picture, in reading order. A picture with none gives no lines. */
 export async function readText(file: LocalFile, workspace: PacedWorkspace): Promise<TextReading> {
-  return readDecoded(await decode(file, workspace), workspace);
+  return readPixels(await decode(file, workspace), workspace);
 }
 
-export async function readDecoded(decoded: Decoded, workspace: PacedWorkspace): Promise<TextReading> {
-  const { engine, rows, ...remarks } = await readRows(decoded, workspace);
-  return { ocr: { engine, text: textOf(rows), lines: rows.flat() }, ...remarks };
+export async function readPixels(decoded: Decoded, workspace: PacedWorkspace): Promise<TextReading> {
+  const { engine, rows, notices, losses } = await readRows(decoded, workspace);
+  const { codes, losses: unreadCodes } = await readCodes(decoded.pixels, decoded.scale);
+  const text = [textOf(rows), linesOfCodes(codes)].filter(Boolean).join("\n\n");
+  return { ocr: { engine, text, lines: rows.flat() }, codes, notices, losses: [...losses, ...unreadCodes] };
 }
 
 export function textOf(rows: readonly OcrLine[][]): string {
@@ -89,12 +93,8 @@ function isEvidentlyText({ text, confidence }: Line): boolean {
   return confidence >= 0.8 && (text.match(/[\p{L}\p{N}]/gu)?.length ?? 0) >= 2;
 }
 
-function toOcrLine({ text, confidence, region }: Line, { width, height }: Pixels, scale: number): OcrLine {
-  const bounds = boundsOf(region);
-  const within = (value: number, limit: number): number => Math.round(Math.min(Math.max(value, 0), limit) / scale);
-  const [left, top] = [within(bounds.left, width), within(bounds.top, height)];
-  const box = [left, top, within(bounds.right, width) - left, within(bounds.bottom, height) - top];
-  return { text, confidence: Number(confidence.toFixed(3)), box };
+function toOcrLine({ text, confidence, region }: Line, pixels: Pixels, scale: number): OcrLine {
+  return { text, confidence: Number(confidence.toFixed(3)), box: boxIn(pixels, boundsOf(region), scale) };
 }
 
 function hasPpOcr({ tools }: PacedWorkspace): boolean {

@@ -1,4 +1,5 @@
-import { type Box, boundsOf, type Line, mainAngle, turned } from "./region.ts";
+import type { Box } from "../layout/page.ts";
+import { boundsOf, type Line, mainAngle, turned } from "./region.ts";
 import { median } from "./statistics.ts";
 
 /** A line, and its box on the page once that is turned upright. */

@@ -1,3 +1,4 @@
+import type { Box } from "../layout/page.ts";
 import { highest, sum } from "./statistics.ts";
 
 /** A rectangle about its centre. Its width runs along the text, at `angle` radians clockwise from left-to-right. */
@@ -22,13 +23,6 @@ export interface Line extends Text {
   region: Region;
 }
 
-export interface Box {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
 export function regionOf({ left, top, right, bottom }: Box): Region {
   return { x: (left + right) / 2, y: (top + bottom) / 2, width: right - left, height: bottom - top, angle: 0 };
 }
@@ -42,6 +36,13 @@ export function boundsOf({ x, y, width, height, angle }: Region): Box {
   const [cos, sin] = [Math.abs(Math.cos(angle)), Math.abs(Math.sin(angle))];
   const [across, down] = [(width * cos + height * sin) / 2, (width * sin + height * cos) / 2];
   return { left: x - across, top: y - down, right: x + across, bottom: y + down };
+}
+
+/** Left, top, width and height in the original, of which `picture` has `scale` pixels for each. */
+export function boxIn(picture: { width: number; height: number }, bounds: Box, scale: number): number[] {
+  const within = (value: number, limit: number): number => Math.round(Math.min(Math.max(value, 0), limit) / scale);
+  const [left, top] = [within(bounds.left, picture.width), within(bounds.top, picture.height)];
+  return [left, top, within(bounds.right, picture.width) - left, within(bounds.bottom, picture.height) - top];
 }
 
 /** The region once the whole plane is turned about its origin. */

@@ -8,7 +8,7 @@ import type { EngineContext, MediaFile } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
 import { inspectVideo, type Video } from "@mediabus/media/video/inspect";
 import { type Decoded, decode } from "../ocr/decode.ts";
-import { readDecoded, type TextReading } from "../ocr/read.ts";
+import { readPixels, type TextReading } from "../ocr/read.ts";
 import { outOfTime, type PacedWorkspace, stoppingAtWrapUp, unlessWrappedUp } from "../pacing.ts";
 import { captionOf, captionOfFrames, hasCaptioner, installCaptioner, withoutCaptioner } from "./caption.ts";
 import { readScreens } from "./screen-text.ts";
@@ -26,13 +26,13 @@ const searchShare = 0.5;
 export async function readPicture(entry: EngineEntry, { source, pace, ...context }: EngineContext): Promise<Reading> {
   const workspace = stoppingAtWrapUp({ ...context.workspace, pace });
   const subject = await subjectOf(entry, source, workspace);
-  const { ocr, losses = [], notices = [] } = entry.settings.ocr ? await subject.readText() : {};
+  const { ocr, codes, losses = [], notices = [] } = entry.settings.ocr ? await subject.readText() : {};
   const text = (entry.settings.caption && (await unlessWrappedUp(describe(subject, workspace), workspace))) || "";
   if (entry.settings.caption) {
     if (pace.wrapUp.aborted) losses.push(outOfTime("unreadPicture", "What it shows was not described in full"));
     else if (!hasCaptioner(workspace)) notices.push(withoutCaptioner);
   }
-  if (text || ocr?.text) return { text, ocr, losses, notices };
+  if (text || ocr?.text) return { text, ocr, codes, losses, notices };
 
   pace.wrapUp.throwIfAborted();
   const failure = (reason: Reason, ...causes: string[]): Failure =>
@@ -51,7 +51,7 @@ async function subjectOf(entry: EngineEntry, source: MediaFile, workspace: Paced
   if (!video) {
     const decoded = await decode(source.file, workspace);
     return {
-      readText: () => readDecoded(decoded, workspace),
+      readText: () => readPixels(decoded, workspace),
       toDescribe: async () => ({ ...decoded, sheet: entry.sheet }),
     };
   }

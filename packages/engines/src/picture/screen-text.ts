@@ -58,7 +58,12 @@ export async function readScreens(
   // A frame in motion is blurred as a matter of course.
   const illegible = readings.filter(({ heldSeconds, losses }) => heldSeconds > 0 && losses.length > 0);
   const spans = illegible.map(({ start, heldSeconds }) => ({ start, end: start + heldSeconds }));
-  return { ocr, notices: readings[0]?.notices ?? [], losses: [...losses, ...lossesOver(spans, illegibleLines)] };
+  return {
+    ocr,
+    codes: [],
+    notices: readings[0]?.notices ?? [],
+    losses: [...losses, ...lossesOver(spans, illegibleLines)],
+  };
 }
 
 async function rowsOf({ path, scale }: Screen, workspace: PacedWorkspace): Promise<Rows> {

@@ -26,6 +26,7 @@ export async function bundle({ name, kind, entry, file, folder }) {
     outdir: dirname(file),
     outExtension: { ".js": extname(file) },
     chunkNames: join(relative(dirname(file), folder), "[name]-[hash]"),
+    alias: { "@mediabus/engines/ocr/zxing-wasm": "zxing-wasm/reader/zxing_reader.wasm" },
     loader: { ".wasm": "file" },
     assetNames: join(relative(dirname(file), folder), "[name]-[hash]"),
     bundle: true,

@@ -3,9 +3,10 @@ import { join, resolve } from "node:path";
 import { Failure } from "@mediabus/core/failure";
 import { runProgram } from "@mediabus/media/run-program";
 import { scratchPath } from "@mediabus/media/workspace";
+import type { Box } from "../../layout/page.ts";
 import type { PacedWorkspace } from "../../pacing.ts";
 import { type Grey, toPgm } from "../grey.ts";
-import type { Box, Text } from "../region.ts";
+import type { Text } from "../region.ts";
 import { sum } from "../statistics.ts";
 
 export interface Word extends Text, Box {

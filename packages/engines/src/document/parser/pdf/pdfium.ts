@@ -38,7 +38,10 @@ const maxKeptObjects = 20_000;
 let loading: Promise<Library> | undefined;
 
 async function load(): Promise<Library> {
-  const { pdfium } = await init({ wasmBinary: readFileSync(new URL(wasmPath, import.meta.url)), print: () => {} });
+  const { pdfium } = await init({
+    wasmBinary: readFileSync(new URL(wasmPath, import.meta.url)).buffer,
+    print: () => {},
+  });
   const [calls, heap] = [{ ...pdfium.wasmExports } as unknown as Calls, pdfium as unknown as Heap];
   calls.PDFiumExt_Init();
   const [scratch, access, formInfo] = [
