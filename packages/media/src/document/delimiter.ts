@@ -1,5 +1,7 @@
 const delimiters = ["\t", ";", ",", "|"];
 const sampledLines = 200;
+/** A comma outside a number, or many. With neither, they may all be those of 1,200 or 2,75, and text is safer. */
+const partingComma = /(?<!\d),|,(?!\d{1,3}(?![\d.])|\d{3}\.)|(?:,\d+){3}/;
 
 /** What parts the columns of a text, if it is a table: the character that most of its lines hold equally often. */
 export function delimiterOf(text: string): string | undefined {
@@ -13,6 +15,7 @@ export function delimiterOf(text: string): string | undefined {
     .slice(0, sampledLines);
   // The sort is stable, so a semicolon wins a tie with decimal commas.
   const [best] = delimiters
+    .filter((delimiter) => delimiter !== "," || lines.some((line) => partingComma.test(line)))
     .map((delimiter) => ({ delimiter, rows: evenRows(lines, delimiter) }))
     .sort((a, b) => b.rows - a.rows);
   return best && best.rows >= Math.max(2, lines.length * 0.6) ? best.delimiter : undefined;

@@ -35,6 +35,10 @@ export function groundOf(fill: Fill, behind?: Colour): Colour | undefined {
   return fill === "none" ? behind : fill === "mixed" ? undefined : fill;
 }
 
+export function silent({ box, fill }: Shape): Shape {
+  return { box, fill };
+}
+
 /** Writes shapes, given from the back to the front, as a reader would go through them. */
 export function writeShapes(shapes: Shape[], page: { ground?: Colour; box?: Box }): void {
   const speaking = [...shapes.entries()]

@@ -1,11 +1,12 @@
 import { white } from "../../../writer/colour.ts";
 import { loseAttached } from "../drawing/graphics.ts";
 import { Theme } from "../drawing/theme.ts";
-import { hexColour } from "../look.ts";
+import { hexColour, hidden } from "../look.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
 import { Lists } from "./lists.ts";
+import { unusedMarginsOf } from "./margins.ts";
 import { noteLabels } from "./runs.ts";
 import { Story } from "./story.ts";
 import { Styles } from "./styles.ts";
@@ -18,10 +19,11 @@ export function writeDocx(root: XmlElement, main: Part, output: Output): void {
     loseAttached({ ...shared, part });
     return new Story({ ...shared, part, isInMargin });
   };
+  const unused = unusedMarginsOf(main);
   const writeMargins = (type: string): void => {
     for (const part of main.related(type)) {
       const story = storyIn(part, true);
-      story.write(part.xml().stream(), { ...styles.defaults, ...page });
+      story.write(part.xml().stream(), { ...styles.defaults, ...page, ...(unused.has(part.name) && hidden) });
       // What a header draws lies behind every page.
       if (story.hasBackdrop) page = {};
     }

@@ -90,8 +90,10 @@ export class Runs {
       } else if (name === "fldChar") this.#markField(element, look);
       else if (name === "drawing") writeGraphic(element, this.#host, drawnLook());
       else if (name === "pict" || name === "object") writeOldShape(element, this.#host, drawnLook());
-      else if (name === "ruby") this.write(element.child("rubyBase")?.children ?? [], outer, imposed);
-      else if (name === "AlternateContent") this.#writeContent(chosen(element).children, look, outer, imposed);
+      else if (name === "ruby") {
+        this.write(element.all("rubyBase"), outer, imposed);
+        output.add([shown(`(${element.child("rt")?.text.trim() ?? ""})`, look)]);
+      } else if (name === "AlternateContent") this.#writeContent(chosen(element).children, look, outer, imposed);
       else if (name === "ffData") this.#writeControl(element, look);
     }
   }

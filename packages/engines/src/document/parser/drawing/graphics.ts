@@ -69,5 +69,6 @@ function writeDiagram(canvas: Canvas, { concealment }: Look): void {
 
 /** For the files inside a part, which no element of its text may mention. */
 export function loseAttached({ part, output }: Canvas): void {
-  if (part.related("oleObject", "package", "aFChunk", "subDocument").length > 0) loseEmbedded(output);
+  if (part.related("oleObject", "package", "aFChunk", "subDocument", "video", "audio", "media").length > 0)
+    loseEmbedded(output);
 }

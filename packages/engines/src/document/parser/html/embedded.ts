@@ -26,6 +26,11 @@ export function controlIn({ attribs: { type = "text", value = "", checked } }: E
   return /^(?:hidden|password)$/i.test(type) ? [] : [shown(` ${value} `, look)];
 }
 
+export function holdsFile({ name, attribs: { data, src, srcdoc, width } }: Element): boolean {
+  if (name === "video" || name === "audio") return true;
+  return /^(?:object|embed|iframe)$/.test(name) && Boolean(data ?? src ?? srcdoc) && width !== "0";
+}
+
 export function pictureIn({ attribs, parent }: Element, css: Declared | undefined): FoundPicture {
   const { src = "", alt, role } = attribs;
   const isEmbedded = src.startsWith("data:");

@@ -8,7 +8,7 @@ import type { Output } from "../output.ts";
 import { loseEmbedded, writePicture } from "../pictures.ts";
 import { decodeText } from "../text/decode.ts";
 import { Cascade, type Declared, isForWideScreens } from "./cascade.ts";
-import { controlIn, formulaIn, pictureIn } from "./embedded.ts";
+import { controlIn, formulaIn, holdsFile, pictureIn } from "./embedded.ts";
 import { lookOf, type Style, styleOf } from "./style.ts";
 import { treeOf, unseen } from "./tree.ts";
 
@@ -50,15 +50,19 @@ class Page {
     this.#output = output;
   }
 
-  write(nodes: ChildNode[], outer: Style): void {
+  /** With `areBoxes` the elements stand apart, though no space is written between them. */
+  write(nodes: ChildNode[], outer: Style, areBoxes = false): void {
     for (const node of nodes) {
       if (isText(node)) this.#writeText(node.data, outer);
-      else if (isTag(node) && !unseen.has(node.name)) {
+      else if (isTag(node) && (!unseen.has(node.name) || holdsFile(node))) {
         const css = this.#cascade.declaredFor(node);
         const style = styleOf(node, css, outer);
         if (this.#writeLeaf(node, style, css)) continue;
         const end = this.#start(node, style, css);
-        this.write(node.children, style);
+        const isBox = areBoxes || node.name === "button";
+        if (isBox) this.#writeText(" ", outer);
+        this.write(node.children, style, /flex|grid/.test(css?.get("display") ?? ""));
+        if (isBox) this.#writeText(" ", outer);
         end?.();
       }
     }
@@ -74,15 +78,16 @@ class Page {
   /** For the elements that are written as a whole. */
   #writeLeaf(element: Element, style: Style, css: Declared | undefined): boolean {
     const [output, look] = [this.#output, lookOf(style)];
-    const { name, attribs } = element;
+    const { name } = element;
     const code = name === "pre" ? this.#codeIn(element, style) : undefined;
     if (code !== undefined) output.code(code);
     else if (name === "br") output.text("\n", marksOf(look));
     else if (name === "img") writePicture(pictureIn(element, css), look, output);
     else if (name === "input") output.add(controlIn(element, look));
     else if (name === "math") output.add([formulaIn(element, look)]);
-    else if ((name === "object" || name === "embed") && (attribs.data ?? attribs.src)) loseEmbedded(output);
-    else return false;
+    else if (holdsFile(element)) {
+      if (!marksOf(look)?.concealment) loseEmbedded(output);
+    } else return false;
     this.#endsInSpace = name === "br";
     return true;
   }
@@ -134,8 +139,9 @@ class Page {
           output.add([{ type: "checkbox", isChecked: attribs.selected !== undefined }, { text: " " }]);
         });
       case "q":
-        this.#writeText("“", style);
-        return () => this.#writeText("”", style);
+      case "rt":
+        this.#writeText(name === "q" ? "“" : "(", style);
+        return () => this.#writeText(name === "q" ? "”" : ")", style);
     }
     if (/^h[1-6]$/.test(name)) return this.#startMarked(() => output.heading(Number(name[1])));
     const display = css?.get("display");

@@ -81,9 +81,9 @@ function writeObject(object: XmlElement, host: Host, { concealment, isStruck, is
 }
 
 /** The shapes of a slide or of its master, from the back to the front. */
-export function shapesOn(page: XmlElement, host: Host): Shape[] {
+export function shapesOn(page: XmlElement, host: Host, speaks = (_: XmlElement) => true): Shape[] {
   return page.children.flatMap((shape): Shape | Shape[] => {
-    if (shape.name === "g" || shape.name === "a") return shapesOn(shape, host);
+    if (shape.name === "g" || shape.name === "a") return shapesOn(shape, host, speaks);
     if (shape.name === "notes" || shape.flag("placeholder")) return [];
     const [left = Number.NaN, top = Number.NaN, width = Number.NaN, height = Number.NaN] = [
       "x",
@@ -92,7 +92,7 @@ export function shapesOn(page: XmlElement, host: Host): Shape[] {
       "height",
     ].map((name) => inchesOf(shape.get(name)));
     const placed = { box: boxOf(left, top, width, height), fill: isShape(shape) ? fillOf(shape, host.styles) : "none" };
-    const isSilent = isShape(shape) && shape.name !== "frame" && !shape.text.trim();
+    const isSilent = !speaks(shape) || (isShape(shape) && shape.name !== "frame" && !shape.text.trim());
     const write = (look: Look): void => host.write([shape], look);
     return isSilent
       ? placed

@@ -12,6 +12,9 @@ import { Styles } from "./styles.ts";
 import { writeTable } from "./tables.ts";
 import { Text } from "./text.ts";
 
+/** A master's own words are written only with the first slide that shows them. */
+const shownMasters = new WeakSet<XmlElement>();
+
 /** Texts, spreadsheets, presentations and drawings share one vocabulary. */
 export async function parseOpenDocument(input: Input, output: Output): Promise<void> {
   const folder = await Part.open(input, output);
@@ -87,6 +90,10 @@ function writeSheet(table: XmlElement, page: number, text: Text): void {
   writeTable(table, text, { ground: white });
 }
 
+function isOwnText(shape: XmlElement): boolean {
+  return !shape.get("class") && !shape.find("page-number") && !shape.child("image");
+}
+
 function writeSlide(slide: XmlElement, page: number, text: Text): void {
   const { styles, output } = text;
   const isHidden = styles.property("drawing-page", slide.get("style-name"), "visibility") === "hidden";
@@ -94,7 +101,8 @@ function writeSlide(slide: XmlElement, page: number, text: Text): void {
   const master = styles.get("master-page", slide.get("master-page-name"));
   const fill =
     styles.fillOf("drawing-page", slide.get("style-name")) ?? styles.fillOf("drawing-page", master?.get("style-name"));
-  const backdrop = master ? shapesOn(master, text).map(({ box, fill }) => ({ box, fill })) : [];
+  const backdrop = master ? shapesOn(master, text, (shape) => !shownMasters.has(master) && isOwnText(shape)) : [];
+  if (master) shownMasters.add(master);
   writeShapes([...backdrop, ...shapesOn(slide, text)], { ground: groundOf(fill ?? "none", white) });
 
   const notes =

@@ -11,7 +11,6 @@ const unseen = new Set([
   "note-citation",
   "page-number",
   "page-count",
-  "ruby-text",
   "number",
   "binary-data",
   "scripts",
@@ -131,6 +130,7 @@ export class Text {
       if (name === "span")
         this.#writeInline(node.nodes, { ...given, ...this.styles.lookOf("text", node.get("style-name")) });
       else if (characters.has(name)) output.text(characters.get(name) ?? "", marksOf(look));
+      else if (name === "ruby-text") output.add([shown(`(${node.text})`, look)]);
       else if (name === "a") this.#writeInline(node.nodes, { ...given, link: node.get("href") });
       else if (name === "note" || name === "annotation")
         this.#writeWithin(

@@ -3,14 +3,14 @@ import { Theme } from "../drawing/theme.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
-import { groundOf, type Shape } from "../shapes.ts";
+import { groundOf, type Shape, silent } from "../shapes.ts";
 import { type Inheritance, placeholderOf, shapesIn } from "./shapes.ts";
 
 /** What a slide takes from its layout and its master. */
 interface Design extends Inheritance {
   theme: Theme;
   ground?: Colour;
-  /** The shapes behind the slide's own. Their words are the template's, and are not written. */
+  /** The shapes behind the slide's own. Their words are written only with the first slide that shows them. */
   backdrop: Shape[];
 }
 
@@ -53,7 +53,7 @@ export class Designs {
     return {
       theme,
       ground: ground ? colourOfGround(ground, theme) : master ? theme.named("bg1") : white,
-      backdrop: [...((showsMaster && master?.backdrop) || []), ...((showsLayout && layout?.backdrop) || [])],
+      backdrop: [showsMaster && master, showsLayout && layout].flatMap((shown) => (shown ? takeBackdrop(shown) : [])),
       ancestorsOf(placeholder) {
         const withType = (type: string) => (shape: XmlElement) => typeOf(placeholderOf(shape)) === type;
         const index = placeholder.get("idx");
@@ -78,11 +78,17 @@ export class Designs {
     const names = root.child("clrMap") ?? root.child("clrMapOvr")?.child("overrideClrMapping");
     const theme = parent && !names ? parent.theme : new Theme(parent?.part ?? part, names);
     const placeholders = root.findAll("sp").filter(placeholderOf);
-    const backdrop = shapesIn(root, { part, theme, output: this.#output }).map(({ box, fill }) => ({ box, fill }));
+    const backdrop = shapesIn(root, { part, theme, output: this.#output });
     const template = { part, root, theme, placeholders, backdrop, parent };
     this.#templates.set(part.name, template);
     return template;
   }
+}
+
+function takeBackdrop(template: Template): Shape[] {
+  const { backdrop } = template;
+  template.backdrop = backdrop.map(silent);
+  return backdrop;
 }
 
 function typeOf(placeholder: XmlElement | undefined): string {

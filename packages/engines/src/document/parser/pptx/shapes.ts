@@ -58,6 +58,8 @@ function shapeOf(element: XmlElement, group: Group, canvas: Canvas, inheritance?
   const fill = group.isHidden ? "none" : element.name === "sp" ? fillOf(line, canvas) : "mixed";
   const [body, picture] = [element.child("txBody"), element.child("spPr")?.child("blipFill")];
   if (element.name === "sp" && !picture && !body?.text.trim()) return { box, fill };
+  // Of a template only the words count, and not the field for a slide's number.
+  if (!inheritance && (picture || !body?.find("r"))) return { box, fill };
 
   const write = (placed: Look): void => {
     const look = {

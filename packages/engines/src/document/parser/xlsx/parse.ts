@@ -4,6 +4,7 @@ import { Theme } from "../drawing/theme.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
+import { writeCheckBoxes } from "./controls.ts";
 import { writeSheet } from "./sheet.ts";
 import { SharedStrings, textOf } from "./strings.ts";
 import { CellStyles } from "./styles.ts";
@@ -35,8 +36,10 @@ function writeAround(canvas: Canvas): void {
   for (const comment of part.related("comments").flatMap((comments) => comments.xml().findAll("comment"))) {
     output.paragraph(`Comment on ${comment.get("ref")}: ${textOf(comment.child("text"))}`);
   }
+  for (const drawing of part.related("vmlDrawing")) writeCheckBoxes(drawing, output);
   for (const drawing of part.related("drawing")) {
-    for (const anchor of contentOf(drawing.xml())) {
+    // A control has a hidden twin here.
+    for (const anchor of contentOf(drawing.xml()).filter((shape) => !shape.find("compatExt"))) {
       writeGraphic(anchor, { ...canvas, part: drawing }, {});
       output.endParagraph({ isLast: true });
     }

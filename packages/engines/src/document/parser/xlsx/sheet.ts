@@ -21,6 +21,11 @@ export function writeSheet(part: Part, workbook: Workbook, output: Output): void
   const hiddenColumns = new Uint8Array(lastColumn + 1);
 
   function writeCell(cell: XmlElement, row: number, column: number, isInHiddenRow: boolean): void {
+    if (holdsPicture(cell)) {
+      output.picture({ name: "", role: "figure" });
+      output.endCell({ column });
+      return;
+    }
     const style = workbook.styles.get(cell.number("s") ?? 0);
     const { text, isHidden } = contentOf(cell, style, workbook.strings, part);
     if (!text) return;
@@ -68,6 +73,13 @@ export function writeSheet(part: Part, workbook: Workbook, output: Output): void
       if (isHidden) hiddenColumns.fill(1, columns.number("min") ?? 0, (columns.number("max") ?? 0) + 1);
     }
   }
+}
+
+/** Excel gives such a cell an error for older programs, and WPS a formula. */
+function holdsPicture(cell: XmlElement): boolean {
+  const type = cell.get("t");
+  if (type === "e") return cell.get("vm") !== undefined && cell.child("v")?.text === "#VALUE!";
+  return type === "str" && Boolean(cell.child("f")?.text.includes("DISPIMG("));
 }
 
 function contentOf(
