@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { appendFileSync, createReadStream, existsSync, mkdirSync, rmSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** @import { Progress } from "./progress.js" */
@@ -11,6 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
  * @property {string} sha256 In hexadecimal.
  * @property {Progress} progress
  * @property {number} [stallMs] How long the server may send nothing before it is asked again.
+ * @property {string} [partPath] Holds the bytes until all have come, so that a later process goes on from there.
  */
 
 const reportEveryMs = 3_000;
@@ -18,6 +20,8 @@ const reportEveryMs = 3_000;
 const maxFruitlessTries = 7;
 /** A pause is twice the one before. The more has come, the longer we wait to keep it: up to two minutes in all. */
 const firstPauseMs = (/** @type {number} */ receivedBytes) => Math.min(2_000, 10 + receivedBytes / 50_000);
+
+const pastTheEnd = "HTTP 416";
 
 /** An answer that no further try would change. */
 class PermanentHttpError extends Error {}
@@ -37,18 +41,30 @@ export async function downloadFile({ path, ...file }) {
  * @param {PinnedFile} file
  * @returns {AsyncGenerator<Uint8Array>}
  */
-export async function* streamDownload({ url, sha256, progress, stallMs = 60_000 }) {
+export async function* streamDownload({ url, sha256, progress, stallMs = 60_000, partPath }) {
   const { origin, pathname } = new URL(url);
   const hash = createHash("sha256");
+  const isWhole = () => hash.copy().digest("hex") === sha256;
   const bytes = { received: 0, total: 0 };
   const reporter = setInterval(() => progress(`  ${basename(pathname)}: ${describe(bytes)}`), reportEveryMs);
+  // Whoever stops reading has found fault with the bytes, so only a broken download keeps them.
+  let isBroken = false;
   try {
-    for await (const chunk of resuming(url, bytes, stallMs)) {
+    if (partPath) mkdirSync(dirname(partPath), { recursive: true });
+    for await (const chunk of partPath && existsSync(partPath) ? createReadStream(partPath) : []) {
+      bytes.received += chunk.length;
+      hash.update(chunk);
+      yield chunk;
+    }
+    for await (const chunk of isWhole() ? [] : resuming(url, bytes, stallMs)) {
+      if (partPath) appendFileSync(partPath, chunk);
       hash.update(chunk);
       yield chunk;
     }
   } catch (error) {
-    const { message, cause } = /** @type {Error} */ (error);
+    const { message, cause, syscall } = /** @type {NodeJS.ErrnoException} */ (error);
+    if (syscall) throw error;
+    isBroken = message !== pastTheEnd;
     const reason = (cause instanceof Error && cause.message) || message;
     throw new Error(
       `${origin}${pathname} could not be downloaded (${reason}). Check the connection and try again; behind a proxy, set NODE_USE_ENV_PROXY=1.`,
@@ -56,8 +72,9 @@ export async function* streamDownload({ url, sha256, progress, stallMs = 60_000 
     );
   } finally {
     clearInterval(reporter);
+    if (partPath && !isBroken) rmSync(partPath, { force: true });
   }
-  if (hash.digest("hex") !== sha256) {
+  if (!isWhole()) {
     throw new Error(`${origin}${pathname} is not the pinned file: its SHA-256 differs. Try again on another network.`);
   }
 }
@@ -100,7 +117,8 @@ async function* fetchRest(url, bytes, stallMs) {
     if (!ok || !body) throw new (status === 429 || status >= 500 ? Error : PermanentHttpError)(`HTTP ${status}`);
     // A server that knows no ranges starts again from the first byte.
     let position = status === 206 ? bytes.received : 0;
-    bytes.total ||= Number(response.headers.get("content-length"));
+    const length = Number(response.headers.get("content-length"));
+    bytes.total ||= length && position + length;
     for await (const chunk of body) {
       watchdog.refresh();
       const fresh = chunk.subarray(bytes.received - position);

@@ -1,12 +1,14 @@
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { scratchFolder } from "../../../test/support/scratch-folder.ts";
+import { cachePath } from "./cache.js";
 import { streamDownload } from "./download.js";
 import { modelCacheName, readModelFile, saveModelFile } from "./hub.ts";
 
@@ -42,6 +44,7 @@ async function startHub(...answers: Answer[]) {
 
 beforeEach(() => {
   vi.stubEnv("MEDIABUS_MODELS_DIR", scratchFolder());
+  vi.stubEnv("MEDIABUS_CACHE_DIR", scratchFolder());
   return () => vi.unstubAllEnvs();
 });
 
@@ -56,6 +59,30 @@ describe("a file from the hub", () => {
     const { requests } = await startHub(...Array(9).fill(breaking), refusing(503), whole);
     expect(await read()).toEqual(weights);
     expect(requests.at(-1)?.headers.range).toBe("bytes=900-");
+  });
+
+  it("goes on from where a killed process was, and keeps nothing once it has all", async () => {
+    const { requests } = await startHub(stalling, whole);
+    const program = `
+      const { streamModelFile } = await import(${JSON.stringify(join(import.meta.dirname, "hub.ts"))});
+      await streamModelFile(${JSON.stringify(repository)}, "onnx/weights", () => {}).next();
+      process.kill(process.pid, "SIGKILL");`;
+    await once(spawn(process.execPath, ["-e", program]), "exit");
+    expect(await read()).toEqual(weights);
+    expect(requests.map(({ headers }) => headers.range)).toEqual([undefined, "bytes=100-"]);
+    expect(readdirSync(cachePath("downloads"))).toEqual([]);
+  });
+
+  it.each<[string, Buffer, boolean]>([
+    ["whole", weights, true],
+    ["spoilt", Buffer.alloc(100), false],
+    ["spoilt and as long as the file", Buffer.alloc(1_000), false],
+  ])("is had by the second try at the latest, if what was kept is %s", async (_, kept, isHadAtOnce) => {
+    await startHub((response, from) => (from < weights.length ? whole(response, from) : refusing(416)(response)));
+    mkdirSync(cachePath("downloads"));
+    writeFileSync(cachePath(`downloads/model-${sha256}`), kept);
+    expect(await read().then(Boolean, () => false)).toBe(isHadAtOnce);
+    expect(await read()).toEqual(weights);
   });
 
   it("goes on after a break on a server that knows no ranges", async () => {

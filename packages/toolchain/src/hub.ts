@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { cachePath } from "./cache.js";
 import { streamDownload } from "./download.js";
 import type { Progress } from "./progress.js";
 
@@ -29,7 +30,10 @@ export async function* streamModelFile<File extends string>(
     // HF_ENDPOINT is how Hugging Face's own clients are pointed at a mirror.
     const hub = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
     const url = `${hub}/${repository.name}/resolve/${repository.revision}/${file}`;
-    return yield* streamDownload({ url, sha256: repository.files[file], progress });
+    const sha256 = repository.files[file];
+    // Models that are set up side by side may have a file in common.
+    const partPath = cachePath(`downloads/${basename(repository.name)}-${sha256}`);
+    return yield* streamDownload({ url, sha256, progress, partPath });
   }
   if (!existsSync(join(folder, file))) {
     throw new Error(`${folder} has no ${file}. Add it, or remove that folder from MEDIABUS_MODELS_DIR.`);

@@ -103,6 +103,6 @@ function explain(error) {
   const { code = "", message } = /** @type {NodeJS.ErrnoException} */ (error);
   const isFolderFault = ["EACCES", "EROFS", "ENOSPC", "ENOTDIR", "EEXIST"].includes(code);
   return isFolderFault
-    ? `${message}. Set MEDIABUS_CACHE_DIR to a folder that you can write to, with 4 GB free.`
+    ? `${message}. Set MEDIABUS_CACHE_DIR to a folder that you can write to, with 7 GB free.`
     : message;
 }

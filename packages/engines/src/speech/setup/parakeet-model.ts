@@ -29,7 +29,7 @@ export function parakeetModelPath(): string {
   return join(cachePath(cacheName()), fileName);
 }
 
-/** Gives the model's file. NVIDIA's 2.5 GB are converted to 8 bits as they arrive, and never reach the disk. */
+/** Gives the model's file. NVIDIA's 2.5 GB are converted to 8 bits as they arrive. */
 export async function ensureParakeetModel(progress: Progress): Promise<string> {
   const install = async ({ directory }: { directory: string }): Promise<void> => {
     const tokenizer = await readModelFile(parakeetRepository, "tokenizer.json", progress);
