@@ -15,6 +15,14 @@ const firstFails = (reason) => (entry, file) => {
 };
 
 describe("a chain", () => {
+  test("names the model that was at work when an entry with several failed", async () => {
+    const read = () => {
+      throw Object.assign(new Failure("cliError", "Killed."), { model: "whisper" });
+    };
+    const config = { audio: { models: [{ type: "engine", id: "speech" }] } };
+    expect(trail(await memoryWorld({ config, read }).understand([note()]))).toEqual(["whisper cliError"]);
+  });
+
   test("passes over an entry whose maxBytes the file exceeds, by as little as a byte", async () => {
     const config = {
       audio: {

@@ -50,6 +50,8 @@ export function isPassing({ reason }: { reason?: string }): boolean {
 export class Failure extends Error {
   override readonly name = "Failure";
   readonly reason: Reason;
+  /** From an engine with several models: the one that was at work. */
+  declare model?: string;
 
   constructor(reason: Reason, message: string, options?: ErrorOptions) {
     super(message, options);

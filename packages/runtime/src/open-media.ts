@@ -51,9 +51,12 @@ export async function openMedia(
         error instanceof Failure ? error.reason === "timeout" : signal.aborted || error === pace.wrapUp.reason;
       if (!isOfTime || !pace.wrapUp.aborted) throw error;
       const lack = limit.isForStalls ? "progress" : "result";
-      if (!clock.isAtEnd()) throw new Failure("timeout", `No ${lack} within ${limit.seconds} s. ${advice}`);
-      if (deadlineAt <= (limit.endsAt ?? Infinity)) throw new Failure("deadline", deadlineVerdict.message);
-      throw new Failure("timeout", "The worker's time ran out before anything was read.");
+      const cause = (): Failure => {
+        if (!clock.isAtEnd()) return new Failure("timeout", `No ${lack} within ${limit.seconds} s. ${advice}`);
+        if (deadlineAt <= (limit.endsAt ?? Infinity)) return new Failure("deadline", deadlineVerdict.message);
+        return new Failure("timeout", "The worker's time ran out before anything was read.");
+      };
+      throw Object.assign(cause(), error instanceof Failure && { model: error.model });
     }
   }
 

@@ -60,8 +60,10 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const result = await orFailure((await file.media()).read(entry, assignment.facts, watch.onPause));
   const durationMs = services.now() - startedAt;
   const made = (attempt: Attempt): Step => priced(attempt, entry, job, services.now());
-  if (result instanceof Failure)
-    return { ...made(passOver(result, durationMs)), afterwards: () => watch.record(result) };
+  if (result instanceof Failure) {
+    const attempt = { ...passOver(result, durationMs), model: result.model ?? model };
+    return { ...made(attempt), afterwards: () => watch.record(result) };
+  }
   const { usage, ...reading } = keptReading(result, entry, job, services.config);
   return {
     ...made({ model: reading.model ?? model, outcome: "ok", durationMs, usage }),
