@@ -53,6 +53,16 @@ describe("options", () => {
     ]);
   });
 
+  test("may list the languages to expect, which a configured one then gives way to", async () => {
+    const world = memoryWorld({ config: { audio: { models, languages: ["fr"] } } });
+    await world.understand([note], { Options: { audio: { languages: ["hi", "zh_tw"] } } });
+    await world.understand([note]);
+    expect(world.reads.map(({ language, languages }) => [language, languages])).toEqual([
+      [undefined, ["hi", "zh-TW"]],
+      ["en", ["fr"]],
+    ]);
+  });
+
   test("hold for the parts of a recording, and when they are joined", async () => {
     const read = (_, { words }) => ({ text: words, segments: [{ start: 0, end: 1, text: words, speaker: "A" }] });
     const world = memoryWorld({ config: { audio: { maxSeconds: 150 } }, read });

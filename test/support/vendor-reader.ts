@@ -35,9 +35,9 @@ export const readerWith = ({ keys = {}, env = {}, tools }: ReaderSetup = {}) =>
 
 /** The entry that a user gets by writing this in the config. `words` and `speakers` go to its section. */
 export function entryFor(kind: Kind, written: object, keys: Keys = {}) {
-  const { words, speakers, ...model } = written as Record<string, unknown>;
+  const { words, speakers, languages, ...model } = written as Record<string, unknown>;
   const { config } = parseConfig(
-    JSON.stringify({ tools: { media: { [kind]: { models: [model], words, speakers } } } }),
+    JSON.stringify({ tools: { media: { [kind]: { models: [model], words, speakers, languages } } } }),
   );
   return resolveChain(config, kind, { catalog, keyNames: new Set(Object.keys(keys)), clis: [] })[0] as Entry;
 }

@@ -113,6 +113,7 @@ export const Config = z.object({
       echoFormat: z.string(),
       localFallback: z.boolean(),
       localModel: z.string(),
+      languages: z.array(z.string()).optional(),
       subtitles: z.enum(["long", "always", "never"]),
       words: z.boolean(),
       speakers: z.boolean(),

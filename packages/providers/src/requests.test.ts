@@ -35,6 +35,12 @@ describe("a transcription form", () => {
     expect(await formSentTo({ provider, model, language: "de-DE", prompt: "Köln" })).toEqual({ model, ...fields });
   });
 
+  test("to gpt-transcribe has each expected language once", async () => {
+    const model = { provider: "openai", model: "gpt-transcribe", languages: ["zh-TW", "zh", "en"] };
+    const { request } = await askStandIn("audio", model);
+    expect((await request.form()).getAll("languages[]")).toEqual(["zh", "en"]);
+  });
+
   test.for([
     ["openai", "nb-NO", { "languages[]": "no" }],
     ["groq", "fil", { language: "tl" }],

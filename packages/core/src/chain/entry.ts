@@ -15,6 +15,8 @@ interface EntrySettings {
   /** Complete for image and video. For audio it is set only if the user configured one. */
   prompt?: string;
   language?: string;
+  /** Those to expect, where the language is to be detected. */
+  languages?: string[];
   /** Whether segments are to have `words`, and `speaker`. */
   words?: boolean;
   speakers?: boolean;

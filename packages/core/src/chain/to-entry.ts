@@ -25,6 +25,7 @@ export function entryOf(model: Model, config: Config, kind: Kind, environment: E
     prompt: promptFor(kind, prompt, maxChars),
     language: language === "auto" ? undefined : language,
     ...(kind === "audio" && { words: config.media.audio.words, speakers: config.media.audio.speakers }),
+    ...(kind === "audio" && config.media.audio.languages && { languages: config.media.audio.languages }),
     maxChars,
     isMaxCharsDefault: (model.maxChars ?? section.maxChars) === undefined,
     maxBytes: model.maxBytes ?? section.maxBytes ?? (isUnbounded ? Infinity : defaults.maxBytes),

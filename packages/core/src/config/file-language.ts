@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { name } from "./file-parts.ts";
 
 const modes = ["auto", "multi"];
@@ -33,3 +34,7 @@ function inUsualCase(tag: string): string {
     .replaceAll("_", "-")
     .replace(/-[a-z]{2}\b|-[a-z](?=[a-z]{3}\b)/g, (start) => start.toUpperCase());
 }
+
+export const languages = z
+  .array(language.refine((tag) => !modes.includes(tag), "must be a language. Leave it out to have any detected."))
+  .max(100);

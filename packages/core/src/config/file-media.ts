@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Catalog } from "../catalog.ts";
+import { languages } from "./file-language.ts";
 import { models, settings } from "./file-models.ts";
 import { count, name, notRead, ours } from "./file-parts.ts";
 
@@ -67,6 +68,9 @@ const audioOf = (localModels: readonly [string, ...string[]]) =>
       .describe("The echo's text, with `{transcript}` filled in."),
     localFallback: localFallback("speech"),
     localModel: z.enum(localModels).default(localModels[0]).describe("The speech engine's model."),
+    languages: languages
+      .optional()
+      .describe("The languages to expect. The speech engine chooses among them, unless it clearly hears another."),
     words: z.boolean().default(false).describe("Give each segment its `words`, with their times."),
     speakers: z.boolean().default(false).describe("Tell speakers apart, by the vendor or by channels and tracks."),
     subtitles: z

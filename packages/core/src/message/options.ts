@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { language } from "../config/file-language.ts";
+import { language, languages } from "../config/file-language.ts";
 import type { Config } from "../config.ts";
 import { type Kind, kinds } from "../kind.ts";
 import { cutText } from "../text.ts";
@@ -14,6 +14,7 @@ const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(sh
 export const MessageOptions = section({
   audio: section({
     language,
+    languages,
     prompt,
     words: z.boolean(),
     speakers: z.boolean(),
@@ -61,6 +62,8 @@ function sectionFor(config: Config, kind: Kind, { caption = "", options }: Said)
   const fill = <Settings extends { prompt?: string }>(settings: Settings): Settings => ({
     ...settings,
     prompt: settings.prompt?.replace(/\{\{\s*Body\s*\}\}/g, () => cutText(caption.trim(), maxPromptChars)),
+    // Or a configured language would leave the message's list with nothing to do.
+    ...("languages" in own && { language: undefined }),
     ...own,
   });
   const configured = config.media[kind];

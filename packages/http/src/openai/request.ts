@@ -21,7 +21,9 @@ export const TranscriptionForm = z.object({
   response_format: z.enum(["json", "text", "srt", "vtt", "verbose_json", "diarized_json"]).default("json"),
   timestamp_granularities: listOf(z.enum(["word", "segment"])).default(["segment"]),
   language: languageOrItsName.optional(),
-  languages: listOf(languageOrItsName).default([]).describe("With several, the language is detected."),
+  languages: listOf(languageOrItsName)
+    .default([])
+    .describe("With several, the language is detected, and these are expected."),
   prompt: z.string().optional(),
   keywords: listOf(z.string()).default([]).describe("Added to the prompt."),
   stream: z.stringbool().default(false),
@@ -42,6 +44,7 @@ export function audioOptionsOf(form: TranscriptionForm): MessageOptions["audio"]
   const needsWords = form.timestamp_granularities.includes("word") || format === "srt" || format === "vtt";
   return {
     language: form.language ?? (languages.length === 1 ? languages[0] : undefined),
+    languages: languages.length > 1 ? languages : undefined,
     // Callers pass the transcript so far, of which the end is what counts.
     prompt: prompt.slice(-maxPromptChars).toWellFormed() || undefined,
     words: needsWords || undefined,

@@ -1,3 +1,4 @@
+import { vendorLanguage } from "@mediabus/core/language";
 import type { Reading } from "@mediabus/core/reading";
 import type { Adapters, ReadRequest } from "../../adapter.ts";
 import type { FormField } from "../../http/body.ts";
@@ -30,7 +31,8 @@ async function describe(call: ReadRequest): Promise<Reading> {
 
 function fieldsOf(call: ReadRequest): Record<string, FormField> {
   const { language, ...fields } = whisperApiFields(call);
-  if (call.model.startsWith("gpt-transcribe")) return { ...fields, "languages[]": language };
+  const expected = [...new Set(call.languages?.flatMap((tag) => vendorLanguage(tag) ?? []))];
+  if (call.model.startsWith("gpt-transcribe")) return { ...fields, "languages[]": language ?? expected };
   if (call.model.includes("diarize")) return { response_format: "diarized_json", chunking_strategy: "auto", language };
   return { ...fields, language };
 }
