@@ -1,4 +1,4 @@
-import { readObjects } from "./buckets.ts";
+import { deleteObjects, readObjects } from "./buckets.ts";
 import { eraseMessages } from "./erasing.ts";
 import { defineFunction, type Lambda } from "./function.ts";
 import { allow, type Statement } from "./policy.ts";
@@ -15,6 +15,8 @@ function sendWhatIsOwed(stack: Stack, machine: Machine): Statement[] {
     changeRows(messages, tasks),
     addCharges(usage),
     ...readObjects(results, "results"),
+    // A document's password, once its message has ended.
+    deleteObjects(results, "work"),
     allow(["events:PutEvents"], [bus.arn]),
     allow(["states:StartExecution"], [machine.arn]),
     allow(["states:DescribeExecution"], [arnOf("states", $interpolate`execution:${machine.name}:*`)]),

@@ -33,6 +33,16 @@ export function advanceMessages({ messages, slots, jobs, results, jobQueues }: S
   ];
 }
 
+/** Private URLs and passwords come in objects of their own. A password waits under `work/` for its message's end. */
+function takeSecrets({ inbox, results }: Stack): Statement[] {
+  return [
+    ...readObjects(inbox, "urls"),
+    deleteObjects(inbox, "urls"),
+    writeObjects(results, "work"),
+    deleteObjects(results, "work"),
+  ];
+}
+
 function defineIngest(stack: Stack): Lambda {
   const { inbox, uploads, downloads } = stack;
   return defineConsumer(stack, "ingest", {
@@ -44,6 +54,7 @@ function defineIngest(stack: Stack): Lambda {
     grants: [
       advanceMessages(stack),
       readObjects(inbox, "uploads", "messages", "attachments"),
+      takeSecrets(stack),
       sendTo(uploads, downloads),
     ],
   });
@@ -61,8 +72,8 @@ function defineDownload(stack: Stack): Lambda {
     scratchMb: 10_240,
     grants: [
       advanceMessages(stack),
-      readObjects(inbox, "messages", "attachments", "urls"),
-      deleteObjects(inbox, "urls"),
+      readObjects(inbox, "messages", "attachments"),
+      takeSecrets(stack),
       sendTo(uploads),
     ],
   });

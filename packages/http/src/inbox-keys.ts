@@ -44,6 +44,11 @@ export function newUrlKey(url: string, idempotencyKey: string | undefined): stri
   return `urls/${randomUUID()}${idempotencyKey ? `_${stableId(idempotencyKey, url)}` : ""}`;
 }
 
+/** With no hash, which would give a weak password away. */
+export function newPasswordKey(): string {
+  return `urls/${randomUUID()}`;
+}
+
 /** Of two keys of private URLs. One that has no hash could be any. */
 export function isSameUrl(first: string | undefined, repeat: string | undefined): boolean {
   if (!first || !repeat) return first === repeat;

@@ -39,8 +39,9 @@ export async function hasSameContent(first: Input, repeat: Manifest, inbox: Inbo
 }
 
 /** Through JSON, so that a field which is unset equals one that is left out. */
-function wordsOf({ caption, context, options, speechOnly }: Manifest): unknown {
-  return JSON.parse(strictJson({ caption: caption || undefined, context, options: options ?? {}, speechOnly }));
+function wordsOf({ caption, context, options = {}, speechOnly, privatePassword }: Manifest): unknown {
+  const hasPassword = Boolean(privatePassword);
+  return JSON.parse(strictJson({ caption: caption || undefined, context, options, speechOnly, hasPassword }));
 }
 
 async function hasSameBytes(one: StoredFile, other: StoredFile): Promise<boolean> {

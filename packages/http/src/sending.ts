@@ -5,12 +5,13 @@ import { messageIdOf } from "@mediabus/core/ids";
 import { asFilename } from "@mediabus/core/intake/filename";
 import { findKeyed, isRepeat } from "@mediabus/core/intake/identity";
 import { type Manifest, refuseIfLong, writeManifest } from "@mediabus/core/intake/manifest";
+import { withPrivatePassword } from "@mediabus/core/intake/private-password";
 import { sentFilesFolder } from "@mediabus/core/intake/sent-files";
 import { expectMessage } from "@mediabus/core/intake/start";
 import type { MessageRow } from "@mediabus/core/message/message-row";
 import { redactUrl } from "@mediabus/core/text";
 import { StatusError } from "./errors.ts";
-import { newFileKey, newUrlKey, type SentFile } from "./inbox-keys.ts";
+import { newFileKey, newPasswordKey, newUrlKey, type SentFile } from "./inbox-keys.ts";
 import type { Exchange } from "./route.ts";
 import { hasSameContent } from "./same-content.ts";
 
@@ -43,7 +44,10 @@ export class Sending implements AsyncDisposable {
     const { inbox } = backend;
     // The key as ingest will read it, or the two would give the message different ids.
     const idempotencyKey = given.idempotencyKey?.toWellFormed();
-    const manifest = { ...given, idempotencyKey, context: { ...given.context, tenant } };
+    const manifest = await withPrivatePassword(
+      { ...given, idempotencyKey, context: { ...given.context, tenant } },
+      async (password) => (await this.#store(newPasswordKey(), [Buffer.from(password)])).key,
+    );
     const bytes = writeManifest(manifest);
     refuseIfLong(bytes);
     const keyed = await findKeyed(manifest, backend);

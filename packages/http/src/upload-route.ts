@@ -2,11 +2,12 @@ import { Failure } from "@mediabus/core/failure";
 import { PresignedUpload } from "@mediabus/core/http/shapes";
 import { asFilename } from "@mediabus/core/intake/filename";
 import { manifestOf } from "@mediabus/core/intake/manifest";
+import { withPrivatePassword } from "@mediabus/core/intake/private-password";
 import { sentFilesFolder } from "@mediabus/core/intake/sent-files";
 import { uploadMetadataLimits, writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
 import * as z from "zod";
 import { jsonOf } from "./body.ts";
-import { newFileKey } from "./inbox-keys.ts";
+import { newFileKey, newPasswordKey } from "./inbox-keys.ts";
 import { expiresInSeconds } from "./link-route.ts";
 import { MessageFields } from "./messages/fields.ts";
 import { absolute, json, type Route } from "./route.ts";
@@ -33,7 +34,12 @@ export const uploadRoute: Route = {
     if (bytes > limits.maxUploadBytes) {
       throw new Failure("tooLarge", `A file may have at most ${limits.maxUploadBytes} bytes. Send a smaller one.`);
     }
-    const metadata = message ? writeUploadMetadata(manifestOf({ ...message, tenant }), asFilename(filename)) : {};
+    const fields = await withPrivatePassword(manifestOf({ ...message, tenant }), async (password) => {
+      const key = newPasswordKey();
+      await backend.store(key, [Buffer.from(password)]);
+      return key;
+    });
+    const metadata = message ? writeUploadMetadata(fields, asFilename(filename)) : {};
     if (!metadata) throw new Failure("badRequest", `${uploadMetadataLimits} Shorten it, or send a manifest.`);
     const key = newFileKey(message ? "uploads/http/" : sentFilesFolder("uploads", tenant), filename);
     const expiresAt = new Date(now() + seconds * 1000).toISOString();

@@ -103,4 +103,6 @@ export interface EngineContext extends ReadContext {
   pace: Pace;
   /** Work for two owners never shares a process that parses their files. */
   owner?: string;
+  /** For a document that is locked. */
+  password?: string;
 }

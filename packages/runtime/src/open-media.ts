@@ -37,7 +37,7 @@ export async function openMedia(
 ): Promise<OpenMedia> {
   const scratch = await createScratch(resources.env);
   const source = mediaFileOf(file, kind, options);
-  const { owner, deadlineInMs = Infinity, workerEndsInMs = Infinity } = options;
+  const { owner, password, deadlineInMs = Infinity, workerEndsInMs = Infinity } = options;
   const [deadlineAt, workerEndsAt] = [performance.now() + deadlineInMs, performance.now() + workerEndsInMs];
 
   async function within<Value>(limit: TimeLimit, advice: string, work: Work<Value>): Promise<Value> {
@@ -92,13 +92,13 @@ export async function openMedia(
     read: (entry, facts, onPause) =>
       within(limitOf(entry), "Raise timeoutSeconds if this recurs.", async (workspace, pace) => {
         const http: Resources["http"] = { send: (request) => resources.http.send({ ...request, onPause }) };
-        const reading = await readWith(entry, facts, { ...resources, source, workspace, pace, owner, http });
+        const reading = await readWith(entry, facts, { ...resources, source, workspace, pace, owner, password, http });
         return tidy(kind === "audio" ? withoutBrokenWords(reading, await source.speech(workspace)) : reading);
       }),
     planParts: (entry) =>
       decoding(async (workspace, pace) => {
         if (entry.type !== "engine") return [];
-        const plan = await engineOf(entry.id, catalog).planParts?.(entry, { source, workspace, pace, owner });
+        const plan = await engineOf(entry.id, catalog).planParts?.(entry, { source, workspace, pace, owner, password });
         planned = { entry, plan };
         return plan?.ranges ?? [];
       }),

@@ -5,6 +5,7 @@ import { PutObjectCommand, type S3Client } from "@aws-sdk/client-s3";
 import { Upload } from "@aws-sdk/lib-storage";
 import { messageIdOf } from "@mediabus/core/ids";
 import { type Manifest, manifestOf, parseManifest, writeManifest } from "@mediabus/core/intake/manifest";
+import { withPrivatePassword } from "@mediabus/core/intake/private-password";
 import { writeUploadMetadata } from "@mediabus/core/intake/upload-metadata";
 import { redactUrl } from "@mediabus/core/text";
 import type { NamedContent, Source } from "../attachment.ts";
@@ -19,9 +20,10 @@ export interface Inbox {
 
 export async function sendMessage(inbox: Inbox, sources: Source[], fields: MessageFields): Promise<SentMessage> {
   const withKeyedId = (sent: SentMessage) => ({ ...sent, messageId: idOfUpload(inbox.bucket, { ...fields, ...sent }) });
+  const said = await withPrivatePassword(manifestOf(fields), (password) => putSecret(inbox, password));
   const [only, ...others] = sources;
   if (only && !(only instanceof URL) && others.length === 0) {
-    const metadata = writeUploadMetadata(manifestOf(fields), nameBesideKey(only.filename));
+    const metadata = writeUploadMetadata(said, nameBesideKey(only.filename));
     if (metadata) return withKeyedId(await put(inbox, "uploads", only, metadata));
   }
 
@@ -30,7 +32,7 @@ export async function sendMessage(inbox: Inbox, sources: Source[], fields: Messa
   for (const source of sources) {
     entries.push(await (source instanceof URL ? nameUrl(inbox, source) : nameFile(inbox, source)));
   }
-  const manifest = writeManifest(manifestOf(fields, entries));
+  const manifest = writeManifest({ ...said, attachments: entries });
   const content = new Blob([Buffer.from(manifest)], { type: "application/json" });
   const sent = await put(inbox, "messages", { content, filename: "message.json" });
   // A manifest that the stack rejects does not use its key up, so the rejection has the object's own id.
@@ -44,12 +46,16 @@ async function nameFile(inbox: Inbox, file: NamedContent): Promise<ManifestEntry
 }
 
 /** Keeps a URL's password, query and bot token out of the manifest, which lasts as long as the message. */
-async function nameUrl({ s3, bucket }: Inbox, { href, host }: URL): Promise<ManifestEntry> {
+async function nameUrl(inbox: Inbox, { href, host }: URL): Promise<ManifestEntry> {
   const url = redactUrl(href);
-  if (url === href || !host) return { url: href };
-  const privateUrl = `urls/${randomUUID()}`;
-  await s3.send(new PutObjectCommand({ Bucket: bucket, Key: privateUrl, Body: href, ContentType: "text/uri-list" }));
-  return { url, privateUrl };
+  return url === href || !host ? { url: href } : { url, privateUrl: await putSecret(inbox, href) };
+}
+
+/** Gives the key of an object that the stack erases once it has used it. */
+export async function putSecret({ s3, bucket }: Inbox, secret: string): Promise<string> {
+  const key = `urls/${randomUUID()}`;
+  await s3.send(new PutObjectCommand({ Bucket: bucket, Key: key, Body: secret, ContentType: "text/plain" }));
+  return key;
 }
 
 function isReadable(manifest: Uint8Array): boolean {

@@ -47,10 +47,10 @@ export function keyIn(store: { uriOf(key: string): string }, uri: string): strin
 
 function namesIn(bytes: Uint8Array): { paths: string[]; privateUrls: string[] } {
   try {
-    const { attachments } = parseManifest(bytes);
+    const { attachments, privatePassword = [] } = parseManifest(bytes);
     return {
       paths: attachments.flatMap(({ path }) => path ?? []),
-      privateUrls: attachments.flatMap(({ privateUrl }) => privateUrl ?? []),
+      privateUrls: attachments.flatMap(({ privateUrl }) => privateUrl ?? []).concat(privatePassword),
     };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;

@@ -11,6 +11,7 @@ import { findKeyed, isRepeat, noteRepeat } from "./identity.ts";
 import type { IngestServices } from "./inbox.ts";
 import { lateFileMs } from "./pin-version.ts";
 import type { UnplannedContent } from "./plan.ts";
+import { eraseTakenPassword, withPasswordFetched } from "./private-password.ts";
 import { eraseFetchedUrls } from "./private-urls.ts";
 import { findAttachments, type Holdup } from "./read-manifest.ts";
 import { readSent, type Sent } from "./sent.ts";
@@ -32,8 +33,10 @@ export async function ingest(arrival: Arrival, services: IngestServices): Promis
   const found = await identify(arrival, await openSent(arrival, services), services);
   const { sent, message, known, input } = found;
   const { messageId } = message;
-  if (known && isRepeat(input, known)) return noteRepeat(known, input, services);
-  await takeArrival(arrival, found, services);
+  const isAgain = known && isRepeat(input, known);
+  await (isAgain ? noteRepeat(known, input, services) : takeArrival(arrival, found, services));
+  await eraseTakenPassword({ messageId, input }, sent, services);
+  if (isAgain) return;
   // Its twin may have been taken at the same time, and won.
   const winner = found.isKeyed && !known && (await services.messages.get(messageId));
   if (winner && isRepeat(input, winner)) await noteRepeat(winner, input, services);
@@ -93,8 +96,8 @@ async function readContent(
   // For a while after a bucket is first versioned, S3 may deny that a new object exists.
   if (!sent && waitedMs < lateFileMs) return "lateFile";
   if (!sent) throw new Failure("notFound", "This version of the object was deleted before it could be read.");
-  const { file, manifest } = sent;
-  if (manifest instanceof Failure) throw manifest;
+  if (sent.manifest instanceof Failure) throw sent.manifest;
+  const [file, manifest] = [sent.file, await withPasswordFetched(sent.manifest, services.inbox)];
   if (!isManifest(message.input))
     return { ...manifest, attachments: [await storedAttachment({ index: 0 }, file, services)] };
   const earlier = message.content ? (await unstash(services.results, message.content, Content)).attachments : [];

@@ -32,11 +32,14 @@ function inexactNumberIn(value: unknown): PropertyKey[] | undefined {
   return undefined;
 }
 
+const privateKey = z.string().regex(/^urls\/[\w-]{1,200}$/, "must be a key such as urls/<UUID>.");
+
 /** What an upload's metadata may hold too. */
 export const SenderFields = z.object({
   Tenant: z.preprocess((id) => (Number.isSafeInteger(id) ? String(id) : id === "" ? undefined : id), Tenant.optional()),
   IdempotencyKey: label,
   Options: MessageOptions.optional(),
+  PrivatePassword: privateKey.optional(),
 });
 
 export const ManifestFields = z.object({
@@ -46,14 +49,7 @@ export const ManifestFields = z.object({
   MediaUrls: list,
   MediaTypes: list,
   MediaFilenames: list,
-  PrivateUrls: z
-    .array(
-      z
-        .string()
-        .regex(/^urls\/[\w-]{1,200}$/, "must be a key such as urls/<UUID>.")
-        .nullable(),
-    )
-    .optional(),
+  PrivateUrls: z.array(privateKey.nullable()).optional(),
   SessionKey: label,
   Channel: label,
   ChatType: label,

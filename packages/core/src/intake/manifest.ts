@@ -19,6 +19,8 @@ export interface Manifest {
   context: Context;
   activeModel?: string;
   options?: MessageOptions;
+  /** The key of an object that holds `options.document.password`. */
+  privatePassword?: string;
   speechOnly?: SpeechOnly;
   idempotencyKey?: string;
   attachments: { path?: string; url?: string; privateUrl?: string; declaredType?: string; filename?: string }[];
@@ -62,6 +64,7 @@ export function parseManifest(bytes: Uint8Array): Manifest {
     },
     activeModel: fields.ActiveModel,
     options: fields.Options,
+    privatePassword: fields.PrivatePassword,
     speechOnly: fields.SpeechOnly,
     idempotencyKey: fields.IdempotencyKey,
     attachments: attachmentsOf(fields),
@@ -87,6 +90,7 @@ export function writeManifest({ context, attachments, ...fields }: Manifest): Ui
     Tenant: context.tenant,
     IdempotencyKey: fields.idempotencyKey,
     Options: fields.options,
+    PrivatePassword: fields.privatePassword,
     SpeechOnly: fields.speechOnly,
   } satisfies { [Name in keyof ManifestFields]?: unknown });
   return Buffer.from(text);

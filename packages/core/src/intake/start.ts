@@ -4,6 +4,7 @@ import { storedSessionKey } from "../message/find.ts";
 import { attachmentJobId, type JobGroup } from "../message/jobs.ts";
 import { newMessage, type RowServices, type UnsavedMessage, updateMessage } from "../message/lifecycle.ts";
 import { type MessageRow, resultsFolder } from "../message/message-row.ts";
+import { keepPassword, splitPassword } from "../message/password.ts";
 import type { MessageServices } from "../message/services.ts";
 import { queueJobs } from "../queue/fairness.ts";
 import { runnableJobs } from "../queue/schedule.ts";
@@ -30,7 +31,8 @@ export async function startMessage(
   unplanned: UnplannedContent,
   services: MessageServices,
 ): Promise<void> {
-  const content = planContent(unplanned, services.config);
+  const [content, password] = splitPassword(planContent(unplanned, services.config));
+  if (password) await keepPassword(message.messageId, password, services.results);
   const jobGroups = content.attachments.flatMap(({ index, kind, verdict }): JobGroup[] =>
     kind && !verdict ? [{ role: "attachment", kind, index, jobIds: [attachmentJobId(message.run, kind, index)] }] : [],
   );
@@ -39,6 +41,7 @@ export async function startMessage(
     state: "running",
     ...ownerOf(content.context),
     content: await stash(services.results, resultsFolder(message.messageId), content),
+    ...(password && { hasPassword: true }),
     jobGroups,
     openJobs,
     jobCount: openJobs.length,

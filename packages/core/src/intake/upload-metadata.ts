@@ -17,7 +17,7 @@ const ownNames = [
   "channel",
   "chat-type",
   "active-model",
-  ...["filename", ...prefixed].map((name) => `mediabus-${name}`),
+  ...["filename", "private-password", ...prefixed].map((name) => `mediabus-${name}`),
 ];
 export const metadataPrefix = "x-amz-meta-";
 /** S3 allows 2 KB for the names and values together. */
@@ -52,6 +52,7 @@ export function parseUploadMetadata(metadata: Metadata): UploadFields {
     Tenant: fieldIn(metadata, "mediabus-tenant"),
     IdempotencyKey: fieldIn(metadata, "mediabus-idempotency-key"),
     Options: parseOptions(labelIn(metadata, "mediabus-options")),
+    PrivatePassword: labelIn(metadata, "mediabus-private-password"),
   };
   const { data: fields, error } = SenderFields.safeParse(written, { error: plainWords });
   if (error) throw new Failure("badRequest", `In the upload's metadata, ${problemsOf(error).join(" ")}`);
@@ -60,6 +61,7 @@ export function parseUploadMetadata(metadata: Metadata): UploadFields {
     context: { ...uploadContext(metadata), tenant: fields.Tenant },
     activeModel: labelIn(metadata, "active-model"),
     options: fields.Options,
+    privatePassword: fields.PrivatePassword,
     idempotencyKey: fields.IdempotencyKey,
   };
 }
@@ -102,6 +104,7 @@ export function writeUploadMetadata(fields: UploadFields, filename?: string): Me
     "mediabus-tenant": context.tenant,
     "mediabus-idempotency-key": fields.idempotencyKey,
     "mediabus-options": options && strictJson(options),
+    "mediabus-private-password": fields.privatePassword,
   }).flatMap(([name, value]) => (value ? [[name, encodeURIComponent(String(value).toWellFormed())] as const] : []));
   const bytes = entries.reduce((sum, [name, value]) => sum + `${metadataPrefix}${name}${value}`.length, 0);
   return bytes <= maxMetadataBytes ? Object.fromEntries(entries) : undefined;

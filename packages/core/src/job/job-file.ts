@@ -2,6 +2,7 @@ import { Failure } from "../failure.ts";
 import { stableId } from "../ids.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { deadlineOf } from "../message/lifecycle.ts";
+import { passwordOf } from "../message/password.ts";
 import type { Lease } from "../storage/lease.ts";
 import { tenantKeyOf } from "../tenant.ts";
 import type { Assignment } from "./assignment.ts";
@@ -41,7 +42,7 @@ export class JobFile implements AsyncDisposable {
 
   async media(): Promise<OpenMedia> {
     const { file, kind, role, attachmentKind, message } = this.#assignment;
-    const { config, reader, now } = this.#services;
+    const { config, reader, results, now } = this.#services;
     const { path } = await this.copy();
     const { contentType, bytes } = file;
     this.#media ??= this.#cleanUp.use(
@@ -51,6 +52,7 @@ export class JobFile implements AsyncDisposable {
         deadlineInMs: deadlineOf(message, config) - now(),
         workerEndsInMs: this.#endsAt - wrapUpMs - now(),
         owner: message.tenant && tenantKeyOf(message.tenant),
+        password: kind === "document" ? await passwordOf(message, results) : undefined,
       }),
     );
     return this.#media;

@@ -67,6 +67,8 @@ export interface OpenOptions extends Pick<SoundFile, "breaks"> {
   workerEndsInMs?: number;
   /** Whose file it is: a tenant, as a hash. */
   owner?: string;
+  /** For a document that is locked. */
+  password?: string;
 }
 
 /** Everything that touches a file's content: ffmpeg, vendors, CLIs and engines. */

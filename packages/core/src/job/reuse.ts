@@ -89,6 +89,8 @@ export async function memoKeyOf(
 ): Promise<string | undefined> {
   const first = assignment.chain.find((listed) => !entryRefusal(listed, assignment.originalBytes));
   if (!config.media.reuse || entry !== first) return undefined;
+  // Or whoever has the locked file would get its text.
+  if (assignment.message.hasPassword && assignment.kind === "document") return undefined;
   const { origin, timeoutSeconds, maxBytes, price, isPaid, ...settings } = entry;
   const readsMessage = entry.type === "cli" && entry.args.some((argument) => messageTemplate.test(argument));
   const asked = { subtitles: config.media.audio.subtitles, of: assignment.attachmentKind };

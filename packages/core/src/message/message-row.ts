@@ -65,6 +65,8 @@ export const MessageRow = z.object({
   /** The request that began this run, so that a repeat of it begins no other. */
   retryRequestId: z.string().optional(),
   content: Stash.optional(),
+  /** It came with a password for its documents, which is kept apart. */
+  hasPassword: z.boolean().optional(),
   /** What each job of a running message is. */
   jobGroups: z.array(JobGroup).optional(),
   openJobs: z.array(z.string()),

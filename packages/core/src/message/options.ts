@@ -5,6 +5,8 @@ import { type Kind, kinds } from "../kind.ts";
 import { cutText } from "../text.ts";
 
 export const maxPromptChars = 4000;
+/** As in Office. */
+const maxPasswordChars = 255;
 
 const prompt = z.string().max(maxPromptChars);
 const maxChars = z.int().min(1).max(1_000_000);
@@ -22,7 +24,7 @@ export const MessageOptions = section({
   }),
   image: section({ prompt, maxChars, ocr: z.enum(["fallback", "always", "never"]) }),
   video: section({ prompt, maxChars, language }),
-  document: section({ prompt, maxChars, maxPages: z.int().min(1) }),
+  document: section({ prompt, maxChars, maxPages: z.int().min(1), password: z.string().max(maxPasswordChars) }),
 });
 export type MessageOptions = z.infer<typeof MessageOptions>;
 

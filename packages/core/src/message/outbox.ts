@@ -1,3 +1,5 @@
+import type { Remover } from "../erase/stores.ts";
+import { erasePasswordIfEnded } from "./password.ts";
 import type { EventBus } from "../events/envelope.ts";
 import { sendOwed } from "../storage/due.ts";
 import { requireText } from "../storage/results.ts";
@@ -8,10 +10,11 @@ import type { MessageServices } from "./services.ts";
 import { countMessage } from "./tally.ts";
 
 export type OutboxServices = RowServices &
-  Pick<MessageServices, "results" | "telemetry"> & { bus: EventBus; ledger: Ledger };
+  Pick<MessageServices, "results" | "telemetry"> & { bus: EventBus; ledger: Ledger; eraser: Pick<Remover, "result"> };
 
 export async function announceMessage(message: MessageRow, services: OutboxServices): Promise<void> {
   const { messageId } = message;
+  await erasePasswordIfEnded(message, services.eraser);
   const counted = await countMessage(message, services.ledger);
   await sendOwed(message, {
     update: (known, change) =>

@@ -3,9 +3,10 @@ import { announceMessage } from "@mediabus/core/message/outbox";
 import type { DynamoDBStreamHandler } from "aws-lambda";
 import { bus } from "../aws/event-bus.ts";
 import { eachNewRow } from "../aws/stream.ts";
+import { remover } from "../erase/remover.ts";
 import { rowServices } from "../messages/row-services.ts";
 
-const services = { ...rowServices, bus };
+const services = { ...rowServices, bus, eraser: remover };
 
 export const handler: DynamoDBStreamHandler = (event) =>
   eachNewRow(event, async (row) => {

@@ -56,6 +56,7 @@ async function acceptManifest(exchange: Exchange, sending: Sending, idempotencyK
     throw notOverHttp("Tenant", "The key decides it.");
   if (manifest.activeModel) throw notOverHttp("ActiveModel", configDecides);
   if (manifest.speechOnly?.model) throw notOverHttp("SpeechOnly.model", configDecides);
+  if (manifest.privatePassword) throw notOverHttp("PrivatePassword", "Put it in Options.document.password.");
   if (attachments.some(({ privateUrl }) => privateUrl)) throw notOverHttp("PrivateUrls", "Put each URL in MediaUrls.");
   if (attachments.some(({ url }) => url && !isWebUrl(url))) {
     throw new Failure("badRequest", "Each of MediaUrls must start with http:// or https://.");
