@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
-import { splitPassword } from "../message/password.ts";
 import type { MessageRow } from "../message/message-row.ts";
+import { splitPassword } from "../message/password.ts";
 import { isRepeat } from "./identity.ts";
 import type { Inbox, IngestServices } from "./inbox.ts";
 import { type Manifest, manifestBytes } from "./manifest.ts";

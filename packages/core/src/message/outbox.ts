@@ -1,11 +1,11 @@
 import type { Remover } from "../erase/stores.ts";
-import { erasePasswordIfEnded } from "./password.ts";
 import type { EventBus } from "../events/envelope.ts";
 import { sendOwed } from "../storage/due.ts";
 import { requireText } from "../storage/results.ts";
 import type { Ledger } from "../usage/ledger.ts";
 import { type RowServices, updateMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
+import { erasePasswordIfEnded } from "./password.ts";
 import type { MessageServices } from "./services.ts";
 import { countMessage } from "./tally.ts";
 

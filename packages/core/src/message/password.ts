@@ -19,7 +19,10 @@ export function keepPassword(messageId: string, password: string, results: Resul
   return results.put(keyOf(messageId), password, "text/plain");
 }
 
-export async function passwordOf({ messageId, hasPassword }: Locked, results: ResultStore): Promise<string | undefined> {
+export async function passwordOf(
+  { messageId, hasPassword }: Locked,
+  results: ResultStore,
+): Promise<string | undefined> {
   return hasPassword ? results.getText(keyOf(messageId)) : undefined;
 }
 
