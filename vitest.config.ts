@@ -8,15 +8,18 @@ const root = import.meta.dirname;
 
 // For every Node that the tests start, most of which load the same bundles.
 process.env.NODE_COMPILE_CACHE ??= join(root, "node_modules/.cache/mediabus-compiled");
+// A warning in our C++ is an error.
+process.env.MEDIABUS_STRICT_BUILD ??= "1";
 
 /** Tests that run the engines, the emulator or the bundles in dist/. The others need only ffmpeg. */
 const system = [
-  "test/!(formats|image|infra|live|openclaw|steps)/**/*.test.ts",
+  "test/!(arm|formats|image|infra|live|openclaw|steps)/**/*.test.ts",
   "test/*.test.ts",
   "packages/cli/**/*.test.ts",
   "packages/**/{speech,stack,here}/**/*.test.ts",
 ];
 const optIn = {
+  arm: "test/arm/**/*.test.ts",
   live: "test/live/**/*.live.ts",
   image: "test/image/**/*.test.ts",
   openclaw: "test/openclaw/**/*.test.ts",
@@ -49,13 +52,14 @@ function projects(name: string, files: string[], setup: string[]) {
   return [project(name, shared, setup, false), project(`${name}-apart`, apart, setup)];
 }
 
-// `--mode live`, `image` and `openclaw` choose the suites that need vendors' keys, buildah or a large install.
+// `--mode live`, `image`, `arm` and `openclaw` choose the suites that need vendors' keys, buildah, qemu or a large install.
 export default defineConfig(({ mode }) => ({
   test: {
     // One more than the cores, since many tests wait. Each may hold a stack and its models, so memory sets the most.
     maxWorkers: Math.min(availableParallelism() + 1, 4),
     sequence: { sequencer: LongestFirst },
     projects: {
+      arm: [project("arm", [optIn.arm], ["ffmpeg"])],
       live: [project("live", [optIn.live], ["ffmpeg", "system"])],
       image: [project("image", [optIn.image], ["ffmpeg", "system"])],
       openclaw: [project("openclaw", [optIn.openclaw], ["ffmpeg", "system"])],

@@ -6,7 +6,7 @@ import { ensureParakeetModel } from "@mediabus/engines/speech/setup/parakeet-mod
 import { beforeAll, expect, test } from "vitest";
 import { unitsOf } from "../support/error-rate.ts";
 import { generate } from "../support/fixtures.ts";
-import { nativeProgram } from "../support/native.ts";
+import { nativeProgram, sanitized } from "../support/native.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 
 const said = "the weather is lovely today so we will walk to the market";
@@ -15,9 +15,11 @@ let program: string;
 let model: string;
 let speech: Uint8Array;
 beforeAll(async () => {
-  program = await nativeProgram(join(import.meta.dirname, "../bench/parakeet/transcribe.cpp"), [
-    "speech/native/parakeet",
-  ]);
+  program = await nativeProgram(
+    join(import.meta.dirname, "../bench/parakeet/transcribe.cpp"),
+    ["speech/native/parakeet"],
+    sanitized,
+  );
   model = await ensureParakeetModel(console.error);
   speech = await samplesOf("../fixtures/speech/english.ogg");
 }, 600_000);

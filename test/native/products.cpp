@@ -119,6 +119,12 @@ void check() {
         errors[1] = std::max(errors[1], worstError(in16Bits, inputs, weights, shape % 2));
       }
     }
+    // So many rows are taken in several blocks.
+    if (&fill == &cases[0].second) {
+      const Matrix inputs = matrixOf(59, maxLength, fill), weights = matrixOf(20, maxLength, fill);
+      errors[0] = std::max(errors[0], worstError(in8Bits, inputs, weights, true));
+      errors[1] = std::max(errors[1], worstError(in16Bits, inputs, weights, true));
+    }
     std::printf("%s %s %g %g\n", chosenPath().name, name, errors[0], errors[1]);
   }
 }

@@ -1,28 +1,25 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { packMatrix } from "@mediabus/engines/native/pack-matrix";
 import { beforeAll, expect, test } from "vitest";
-import { nativeProgram } from "../support/native.ts";
+import { nativeProgram, sanitized } from "../support/native.ts";
+import { expectPlainSums, productsSource } from "../support/products.ts";
 
 let program: string;
 beforeAll(async () => {
-  program = await nativeProgram(join(import.meta.dirname, "products.cpp"));
-});
+  program = await nativeProgram(productsSource, [], sanitized);
+}, 600_000);
 
 // As the engine is started: by default a waiting thread spins for long, which starves a busy machine.
 const on = (path: string) => ({ env: { MEDIABUS_CPU: path, GOMP_SPINCOUNT: "3000" }, encoding: "utf8" as const });
 const supported = () => execFileSync(program, ["paths"], on("")).trim().split("\n");
 
-test.for(["avx512-vnni", "avx-vnni", "avx2", "portable"])("the %s products agree with plain sums", (path, { skip }) => {
-  skip(!supported().includes(path), `this processor has no ${path}`);
-  const cases = execFileSync(program, ["check"], on(path)).trim().split("\n");
-  expect(cases).toHaveLength(6);
-  for (const [used, name, in8Bits, in16Bits] of cases.map((line) => line.split(" "))) {
-    expect(used).toBe(path);
-    expect(Number(in8Bits), `${name} in 8 bits`).toBeLessThan(0.03);
-    expect(Number(in16Bits), `${name} in 16 bits`).toBeLessThan(0.002);
-  }
-});
+test.for(["avx512-vnni", "avx-vnni", "avx2", "neon-i8mm", "neon-dotprod", "portable"])(
+  "the %s products agree with plain sums",
+  (path, { skip }) => {
+    skip(!supported().includes(path), `this processor has no ${path}`);
+    expectPlainSums(execFileSync(program, ["check"], on(path)), path);
+  },
+);
 
 test("the fastest path is the default, and one that is not there is refused", () => {
   expect(execFileSync(program, ["check"], on("")).split(" ")[0]).toBe(supported()[0]);

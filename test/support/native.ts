@@ -1,13 +1,22 @@
 import { basename, join } from "node:path";
 import { kernelUnits, ownUnit, sourcesIn } from "@mediabus/engines/native/sources";
-import { buildProgram, fingerprint } from "@mediabus/toolchain/compiler";
+import { buildProgram, fingerprint, type Target, thisMachine } from "@mediabus/toolchain/compiler";
 import { installOnce } from "@mediabus/toolchain/install-once";
 
-/** Builds a small program on the kernels and on some folders of `engines`. */
-export async function nativeProgram(source: string, folders: string[] = []) {
-  const units = [...[source, ...folders.flatMap(sourcesIn)].map(ownUnit), ...kernelUnits()];
-  const title = basename(source, ".cpp");
+const sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+
+/** A bad access, a leak or undefined behaviour ends the program. */
+export const sanitized: Target = {
+  flags: [...thisMachine.flags, ...sanitizers, "-g1", "-O1"],
+  linkFlags: [...thisMachine.linkFlags.filter((flag) => flag !== "-s"), ...sanitizers],
+};
+
+/** Builds a program on the kernels and on some folders of `engines`. By default it shares the engines' own objects. */
+export async function nativeProgram(main: string, folders: string[] = [], target = thisMachine) {
+  const units = [...[...new Set([main, ...folders.flatMap(sourcesIn)])].map(ownUnit), ...kernelUnits()];
+  const title = basename(main, ".cpp");
+  const name = `test-${title}-${fingerprint(units, target)}`;
   const install = ({ directory }: { directory: string }) =>
-    buildProgram(join(directory, title), units, directory, () => {});
-  return join(await installOnce({ name: `test-${title}-${fingerprint(units)}`, title, install }, () => {}), title);
+    buildProgram(join(directory, title), units, directory, () => {}, target);
+  return join(await installOnce({ name, title, install }, () => {}), title);
 }

@@ -12,16 +12,35 @@ import { sideBySide } from "./toolset.ts";
 
 const isLinux = process.platform === "linux";
 const condaCompiler = { name: "gxx-13", title: "a C++ compiler", packages: ["gxx=13"] };
+const condaOpenMp = { name: "llvm-openmp-1", title: "OpenMP's library", packages: ["llvm-openmp>=18"] };
 
-// Without OpenMP, ggml's threads spin while they wait, which is ruinous on a busy machine. Apple's compiler has none.
-const threadFlags = isLinux ? ["-fopenmp", "-DGGML_USE_OPENMP"] : [];
-const systemFlags = isLinux ? ["-D_GNU_SOURCE"] : ["-D_DARWIN_C_SOURCE"];
-const linkFlags = isLinux ? ["-static-libstdc++", "-static-libgcc", "-l:libgomp.a", "-ldl", "-s"] : [];
+/** What a program is built for. */
+export interface Target {
+  /** Without one, `findCompiler` chooses. */
+  compiler?: string;
+  /** These come after a unit's own, and so overrule them. */
+  flags: string[];
+  linkFlags: string[];
+}
+
+/** For a program that needs only the C library at run time. Without OpenMP, ggml's threads would spin while they wait. */
+export const linux: Target = {
+  flags: ["-D_GNU_SOURCE", "-fopenmp", "-DGGML_USE_OPENMP"],
+  linkFlags: ["-static-libstdc++", "-static-libgcc", "-l:libgomp.a", "-ldl", "-s"],
+};
+
+/** Apple's compiler understands OpenMP when told behind its driver's back, but brings no library for it. */
+const macOs: Target = { flags: ["-D_DARWIN_C_SOURCE", "-Xclang", "-fopenmp"], linkFlags: [] };
+
+const system = isLinux ? linux : macOs;
+export const thisMachine: Target = { ...system, flags: [...system.flags, ...cpuFlags()] };
 
 export interface Unit {
   /** A file of ours by its absolute path, or one of a pinned library by its path in there. */
   source: string;
   flags: string[];
+  /** Flags that change no object, and so no name. */
+  checks?: string[];
   /** Names the version of the library whose files it reads. */
   pin: string;
 }
@@ -35,59 +54,71 @@ export async function findCompiler(progress: Progress): Promise<string> {
   } catch (cause) {
     if (!isLinux) throw new Error("A C++ compiler is needed. Run `xcode-select --install`.", { cause });
   }
-  const { name, title, packages } = condaCompiler;
-  await installOnce(
-    {
-      name,
-      title,
-      install: ({ directory, scratch }) =>
-        createCondaEnvironment({ prefix: join(directory, "env"), scratch, packages, progress }),
-    },
-    progress,
-  );
-  return join(cachePath(name), "env/bin/g++");
+  return join(await ensureConda(condaCompiler, progress), "bin/g++");
+}
+
+async function ensureConda({ name, title, packages }: typeof condaCompiler, progress: Progress): Promise<string> {
+  const install = ({ directory, scratch }: { directory: string; scratch: string }): Promise<void> =>
+    createCondaEnvironment({ prefix: join(directory, "env"), scratch, packages, progress });
+  await installOnce({ name, title, install }, progress);
+  return join(cachePath(name), "env");
+}
+
+async function openMpLibrary(progress: Progress): Promise<string[]> {
+  if (isLinux) return [];
+  const folder = join(await ensureConda(condaOpenMp, progress), "lib");
+  return [join(folder, "libomp.dylib"), "-Xlinker", "-rpath", "-Xlinker", folder];
 }
 
 /** Changes with any source, header or flag of ours that goes into the program. It needs no compiler. */
-export function fingerprint(units: Unit[]): string {
-  return digest([...units.flatMap(inputsOf), ...linkFlags]);
+export function fingerprint(units: Unit[], target: Target = thisMachine): string {
+  return digest([...units.flatMap((unit) => inputsOf(unit, target)), ...target.linkFlags]);
 }
 
 /**
- * Builds a program that needs only the C library at run time. Units are compiled on every core, in the order given,
- * and their objects are kept, so that an edit rebuilds only what it touches. Relative paths start at `root`.
+ * Units are compiled on every core, in the order given, and their objects are kept, so that an edit rebuilds only what
+ * it touches. Relative paths start at `root`.
  */
-export async function buildProgram(program: string, units: Unit[], root: string, progress: Progress): Promise<void> {
-  const compiler = await findCompiler(progress);
+export async function buildProgram(
+  program: string,
+  units: Unit[],
+  root: string,
+  progress: Progress,
+  target: Target = thisMachine,
+): Promise<void> {
+  const compiler = target.compiler ?? (await findCompiler(progress));
   const version = await run(compiler, ["--version"]);
   const folder = cachePath("objects");
   await mkdir(folder, { recursive: true });
   const jobs = units.map((unit) => ({
     unit,
-    object: join(folder, `${basename(unit.source)}-${digest([version, ...inputsOf(unit)])}.o`),
+    object: join(folder, `${basename(unit.source)}-${digest([version, ...inputsOf(unit, target)])}.o`),
   }));
   const queue = jobs.values();
   const work = async (): Promise<void> => {
     for (const { unit, object } of queue) {
       if (existsSync(object)) continue;
       const unfinished = `${object}.${randomUUID()}`;
-      await run(compiler, [...flagsOf(unit), "-c", unit.source, "-o", unfinished], { cwd: root });
+      await run(compiler, [...flagsOf(unit, target), ...(unit.checks ?? []), "-c", unit.source, "-o", unfinished], {
+        cwd: root,
+      });
       await rename(unfinished, object);
     }
   };
   await sideBySide(Array.from({ length: availableParallelism() }, work));
+  const linkFlags = [...target.linkFlags, ...(await openMpLibrary(progress))];
   await run(compiler, [...jobs.map(({ object }) => object), "-pthread", ...linkFlags, "-o", program]);
 }
 
-function flagsOf({ source, flags }: Unit): string[] {
+function flagsOf({ source, flags }: Unit, target: Target): string[] {
   const language = source.endsWith(".c") ? ["-x", "c", "-std=gnu11"] : ["-std=gnu++17"];
-  return [...language, "-DNDEBUG", ...systemFlags, ...threadFlags, ...cpuFlags(), ...flags];
+  return [...language, "-DNDEBUG", ...flags, ...target.flags];
 }
 
 /** Where our files are plays no part, so checkouts share their objects. */
-function inputsOf(unit: Unit): string[] {
+function inputsOf(unit: Unit, target: Target): string[] {
   const texts = isAbsolute(unit.source) ? [...withHeaders(unit.source).values()] : [unit.source];
-  return [unit.pin, ...flagsOf(unit), ...texts];
+  return [unit.pin, ...flagsOf(unit, target), ...texts];
 }
 
 /** The text of a file, and of all that it includes by a path from its own folder. */

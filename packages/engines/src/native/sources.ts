@@ -12,8 +12,11 @@ export function sourcesIn(folder: string): string[] {
     .map((name) => join(root, name));
 }
 
-/** A file of ours that reads no library's headers. */
-export const ownUnit = (source: string): Unit => ({ source, flags: ["-O3"], pin: "" });
+/** A file of ours that reads no library's headers. Warnings differ among compilers, so only our tests make them errors. */
+export function ownUnit(source: string): Unit {
+  const checks = process.env.MEDIABUS_STRICT_BUILD ? ["-Wall", "-Wextra", "-Werror"] : [];
+  return { source, flags: ["-O3"], checks, pin: "" };
+}
 
 /** The products and the reader of weights. Every program shares their objects. */
 export const kernelUnits = (): Unit[] => sourcesIn("native").map(ownUnit);

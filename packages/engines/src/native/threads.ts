@@ -18,6 +18,8 @@ export function kernelEnvironment(): NodeJS.ProcessEnv {
     OMP_NUM_THREADS: String(threads()),
     // A thread spins this many times for another before it sleeps. The default, 300,000, starves a busy machine.
     GOMP_SPINCOUNT: "3000",
+    // The same for macOS's library, in milliseconds.
+    KMP_BLOCKTIME: "1",
     // Huge pages, where Linux offers them, make a model quicker to load and to read through.
     GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
     MEDIABUS_CPU: process.env.MEDIABUS_CPU,

@@ -14,7 +14,7 @@ namespace kernels {
 namespace {
 
 template <Sums kind>
-struct AvxVnni {
+struct AvxVnni : Plain<__v8si> {
   using Integers = __v8si;
   using Floats = __v8sf;
   static constexpr int panels = 1;

@@ -12,7 +12,7 @@ namespace kernels {
 namespace {
 
 template <Sums kind>
-struct Avx512 {
+struct Avx512 : Plain<__v16si> {
   using Integers = __v16si;
   using Floats = __v16sf;
   static constexpr int panels = 4;

@@ -1,4 +1,4 @@
-// For any processor, in the compiler's own vector types. This is what Arm runs.
+// For any processor, in the compiler's own vector types.
 
 #define TARGET
 #include "tiles.h"
@@ -14,7 +14,7 @@ using UnsignedHalves = uint16_t __attribute__((vector_size(16)));
 Words lowHalves(Words words) { return Words(UnsignedWords(words) << 16) >> 16; }
 
 template <Sums kind>
-struct Portable {
+struct Portable : Plain<Words> {
   using Integers = Words;
   using Floats = float __attribute__((vector_size(16)));
   static constexpr int panels = 1;

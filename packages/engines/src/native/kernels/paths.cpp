@@ -21,7 +21,9 @@ Path choose() {
 
 }  // namespace
 
-std::vector<Path> allPaths() { return {avx512Path(), avxVnniPath(), avx2Path(), portablePath()}; }
+std::vector<Path> allPaths() {
+  return {avx512Path(), avxVnniPath(), avx2Path(), i8mmPath(), dotProductPath(), portablePath()};
+}
 
 const Path& chosenPath() {
   static const Path path = choose();

@@ -22,6 +22,8 @@ constexpr int linesPerGroup = 16;
 constexpr int maxLength = 5120;
 
 struct Left {
+  Left part(int firstRow, int rowCount) const { return {words + firstRow * stride, stride, rowCount, scales + firstRow}; }
+
   // A row has a word for each line of a panel. In 8 bits it goes on with a word for each group, which holds the starts
   // of its two 16-bit sums, and one for the start of a 32-bit sum. They take out the 128 that was added to each weight.
   const int32_t* words;
@@ -47,6 +49,8 @@ struct Right {
 
 // Whole panels are written, so a row must have room for them.
 struct Result {
+  Result from(int row, int column) const { return {values + row * stride + column, stride, accumulates}; }
+
   float* values;
   ptrdiff_t stride;
   // Whether the product is added to what is there.
@@ -61,7 +65,7 @@ struct Path {
   Product in8Bits, in16Bits;
 };
 
-Path avx512Path(), avxVnniPath(), avx2Path(), portablePath();
+Path avx512Path(), avxVnniPath(), avx2Path(), i8mmPath(), dotProductPath(), portablePath();
 
 // The fastest first.
 std::vector<Path> allPaths();

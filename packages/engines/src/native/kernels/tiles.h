@@ -5,6 +5,7 @@
 //   sums               what `add` takes and keeps
 //   add                multiplies each lane of the right by the left's word, and adds that to a sum
 //   widen              for `narrow` sums alone: adds each lane's two halves
+//   left, right        turn a word, and a register of a line, into what `add` takes; `Plain` has the usual ones
 #pragma once
 
 #include <algorithm>
@@ -15,11 +16,20 @@
 namespace kernels {
 namespace {
 
-enum class Sums { of16Bits, of8Bits, narrow };
+// `ofSigned8Bits` is for a path whose `right` takes the 128 out of each weight, so that its sums start at zero.
+enum class Sums { of16Bits, of8Bits, ofSigned8Bits, narrow };
+
+template <typename Integers>
+struct Plain {
+  TARGET static Integers left(int32_t word) { return Integers{} + word; }
+  TARGET static Integers right(Integers columns) { return columns; }
+};
 
 constexpr int tileHeight = 6;
 // It divides every panel's depth, and is no less than any path's `panels`.
 constexpr int linesPerPrefetch = 4;
+// So many bytes of rows stay in the second-level cache while the panels pass by.
+constexpr size_t maxBlockBytes = 256 << 10;
 
 // Weights come from memory once and are then used for every row, so the next ones are asked for meanwhile.
 struct Prefetch {
@@ -44,8 +54,7 @@ struct Tile {
   TARGET __attribute__((noinline)) static void multiply(const Left& left, const Right& right, const Result& result,
                                                         Prefetch prefetch) {
     const int depth = right.depth;
-    for (int i = 0; i < height * panels; i++)
-      __builtin_prefetch(result.values + i / panels * result.stride + i % panels * panelWidth, 1);
+    prefetchResult(result);
     Registers totals = {};
     if constexpr (Steps::sums == Sums::narrow) {
       for (int line = 0; line < depth; line += linesPerGroup) {
@@ -63,6 +72,11 @@ struct Tile {
       add(totals, left, right, 0, depth, prefetch);
     }
     write(totals, left, right, result);
+  }
+
+  TARGET __attribute__((always_inline)) static void prefetchResult(const Result& result) {
+    for (int i = 0; i < height * panels; i++)
+      __builtin_prefetch(result.values + i / panels * result.stride + i % panels * panelWidth, 1);
   }
 
   TARGET __attribute__((always_inline)) static void start(Registers& sums, const Left& left, int word) {
@@ -84,14 +98,14 @@ struct Tile {
 
   TARGET __attribute__((always_inline)) static void addLine(Registers& sums, const int32_t* word, ptrdiff_t stride,
                                                             const Line* line, ptrdiff_t depth) {
-    Integers columns[width];
+    decltype(Steps::right(Integers{})) columns[width];
 #pragma GCC unroll 4
     for (int i = 0; i < width; i++) {
-      columns[i] = read<Integers>(line[i * lanes / panelWidth * depth].ofColumn + i * lanes % panelWidth);
+      columns[i] = Steps::right(read<Integers>(line[i * lanes / panelWidth * depth].ofColumn + i * lanes % panelWidth));
     }
 #pragma GCC unroll 6
     for (int row = 0; row < height; row++) {
-      const Integers values = Integers{} + word[row * stride];
+      const auto values = Steps::left(word[row * stride]);
 #pragma GCC unroll 4
       for (int i = 0; i < width; i++) sums[row][i] = Steps::add(sums[row][i], columns[i], values);
     }
@@ -115,7 +129,7 @@ struct Tile {
 };
 
 // Every row against a few panels, which stay in the cache.
-template <typename Steps, int panels>
+template <typename Steps, template <typename, int, int> class Tile, int panels>
 void multiplyPanels(const Left& left, const Right& right, const Result& result) {
   static constexpr decltype(&Tile<Steps, 1, panels>::multiply) ofHeight[tileHeight] = {
       Tile<Steps, 1, panels>::multiply, Tile<Steps, 2, panels>::multiply, Tile<Steps, 3, panels>::multiply,
@@ -127,21 +141,23 @@ void multiplyPanels(const Left& left, const Right& right, const Result& result) 
        tile++, prefetch.next += prefetch.step * right.depth * panels / linesPerPrefetch) {
     // Even heights, since a tile of one or two rows waits on its own sums.
     const int height = (left.rows - top + tiles - tile - 1) / (tiles - tile);
-    ofHeight[height - 1]({left.words + top * left.stride, left.stride, height, left.scales + top}, right,
-                         {result.values + top * result.stride, result.stride, result.accumulates}, prefetch);
+    ofHeight[height - 1](left.part(top, height), right, result.from(top, 0), prefetch);
     top += height;
   }
 }
 
-template <typename Steps>
+template <typename Steps, template <typename, int, int> class OwnTile = Tile>
 void product(const Left& left, const Right& right, const Result& result) {
-  if (left.rows == 0) return;
-  for (int panel = 0; panel < right.panels;) {
-    const int count = right.panels - panel >= Steps::panels ? Steps::panels : 1;
-    const Result part{result.values + panel * panelWidth, result.stride, result.accumulates};
-    (count == 1 ? multiplyPanels<Steps, 1> : multiplyPanels<Steps, Steps::panels>)(left, right.part(panel, count),
-                                                                                   part);
-    panel += count;
+  const int blocks = int((left.rows * left.stride * sizeof(int32_t) + maxBlockBytes - 1) / maxBlockBytes);
+  const int blockHeight = blocks ? ((left.rows + blocks - 1) / blocks + tileHeight - 1) / tileHeight * tileHeight : 0;
+  for (int top = 0; top < left.rows; top += blockHeight) {
+    const Left rows = left.part(top, std::min(blockHeight, left.rows - top));
+    for (int panel = 0, count; panel < right.panels; panel += count) {
+      count = right.panels - panel >= Steps::panels ? Steps::panels : 1;
+      const Product multiply =
+          count == 1 ? multiplyPanels<Steps, OwnTile, 1> : multiplyPanels<Steps, OwnTile, Steps::panels>;
+      multiply(rows, right.part(panel, count), result.from(top, panel * panelWidth));
+    }
   }
 }
 

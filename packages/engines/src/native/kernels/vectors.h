@@ -6,6 +6,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#else
+#include <arm_neon.h>
 #endif
 
 namespace kernels {
@@ -45,25 +47,57 @@ inline void store(int16_t* to, const Integers (&values)[2]) {
   const __m256i packed = _mm256_packs_epi32(__m256i(values[0]), __m256i(values[1]));
   _mm256_storeu_si256((__m256i*)to, _mm256_permute4x64_epi64(packed, 0xd8));
 }
-#else
-inline Floats max(Floats a, Floats b) { return Floats(((a > b) & Integers(a)) | (~(a > b) & Integers(b))); }
-inline Floats min(Floats a, Floats b) { return -max(-a, -b); }
-// From 2^23 on, a float's last bit is its units.
-inline Integers nearest(Floats values) { return Integers(values + 0x1.8p23f) - Integers(splat(0x1.8p23f)); }
-
-template <typename Narrow, int count>
-void store(Narrow* to, const Integers (&values)[count]) {
-  for (int i = 0; i < count * lanes; i++) to[i] = Narrow(values[i / lanes][i % lanes]);
-}
-#endif
-
-inline Floats magnitude(Floats values) { return Floats(Integers(values) & 0x7fffffff); }
 
 // Each lane's partner: the lane whose index differs in `bit`.
 template <int bit, typename Vector>
 Vector partners(Vector v) {
   return Vector{v[0 ^ bit], v[1 ^ bit], v[2 ^ bit], v[3 ^ bit], v[4 ^ bit], v[5 ^ bit], v[6 ^ bit], v[7 ^ bit]};
 }
+#else
+// Compilers split plain arithmetic in two by themselves, but would do these a lane at a time.
+template <typename To, typename From>
+To reinterpret(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+inline float32x4_t half(Floats values, int index) { return reinterpret<float32x4x2_t>(values).val[index]; }
+inline int32x4_t half(Integers values, int index) { return reinterpret<int32x4x2_t>(values).val[index]; }
+inline Floats joined(float32x4_t low, float32x4_t high) { return reinterpret<Floats>(float32x4x2_t{{low, high}}); }
+inline Integers joined(int32x4_t low, int32x4_t high) { return reinterpret<Integers>(int32x4x2_t{{low, high}}); }
+
+inline Floats max(Floats a, Floats b) {
+  return joined(vmaxnmq_f32(half(a, 0), half(b, 0)), vmaxnmq_f32(half(a, 1), half(b, 1)));
+}
+inline Floats min(Floats a, Floats b) {
+  return joined(vminnmq_f32(half(a, 0), half(b, 0)), vminnmq_f32(half(a, 1), half(b, 1)));
+}
+inline Integers nearest(Floats values) {
+  return joined(vcvtnq_s32_f32(half(values, 0)), vcvtnq_s32_f32(half(values, 1)));
+}
+
+inline int16x8_t narrowed(Integers values) { return vqmovn_high_s32(vqmovn_s32(half(values, 0)), half(values, 1)); }
+
+inline void store(int8_t* to, const Integers (&values)[4]) {
+  for (int i = 0; i < 4; i++) vst1_s8(to + i * lanes, vqmovn_s16(narrowed(values[i])));
+}
+
+inline void store(int16_t* to, const Integers (&values)[2]) {
+  for (int i = 0; i < 2; i++) vst1q_s16(to + i * lanes, narrowed(values[i]));
+}
+
+template <int bit, typename Vector>
+Vector partners(Vector values) {
+  const int32x4_t low = half(Integers(values), 0), high = half(Integers(values), 1);
+  if constexpr (bit == 1) return Vector(joined(vrev64q_s32(low), vrev64q_s32(high)));
+  if constexpr (bit == 2) return Vector(joined(vextq_s32(low, low, 2), vextq_s32(high, high, 2)));
+  return Vector(joined(high, low));
+}
+#endif
+
+inline Floats magnitude(Floats values) { return Floats(Integers(values) & 0x7fffffff); }
 
 template <typename Vector>
 auto sum(Vector values) {

@@ -19,7 +19,7 @@ class Writer {
   struct Layer {
     const float *beforeAttention, *beforeHidden;
     Right toQueries, toKeys, toValues, fromAttention, toGates, toHidden, fromHidden;
-    Matrix keys, values;
+    Matrix keys{}, values{};
   };
 
   void run(Layer& layer, Matrix& tokens, int position);

@@ -1,6 +1,6 @@
 #include "encoder.h"
 
-#include <cmath>
+#include "../../../native/kernels/norm.h"
 
 namespace parakeet {
 
@@ -14,21 +14,7 @@ struct Encoder::Norm {
   Norm(const Weights& weights, const std::string& name)
       : gains(weights.floats(name + ".weight", encoderSize)), shifts(weights.floats(name + ".bias", encoderSize)) {}
 
-  void apply(const float* from, float* to) const {
-    constexpr int chains = 4;
-    Floats totals[chains] = {}, squares[chains] = {};
-    for (int i = 0; i < encoderSize; i += chains * lanes) {
-      for (int j = 0; j < chains; j++) totals[j] += load(from + i + j * lanes);
-    }
-    const float mean = sum(totals[0] + totals[1] + totals[2] + totals[3]) / encoderSize;
-    for (int i = 0; i < encoderSize; i += chains * lanes) {
-      for (int j = 0; j < chains; j++)
-        squares[j] += (load(from + i + j * lanes) - mean) * (load(from + i + j * lanes) - mean);
-    }
-    const float inverse = 1 / std::sqrt(sum(squares[0] + squares[1] + squares[2] + squares[3]) / encoderSize + 1e-5f);
-    for (int i = 0; i < encoderSize; i += lanes)
-      store(to + i, (load(from + i) - mean) * inverse * load(gains + i) + load(shifts + i));
-  }
+  void apply(const float* from, float* to) const { kernels::normalise(from, to, encoderSize, gains, shifts); }
 
   const float *gains, *shifts;
 };
