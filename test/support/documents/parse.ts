@@ -1,15 +1,12 @@
 import { Input } from "@mediabus/engines/document/parser/input";
 import { writeText } from "@mediabus/engines/document/parser/parsers";
-import { blockBytes } from "@mediabus/engines/document/protocol";
 import { documentTypes } from "@mediabus/media/document/types";
 
 /** What a parser says of a file, in this process: quicker than the engine where there are many files. Not for PDFs. */
 export async function parseHere(content: Uint8Array | string, extension: string, maxChars = 200_000) {
-  const bytes = Buffer.from(content);
-  const block = (index) => bytes.subarray(index * blockBytes, (index + 1) * blockBytes);
   const reports = [];
   const request = { contentType: documentTypes[extension], pages: { first: 1, last: 500 }, maxChars };
-  await writeText(new Input(bytes.length, block(0), block), request, (report) => reports.push(report));
+  await writeText(Input.of(Buffer.from(content)), request, (report) => reports.push(report));
   const all = (type) => reports.flatMap((report) => (report.type === type ? report[type] : []));
   return { text: all("text").join("").trimEnd(), losses: all("loss"), pictures: all("picture") };
 }

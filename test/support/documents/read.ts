@@ -9,9 +9,9 @@ import { mediaFileOf } from "@mediabus/media/media-file";
 import { startClock } from "@mediabus/runtime/pace";
 import { toolPaths } from "@mediabus/runtime/tools";
 
-/** The engine's own calls on a file, with the built parser. `options` are an entry's, `maxPages` and `owner`. */
+/** The engine's own calls on a file, with the built parser. `options` are an entry's, `maxPages`, `owner` and `password`. */
 export async function withDocument(content: Uint8Array | string, options, work) {
-  const { maxPages = 500, tools, owner, ...given } = options;
+  const { maxPages = 500, tools, owner, password, ...given } = options;
   const directory = mkdtempSync(join(tmpdir(), "mediabus-test-"));
   try {
     const path = join(directory, "no-telling-name");
@@ -23,7 +23,7 @@ export async function withDocument(content: Uint8Array | string, options, work) 
     const source = mediaFileOf({ path, contentType, bytes: bytes.bytes }, kind);
     using clock = startClock({ seconds: entry.timeoutSeconds });
     const workspace = { tools: { ...(await toolPaths()), ...tools }, directory, signal: clock.timeUp };
-    return await work(entry, { source, workspace, pace: clock.pace, owner });
+    return await work(entry, { source, workspace, pace: clock.pace, owner, password });
   } finally {
     rmSync(directory, { recursive: true });
   }

@@ -13,13 +13,6 @@ export function gathered(losses: Loss[], unit: PageUnit): Loss[] {
   });
 }
 
-/** For the pictures that were passed over, by their pages. */
-export function unreadPictures(pages: (number | undefined)[]): Loss[] {
-  const message = `${pages.length > 1 ? "Pictures beside the text were" : "A picture beside the text was"} not read.`;
-  const advice = "Send a picture by itself to have it read.";
-  return pages.map((page) => ({ code: "unreadPicture", message, advice, pages: page ? [page] : undefined }));
-}
-
 /** The parser stops where the text does, so the length of the rest is not known. */
 export function cutLoss(parsed: ParsedDocument, keptChars: number, page: number | undefined): Loss {
   return {

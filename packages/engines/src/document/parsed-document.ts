@@ -1,6 +1,6 @@
 import { Failure } from "@mediabus/core/failure";
 import type { Loss } from "@mediabus/core/loss";
-import type { PlacedPicture } from "../writer/model.ts";
+import type { Picture, PlacedPicture } from "../writer/model.ts";
 import type { PageUnit, Report } from "./protocol.ts";
 
 /** A page, slide or sheet, or the whole of a document that has none. */
@@ -23,8 +23,10 @@ export interface ParsedDocument {
   failure?: Failure;
 }
 
-/** A picture that stands on this many pages belongs to their template. */
+/** A picture that stands on this many pages belongs to their template, and is given only with the first. */
 const minTemplatePages = 3;
+/** A small one that is used so often is a logo, wherever it stands. */
+const minLogoUses = 10;
 
 export function documentOf(reports: Report[]): ParsedDocument {
   const parsed: ParsedDocument = { sections: [], unit: "page", losses: [], isFull: false };
@@ -40,7 +42,7 @@ export function documentOf(reports: Report[]): ParsedDocument {
     else if (report.type === "pageCount") Object.assign(parsed, { pageCount: report.count, unit: report.unit });
     else if (report.type === "loss") parsed.losses.push(report.loss);
     else if (report.type === "failure") parsed.failure = new Failure(report.reason, report.message);
-    else parsed.isFull = true;
+    else if (report.type === "full") parsed.isFull = true;
   }
   settleRoles(sections);
   return parsed;
@@ -50,17 +52,23 @@ export function picturesIn({ content }: Section): PlacedPicture[] {
   return content.filter((item) => typeof item !== "string");
 }
 
-/** What only the whole document tells of its pictures. */
+/** The same for pictures that read the same. */
+export function identityOf({ name, role, crop, covers }: Picture): string {
+  return JSON.stringify([name, role === "code", crop, covers]);
+}
+
+/** What only the whole document tells of its pictures. One in a cell is a value, however often it comes. */
 function settleRoles(sections: Section[]): void {
   const uses = sections.flatMap((section) => picturesIn(section).map((picture) => ({ picture, section })));
   // Where there is nothing else, as when a screenshot is pasted into an empty document, the pictures are the message.
-  const hasWords = sections.some((section) => section.hasWords);
-  for (const [name, alike] of Map.groupBy(uses, ({ picture }) => picture.name)) {
-    const isTemplate = name !== "" && new Set(alike.map(({ section }) => section)).size >= minTemplatePages;
-    const isScan = alike.some(({ picture }) => picture.role === "scan");
-    for (const { picture } of alike) {
-      if (!hasWords || (isScan && picture.role === "figure")) picture.role = "scan";
-      else if (isTemplate && picture.role === "figure") picture.role = "ornament";
-    }
+  if (!sections.some(({ hasWords }) => hasWords)) {
+    for (const { picture } of uses) if (picture.role !== "scan") picture.role = "figure";
+  }
+  const repeatable = uses.filter(({ picture }) => picture.name && !picture.isInCell && picture.role !== "ornament");
+  for (const [first, ...later] of Map.groupBy(repeatable, ({ picture }) => identityOf(picture)).values()) {
+    if (first?.picture.isSmall && later.length >= minLogoUses - 1) first.picture.role = "code";
+    const pageCount = new Set([first, ...later].map((use) => use?.section)).size;
+    if (first?.picture.role === "code" || pageCount >= minTemplatePages)
+      for (const { picture } of later) picture.role = "ornament";
   }
 }

@@ -69,6 +69,8 @@ export class ParserProcess {
         if (memoryBytes !== undefined) resolve(bytes);
       },
     };
+    // Its memory will hold the password, and what that has opened.
+    if (request.password) this.isSound = false;
     using _life = pid ? tieToOurLife(pid) : undefined;
     using _memory = pid ? watchMemory(pid, maxMemoryMebibytes * mebibyte, () => this.#fail(outOfMemory())) : undefined;
     using _abort = addAbortListener(signal, () => this.#fail(signal.reason));

@@ -9,7 +9,7 @@ export type Task =
   | { task: "picture"; name: string };
 
 /** What the parser's process is asked for. The file's first block comes with it. */
-export type Request = Task & { contentType: string; size: number };
+export type Request = Task & { contentType: string; size: number; password?: string };
 
 /** The parser can open no file, so it asks for each further block of this size. */
 export const blockBytes = 1024 * 1024;
@@ -22,6 +22,8 @@ export type Report =
   | { type: "titled" }
   | { type: "text"; text: string }
   | { type: "picture"; picture: PlacedPicture }
+  /** The bytes of the picture that was asked for are its red, green and blue, and no file. */
+  | { type: "pixels"; width: number; height: number }
   | { type: "loss"; loss: Loss }
   /** It stopped early, because it had more than `maxChars`. */
   | { type: "full" }

@@ -34,7 +34,7 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
   const lastPage = keptPages.at(-1)?.page;
   const maxPages = Number(entry.settings.maxPages);
   const losses = [
-    ...gathered([...parsed.losses, ...pictures.losses()], unit),
+    ...gathered([...parsed.losses, ...pictures.losses], unit),
     ...(isCut
       ? [cutLoss(parsed, text.length, lastPage)]
       : unparsedLosses(parsed, maxPages, entry.pages?.last ?? maxPages)),
@@ -45,7 +45,8 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
     throw new Failure(pictures.failure?.reason ?? "unreadable", warningOf(losses[0]));
   }
   const placed = keptPages.map((page) => ({ ...page, offset: Math.min(page.offset, text.length) }));
-  return { text, pageCount, pages: pageCount ? placed : undefined, losses, notices: [...pictures.notices] };
+  const codes = pictures.codes.length > 0 ? pictures.codes : undefined;
+  return { text, pageCount, pages: pageCount ? placed : undefined, codes, losses, notices: [...pictures.notices] };
 }
 
 async function joinSections(
@@ -63,7 +64,7 @@ async function joinSections(
     if (page) pages.push(placed);
     for (const item of content) {
       const piece = typeof item === "string" ? item : isFull() ? "" : await pictures.textOf(item, page);
-      if (piece && typeof item !== "string") placed.source = "ocr";
+      if (piece && typeof item !== "string" && item.role !== "code") placed.source = "ocr";
       whole += piece;
     }
   }

@@ -1,9 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
 import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { Failure } from "@mediabus/core/failure";
+import type { Pixels } from "@mediabus/media/image/pixels";
 import type { EngineContext } from "@mediabus/media/media-file";
-import { scratchPath } from "@mediabus/media/workspace";
 import { runInParser } from "./parser-pool.ts";
 import { blockBytes, type Report, type Task } from "./protocol.ts";
 
@@ -16,14 +15,19 @@ export async function reportsOn(entry: EngineEntry, context: EngineContext): Pro
   return (await runParser({ task: "text", pages, maxChars }, entry, context)).reports;
 }
 
-/** Saves a picture that the parser has named, and gives its path. */
-export async function extractPicture(name: string, entry: EngineEntry, context: EngineContext): Promise<string> {
-  const { reports, bytes = "" } = await runParser({ task: "picture", name }, entry, context);
+/** The file of a picture that the parser has named, or its pixels if the parser has drawn it. */
+export async function extractPicture(
+  name: string,
+  entry: EngineEntry,
+  context: EngineContext,
+): Promise<{ bytes: Buffer; pixels?: Pixels }> {
+  const { reports, bytes = Buffer.alloc(0) } = await runParser({ task: "picture", name }, entry, context);
   const last = reports.at(-1);
   if (last?.type === "failure") throw new Failure(last.reason, last.message);
-  const path = scratchPath(context.workspace, "picture");
-  await writeFile(path, bytes);
-  return path;
+  if (last?.type !== "pixels") return { bytes };
+  const { width, height } = last;
+  if (!bytes.length || bytes.length !== 3 * width * height) throw new Failure("unreadable", "It could not be drawn.");
+  return { bytes, pixels: { width, height, data: bytes } };
 }
 
 export function outOfTime(): Failure {
@@ -33,7 +37,7 @@ export function outOfTime(): Failure {
 async function runParser(
   task: Task,
   { timeoutSeconds }: EngineEntry,
-  { source: { file }, workspace: { tools, signal }, pace, owner }: EngineContext,
+  { source: { file }, workspace: { tools, signal }, pace, owner, password }: EngineContext,
 ): Promise<{ reports: Report[]; bytes?: Buffer }> {
   if (!tools.documentParserPath) throw new Error("The worker's image must set MEDIABUS_DOCUMENT_PARSER_PATH.");
   const reports: Report[] = [];
@@ -42,7 +46,7 @@ async function runParser(
   try {
     const { size } = fstatSync(descriptor);
     const bytes = await runInParser(tools.documentParserPath, owner, pace, {
-      request: { ...task, contentType: file.contentType, size },
+      request: { ...task, contentType: file.contentType, size, password },
       readBlock(index) {
         const block = Buffer.allocUnsafe(Math.max(0, Math.min(blockBytes, size - index * blockBytes)));
         return block.subarray(0, readSync(descriptor, block, 0, block.length, index * blockBytes));

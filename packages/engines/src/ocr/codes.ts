@@ -16,6 +16,9 @@ export interface Codes {
   losses: Loss[];
 }
 
+/** A PNG or a GIF, which the library decodes inside its WebAssembly. */
+type SmallFile = Pick<Raster, "width" | "height"> & { file: Uint8Array };
+
 const damagedCode: Loss = { code: "unreadContent", message: "A QR code is too damaged or blurred to be read." };
 /** A barcode must read alike along this many lines, since one line through print can pass for a short one. */
 const minLineCount = 4;
@@ -26,8 +29,9 @@ prepareZXingModule({
 });
 
 /** The QR codes and barcodes in a picture, from top to bottom. `scale` is its pixels for each of the original's. */
-export async function readCodes(picture: Raster, scale = 1): Promise<Codes> {
-  const results = await readBarcodes(toPgm(toGrey(picture)), { returnErrors: true, minLineCount, textMode: "HRI" });
+export async function readCodes(picture: Raster | SmallFile, scale = 1): Promise<Codes> {
+  const file = "file" in picture ? picture.file : toPgm(toGrey(picture));
+  const results = await readBarcodes(file, { returnErrors: true, minLineCount, textMode: "HRI" });
   const read = results.filter(({ isValid }) => isValid).sort((a, b) => placeOf(a).top - placeOf(b).top);
   // Its three squares and its format were found, which print does not do by chance.
   const damaged = results.filter(

@@ -35,11 +35,28 @@ export interface Place {
   continues?: "above" | "left";
 }
 
+/** A box in a picture, in shares of its width and its height. */
+export interface Shares {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
 export interface Picture {
   /** What its parser finds it by. Pictures with one name are the same picture. */
   name: string;
-  /** A scan is read by OCR. A figure that is not read is a loss, and an ornament, such as a logo, is none. */
-  role: "scan" | "figure" | "ornament";
+  /**
+   * A scan, which may be a page, and a figure are read by OCR, or else are a loss. What is likely a logo is only looked
+   * at for a `code`, and an ornament not at all.
+   */
+  role: "scan" | "figure" | "code" | "ornament";
+  /** No larger than a logo. */
+  isSmall?: boolean;
+  /** The part that is shown. */
+  crop?: Shares;
+  /** What is painted over that part. */
+  covers?: (Shares & { colour: number })[];
 }
 
 /** Where a picture's text belongs. `pictureText` gives it the form that fits there. */

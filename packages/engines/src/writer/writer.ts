@@ -99,7 +99,7 @@ export class Writer {
 
   picture(picture: Picture): void {
     // A logo is not to fill a cell, or to part a list.
-    if (picture.role === "ornament") this.#emit({ ...picture, isInCell: false });
+    if (picture.role === "ornament" || picture.role === "code") this.#emit({ ...picture, isInCell: false });
     else if (this.#inlines.length > 0) this.#pictures.push(picture);
     else this.#write({ type: "picture", picture });
   }
@@ -163,7 +163,7 @@ export class Writer {
     const table = this.#tables.at(-1);
     if (table) table.blocks.push(block);
     else if (block.type === "picture") {
-      if (block.picture.role === "scan") this.#endList();
+      this.#endList();
       this.#emit({ ...block.picture, isInCell: false });
     } else {
       if (block.type !== "item") this.#endList();

@@ -1,7 +1,13 @@
 import { Failure } from "@mediabus/core/failure";
 
-export function needsPassword(): Failure {
-  return new Failure("encrypted", "The document needs a password to open. Send a copy that has none.");
+/** `tried` is the password that came with it. */
+export function needsPassword(tried?: string): Failure {
+  const problem = tried ? "The password does not open the document." : "The document needs a password to open.";
+  return new Failure("encrypted", `${problem} Send it again with its password, or a copy that has none.`);
+}
+
+export function lockedForGood(): Failure {
+  return new Failure("encrypted", "The document is locked in a way that we cannot open. Send a copy that is not.");
 }
 
 export function damaged(): Failure {

@@ -5,11 +5,19 @@ const maxKeptBlocks = 32;
 /** A document's bytes. Only those that are read are fetched, and only the latest are kept. */
 export class Input {
   readonly size: number;
+  /** The one that came with it. */
+  readonly password?: string;
   readonly #fetchBlock: (index: number) => Buffer;
   readonly #blocks = new Map<number, Buffer>();
 
-  constructor(size: number, firstBlock: Buffer, fetchBlock: (index: number) => Buffer) {
+  static of(bytes: Buffer, password?: string): Input {
+    const block = (index: number): Buffer => bytes.subarray(index * blockBytes, (index + 1) * blockBytes);
+    return new Input(bytes.length, block(0), block, password);
+  }
+
+  constructor(size: number, firstBlock: Buffer, fetchBlock: (index: number) => Buffer, password?: string) {
     this.size = size;
+    this.password = password;
     this.#fetchBlock = fetchBlock;
     this.#blocks.set(0, firstBlock);
   }

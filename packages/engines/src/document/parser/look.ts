@@ -1,5 +1,5 @@
 import { type Colour, concealmentOf } from "../../writer/colour.ts";
-import type { Marks } from "../../writer/model.ts";
+import type { Marks, Picture } from "../../writer/model.ts";
 import { symbolOf } from "./symbols.ts";
 
 /** How some text is set. Looks are layered by spreading, so a key that is there and `undefined` resets its value. */
@@ -10,6 +10,8 @@ export interface Look extends Marks {
   ground?: Colour;
   /** From `symbolFontOf`. */
   symbolFont?: string;
+  /** For a picture. */
+  covers?: Picture["covers"];
 }
 
 export const hidden: Look = { concealment: "hidden" };

@@ -2,20 +2,27 @@
 import { Failure } from "@mediabus/core/failure";
 import type { Request } from "../protocol.ts";
 import { answer, receive, report } from "./channel.ts";
+import type { Extracted } from "./format.ts";
 import { Input } from "./input.ts";
-import { pictureOf, writeText } from "./parsers.ts";
+import { extract, writeText } from "./parsers.ts";
 
 function fetchBlock(wantedBlock: number): Buffer {
   answer({ wantedBlock });
   return receive()[1];
 }
 
+function bytesOf(picture: Extracted): Uint8Array {
+  if (Buffer.isBuffer(picture)) return picture;
+  report({ type: "pixels", width: picture.width, height: picture.height });
+  return picture.data;
+}
+
 async function serve(request: Request, firstBlock: Buffer): Promise<void> {
-  const input = new Input(request.size, firstBlock, fetchBlock);
-  let picture: Buffer | undefined;
+  const input = new Input(request.size, firstBlock, fetchBlock, request.password);
+  let picture: Uint8Array | undefined;
   try {
     if (request.task === "text") await writeText(input, request, report);
-    else picture = await pictureOf(input, request);
+    else picture = bytesOf(await extract(input, request));
   } catch (error) {
     if (!(error instanceof Failure)) {
       answer();

@@ -1,9 +1,10 @@
 import { writeDocx } from "./docx/parse.ts";
 import { damaged } from "./faults.ts";
+import type { Format } from "./format.ts";
 import type { Input } from "./input.ts";
 import type { Output } from "./output.ts";
 import type { XmlElement } from "./package/element.ts";
-import { Part } from "./package/part.ts";
+import { extractPart, Part } from "./package/part.ts";
 import { writePptx } from "./pptx/parse.ts";
 import { writeXlsx } from "./xlsx/parse.ts";
 
@@ -13,8 +14,10 @@ const writers = new Map<string, (root: XmlElement, main: Part, output: Output) =
   ["presentation", writePptx],
 ]);
 
+export const office = { parse: parseOffice, extract: extractPart } satisfies Format;
+
 /** Only the package's relations say where its parts lie, and only its main part says which program's it is. */
-export async function parseOffice(input: Input, output: Output): Promise<void> {
+async function parseOffice(input: Input, output: Output): Promise<void> {
   const [main] = (await Part.open(input, output)).related("officeDocument");
   const root = main?.xml();
   const write = writers.get(root?.name ?? "");

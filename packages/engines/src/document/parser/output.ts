@@ -10,6 +10,7 @@ export class Output extends Writer {
   readonly pages: PageRange;
   readonly #report: (report: Report) => void;
   readonly #told = new Set<string>();
+  readonly #pictureNames = new Map<string, string>();
   #page?: number;
 
   constructor(report: (report: Report) => void, pages: PageRange, maxChars: number) {
@@ -48,6 +49,12 @@ export class Output extends Writer {
     if (this.#told.has(key)) return;
     this.#told.add(key);
     this.#report({ type: "loss", loss: { code, message, advice, pages: this.#page ? [this.#page] : undefined } });
+  }
+
+  /** The name of the first picture with this identity, so that its copies are known as such. */
+  pictureName(identity: string, name: string): string {
+    if (!this.#pictureNames.has(identity)) this.#pictureNames.set(identity, name);
+    return this.#pictureNames.get(identity) ?? name;
   }
 
   lostPage(page: number): void {

@@ -1,18 +1,17 @@
 import { type DocumentType, documentTypes as types } from "@mediabus/media/document/types";
 import { Full } from "../../writer/writer.ts";
 import type { Report, Request } from "../protocol.ts";
-import { needsPassword } from "./faults.ts";
+import { damaged, needsPassword } from "./faults.ts";
+import type { Extracted, Format } from "./format.ts";
 import type { Input } from "./input.ts";
 import { Output } from "./output.ts";
 
-type Parser = (input: Input, output: Output) => void | Promise<void>;
+const office = async (): Promise<Format> => (await import("./office.ts")).office;
+const openDocument = async (): Promise<Format> => (await import("./open-document/parse.ts")).openDocument;
+const plain = async (): Promise<Format> => ({ parse: (await import("./text/plain.ts")).parsePlain });
 
-const office = async (): Promise<Parser> => (await import("./office.ts")).parseOffice;
-const openDocument = async (): Promise<Parser> => (await import("./open-document/parse.ts")).parseOpenDocument;
-const plain = async (): Promise<Parser> => (await import("./text/plain.ts")).parsePlain;
-
-const loaders: Record<DocumentType, () => Promise<Parser>> = {
-  [types.pdf]: async () => (await import("./pdf/parse.ts")).parsePdf,
+const loaders: Record<DocumentType, () => Promise<Format>> = {
+  [types.pdf]: async () => (await import("./pdf/parse.ts")).portableDocument,
   [types.docx]: office,
   [types.xlsx]: office,
   [types.pptx]: office,
@@ -21,23 +20,28 @@ const loaders: Record<DocumentType, () => Promise<Parser>> = {
   [types.ods]: openDocument,
   [types.odp]: openDocument,
   [types.odg]: openDocument,
-  [types.rtf]: async () => (await import("./rtf/parse.ts")).parseRtf,
-  [types.html]: async () => (await import("./html/parse.ts")).parseHtml,
-  [types.csv]: async () => (await import("./text/csv.ts")).parseCsv,
+  [types.rtf]: async () => (await import("./rtf/parse.ts")).richText,
+  [types.html]: async () => (await import("./html/parse.ts")).html,
+  [types.csv]: async () => ({ parse: (await import("./text/csv.ts")).parseCsv }),
   [types.json]: plain,
   [types.txt]: plain,
 };
 
 /** Asking for a module takes a while, also for one that is loaded. */
-const loaded = new Map<string, Parser>();
+const loaded = new Map<string, Format>();
+
+async function formatOf(contentType: string): Promise<Format> {
+  const format = loaded.get(contentType) ?? (await loaders[contentType as DocumentType]());
+  loaded.set(contentType, format);
+  return format;
+}
 
 export async function writeText(
   input: Input,
   { contentType, pages, maxChars }: Request & { task: "text" },
   report: (report: Report) => void,
 ): Promise<void> {
-  const parse = loaded.get(contentType) ?? (await loaders[contentType as DocumentType]());
-  loaded.set(contentType, parse);
+  const { parse } = await formatOf(contentType);
   const output = new Output(report, pages, maxChars);
   try {
     try {
@@ -51,8 +55,6 @@ export async function writeText(
   }
 }
 
-export async function pictureOf(input: Input, { contentType, name }: Request & { task: "picture" }): Promise<Buffer> {
-  return contentType === types.pdf
-    ? (await import("./pdf/render.ts")).renderPage(input, name)
-    : (await import("./package/part.ts")).extractPart(input, name);
+export async function extract(input: Input, { contentType, name }: Request & { task: "picture" }): Promise<Extracted> {
+  return (await formatOf(contentType)).extract?.(input, name) ?? Promise.reject(damaged());
 }

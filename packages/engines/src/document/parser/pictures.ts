@@ -1,9 +1,9 @@
-import type { Picture } from "../../writer/model.ts";
+import type { Picture, Shares } from "../../writer/model.ts";
 import { asideLook, type Look, marksOf, shown } from "./look.ts";
 import type { Output } from "./output.ts";
 
 /** What a format says of a picture. Sizes are in inches, as it is shown. */
-export interface FoundPicture {
+export interface FoundPicture extends Pick<Picture, "crop"> {
   /** Empty where we have no way to its bytes. */
   name: string;
   width?: number;
@@ -18,9 +18,14 @@ export interface FoundPicture {
 
 /** A picture that takes a third of a page may well be a page. */
 const minScanSquareInches = 30;
-const maxLogoSquareInches = 12;
-const maxIconInches = 1.25;
-const maxRuleInches = 0.1;
+const maxRuleInches = 0.08;
+/** A larger logo is a letterhead, with an address. One that cannot be had is a loss only where it is larger still. */
+const limits = {
+  readable: { logoSquareInches: 4, iconInches: 0.3 },
+  missing: { logoSquareInches: 12, iconInches: 1.25 },
+};
+/** A square picture up to this size is an icon, or a code. */
+const maxBadgeInches = 0.6;
 
 /** Writes a picture's description, and keeps a place for its text. */
 export function writePicture(found: FoundPicture, look: Look, output: Pick<Output, "add" | "picture">): void {
@@ -28,19 +33,34 @@ export function writePicture(found: FoundPicture, look: Look, output: Pick<Outpu
   const description = found.description?.replace(/\s+/g, " ").trim();
   const aside = { ...asideLook("Picture", { concealment }), link: look.link };
   if (description) output.add([{ text: " " }, shown(description, aside), { text: " " }]);
-  // A reader does not see a hidden one, so the text lacks nothing.
-  if (!concealment) output.picture({ name: found.name, role: roleOf(found, look) });
+  // A reader does not see a hidden one, so the text lacks nothing. The text of a deleted one would read as valid.
+  if (!concealment)
+    output.picture({ ...pictureOf(look.isStruck ? { ...found, name: "" } : found), covers: look.covers });
 }
 
-function roleOf(found: FoundPicture, { isStruck }: Look): Picture["role"] {
-  const { name, width = found.height, height = found.width, description, label, isDecorative, isInMargin } = found;
-  const isSized = width !== undefined && height !== undefined;
-  const area = isSized ? width * height : 0;
-  // The text of a deleted one would read as valid.
-  if (area >= minScanSquareInches && name && !isStruck && !isInMargin) return "scan";
-  const isSlight = isSized && (Math.max(width, height) <= maxIconInches || Math.min(width, height) <= maxRuleInches);
-  const isLogo = isInMargin || /(?<![a-z])(?:logo|icon|spacer|avatar)s?(?![a-z])/i.test(`${label} ${description}`);
-  return isDecorative || isSlight || (isLogo && area <= maxLogoSquareInches) ? "ornament" : "figure";
+export function pictureOf(found: FoundPicture): Picture {
+  const { name, crop, width = found.height, height = found.width } = found;
+  const { logoSquareInches, iconInches } = name ? limits.readable : limits.missing;
+  const [short = Number.NaN, long = Number.NaN] = width && height ? [width, height].sort((a, b) => a - b) : [];
+  const area = short * long;
+  if (long <= iconInches || short <= maxRuleInches || width === 0 || height === 0) return { name, role: "ornament" };
+  const isBadge = long <= maxBadgeInches && long < 1.2 * short;
+  const isLogo = isCalledLogo(found) && (name ? area <= logoSquareInches : !(area > logoSquareInches));
+  if (!name) return { name, role: isLogo || found.isDecorative ? "ornament" : "figure" };
+  if (isBadge || isLogo) return { name, role: "code" };
+  return { name, role: area >= minScanSquareInches ? "scan" : "figure", isSmall: area <= logoSquareInches, crop };
+}
+
+function isCalledLogo({ isInMargin, isDecorative, label, description }: FoundPicture): boolean {
+  return (
+    isInMargin || isDecorative || /(?<![a-z])(?:logo|icon|spacer|avatar)s?(?![a-z])/i.test(`${label} ${description}`)
+  );
+}
+
+/** From how much is cut off each side, as shares of the whole. */
+export function cropOf(cutOff: (side: keyof Shares) => number): Shares | undefined {
+  const [left, top, right, bottom] = [cutOff("left"), cutOff("top"), cutOff("right"), cutOff("bottom")];
+  return Math.max(left, top, right, bottom) > 0 ? { left, top, right: 1 - right, bottom: 1 - bottom } : undefined;
 }
 
 export function loseEmbedded(output: Output): void {

@@ -58,11 +58,23 @@ export function writeShapes(shapes: Shape[], page: { ground?: Colour; box?: Box 
       isTable ? "none" : fill,
       isPlain ? groundOf(below?.fill ?? "none", page.ground) : undefined,
     );
-    const isBlackedOut = shapes
-      .slice(layer + 1, layer + maxLayers)
-      .some((one) => isBlackBar(one) && shareOf(box, one.box) > 0.9);
-    write?.({ ground, concealment: isBlackedOut ? "redacted" : shareOf(box, page.box) === 0 ? "hidden" : undefined });
+    const above = shapes.slice(layer + 1, layer + maxLayers);
+    const isBlackedOut = above.some((one) => isBlackBar(one) && shareOf(box, one.box) > 0.9);
+    const concealment = isBlackedOut ? "redacted" : shareOf(box, page.box) === 0 ? "hidden" : undefined;
+    write?.({ ground, concealment, covers: box && fill === "mixed" ? coversOf(box, above) : undefined });
   }
+}
+
+/** The parts of a picture that plain shapes hide. */
+function coversOf(box: Box, above: Shape[]): Look["covers"] {
+  const across = (at: number): number => (at - box.left) / (box.right - box.left);
+  const down = (at: number): number => (at - box.top) / (box.bottom - box.top);
+  const covers = above.flatMap(({ box: over, fill: colour }) =>
+    over && typeof colour === "number" && shareOf(box, over) > 0
+      ? { left: across(over.left), right: across(over.right), top: down(over.top), bottom: down(over.bottom), colour }
+      : [],
+  );
+  return covers.length > 0 ? covers : undefined;
 }
 
 function isBlackBar({ fill, write }: Shape): boolean {

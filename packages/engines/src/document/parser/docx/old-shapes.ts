@@ -1,8 +1,9 @@
+import type { Shares } from "../../../writer/model.ts";
 import type { Host } from "../drawing/graphics.ts";
 import { inchesOf } from "../length.ts";
 import { hexColour, hidden, type Look, shown } from "../look.ts";
 import type { XmlElement } from "../package/element.ts";
-import { loseEmbedded, writePicture } from "../pictures.ts";
+import { cropOf, loseEmbedded, writePicture } from "../pictures.ts";
 
 /** VML, which Word still writes for WordArt, watermarks and objects. */
 export function writeOldShape(shape: XmlElement, host: Host, outer: Look): void {
@@ -24,9 +25,10 @@ export function writeOldShape(shape: XmlElement, host: Host, outer: Look): void 
     const [id, words] = [child.get("id"), child.get("string")];
     if (child.name === "imagedata") {
       const size = { width: inches("width"), height: inches("height") };
+      const names = { description: shape.get("alt"), label: child.get("title") };
       if (id)
         writePicture(
-          { name: part.linked(id).name, ...size, description: shape.get("alt"), label: child.get("title"), isInMargin },
+          { name: part.linked(id).pictureName(output), ...size, ...names, crop: cropIn(child), isInMargin },
           look,
           output,
         );
@@ -34,4 +36,11 @@ export function writeOldShape(shape: XmlElement, host: Host, outer: Look): void 
     else if (child.name === "txbxContent") host.defer?.(() => host.writeTextBox?.(child, look));
     else if (child.name !== "shapetype") writeOldShape(child, host, look);
   }
+}
+
+/** A share is a fraction, or 65,536ths with an `f`. */
+function cropIn(picture: XmlElement): Shares | undefined {
+  return cropOf(
+    (side) => (picture.number(`crop${side}`) ?? 0) / (picture.get(`crop${side}`)?.endsWith("f") ? 65_536 : 1),
+  );
 }

@@ -1,7 +1,7 @@
 // What Word, Excel and PowerPoint share: pictures, shapes, charts and diagrams.
 import { hidden, type Look } from "../look.ts";
 import type { XmlElement } from "../package/element.ts";
-import { type FoundPicture, loseEmbedded, writePicture } from "../pictures.ts";
+import { cropOf, type FoundPicture, loseEmbedded, writePicture } from "../pictures.ts";
 import { groundOf } from "../shapes.ts";
 import { writeChart } from "./chart.ts";
 import { type Canvas, contentOf, linkOf, writeTable, writeTextBody } from "./text.ts";
@@ -29,11 +29,8 @@ export function writeGraphic(element: XmlElement, host: Host, outer: Look, frame
 
   for (const child of children) {
     const picture = child.name === "blipFill" ? child : child === properties ? child.child("blipFill") : undefined;
-    if (picture) {
-      const embedded = picture.find("blip")?.get("embed");
-      const name = embedded ? part.linked(embedded).name : "";
-      writePicture({ ...found, name, isInMargin: host.isInMargin }, look, output);
-    } else if (child.name === "txbxContent") defer(() => host.writeTextBox?.(child, look));
+    if (picture) writePicture({ ...found, ...pictureIn(picture, host), isInMargin: host.isInMargin }, look, output);
+    else if (child.name === "txbxContent") defer(() => host.writeTextBox?.(child, look));
     else if (child.name === "txBody") defer(() => writeTextBody(child, host, { look }));
     else if (child.name === "tbl") defer(() => writeTable(child, host, look));
     else if (child.name === "chart") defer(() => writeChart({ ...host, part: part.linked(child.get("id")) }, look));
@@ -41,6 +38,13 @@ export function writeGraphic(element: XmlElement, host: Host, outer: Look, frame
     else if (child.name === "oleObj" || child.name === "contentPart") loseEmbedded(output);
     else if (child !== properties) writeGraphic(child, host, look, /^(?:wgp|wpc|grpSp)$/.test(child.name) ? {} : found);
   }
+}
+
+export function pictureIn(fill: XmlElement, { part, output }: Canvas): FoundPicture {
+  const [embedded, shown] = [fill.find("blip")?.get("embed"), fill.child("srcRect")];
+  const cutOff = (side: string): number =>
+    (shown?.number(side.charAt(0)) ?? 0) / (shown?.get(side.charAt(0))?.endsWith("%") ? 100 : 100_000);
+  return { name: embedded ? part.linked(embedded).pictureName(output) : "", crop: cropOf(cutOff) };
 }
 
 /** Word's frame around a picture knows better than the picture. */

@@ -1,6 +1,7 @@
 // What a page holds besides text.
 import { type Element, isTag, isText } from "domhandler";
 import type { Inline } from "../../../writer/model.ts";
+import { pixelSizeOf } from "../../pixel-size.ts";
 import { mathMlToLatex } from "../formula/mathml.ts";
 import { inchesOf } from "../length.ts";
 import { type Look, marksOf, shown } from "../look.ts";
@@ -31,15 +32,19 @@ export function holdsFile({ name, attribs: { data, src, srcdoc, width } }: Eleme
   return /^(?:object|embed|iframe)$/.test(name) && Boolean(data ?? src ?? srcdoc) && width !== "0";
 }
 
-export function pictureIn({ attribs, parent }: Element, css: Declared | undefined): FoundPicture {
-  const { src = "", alt, role } = attribs;
+export function pictureIn(
+  { attribs, parent }: Element,
+  css: Declared | undefined,
+  nameAt: (address: string) => string,
+): FoundPicture {
+  const { href = "", src = href, alt, role } = attribs;
   const isEmbedded = src.startsWith("data:");
   const stated = (name: string): number | undefined =>
     inchesOf(css?.get(name)) ?? inchesOf(attribs[name]?.replace(/^[\d.]+$/, "$&px"));
   const [width, height] =
     (stated("width") ?? stated("height")) ? [stated("width"), stated("height")] : isEmbedded ? sizeOfEmbedded(src) : [];
   return {
-    name: "",
+    name: nameAt(src),
     width,
     height,
     description: alt,
@@ -55,15 +60,7 @@ export function pictureIn({ attribs, parent }: Element, css: Declared | undefine
   };
 }
 
-/** PNG and GIF, the formats of icons, start with their size. */
 function sizeOfEmbedded(uri: string): (number | undefined)[] {
-  const start = Buffer.from(uri.slice(uri.indexOf(",") + 1).slice(0, 32), "base64");
-  const kind = start.length < 24 ? "" : start.toString("latin1", 0, 4);
-  const pixels =
-    kind === "\x89PNG"
-      ? [start.readUInt32BE(16), start.readUInt32BE(20)]
-      : kind === "GIF8"
-        ? [start.readUInt16LE(6), start.readUInt16LE(8)]
-        : [];
-  return pixels.map((count) => inchesOf(`${count}px`));
+  const size = pixelSizeOf(Buffer.from(uri.slice(uri.indexOf(",") + 1).slice(0, 32), "base64"));
+  return Object.values(size ?? {}).map((count) => inchesOf(`${count}px`));
 }

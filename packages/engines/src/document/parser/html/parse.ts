@@ -1,6 +1,7 @@
 import { type ChildNode, type Element, isTag, isText } from "domhandler";
 import { black, white } from "../../../writer/colour.ts";
 import { Full } from "../../../writer/writer.ts";
+import type { Format } from "../format.ts";
 import type { Input } from "../input.ts";
 import { marksOf, shown } from "../look.ts";
 import { spell } from "../numbering.ts";
@@ -8,6 +9,7 @@ import type { Output } from "../output.ts";
 import { loseEmbedded, writePicture } from "../pictures.ts";
 import { decodeText } from "../text/decode.ts";
 import { Cascade, type Declared, isForWideScreens } from "./cascade.ts";
+import { extractDataUri, withoutDataUris } from "./data-uris.ts";
 import { controlIn, formulaIn, holdsFile, pictureIn } from "./embedded.ts";
 import { lookOf, type Style, styleOf } from "./style.ts";
 import { treeOf, unseen } from "./tree.ts";
@@ -18,34 +20,58 @@ const blocks = new Set(
 );
 const bullets = /^(?:disc|circle|square|none|url\(.*|["'].*)$/i;
 
-/** Reads the markup and its own styles: no script runs, and nothing that the page links to is fetched. */
-export async function parseHtml(input: Input, output: Output): Promise<void> {
+/** What a page refers to, where that can be had. */
+export interface Resources {
+  sheetAt(address: string): string | undefined;
+  /** Empty for one that cannot. */
+  pictureNameAt(address: string): string;
+}
+
+export const html: Format = { parse: parseHtml, extract: extractDataUri };
+
+async function parseHtml(input: Input, output: Output): Promise<void> {
   const bytes = input.read();
   const declared = /<meta[^<>]+charset=["']?([\w-]+)/i.exec(bytes.toString("latin1", 0, 4096))?.[1];
-  const { document, sheets, hasOutsideStyles, isWhole } = treeOf(
-    await decodeText(bytes, output, declared),
-    output.maxChars,
-  );
+  const { lean, uris } = withoutDataUris(await decodeText(bytes, output, declared), bytes);
+  writeHtml(lean, output, {
+    sheetAt: () => undefined,
+    pictureNameAt(address) {
+      const uri = uris[Number(/^\s*data:.*#(\d+)/s.exec(address)?.[1])];
+      return uri ? output.pictureName(uri.identity, uri.name) : "";
+    },
+  });
+}
+
+/** Reads the markup and its styles: no script runs, and nothing is fetched. */
+export function writeHtml(page: string, output: Output, resources: Resources): void {
+  const { document, sheets, isWhole } = treeOf(page, output.maxChars);
   const cascade = new Cascade();
-  for (const sheet of sheets)
-    if (isForWideScreens(sheet.attribs.media))
-      cascade.add(
-        sheet.children
-          .filter(isText)
-          .map(({ data }) => data)
-          .join(""),
-      );
-  new Page(cascade, output).write(document.children, hasOutsideStyles ? {} : { ink: black, ground: white });
+  let colours: Style = { ink: black, ground: white };
+  for (const { name, attribs, children } of sheets) {
+    const css =
+      name === "link"
+        ? resources.sheetAt(attribs.href ?? "")
+        : children
+            .filter(isText)
+            .map(({ data }) => data)
+            .join("");
+    // A sheet that cannot be had may give any.
+    if (css === undefined || css.includes("@import")) colours = {};
+    if (css && isForWideScreens(attribs.media)) cascade.add(css);
+  }
+  new Page(cascade, output, resources).write(document.children, colours);
   if (!isWhole) throw new Full();
 }
 
 class Page {
+  readonly #resources: Resources;
   readonly #cascade: Cascade;
   readonly #output: Output;
   readonly #lists: { next: number; step: number }[] = [];
   #endsInSpace = true;
 
-  constructor(cascade: Cascade, output: Output) {
+  constructor(cascade: Cascade, output: Output, resources: Resources) {
+    this.#resources = resources;
     this.#cascade = cascade;
     this.#output = output;
   }
@@ -82,7 +108,8 @@ class Page {
     const code = name === "pre" ? this.#codeIn(element, style) : undefined;
     if (code !== undefined) output.code(code);
     else if (name === "br") output.text("\n", marksOf(look));
-    else if (name === "img") writePicture(pictureIn(element, css), look, output);
+    else if (name === "img" || name === "image")
+      writePicture(pictureIn(element, css, this.#resources.pictureNameAt), look, output);
     else if (name === "input") output.add(controlIn(element, look));
     else if (name === "math") output.add([formulaIn(element, look)]);
     else if (holdsFile(element)) {

@@ -5,8 +5,6 @@ import { bomb } from "../faults.ts";
 
 const maxDepth = 2000;
 const maxElements = 300_000;
-/** As much of an embedded file as holds a picture's size. */
-const keptEncodedChars = 64;
 
 export const unseen = new Set(["script", "style", "template", "iframe", "datalist", "rp", "noembed", "noframes"]);
 
@@ -14,16 +12,14 @@ class Enough extends Error {}
 
 interface Tree {
   document: Document;
-  /** Its `style` elements. */
+  /** Its `style` elements, and its links to style sheets. */
   sheets: Element[];
-  /** Whether it links to a style sheet, whose colours we cannot know. */
-  hasOutsideStyles: boolean;
   isWhole: boolean;
 }
 
 /** Parses as browsers do. A tree takes many times the memory of its text, so it ends once it has plenty. */
 export function treeOf(html: string, maxChars: number): Tree {
-  const tree: Tree = { document: adapter.createDocument(), sheets: [], hasOutsideStyles: false, isWhole: true };
+  const tree: Tree = { document: adapter.createDocument(), sheets: [], isWhole: true };
   let [depth, elements, chars] = [0, 0, 0];
   const treeAdapter: typeof adapter = {
     ...adapter,
@@ -31,8 +27,8 @@ export function treeOf(html: string, maxChars: number): Tree {
     createElement(name, namespace, attributes) {
       if (++elements > maxElements) throw new Enough();
       const element = adapter.createElement(name, namespace, attributes);
-      if (name === "style") tree.sheets.push(element);
-      tree.hasOutsideStyles ||= name === "link" && /stylesheet/i.test(element.attribs.rel ?? "");
+      if (name === "style" || (name === "link" && /stylesheet/i.test(element.attribs.rel ?? "")))
+        tree.sheets.push(element);
       return element;
     },
     insertText(parent, text) {
@@ -46,16 +42,8 @@ export function treeOf(html: string, maxChars: number): Tree {
     },
     onItemPop: () => depth--,
   };
-  // The parser builds an attribute a character at a time.
-  const lean = html.replace(
-    new RegExp(
-      `((?:=\\s?["']?|\\(["']?)data:[\\w/+.;=-]{0,99};base64,[\\w+/]{${keptEncodedChars}})[\\w+/=\\r\\n]*`,
-      "g",
-    ),
-    "$1",
-  );
   try {
-    parse(lean, { treeAdapter, scriptingEnabled: false });
+    parse(html, { treeAdapter, scriptingEnabled: false });
   } catch (error) {
     if (!(error instanceof Enough)) throw error;
     tree.isWhole = false;

@@ -50,7 +50,7 @@ export function writeShape(shape: XmlElement, host: Host, outer: Look): void {
   else if (image && !shape.child("table")) {
     const file = part.at(image.get("href") ?? "");
     const found = {
-      name: file.exists ? file.name : "",
+      name: file.pictureName(output),
       width: inchesOf(shape.get("width")),
       height: inchesOf(shape.get("height")),
       description: (shape.child("desc") ?? shape.child("title"))?.text,

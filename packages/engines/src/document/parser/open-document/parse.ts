@@ -1,10 +1,11 @@
 import { white } from "../../../writer/colour.ts";
 import { Full } from "../../../writer/writer.ts";
-import { needsPassword } from "../faults.ts";
+import { lockedForGood } from "../faults.ts";
+import type { Format } from "../format.ts";
 import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
-import { Part } from "../package/part.ts";
+import { extractPart, Part } from "../package/part.ts";
 import { startTag } from "../package/xml.ts";
 import { groundOf, writeShapes } from "../shapes.ts";
 import { shapesOn } from "./frames.ts";
@@ -15,10 +16,12 @@ import { Text } from "./text.ts";
 /** A master's own words are written only with the first slide that shows them. */
 const shownMasters = new WeakSet<XmlElement>();
 
+export const openDocument: Format = { parse: parseOpenDocument, extract: extractPart };
+
 /** Texts, spreadsheets, presentations and drawings share one vocabulary. */
-export async function parseOpenDocument(input: Input, output: Output): Promise<void> {
+async function parseOpenDocument(input: Input, output: Output): Promise<void> {
   const folder = await Part.open(input, output);
-  if (folder.at("META-INF/manifest.xml").xml().find("encryption-data")) throw needsPassword();
+  if (folder.at("META-INF/manifest.xml").xml().find("encryption-data")) throw lockedForGood();
   const styles = new Styles();
   const shared = folder.at("styles.xml").exists ? folder.at("styles.xml").xml().children : [];
   for (const declarations of shared) styles.add(declarations);
@@ -101,6 +104,9 @@ function writeSlide(slide: XmlElement, page: number, text: Text): void {
   const master = styles.get("master-page", slide.get("master-page-name"));
   const fill =
     styles.fillOf("drawing-page", slide.get("style-name")) ?? styles.fillOf("drawing-page", master?.get("style-name"));
+  const ground = styles.get("fill-image", styles.property("drawing-page", slide.get("style-name"), "fill-image-name"));
+  if (ground && fill === "mixed")
+    output.picture({ name: text.part.at(ground.get("href") ?? "").pictureName(output), role: "scan" });
   const backdrop = master ? shapesOn(master, text, (shape) => !shownMasters.has(master) && isOwnText(shape)) : [];
   if (master) shownMasters.add(master);
   writeShapes([...backdrop, ...shapesOn(slide, text)], { ground: groundOf(fill ?? "none", white) });

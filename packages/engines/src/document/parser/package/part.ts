@@ -42,6 +42,11 @@ export class Part {
     return this.#package.zip.has(this.name);
   }
 
+  /** What it is extracted by, as a picture. Some programs store a picture again for each use. */
+  pictureName(output: Output): string {
+    return this.exists ? output.pictureName(this.#package.zip.identityOf(this.name), this.name) : "";
+  }
+
   /** Another part, by its path from this one. */
   at(path: string): Part {
     return new Part(this.#resolve(path), this.#package);

@@ -1,7 +1,7 @@
 import { crc32, inflateRawSync } from "node:zlib";
 import { Inflate } from "fflate";
 import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader } from "yauzl";
-import { bomb, damaged, needsPassword } from "../faults.ts";
+import { bomb, damaged, lockedForGood } from "../faults.ts";
 import type { Input } from "../input.ts";
 
 const mebibyte = 1024 * 1024;
@@ -57,11 +57,17 @@ export class Zip {
     return this.#entries.has(keyOf(name));
   }
 
+  /** The same for parts with the same content. */
+  identityOf(name: string): string {
+    const entry = this.#entries.get(keyOf(name));
+    return entry ? `${entry.uncompressedSize} ${entry.crc32}` : name;
+  }
+
   /** A part's bytes, as far as they can be had. A second look at a part is not `isCounted` towards the limit. */
   *read(name: string, onDamage: () => void, { isCounted = true } = {}): Generator<Uint8Array> {
     const entry = this.#entries.get(keyOf(name));
     if (!entry) return onDamage();
-    if (entry.isEncrypted()) throw needsPassword();
+    if (entry.isEncrypted()) throw lockedForGood();
     if (entry.uncompressedSize > Math.max(bombs.minBytes, entry.compressedSize * bombs.minRatio)) {
       throw bomb(`unpacks to more than ${bombs.minRatio} times its size`);
     }

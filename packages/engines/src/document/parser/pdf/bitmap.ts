@@ -3,7 +3,7 @@ import type { Pdf } from "./pdfium.ts";
 export interface Bitmap {
   width: number;
   height: number;
-  /** Its rows from the top, `stride` bytes each, with blue, green and red for each pixel. */
+  /** Its rows from the top, `stride` bytes each, with red, green and blue for each pixel. */
   pixels: Buffer;
   stride: number;
 }
@@ -19,7 +19,7 @@ export interface View {
   quarterTurns: number;
 }
 
-const [threeBytesPerPixel, white, withAnnotations] = [2, 0xffffffff, 1];
+const [threeBytesPerPixel, white, withAnnotations, redFirst] = [2, 0xffffffff, 1, 0x10];
 
 /** What a reader sees there. Annotations are part of it, since one may black something out. */
 export function bitmapOf(pdf: Pdf, page: number, view: View): Bitmap {
@@ -35,7 +35,7 @@ export function bitmapOf(pdf: Pdf, page: number, view: View): Bitmap {
     view.pageWidth,
     view.pageHeight,
     view.quarterTurns,
-    withAnnotations,
+    withAnnotations | redFirst,
   );
   const [start, stride] = [calls.FPDFBitmap_GetBuffer(bitmap), calls.FPDFBitmap_GetStride(bitmap)];
   const pixels = Buffer.from(pdf.heap.HEAPU8.subarray(start, start + stride * height));

@@ -36,6 +36,8 @@ export interface Paint {
   rules: Box[];
   fills: Fill[];
   drawings: Box[];
+  /** Square shapes with hundreds of corners, all of them right angles. */
+  mazes: Box[];
   segmentCount: number;
 }
 
@@ -52,6 +54,7 @@ export function paintOf(pdf: Pdf, page: number): Paint {
     rules: [],
     fills: [],
     drawings: [],
+    mazes: [],
     segmentCount: 0,
   };
   let layer = 0;

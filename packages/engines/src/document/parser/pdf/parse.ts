@@ -1,5 +1,6 @@
 import { Layout } from "../../../layout/layout.ts";
 import { writeBlock } from "../../../layout/write.ts";
+import type { Format } from "../format.ts";
 import type { Input } from "../input.ts";
 import type { Output } from "../output.ts";
 import { annotationsOf } from "./annotations.ts";
@@ -7,14 +8,17 @@ import { isIntact } from "./integrity.ts";
 import { markedPageOf } from "./marked-page.ts";
 import { paintOf } from "./paint.ts";
 import { Pdf } from "./pdfium.ts";
-import { figuresOf, hasScannersText, isGarbled, needsOcr } from "./pictures.ts";
+import { isGarbled, picturesOn } from "./pictures.ts";
+import { renderPart } from "./render.ts";
 import { readWords } from "./words.ts";
 
 const pagesPerOpening = 128;
 const dynamicXfaForm = 2;
 const attachedFiles = "The PDF has files attached, which were not read.";
 
-export async function parsePdf(input: Input, output: Output): Promise<void> {
+export const portableDocument: Format = { parse: parsePdf, extract: renderPart };
+
+async function parsePdf(input: Input, output: Output): Promise<void> {
   using pdf = await Pdf.open(input);
   const { calls } = pdf;
   const numbers = output.wantedPages(calls.FPDF_GetPageCount(pdf.document));
@@ -38,8 +42,7 @@ export async function parsePdf(input: Input, output: Output): Promise<void> {
 
 function writePage(pdf: Pdf, page: number, number: number, layout: Layout, output: Output): void {
   const [text, paint, annotations] = [readWords(pdf, page), paintOf(pdf, page), annotationsOf(pdf, page)];
-  const figures = hasScannersText(text, paint) ? [] : figuresOf(pdf, paint, text);
-  const isScan = isGarbled(text) || needsOcr(text, paint) || (text.characters === 0 && figures.length > 0);
+  const { figures, following } = picturesOn({ pdf, number, text, paint }, output);
   if (!isGarbled(text)) {
     if (text.unnamed > 0)
       output.lose(
@@ -48,14 +51,14 @@ function writePage(pdf: Pdf, page: number, number: number, layout: Layout, outpu
       );
     for (const block of layout.blocksOf({
       ...markedPageOf(pdf, page, text, paint, annotations),
-      figures: isScan ? [] : figures,
+      figures,
     })) {
       if (block.type === "table" && block.hasRedSigns)
         output.lose("doubtful", "Amounts that are printed in red with no sign are given as negative.");
       writeBlock(block, output);
     }
   }
-  if (isScan) output.picture({ name: String(number), role: "scan" });
+  for (const picture of following) output.picture(picture);
 
   if (annotations.hasAttachment) output.lose("unreadContent", attachedFiles);
   for (const note of annotations.notes) {

@@ -1,4 +1,4 @@
-import { heightOf, widthOf } from "../../../layout/geometry.ts";
+import { boundsOf, heightOf, widthOf } from "../../../layout/geometry.ts";
 import type { Box, Fill } from "../../../layout/page.ts";
 import type { Colour } from "../../../writer/colour.ts";
 import { boundsOfObject, type Matrix, matrixOf, xOf, yOf } from "./matrix.ts";
@@ -10,6 +10,7 @@ interface Canvas {
   rules: Box[];
   fills: Fill[];
   drawings: Box[];
+  mazes: Box[];
   segmentCount: number;
 }
 
@@ -27,6 +28,7 @@ const slack = 0.6;
 const segmentTypes = { line: 0, curve: 1, move: 2 };
 /** A box with round corners has fewer. A path with more bends is a drawing, and is not followed further. */
 const maxBends = 16;
+const minMazeSegments = 150;
 
 export function colourOf(pdf: Pdf, object: number, part: "Fill" | "Stroke"): { colour: Colour; opacity: number } {
   const { calls, scratch } = pdf;
@@ -46,6 +48,9 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   const outlines = outlinesOf(pdf, object, count, matrix);
   const bent = outlines ? outlines.filter(({ isBent }) => isBent) : [boundsOfObject(pdf, object, outer)];
   for (const box of bent) canvas.drawings.push(box);
+
+  const whole = outlines && count >= minMazeSegments && bent.length === 0 ? boundsOf(outlines) : undefined;
+  if (whole && Math.abs(widthOf(whole) / heightOf(whole) - 1) < 0.1) canvas.mazes.push(whole);
 
   const fill = isFilled ? colourOf(pdf, object, "Fill") : undefined;
   if (fill && fill.opacity > 0) {

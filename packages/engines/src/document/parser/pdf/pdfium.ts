@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { init, type WrappedPdfiumModule } from "@embedpdf/pdfium";
 import wasmPath from "@embedpdf/pdfium/pdfium.wasm";
 import type { Box } from "../../../layout/page.ts";
-import { damaged, needsPassword } from "../faults.ts";
+import { damaged, lockedForGood, needsPassword } from "../faults.ts";
 import type { Input } from "../input.ts";
 
 /** Emscripten's views of the memory. They are replaced whenever it grows. */
@@ -152,11 +152,22 @@ export class Pdf implements Disposable {
     return this.#library.keyRoom;
   }
 
+  /** A PDF that only restricts printing opens with no password, and not with a wrong one. */
   #load(): void {
-    this.document = this.calls.FPDF_LoadCustomDocument(this.#library.access, 0);
-    if (this.document) return;
+    const { calls, scratch } = this;
+    const { access, input } = this.#library;
+    for (const password of new Set(["", input?.password ?? ""])) {
+      this.heap.HEAPU8.set(Buffer.from(`${password}\0`).subarray(0, scratchBytes), scratch);
+      this.document = calls.FPDF_LoadCustomDocument(access, scratch);
+      if (this.document) return;
+    }
     this.#library.input = undefined;
-    throw [passwordError, securityError].includes(this.calls.FPDF_GetLastError()) ? needsPassword() : damaged();
+    const error = calls.FPDF_GetLastError();
+    throw error === passwordError
+      ? needsPassword(input?.password)
+      : error === securityError
+        ? lockedForGood()
+        : damaged();
   }
 
   #close(): void {

@@ -1,20 +1,26 @@
-import { boundsOf, boxOf, heightOf, overlapOf, splitWhere, turned, widthOf } from "../../../layout/geometry.ts";
+import { crc32 } from "node:zlib";
+import { boundsOf, boxOf, encloses, heightOf, meets, overlapOf, turned, widthOf } from "../../../layout/geometry.ts";
 import type { Box, Figure } from "../../../layout/page.ts";
+import type { Picture } from "../../../writer/model.ts";
+import type { Output } from "../output.ts";
+import { pictureOf } from "../pictures.ts";
+import { drawnCodesOf } from "./drawn-codes.ts";
 import type { Image, Paint } from "./paint.ts";
 import type { Pdf } from "./pdfium.ts";
 import type { Style } from "./styles.ts";
 import type { PageText } from "./words.ts";
 
-/** More than a header, a footer and a scanner's stamp. */
-const bodyChars = 300;
 /** More than a page's number. */
 const fewChars = 20;
 /** Shares of the page. */
-const pictureShares = { background: 0.8, scan: 0.33, besideNoText: 0.02, logo: 0.04, margin: 0.18 };
+const pictureShares = { background: 0.8, scan: 0.33, besideNoText: 0.02, margin: 0.18 };
 /** A paragraph of outlined letters has more than this, and a frame or a plain diagram has fewer. */
 const outlinedTextSegments = 1500;
-/** In points: no line of text is thinner, and no icon is larger. */
-const [minSide, maxIconSide] = [7, 40];
+/** A picture with fewer pixels on a side is a shading or a border. */
+const minPixels = 7;
+/** With more, the page is read as one picture. */
+const maxFigures = 40;
+const pointsPerInch = 72;
 
 const areaOf = (box: Box): number => widthOf(box) * heightOf(box);
 
@@ -39,40 +45,96 @@ export function hasScannersText({ words }: PageText, paint: Paint): boolean {
   return unseen > 0;
 }
 
-/** What it says may be in pictures, or in letters drawn as shapes. */
-export function needsOcr(text: PageText, paint: Paint): boolean {
-  const { characters } = text;
-  const share = pictureShareOf(paint);
-  if (characters >= fewChars && hasScannersText(text, paint)) return false;
-  // A letterhead lies under a page of text.
-  if (share > pictureShares.scan) return share <= pictureShares.background || characters < bodyChars;
-  if (characters >= fewChars) return false;
-  return share > pictureShares.besideNoText || paint.segmentCount > (characters === 0 ? 50 : outlinedTextSegments);
+/** A page's pictures: those that have places among its words, and those that follow them. */
+export function picturesOn(
+  { pdf, number, text, paint }: { pdf: Pdf; number: number; text: PageText; paint: Paint },
+  output: Output,
+): { figures: Figure[]; following: Picture[] } {
+  const asScan = (name = `${number}`) => ({ figures: [], following: [{ name, role: "scan" as const }] });
+  if (isGarbled(text)) return asScan();
+  if (text.characters >= fewChars && hasScannersText(text, paint)) return { figures: [], following: [] };
+  if (isAllDrawn(text, paint)) return asScan();
+
+  const nameOf = (box: Box): string => [number, box.left, box.top, box.right, box.bottom].join(" ");
+  const groups = touching(paint.images.filter((image) => meets(image, paint.bounds) && !isShading(pdf, image)));
+  if (!groups) return asScan();
+  const identityOf = (images: Image[]): string => identify(pdf, images, paint);
+  // A scan under a stamp, or the paper of a letterhead.
+  if (groups.some((images) => areaOf(boundsOf(images)) > pictureShares.background * areaOf(paint.bounds)))
+    return asScan(output.pictureName(identityOf(groups.flat()), `${number}`));
+
+  const all = groups.flatMap((images): Figure[] => {
+    const box = boundsOf(images);
+    const size = { width: widthOf(box) / pointsPerInch, height: heightOf(box) / pointsPerInch };
+    const picture = pictureOf({ name: nameOf(box), ...size, isInMargin: isInMargin(box, text, paint) });
+    if (picture.role === "ornament" || hasOwnText(box, text)) return [];
+    return [{ ...box, picture: { ...picture, name: output.pictureName(identityOf(images), picture.name) } }];
+  });
+  const { code = [], other = [] } = Object.groupBy(all, ({ picture }) => (picture.role === "code" ? "code" : "other"));
+  const drawn = drawnCodesOf(paint).map((box): Picture => ({ name: nameOf(box), role: "code" }));
+  return { figures: other, following: [...code.map(({ picture }) => picture), ...drawn] };
 }
 
-/** The pictures that may say something: all but icons, borders, shading, and logos at a page's head or foot. */
-export function figuresOf(pdf: Pdf, { images, bounds }: Paint, { words }: PageText): Figure[] {
-  // Some writers cut a picture into bands.
-  const isBand = (image: Image, before: Image): boolean =>
-    Math.abs(image.left - before.left) < 1 &&
-    Math.min(Math.abs(image.top - before.bottom), Math.abs(before.top - image.bottom)) < 1;
-  const isLogo = (box: Box): boolean => {
-    const margin = pictureShares.margin * heightOf(bounds);
-    const isOutermost = (isBeyond: (word: Box) => boolean): boolean =>
-      !words.map((word) => turned(boxOf(word), -word.angle)).some((word) => overlapOf(word, box) > 0 && isBeyond(word));
-    if (areaOf(box) > pictureShares.logo * areaOf(bounds)) return false;
-    if (box.bottom < bounds.top + margin) return isOutermost(({ bottom }) => bottom < box.top);
-    return box.top > bounds.bottom - margin / 1.5 && isOutermost(({ top }) => top > box.bottom);
-  };
-  return splitWhere(images, (image, before) => !isBand(image, before)).flatMap((bands) => {
-    const box = boundsOf(bands);
-    const sides = [widthOf(box), heightOf(box)];
-    if (Math.min(...sides) < minSide || Math.max(...sides) < maxIconSide) return [];
-    const { object } = bands[0] as Image;
-    pdf.calls.FPDFImageObj_GetImagePixelSize(object, pdf.scratch, pdf.scratch + 4);
-    const [width, height] = [pdf.integer(0), pdf.integer(1) * bands.length];
-    if (Math.min(width, height) < minSide || isLogo(box)) return [];
-    const name = `${width}x${height}, ${pdf.calls.FPDFImageObj_GetImageDataRaw(object, 0, 0)} bytes`;
-    return { ...box, picture: { name, role: "figure" as const } };
+/** What it says may be in pictures, or in letters drawn as shapes. */
+function isAllDrawn({ characters }: PageText, paint: Paint): boolean {
+  if (characters >= fewChars) return false;
+  const share = pictureShareOf(paint);
+  if (characters > 0) return share > pictureShares.scan || paint.segmentCount > outlinedTextSegments;
+  return share > pictureShares.besideNoText || paint.segmentCount > 50;
+}
+
+function isShading(pdf: Pdf, image: Image): boolean {
+  pdf.calls.FPDFImageObj_GetImagePixelSize(image.object, pdf.scratch, pdf.scratch + 4);
+  // A band of a picture may be one pixel high.
+  return pdf.integer(0) < minPixels || (pdf.integer(1) < minPixels && heightOf(image) > pdf.integer(1) * 2);
+}
+
+/** Writers cut a picture into bands, tiles and layers. Nothing where there are too many to tell apart. */
+function touching(images: Image[]): Image[][] | undefined {
+  let groups: { box: Box; images: Image[] }[] = [];
+  for (const image of images) {
+    const reach = { left: image.left - 1, right: image.right + 1, top: image.top - 1, bottom: image.bottom + 1 };
+    const [first = { box: image, images: [] }, ...others] = groups.filter(({ box }) => meets(box, reach));
+    first.images.push(image);
+    for (const other of others) first.images = first.images.concat(other.images);
+    first.box = boundsOf([image, first.box, ...others.map(({ box }) => box)]);
+    groups = [...groups.filter((group) => group !== first && !others.includes(group)), first];
+    if (groups.length > maxFigures) return undefined;
+  }
+  return groups.map((group) => group.images);
+}
+
+/** The same for pictures that look the same: by their data, their size, and whatever is painted over them. */
+function identify(pdf: Pdf, images: Image[], { shapes }: Paint): string {
+  const { calls } = pdf;
+  const sums = images.map(({ object }) => {
+    const bytes = calls.FPDFImageObj_GetImageDataRaw(object, 0, 0);
+    const at = calls.malloc(bytes);
+    calls.FPDFImageObj_GetImageDataRaw(object, at, bytes);
+    const sum = crc32(pdf.heap.HEAPU8.subarray(at, at + bytes));
+    calls.free(at);
+    return `${bytes} ${sum}`;
   });
+  const box = boundsOf(images);
+  const covers = shapes.filter((shape) => shape.colour !== undefined && meets(shape, box) && !encloses(shape, box));
+  const places = [box, ...covers].map((one) => [one.left - box.left, one.top - box.top, widthOf(one), heightOf(one)]);
+  return [...sums, ...places.flat().map(Math.round)].join();
+}
+
+/** At a page's head or foot, with no words beyond it. */
+function isInMargin(box: Box, { words }: PageText, { bounds }: Paint): boolean {
+  const margin = pictureShares.margin * heightOf(bounds);
+  const isOutermost = (isBeyond: (word: Box) => boolean): boolean =>
+    !words.some((word) => {
+      const place = turned(boxOf(word), -word.angle);
+      return overlapOf(place, box) > 0 && isBeyond(place);
+    });
+  if (box.bottom < bounds.top + margin) return isOutermost(({ bottom }) => bottom < box.top);
+  return box.top > bounds.bottom - margin / 1.5 && isOutermost(({ top }) => top > box.bottom);
+}
+
+/** Unpainted words over a picture say what it does. */
+function hasOwnText(box: Box, { words }: PageText): boolean {
+  const over = words.filter((word) => word.style.ink === undefined && meets(turned(boxOf(word), -word.angle), box));
+  return over.reduce((sum, { text }) => sum + text.length, 0) >= fewChars;
 }

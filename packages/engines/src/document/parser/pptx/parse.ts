@@ -1,4 +1,4 @@
-import { loseAttached } from "../drawing/graphics.ts";
+import { loseAttached, pictureIn } from "../drawing/graphics.ts";
 import { type Canvas, writeTextBody } from "../drawing/text.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
@@ -21,6 +21,9 @@ export function writePptx(presentation: XmlElement, main: Part, output: Output):
     output.title(`Slide ${page}${slide.flag("show") === false ? " (hidden)" : ""}`);
     const design = designs.of(part, slide);
     const canvas = { part, output, theme: design.theme };
+    // Some programs export each slide as its own background.
+    const ground = slide.child("cSld")?.child("bg")?.find("blipFill");
+    if (ground) output.picture({ ...pictureIn(ground, canvas), role: "scan" });
     writeShapes([...design.backdrop, ...shapesIn(slide, canvas, design)], { ground: design.ground, box });
     loseAttached(canvas);
     for (const notes of part.related("notesSlide")) writeNotes({ ...canvas, part: notes });

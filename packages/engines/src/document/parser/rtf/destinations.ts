@@ -5,7 +5,7 @@ import { officeMathToLatex } from "../formula/office-math.ts";
 import { type Look, marksOf, shown } from "../look.ts";
 import type { Output } from "../output.ts";
 import { XmlElement } from "../package/element.ts";
-import { type FoundPicture, loseEmbedded } from "../pictures.ts";
+import { cropOf, type FoundPicture, loseEmbedded } from "../pictures.ts";
 import { type Destination, type Group, gather, nowhere } from "./groups.ts";
 import type { Header } from "./header.ts";
 
@@ -17,6 +17,7 @@ interface Body extends Destination {
   marker: string;
   add(group: Group, inlinesIn: (look: Look) => Inline[]): void;
   addPicture(group: Group, found: FoundPicture): void;
+  pictureNameAt(start: number, end: number): string;
 }
 
 type Enter = (group: Group, body: Body) => void;
@@ -127,10 +128,10 @@ function enterMarker(group: Group, body: Body): void {
 }
 
 /** Sends a group's words to `onEnd`, with their values. */
-function gatherWords(group: Group, onEnd: (values: Map<string, number | undefined>) => void): void {
+function gatherWords(group: Group, onEnd: (values: Map<string, number | undefined>, end: number) => void): void {
   const values = new Map<string, number | undefined>();
   group.to = { word: (word, value) => values.set(word, value) };
-  group.onEnd = () => onEnd(values);
+  group.onEnd = (end) => onEnd(values, end);
 }
 
 /** Of a form's controls, only a box has no text for its state. */
@@ -144,13 +145,16 @@ function enterControl(group: Group, body: Body): void {
 }
 
 function enterPicture(group: Group, body: Body): void {
-  gatherWords(group, (values) => {
-    const inches = (side: string, axis: string): number | undefined => {
-      const twips = values.get(`pic${side}goal`) ?? twipsPerPixel * (values.get(`pic${side}`) ?? 0);
-      return ((twips / twipsPerInch) * (values.get(`picscale${axis}`) ?? 100)) / 100 || undefined;
-    };
+  gatherWords(group, (values, end) => {
+    const twips = (side: string): number =>
+      values.get(`pic${side}goal`) ?? twipsPerPixel * (values.get(`pic${side}`) ?? 0);
+    const inches = (side: string, axis: string): number | undefined =>
+      ((twips(side) / twipsPerInch) * (values.get(`picscale${axis}`) ?? 100)) / 100 || undefined;
+    const cutOff = (side: string): number =>
+      (values.get(`piccrop${side.charAt(0)}`) ?? 0) / twips(side === "left" || side === "right" ? "w" : "h") || 0;
     body.addPicture(group, {
-      name: "",
+      name: body.pictureNameAt(group.start, end),
+      crop: cropOf(cutOff),
       width: inches("w", "x"),
       height: inches("h", "y"),
       isInMargin: group.around.isInMargin,

@@ -25,8 +25,10 @@ export interface Group {
     isInShape?: boolean;
     field?: { instruction: string; hasResult?: boolean };
   };
-  /** Its own, and not inherited. */
-  onEnd?: () => void;
+  /** Where it starts in the file. */
+  start: number;
+  /** Its own, and not inherited. It is told where the group ends. */
+  onEnd?: (end: number) => void;
 }
 
 export const nowhere: Destination = {};
@@ -36,7 +38,7 @@ const maxDepth = 1000;
 /** Follows the groups of a document, and gives each one's destination its words and its decoded text. */
 export function readGroups(tokens: Iterable<Token>, body: Destination, header: Header): void {
   const outer: Group[] = [];
-  let group: Group = { to: body, type: {}, layout: {}, around: {}, standIns: 1 };
+  let group: Group = { to: body, type: {}, layout: {}, around: {}, standIns: 1, start: 0 };
   // Not yet decoded: a character may take several tokens.
   let bytes = "";
   let bytesToSkip = 0;
@@ -72,11 +74,11 @@ export function readGroups(tokens: Iterable<Token>, body: Destination, header: H
     }
     [isFirst, isExtra] = [token.type === "open", false];
     if (token.type === "close") {
-      group.onEnd?.();
+      group.onEnd?.(token.at);
       group = outer.pop() ?? { ...group, onEnd: undefined };
     } else {
       if (outer.push(group) > maxDepth) throw bomb(`nests its groups more than ${maxDepth} deep`);
-      group = { ...group, onEnd: undefined };
+      group = { ...group, start: token.at, onEnd: undefined };
     }
   }
   flush();

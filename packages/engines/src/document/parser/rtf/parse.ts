@@ -1,4 +1,6 @@
+import { crc32 } from "node:zlib";
 import type { Inline } from "../../../writer/model.ts";
+import type { Format } from "../format.ts";
 import type { Input } from "../input.ts";
 import { type Look, shown } from "../look.ts";
 import { bulletMarker } from "../numbering.ts";
@@ -14,10 +16,23 @@ import { tokensOf } from "./tokens.ts";
 /** Unlike a bullet, which may be Courier's "o". */
 const numberMarker = /\p{N}|\p{L}.|(?!\p{ASCII})\p{L}/u;
 
-export function parseRtf(input: Input, output: Output): void {
-  const body = new Body(output);
+export const richText: Format = { parse: parseRtf, extract: extractPicture };
+
+/** `name` says where its group lies. Its bytes stand there as they are after `\bin`, or else in hexadecimal. */
+function extractPicture(input: Input, name: string): Buffer {
+  const [start = 0, end] = name.split(" ").map(Number);
+  const group = input.read(start + 1, end).toString("latin1");
+  const binary = /\\bin(\d+) ?/.exec(group);
+  if (binary) return Buffer.from(group.slice(binary.index + binary[0].length), "latin1");
+  const digits = group.slice(group.lastIndexOf("}") + 1).replace(/\\[a-z]+-?\d*|\s/g, "");
+  return Buffer.from(digits, "hex");
+}
+
+function parseRtf(input: Input, output: Output): void {
+  const rtf = input.read().toString("latin1");
+  const body = new Body(rtf, output);
   try {
-    readGroups(tokensOf(input.read().toString("latin1")), body, body.header);
+    readGroups(tokensOf(rtf), body, body.header);
   } finally {
     body.tables.enter(0);
   }
@@ -29,8 +44,10 @@ class Body implements Destination {
   readonly tables: Tables;
   readonly output: Output;
   marker = "";
+  readonly #rtf: string;
 
-  constructor(output: Output) {
+  constructor(rtf: string, output: Output) {
+    this.#rtf = rtf;
     this.output = output;
     this.tables = new Tables(output);
   }
@@ -68,6 +85,10 @@ class Body implements Destination {
   addPicture(group: Group, found: FoundPicture): void {
     const look = this.#enter(group);
     this.tables.write((output) => writePicture(found, look, output));
+  }
+
+  pictureNameAt(start: number, end: number): string {
+    return this.output.pictureName(`${end - start} ${crc32(this.#rtf.slice(start, end))}`, `${start} ${end}`);
   }
 
   /** Opens or ends a table, since a paragraph says only that it is in one, and gives the look there. */
