@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { zipOf } from "../support/documents/office.ts";
 import { parseHere } from "../support/documents/parse.ts";
 import { line, lines, pdfOf } from "../support/documents/pdf.ts";
-import { readDocument } from "../support/documents/read.ts";
+import { noOcr, readDocument } from "../support/documents/read.ts";
 import { samples } from "../support/documents/samples.ts";
 
 const oddValues = [
@@ -90,16 +90,10 @@ test("so does a damaged PDF", async () => {
     line("Bid", 75, 288),
   ].join("");
   const entries = "/Rotate 0 /Annots [<< /Subtype /Widget /FT /Tx /T (name) /V (Alice) /Rect [0 0 9 9] >>]";
-  const noOcr = {
-    ocrModelsPath: "/missing",
-    tesseractPath: "/missing",
-    ffmpegPath: "/missing",
-    ffprobePath: "/missing",
-  };
   const endsWell = async (all, where) => {
     const page = { content: deflateSync(where < 0.8 ? changed(content, all) : content), entries };
     const file = where < 0.8 ? pdfOf([page]) : Buffer.concat([Buffer.from("%PDF-1.7\n"), changed(pdfOf([page]), all)]);
-    const outcome = await readDocument(file, { tools: noOcr }).catch((error) =>
+    const outcome = await readDocument(file, noOcr).catch((error) =>
       error instanceof Failure ? error : Promise.reject(error),
     );
     // A parser that throws is refused in its turn, and that is no clear refusal.

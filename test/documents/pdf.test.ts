@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { line, lines, pdfOf } from "../support/documents/pdf.ts";
-import { readDocument, textOf } from "../support/documents/read.ts";
+import { noOcr, readDocument, textOf } from "../support/documents/read.ts";
 import { needShared, sharedPath } from "../support/shared.ts";
 
 const prose = (name) => [1, 2, 3, 4].map((number) => `and the ${name} column goes on with its line ${number}`);
@@ -115,7 +115,7 @@ test("blank pages are empty, but one with only a title is not", async () => {
 });
 
 describe("real files", () => {
-  const real = (name) => readDocument(readFileSync(sharedPath("media/documents", `${name}.pdf`)));
+  const real = (name) => readDocument(readFileSync(sharedPath("media/documents", `${name}.pdf`)), noOcr);
 
   test.for([
     ["002-trivial-libre-office-writer", /^Lorem ipsum dolor sit amet/, [], []],

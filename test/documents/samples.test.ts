@@ -1,15 +1,6 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import {
-  docxParts,
-  openDocumentOf,
-  paragraph,
-  pptxParts,
-  relations,
-  shape,
-  xlsxParts,
-  zipOf,
-} from "../support/documents/office.ts";
+import { openDocumentOf, paragraph, relations, shape, xlsxParts, zipOf } from "../support/documents/office.ts";
 import { readDocument, textOf } from "../support/documents/read.ts";
 import { samples } from "../support/documents/samples.ts";
 
@@ -40,46 +31,6 @@ test.for([
     "my pages/one.xml": page,
   });
   expect(await readDocument(file)).toMatchObject({ text, losses: [] });
-});
-
-describe("a picture that is not read is a loss, and a logo is none", () => {
-  const emus = (inches) => `cx="${inches * 914_400}" cy="${inches * 457_200}"`;
-  const blip = '<pic:blipFill><a:blip r:embed="r1"/></pic:blipFill>';
-  test.for(
-    Object.entries({
-      DOCX: (inches) =>
-        zipOf(
-          docxParts(
-            `${paragraph("Hi")}<w:p><w:r><w:drawing><wp:inline><wp:extent ${emus(inches)}/><pic:pic>${blip}</pic:pic></wp:inline></w:drawing></w:r></w:p>`,
-            { image: "x" },
-          ),
-        ),
-      PPTX: (inches) =>
-        zipOf(
-          pptxParts([
-            {
-              shapes: `${shape("", "Hi")}<p:pic>${blip}<p:spPr><a:xfrm><a:off x="0" y="0"/><a:ext ${emus(inches)}/></a:xfrm></p:spPr></p:pic>`,
-            },
-          ]),
-        ),
-      XLSX: (inches) =>
-        zipOf({
-          ...xlsxParts({ 'name="A"': "<row><c><v>7</v></c></row>" }),
-          "xl/_rels/sheet0.xml.rels": relations(["drawing", "drawing.xml"]),
-          "xl/drawing.xml": `<wsDr><oneCellAnchor><ext ${emus(inches)}/><pic>${blip}</pic></oneCellAnchor></wsDr>`,
-        }),
-      ODT: (inches) =>
-        openDocumentOf(
-          "text",
-          `<text:p>Hi<draw:frame svg:width="${inches}in" svg:height="${inches / 2}in"><draw:image xlink:href="a.png"/></draw:frame></text:p>`,
-        ),
-      RTF: (inches) => `{\\rtf1 Hi{\\pict\\picwgoal${inches * 1440}\\pichgoal${inches * 720} 00}}`,
-      HTML: (inches) => `<p>Hi<img src="a.png" width="${inches * 96}" height="${inches * 48}">`,
-    }),
-  )("in %s", async ([, fileWith]) => {
-    expect((await readDocument(fileWith(3))).losses).toMatchObject([{ code: "unreadPicture" }]);
-    expect((await readDocument(fileWith(1))).losses).toEqual([]);
-  });
 });
 
 describe("a cut says where it is, and claims no length", () => {

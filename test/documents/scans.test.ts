@@ -1,16 +1,10 @@
 import { document } from "@mediabus/engines/document/index";
 import { expect, test } from "vitest";
-import { docxParts, paragraph, zipOf } from "../support/documents/office.ts";
-import { line, lines, pdfOf, printed, scanned } from "../support/documents/pdf.ts";
-import { readDocument, withDocument } from "../support/documents/read.ts";
-import { greyPng } from "../support/pictures.ts";
+import { line, lines, pdfOf, scanned } from "../support/documents/pdf.ts";
+import { noOcr, readDocument, withDocument } from "../support/documents/read.ts";
 import { ocrTools } from "../support/pp-ocr.ts";
 
 const { "pp-ocr": tools } = await ocrTools();
-/** With these, any try at OCR fails. */
-const noOcr = {
-  tools: { ocrModelsPath: "/missing", tesseractPath: "/missing", ffmpegPath: "/missing", ffprobePath: "/missing" },
-};
 const invoice = ["Invoice number 4711", "Please pay by Friday"];
 const scan = await scanned(invoice);
 
@@ -27,13 +21,6 @@ test("a scan that has its scanner's text needs no OCR", async () => {
   expect(await readDocument(file, noOcr)).toMatchObject({ text: invoice.join("\n"), warnings: [] });
 });
 
-test("a picture beside text needs none either, and is a loss", async () => {
-  const content = `${lines(invoice).join("")} 200 0 0 200 72 72 cm /Picture Do`;
-  expect(await readDocument(pdfOf([{ ...scan, content }]), noOcr)).toMatchObject({
-    losses: [{ code: "unreadPicture", pages: [1], message: "Page 1: A picture beside the text was not read." }],
-  });
-});
-
 test("scans that cannot be read are warned of, and fail a document that has nothing else", async () => {
   const { text, warnings } = await readDocument(pdfOf([line("Cover"), scan, scan]), noOcr);
   expect([text, warnings]).toEqual([
@@ -41,16 +28,6 @@ test("scans that cannot be read are warned of, and fail a document that has noth
     [expect.stringMatching(/^Pages 2 to 3: A picture that may hold text was not read/)],
   ]);
   await expect(readDocument(pdfOf([scan]), noOcr)).rejects.toThrow(/^Page 1: A picture/);
-});
-
-test.for([
-  ["alone, however small", "", 1],
-  ["beside text, if it is as large as a page", paragraph("See below."), 7],
-])("a picture in a Word document is read %s", async ([, before, inches]) => {
-  const size = `cx="${inches * 914_400}" cy="${inches * 914_400}"`;
-  const picture = `<w:p><w:drawing><wp:extent ${size}/><pic:pic><a:blip r:embed="r1"/></pic:pic></w:drawing></w:p>`;
-  const file = zipOf(docxParts(before + picture, { image: greyPng(await printed(invoice)) }));
-  expect((await readDocument(file, { tools })).text).toContain(invoice.join("\n"));
 });
 
 test.for([

@@ -141,14 +141,14 @@ export async function repeated(file: Buffer, times: number) {
   return Buffer.from(api.pdfium.HEAPU8.subarray(at, at + bytes));
 }
 
-/** A picture of a page that has these lines. */
-export async function printed(texts: string[]): Promise<Grey> {
-  const { api, document } = await opened(pdfOf([lines(texts, 72, 200, 18).join("")]));
+/** A picture of a page that has these lines, or of its top left corner. */
+export async function printed(texts: string[], width = 1224, height = 1584): Promise<Grey> {
+  const { api, document } = await opened(pdfOf([lines(texts, 30, height / 6, 18).join("")]));
   const page = api.FPDF_LoadPage(document, 0);
-  const [width, height, grey] = [1224, 1584, 1];
+  const grey = 1;
   const bitmap = api.FPDFBitmap_CreateEx(width, height, grey, 0, 0);
   api.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xffffffff);
-  api.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0);
+  api.FPDF_RenderPageBitmap(bitmap, page, 0, 0, 1224, 1584, 0, 0);
   const start = api.FPDFBitmap_GetBuffer(bitmap);
   return { width, height, pixels: Buffer.from(api.pdfium.HEAPU8.subarray(start, start + width * height)) };
 }

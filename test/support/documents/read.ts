@@ -9,6 +9,11 @@ import { mediaFileOf } from "@mediabus/media/media-file";
 import { startClock } from "@mediabus/runtime/pace";
 import { toolPaths } from "@mediabus/runtime/tools";
 
+/** With these options, any try at OCR fails. */
+export const noOcr = {
+  tools: { ocrModelsPath: "/missing", tesseractPath: "/missing", ffmpegPath: "/missing", ffprobePath: "/missing" },
+};
+
 /** The engine's own calls on a file, with the built parser. `options` are an entry's, `maxPages`, `owner` and `password`. */
 export async function withDocument(content: Uint8Array | string, options, work) {
   const { maxPages = 500, tools, owner, password, ...given } = options;

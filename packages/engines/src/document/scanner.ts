@@ -51,7 +51,7 @@ export class Scanner {
     return { text: ocr.text, ...rest };
   }
 
-  /** With no model and no new process, since most of these are logos. Programs save their codes as PNG or GIF. */
+  /** With no model and no new process, since most of these are logos. */
   async codesIn({ name }: Picture): Promise<Found> {
     const { bytes, pixels } = await extractPicture(name, this.#entry, this.#context);
     const size = pixels ? undefined : pixelSizeOf(bytes);

@@ -16,7 +16,7 @@ export interface Codes {
   losses: Loss[];
 }
 
-/** A PNG or a GIF, which the library decodes inside its WebAssembly. */
+/** A PNG, a GIF or a JPEG, which the library decodes inside its WebAssembly. */
 type SmallFile = Pick<Raster, "width" | "height"> & { file: Uint8Array };
 
 const damagedCode: Loss = { code: "unreadContent", message: "A QR code is too damaged or blurred to be read." };

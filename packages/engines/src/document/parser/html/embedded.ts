@@ -62,5 +62,5 @@ export function pictureIn(
 
 function sizeOfEmbedded(uri: string): (number | undefined)[] {
   const size = pixelSizeOf(Buffer.from(uri.slice(uri.indexOf(",") + 1).slice(0, 32), "base64"));
-  return Object.values(size ?? {}).map((count) => inchesOf(`${count}px`));
+  return size ? [inchesOf(`${size.width}px`), inchesOf(`${size.height}px`)] : [];
 }

@@ -1,3 +1,5 @@
+import type { Shares } from "../../../writer/model.ts";
+import { pixelSizeOf } from "../../pixel-size.ts";
 import { mathMlToLatex } from "../formula/mathml.ts";
 import { inchesOf } from "../length.ts";
 import { type Look, marksOf } from "../look.ts";
@@ -57,6 +59,7 @@ export function writeShape(shape: XmlElement, host: Host, outer: Look): void {
       label: shape.get("name"),
       isDecorative: shape.flag("decorative") ?? styles.property(family, style, "decorative") === "true",
       isInMargin: host.isInMargin,
+      crop: cropIn(file, styles.property(family, style, "clip")),
     };
     writePicture(found, look, output);
     blocks.push(...image.all("p"));
@@ -65,6 +68,15 @@ export function writeShape(shape: XmlElement, host: Host, outer: Look): void {
     if (shape.get("class") === "title") output.heading(2);
     host.write(blocks, look);
   });
+}
+
+/** `clip` has what is cut off each side, as lengths of the picture at its own size. */
+function cropIn(file: Part, clip = ""): Shares | undefined {
+  const [top = 0, right = 0, bottom = 0, left = 0] = clip.match(/-?[\d.]+[a-z]{2}/g)?.map(inchesOf) ?? [];
+  const size = Math.max(top, right, bottom, left) > 0 && file.exists ? pixelSizeOf(file.start()) : undefined;
+  if (!size) return undefined;
+  const [width, height] = [size.width / size.perInch, size.height / size.perInch];
+  return { left: left / width, top: top / height, right: 1 - right / width, bottom: 1 - bottom / height };
 }
 
 /** An equation, a chart, which keeps a table of its values, or another document. */

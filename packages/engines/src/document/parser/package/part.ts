@@ -47,6 +47,11 @@ export class Part {
     return this.exists ? output.pictureName(this.#package.zip.identityOf(this.name), this.name) : "";
   }
 
+  /** Its first bytes. */
+  start(): Buffer {
+    return Buffer.concat([...this.#package.zip.read(this.name, this.#package.onDamage, { isCounted: false }).take(4)]);
+  }
+
   /** Another part, by its path from this one. */
   at(path: string): Part {
     return new Part(this.#resolve(path), this.#package);

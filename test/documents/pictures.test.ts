@@ -1,0 +1,98 @@
+import { describe, expect, test } from "vitest";
+import { docxParts, paragraph, zipOf } from "../support/documents/office.ts";
+import { box, line, pdfOf, printed } from "../support/documents/pdf.ts";
+import { after, before, codeOf, enlarged, pdfPicture, pictured, wordPicture } from "../support/documents/pictured.ts";
+import { noOcr, readDocument } from "../support/documents/read.ts";
+import { greyPng } from "../support/pictures.ts";
+import { ocrTools } from "../support/pp-ocr.ts";
+
+const { "pp-ocr": tools } = await ocrTools();
+const account = "Account 7741 2208";
+const label = await printed([account], 480, 120);
+const address = "https://example.org/pay?ref=4711";
+const code = await codeOf(address);
+const formats = Object.entries(pictured);
+
+describe.for(formats)("in %s", ([, fileWith]) => {
+  test("a small picture's text stands in its place", async () => {
+    const { text, losses } = await readDocument(fileWith(label, { inches: 1.5 }), { tools });
+    expect(text).toMatch(new RegExp(`${before}\n\n#* ?${account}\n\n.*${after}`, "s"));
+    expect(losses).toEqual([]);
+  });
+
+  test("one that is not read is a loss, and an icon is none", async () => {
+    expect((await readDocument(fileWith(label), noOcr)).losses).toMatchObject([{ code: "unreadPicture" }]);
+    expect((await readDocument(fileWith(label, { inches: 0.25 }), noOcr)).losses).toEqual([]);
+  });
+
+  test("a code of a badge's size is read with no OCR", async () => {
+    const { text, codes } = await readDocument(fileWith(enlarged(code, 4), { inches: 0.5 }), noOcr);
+    expect(text).toContain(`QR code: ${address}`);
+    expect(codes).toMatchObject([{ format: "QRCode", text: address }]);
+  });
+});
+
+test.for(["DOCX", "RTF", "ODT"])("what is cropped away in %s is not read", async (format) => {
+  const picture = await printed([account, "", "", "", "Secret 9090"], 480, 420);
+  const { text } = await readDocument(pictured[format](picture, { cropped: 0.5 }), { tools });
+  expect(text).toContain(account);
+  expect(text).not.toContain("9090");
+});
+
+test("nor is what a PDF paints over", async () => {
+  const picture = await printed([account, "", "", "", "Secret 9090"], 480, 420);
+  const content = line(before, 72, 300) + pdfPicture(picture) + box(72, 430, 216, 70);
+  const { text } = await readDocument(pdfOf([{ picture, content }]), { tools });
+  expect(text).toContain(account);
+  expect(text).not.toContain("9090");
+});
+
+test("a description does not stand in for a picture's text", async () => {
+  const { text } = await readDocument(pictured.DOCX(label, { description: "Our account" }), { tools });
+  expect(text).toMatch(new RegExp(`\\[Picture: Our account\\]\n\n#* ?${account}`));
+});
+
+test("a picture that is all of a document is read, however small", async () => {
+  const file = zipOf(docxParts(wordPicture(label, { inches: 0.25 }), { image: greyPng(label) }));
+  expect((await readDocument(file, { tools })).text).toContain(account);
+});
+
+test("a picture in a cell is its value", async () => {
+  const row = (name, content) => `<w:tr><w:tc>${paragraph(name)}</w:tc><w:tc>${content}</w:tc></w:tr>`;
+  const table = `<w:tbl>${row("Club", paragraph("Pay to"))}${row("Garden", wordPicture(label))}</w:tbl>`;
+  const { text } = await readDocument(zipOf(docxParts(table, { image: greyPng(label) })), { tools });
+  expect(text).toMatch(new RegExp(`\\| Garden \\| +${account} +\\|$`));
+});
+
+describe("a picture on each page of a PDF", () => {
+  const pages = (top, inches) =>
+    pdfOf(
+      [1, 2, 3].map(() => ({ picture: label, content: line(before, 72, 300) + pdfPicture(label, { inches }, top) })),
+    );
+
+  test("is given once", async () => {
+    expect((await readDocument(pages(320, 5), { tools })).text.split(account)).toHaveLength(2);
+  });
+
+  test("is a logo at their head, and needs no OCR", async () => {
+    expect((await readDocument(pages(30, 2), noOcr)).losses).toEqual([]);
+  });
+});
+
+test("a picture that is only linked to is a loss", async () => {
+  const { losses } = await readDocument('<p>Hi<img src="https://example.org/a.png" width=300 height=200>', noOcr);
+  expect(losses).toMatchObject([{ code: "unreadPicture", advice: expect.stringContaining("linked") }]);
+});
+
+test.for([
+  ["QRCode", 2, "QR code"],
+  ["Code128", 40, "Barcode"],
+])("a %s that a PDF draws as shapes is read", async ([format, high, name]) => {
+  const { width, pixels } = await codeOf("RF18 5390 0754", format);
+  const shapes = [...pixels.subarray(0, high > 2 ? width : undefined)].map((level, at) =>
+    level ? "" : box(72 + 2 * (at % width), 320 + high * Math.floor(at / width), 2, high),
+  );
+  const { text, codes } = await readDocument(pdfOf([line("Cover"), line(before) + shapes.join("")]), noOcr);
+  expect(text).toBe(`Cover\n\n${before}\n\n${name}: RF18 5390 0754`);
+  expect(codes).toMatchObject([{ format, page: 2 }]);
+});
