@@ -97,8 +97,8 @@ function defineWorker(stack: Stack, kind: Kind): Lambda {
       deleteRows(jobs, memos),
       checkBudgets(usage),
       addCharges(usage),
-      // A document's parts are ranges of the one file, so its worker has nothing to store between jobs.
-      kind === "document" ? [] : [writeObjects(results, "work"), deleteObjects(results, "work")],
+      writeObjects(results, "work"),
+      deleteObjects(results, "work"),
       readObjects(inbox, "uploads", "attachments"),
       stack.keys.read(kind),
       invokeBedrock(stack, kind),

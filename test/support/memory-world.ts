@@ -118,6 +118,7 @@ export function memoryWorld({
             const durationSeconds = (file.parts?.length ?? 0.05) * 100;
             return { durationSeconds, losses: file.losses, voiceCount: file.voices?.length };
           },
+          unpack: async () => ({ files: [] }),
           planParts: async () => file.ranges ?? [],
           read(entry, _facts, onPause) {
             if (entry.settings?.caption === false) return around("ocr.read", async () => readPrint(entry, file));

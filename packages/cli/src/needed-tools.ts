@@ -57,9 +57,12 @@ function toolsForEntry(entry: Entry, place: number): string[] {
 export async function toolsForInputs(config: Config, inputs: readonly string[]): Promise<string[]> {
   // What is behind a URL is unknown until it is fetched.
   if (inputs.some(isUrl)) return toolsForKinds(config);
-  const files = await Promise.all(inputs.map(describeFile));
-  return toolsForKinds(
-    config,
-    files.flatMap(({ kind }) => kind ?? []),
-  );
+  return toolsForKinds(config, (await Promise.all(inputs.map((path) => kindsIn(path, config)))).flat());
+}
+
+async function kindsIn(path: string, config: Config): Promise<Kind[]> {
+  const { kind, ...file } = await describeFile(path);
+  if (kind !== "document") return kind ? [kind] : [];
+  const { kindsInside } = await import("@mediabus/runtime/kinds-inside");
+  return [kind, ...(await kindsInside({ ...file, path }, config, process.env))];
 }

@@ -23,5 +23,6 @@ export const Attempt = z.object({
   cached: z.boolean().optional().describe("Answered from a stored result, with no call."),
   route: z.enum(["frames", "sound"]).optional().describe("The half of a video that this attempt read."),
   part: z.number().optional().describe("The part of a long recording that this attempt read, from 1."),
+  file: z.number().optional().describe("The index in `files` of the one that this attempt read."),
 });
 export type Attempt = z.infer<typeof Attempt>;

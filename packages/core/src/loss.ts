@@ -15,6 +15,8 @@ const lossCodes = [
   "unreadText",
   /** Something in a document that we cannot read, such as an embedded object. */
   "unreadContent",
+  /** A file inside an archive, a mail or a PDF. */
+  "unreadFile",
   /** Speech or print that is given, and that the engine itself doubts. */
   "doubtful",
   "guessedEncoding",

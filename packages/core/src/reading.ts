@@ -51,7 +51,7 @@ export type Page = z.infer<typeof Page>;
 export const PageRange = z.object({ first: z.number(), last: z.number() });
 export type PageRange = z.infer<typeof PageRange>;
 
-/** What an entry made of a file. The text is blank only where there is `ocr`, which core adds to it. */
+/** What an entry made of a file. The text is blank only with `ocr` or `hasFiles`, for which core adds to it. */
 export const Reading = z.object({
   text: z.string(),
   /** ISO 639-1, where the entry reports it. */
@@ -64,6 +64,8 @@ export const Reading = z.object({
   /** Of the whole document, also where only some pages were read. */
   pageCount: z.number().optional(),
   pages: z.array(Page).optional(),
+  /** From an engine: there are files inside it, which this text lacks. */
+  hasFiles: z.boolean().optional(),
   usage: Usage.optional(),
   /** From an engine with several models: the one that wrote most of the text. */
   model: z.string().optional(),

@@ -1,5 +1,6 @@
 import type { Engine, EngineSettings } from "@mediabus/core/catalog";
 import type { EngineEntry } from "@mediabus/core/chain/entry";
+import type { Contents } from "@mediabus/core/job/reader";
 import type { PageRange, Reading } from "@mediabus/core/reading";
 import type { EngineContext } from "@mediabus/media/media-file";
 import type { Toolset } from "@mediabus/toolchain/toolset";
@@ -20,6 +21,8 @@ export interface ListedEngine extends Engine {
   read(entry: EngineEntry, context: EngineContext): Promise<Reading>;
   /** For a document, which may be too long for one job. */
   planParts?(entry: EngineEntry, context: EngineContext): Promise<PartsPlan>;
+  /** For a document, which may hold other files. They are left in the workspace. */
+  unpack?(entry: EngineEntry, context: EngineContext): Promise<Contents>;
   /** What set-up installs for it, `doctor` shows and the worker image carries. A setting left out has its default. */
   toolset(settings: EngineSettings): Promise<Toolset>;
 }

@@ -102,6 +102,11 @@ export async function openMedia(
         planned = { entry, plan };
         return plan?.ranges ?? [];
       }),
+    unpack: (entry) =>
+      within(limitOf(entry), "Raise timeoutSeconds if this recurs.", async (workspace, pace) => {
+        const contents = await engineOf(entry.id, catalog).unpack?.(entry, { source, workspace, pace, owner, password });
+        return contents ?? { files: [] };
+      }),
     split: (seconds) => decoding(async (workspace) => splitAudio(await source.voices(workspace), seconds, workspace)),
     sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),
     extractSound: () => decoding(async (workspace) => extractSound(await source.video(workspace), workspace)),

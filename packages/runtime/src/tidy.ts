@@ -13,7 +13,7 @@ const timesNotice = "Some of the times that the model gave were impossible, and 
 export function tidy({ text, language, segments = [], usage = {}, ...rest }: Reading): Reading {
   // Pages point into the text, so its length must not change.
   const words = rest.pages ? text.toWellFormed() : clean(text);
-  if (!words.trim() && !rest.ocr?.text.trim()) throw new Failure("empty", "The answer was blank.");
+  if (!words.trim() && !rest.ocr?.text.trim() && !rest.hasFiles) throw new Failure("empty", "The answer was blank.");
   const code = languageCodeOf(language);
   const spoken = withText(segments);
   const hasWrongTimes = spoken.some((segment) => [segment, ...(segment.words ?? [])].some(isWronglyTimed));

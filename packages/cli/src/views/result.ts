@@ -1,5 +1,5 @@
 import type { Attempt } from "@mediabus/core/attempt";
-import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
+import type { AttachmentResult, FileResult, MediaUnderstood } from "@mediabus/core/events/message-events";
 import { dim, outcome, type Span, table, type View } from "../terminal/view.ts";
 import { adviceOn, attachmentHeading, because } from "./attachment.ts";
 import { formatSeconds } from "./units.ts";
@@ -9,10 +9,10 @@ export function resultView({ body, statusLine, attachments }: MediaUnderstood): 
 }
 
 function attachmentView(attachment: AttachmentResult): View {
-  const { attempts } = attachment;
+  const { attempts, files = [] } = attachment;
   // A long recording has an attempt for each of its parts; only those that went wrong tell anything.
   const parts = attempts.filter((attempt) => attempt.part !== undefined && attempt.outcome === "ok");
-  const rows = attempts.filter((attempt) => !parts.includes(attempt)).map(attemptRow);
+  const rows = attempts.filter((attempt) => !parts.includes(attempt)).map((attempt) => attemptRow(attempt, files));
   for (const [model, read = []] of Object.entries(Object.groupBy(parts, (attempt) => attempt.model))) {
     rows.push([outcome("ok"), model, dim(`${read.length} parts`)]);
   }
@@ -24,9 +24,10 @@ function attachmentView(attachment: AttachmentResult): View {
   return ["", attachmentHeading(attachment), ...table([...rows, ...notes], "  ")];
 }
 
-export function attemptRow(attempt: Attempt): Span[] {
-  const { model, route, part, cached, durationMs } = attempt;
-  const label = [model, route && `(${route})`, part && `(part ${part})`].filter(Boolean).join(" ");
+export function attemptRow(attempt: Attempt, files: FileResult[] = []): Span[] {
+  const { model, route, part, file = -1, cached, durationMs } = attempt;
+  const name = files[file]?.filename;
+  const label = [model, name && `(${name})`, route && `(${route})`, part && `(part ${part})`].filter(Boolean).join(" ");
   const took = cached ? "cached" : formatSeconds(durationMs / 1000);
   return [outcome(attempt.outcome), label, attempt.outcome === "ok" ? dim(took) : because(attempt)];
 }

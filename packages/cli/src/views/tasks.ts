@@ -25,7 +25,7 @@ export function taskListView({ tasks, cursor }: TaskList, startCommand: string):
 
 export function taskView(task: MusicTask): View {
   const details = [
-    ...task.attempts.map(attemptRow),
+    ...task.attempts.map((attempt) => attemptRow(attempt)),
     ...task.warnings.map((warning) => [outcome("warning"), warning]),
     ...task.tracks.map((track) => [dim("track"), trackLine(track)]),
   ];

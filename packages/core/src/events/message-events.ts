@@ -13,6 +13,16 @@ export type Input = z.infer<typeof Input>;
 export const Gap = z.object({ start: z.number(), end: z.number(), reason: z.string() });
 export type Gap = z.infer<typeof Gap>;
 
+export const FileResult = z.object({
+  filename: z.string().describe("With its folders, and after the name of any file that it lies in. It is no path."),
+  kind: Kind.optional(),
+  outcome: Outcome,
+  partial: z.boolean().optional().describe("It is ok, and some of the attachment's `losses` are its own."),
+  reason: z.string().optional().describe("Why the outcome is not ok. An open set."),
+  offset: z.number().optional().describe("Where its heading starts in `text`, in UTF-16 code units."),
+});
+export type FileResult = z.infer<typeof FileResult>;
+
 export const AttachmentResult = z.object({
   index: z.number(),
   uri: z.string(),
@@ -37,6 +47,7 @@ export const AttachmentResult = z.object({
   codes: z.array(Code).optional().describe("The QR codes and barcodes that it shows."),
   pageCount: z.number().optional(),
   pages: z.array(Page).optional(),
+  files: z.array(FileResult).optional().describe("The files inside an archive, a mail or a PDF."),
   subtitles: z.object({ srt: z.string(), vtt: z.string() }).optional(),
   warnings: z.array(z.string()).optional().describe("Each loss with its advice, and anything else to know."),
   attempts: z.array(Attempt),

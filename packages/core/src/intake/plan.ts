@@ -29,7 +29,11 @@ function videoAsSound(attachment: Attachment): Attachment {
   return attachment.kind === "video" ? { ...attachment, kind: "audio" } : attachment;
 }
 
-function fileRefusal({ bytes = 0, kind, contentType }: Attachment): Verdict | undefined {
+export function fileRefusal({
+  bytes = 0,
+  kind,
+  contentType,
+}: Pick<Attachment, "bytes" | "kind" | "contentType">): Verdict | undefined {
   if (bytes === 0) return { reason: "tooSmall", message: "The file is empty." };
   if (contentType === "application/x-tgsticker") {
     return { reason: "unsupported", message: "A vector sticker cannot be read. Send its thumbnail instead." };

@@ -4,8 +4,8 @@ import type { Context } from "../events/envelope.ts";
 import type { Location } from "../files.ts";
 import { sheetInWords } from "../frame-sheet.ts";
 import { kindFacts } from "../kind.ts";
-import { workKey } from "../message/job-row.ts";
-import { childJobId, type Job } from "../message/jobs.ts";
+import { type Child, type JobRow, workKey } from "../message/job-row.ts";
+import { childJobId, type Job, jobsOf } from "../message/jobs.ts";
 import type { Content, MessageRow } from "../message/message-row.ts";
 import type { PageRange } from "../reading.ts";
 import { followsLanguage, framesEntry, ocrEntry, pagesEntry } from "./child-entries.ts";
@@ -53,15 +53,43 @@ export async function assignmentOf(
     isForEngines,
     facts: { attachmentIndex: index, uri, caption, sessionKey, channel, chatType },
   };
-  return parentId ? childAssignment(whole, parentId, services) : whole;
+  const inner = innerFileOf(job, message);
+  const own = inner ? await innerAssignment(whole, inner, services) : whole;
+  return parentId && job.role !== "file" && job.role !== "contents" ? childAssignment(own, services) : own;
 }
 
-async function childAssignment(whole: Assignment, parentId: string, services: WorkerServices): Promise<Assignment> {
-  const { jobId, afterId, role } = whole;
+/** The job for a file inside the attachment, if this is one or works for one. */
+function innerFileOf(job: Job, message: MessageRow): Job | undefined {
+  const jobs = jobsOf(message);
+  let above: Job | undefined = job;
+  while (above && above.role !== "file") above = jobs.get(above.parentId ?? "");
+  return above;
+}
+
+/** Such a file stands in for the attachment. One zip could run up any bill, so only our engines get it. */
+async function innerAssignment(whole: Assignment, inner: Job, services: WorkerServices): Promise<Assignment> {
   const { messageId } = whole.message;
-  const parent = await services.jobs.get({ messageId, jobId: parentId });
+  const { contentType, bytes } = (await lineageOf(inner, messageId, services)).child;
+  const location = { uri: services.results.uriOf(workKey(messageId, inner.jobId)) };
+  const chain = whole.chain.filter(({ type }) => type === "engine");
+  return { ...whole, file: { location, contentType, bytes }, originalBytes: bytes, chain, isForEngines: true };
+}
+
+async function lineageOf(
+  { jobId, parentId = "" }: Job,
+  messageId: string,
+  { jobs }: WorkerServices,
+): Promise<{ parent: JobRow; child: Child }> {
+  const parent = await jobs.get({ messageId, jobId: parentId });
   const child = parent?.children?.find(({ name }) => childJobId(parentId, name) === jobId);
   if (!parent || !child) throw new Error(`Job ${jobId} of message ${messageId} has no parent`);
+  return { parent, child };
+}
+
+async function childAssignment(whole: Assignment, services: WorkerServices): Promise<Assignment> {
+  const { jobId, afterId, role } = whole;
+  const { messageId } = whole.message;
+  const { parent, child } = await lineageOf(whole, messageId, services);
   if (role === "print") {
     const entry = ocrEntry(services.config, await services.reader.environment());
     const kind = whole.attachmentKind;

@@ -13,7 +13,7 @@ const maxJobsPerMessage = 2000;
 
 /** Ends a job in parts if its file is too much for this entry to read at once. */
 export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerServices): Promise<Ending | undefined> {
-  const { role, kind, chain, message, file } = job.assignment;
+  const { role, kind, chain, file } = job.assignment;
   const { durationSeconds = 0, voiceCount = 1, isMostlyGap } = job.file.inspection ?? {};
   const isLong = kind === "audio" && (isMostlyGap || durationSeconds > (entry.maxSeconds ?? Infinity));
   if (role === "part" || !(kind === "document" || isLong || (kind === "audio" && voiceCount > 1))) return undefined;
@@ -21,13 +21,9 @@ export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerS
   const media = await job.file.media();
   const splitAt = chain.indexOf(entry);
   const partAt = (index: number) => ({ name: String(index + 1), role: "part", kind }) as const;
-  const checkRoom = ({ length }: unknown[]): void => {
-    if (message.jobCount + length <= maxJobsPerMessage) return;
-    throw new Failure("tooLarge", `A message may have ${maxJobsPerMessage} parts. Send these files one by one.`);
-  };
   if (kind === "document") {
     const ranges = await media.planParts(entry);
-    checkRoom(ranges);
+    checkRoom(job, ranges);
     const { contentType, bytes } = file;
     const children = ranges.map((pages, index) => ({ ...partAt(index), contentType, bytes, pages }));
     return ranges.length > 1 ? { children, splitAt, maxChars: entry.maxChars, arePartsIndependent: true } : undefined;
@@ -36,7 +32,7 @@ export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerS
   // Every entry after this one must be able to take the parts too.
   const parts = await media.split(Math.min(...chain.slice(splitAt).map(({ maxSeconds = Infinity }) => maxSeconds)));
   if (parts.length === 0) throw new Failure("noSpeech", "No part of the recording holds speech.");
-  checkRoom(parts);
+  checkRoom(job, parts);
   const children = await mapFewAtOnce([...parts.entries()], async ([index, part]) => ({
     ...(await storeChild(partAt(index), part, job, services)),
     span: { start: part.startSeconds, end: part.endSeconds },
@@ -44,6 +40,11 @@ export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerS
   }));
   const arePartsIndependent = voiceCount > 1 || entry.language !== undefined || followsLanguage(entry);
   return { children, splitAt, maxChars: entry.maxChars, arePartsIndependent };
+}
+
+export function checkRoom({ assignment }: JobRun, children: unknown[]): void {
+  if (assignment.message.jobCount + children.length <= maxJobsPerMessage) return;
+  throw new Failure("tooLarge", `A message may have ${maxJobsPerMessage} parts. Send these files one by one.`);
 }
 
 export async function storeChild(

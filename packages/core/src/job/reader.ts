@@ -1,9 +1,10 @@
-import type { ChainEnvironment, Entry } from "../chain/entry.ts";
+import type { ChainEnvironment, EngineEntry, Entry } from "../chain/entry.ts";
 import type { LocalFile } from "../files.ts";
 import type { FrameSheet } from "../frame-sheet.ts";
 import type { Kind } from "../kind.ts";
 import type { Loss } from "../loss.ts";
 import type { PageRange, Reading } from "../reading.ts";
+import type { Verdict } from "../verdict.ts";
 
 export interface Inspection {
   durationSeconds?: number;
@@ -29,6 +30,26 @@ export interface AudioPart extends SoundFile {
   voice?: number;
 }
 
+/** What came of looking inside a file: losses if not all was found, or why nothing was. */
+interface Opening {
+  losses?: Loss[];
+  verdict?: Verdict;
+}
+
+/** A file inside another, unpacked unless it has a verdict. */
+export interface InnerFile {
+  /** With its folders, and after the names of the files that it lies in. It is text, and no path. */
+  filename: string;
+  file?: LocalFile & { kind?: Kind };
+  verdict?: Verdict;
+  inside?: Opening;
+}
+
+/** The files of an archive, a mail or a PDF. Each is followed by those that it holds itself. */
+export interface Contents extends Opening {
+  files: InnerFile[];
+}
+
 /** What a CLI's templates may name beyond the file and the entry. */
 export interface MessageFacts {
   attachmentIndex: number;
@@ -52,6 +73,7 @@ export interface OpenMedia extends AsyncDisposable {
   split(maxPartSeconds: number): Promise<AudioPart[]>;
   /** The ranges in which an entry would read a document's pages. With fewer than two, it reads it whole. */
   planParts(entry: Entry): Promise<PageRange[]>;
+  unpack(entry: EngineEntry): Promise<Contents>;
   /** A video's telling frames as one picture. */
   sampleFrames(): Promise<LocalFile & { sheet: FrameSheet; losses?: Loss[] }>;
   /** A video's sound, if it has any. */

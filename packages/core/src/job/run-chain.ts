@@ -3,6 +3,7 @@ import { kindFacts } from "../kind.ts";
 import type { Ending, JobRow } from "../message/job-row.ts";
 import { isOverdue } from "../message/lifecycle.ts";
 import { chainVerdict } from "../verdict.ts";
+import { contentsBeside, unpackFiles } from "./contents.ts";
 import { type JobRun, wrapUpMs } from "./job-file.ts";
 import { afterAttempt, nextPass, placesLeft } from "./retry.ts";
 import { carryOver } from "./reuse.ts";
@@ -14,6 +15,7 @@ import { printBeside, splitVideo } from "./views.ts";
 export async function runChain(job: JobRun, services: WorkerServices): Promise<JobRow> {
   const { assignment, lease } = job;
   const { message, chain, kind } = assignment;
+  if (assignment.role === "contents") return lease.save(endedWith(await unpackFiles(job, services), job));
   const carried = lease.row.attempts.length === 0 && (await carryOver(job, services));
   if (carried) {
     // An engine's attempt need not have its label, and the chain may have changed.
@@ -31,7 +33,7 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
     const fits = services.now() + entry.timeoutSeconds * 1000 + wrapUpMs < job.endsAt;
     if (place !== places[0] && (!fits || isOverdue(message, services))) return lease.save({ lease: undefined });
     const step = await tryEntry(entry, job, services);
-    const ending = step.ending?.reading ? await withFollowUp(step.ending, entry, job, services) : step.ending;
+    const ending = step.ending && (await withFollowUp(step.ending, entry, job, services));
     const row = await storeStep({ ...step, ending }, place, job, services);
     if (row.state === "ended") return row;
   }
@@ -42,7 +44,7 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
   return lease.save(endedWith({ verdict: chainVerdict(kind, lease.row.attempts), ...views }, job));
 }
 
-/** What is still to be done with a reading: its text is cut, and a description without the print gains it. */
+/** What is still to be done with a reading: its text is cut, and it gains the print or the files that it lacks. */
 async function withFollowUp(
   ending: Ending,
   writer: Entry | undefined,
@@ -51,9 +53,15 @@ async function withFollowUp(
 ): Promise<Ending> {
   // A part is cut only once it is joined.
   if (!writer || job.assignment.role === "part") return ending;
+  const contents = contentsBeside(ending, writer, job.assignment);
+  if (!ending.reading) return contents ? { ...ending, children: [...(ending.children ?? []), ...contents] } : ending;
   const { kind, maxChars, isMaxCharsDefault } = writer;
   const limits = kindFacts[kind].isDescribed && isMaxCharsDefault ? { maxDescriptionChars: maxChars } : { maxChars };
-  return { ...ending, ...limits, children: ending.hasPrint ? undefined : await printBeside(job, services) };
+  return {
+    ...ending,
+    ...limits,
+    children: contents ?? (ending.hasPrint ? undefined : await printBeside(job, services)),
+  };
 }
 
 async function storeStep(

@@ -42,6 +42,17 @@ function withRole(stored: Unchecked): Unchecked {
   return { role, kind, ...stored };
 }
 
+/** The files inside a document, in order. One with no verdict is read by the child that its index names. */
+export const Listing = z.array(
+  z.object({
+    filename: z.string(),
+    kind: Kind.optional(),
+    verdict: Verdict.optional(),
+    inside: z.object({ losses: z.array(Loss).optional(), verdict: Verdict.optional() }).optional(),
+  }),
+);
+export type Listing = z.infer<typeof Listing>;
+
 /** A reading is stored whole, and cut to these when its message is finished. */
 const TextLimits = z.object({
   /** For all of the text: the job's own, or its children's once joined. */
@@ -56,6 +67,10 @@ const Ending = z.object({
   reading: Stash.optional(),
   /** The reading has `ocr` of its own. */
   hasPrint: z.boolean().optional(),
+  /** The reading says that there are files inside. */
+  hasFiles: z.boolean().optional(),
+  /** A `Listing` of them, from the job that unpacked them. */
+  listing: Stash.optional(),
   /** Where a copy of the reading is kept for reuse, which erasing must find. */
   memoKey: z.string().optional(),
   children: z.array(withEarlier(Child, withRole)).optional(),
@@ -106,6 +121,7 @@ export async function endingWith(reading: Reading, messageId: string, results: R
   return {
     reading: await stash(results, resultsFolder(messageId), reading),
     hasPrint: reading.ocr && true,
+    hasFiles: reading.hasFiles,
     language: reading.isLanguageGuess ? undefined : reading.language,
   };
 }
@@ -113,20 +129,17 @@ export async function endingWith(reading: Reading, messageId: string, results: R
 /** The jobs that go on from an ended one. */
 export function childGroupsOf({ jobId: parentId, index, attachmentKind }: Job, row: JobRow): JobGroup[] {
   const { children = [], arePartsIndependent } = row;
-  const groups = children.map(
-    ({ name, role, kind }): JobGroup => ({
-      index,
-      attachmentKind,
-      parentId,
-      role,
-      kind,
-      jobIds: [childJobId(parentId, name)],
-    }),
-  );
-  const [first, ...rest] = groups;
-  if (first?.role !== "part") return groups;
-  const afterId = arePartsIndependent ? undefined : first.jobIds[0];
-  return [first, { ...first, afterId, jobIds: rest.flatMap(({ jobIds }) => jobIds) }];
+  const alike = Map.groupBy(children, ({ role, kind }) => `${role} ${kind}`);
+  return [...alike.values()].flatMap((same): JobGroup[] => {
+    const { role, kind } = same[0] as Child;
+    const jobIds = same.map(({ name }) => childJobId(parentId, name));
+    const group = { index, attachmentKind: role === "file" ? kind : attachmentKind, parentId, role, kind, jobIds };
+    if (role !== "part" || arePartsIndependent) return [group];
+    return [
+      { ...group, jobIds: jobIds.slice(0, 1) },
+      { ...group, afterId: jobIds[0], jobIds: jobIds.slice(1) },
+    ];
+  });
 }
 
 /** Where a child's file waits for its job. */

@@ -1,8 +1,11 @@
 import * as z from "zod";
 import { Kind } from "../kind.ts";
 
-/** What a child job reads of its parent's file: a part of a recording or a document, or a video's frames, sound or print. */
-export const ChildRole = z.enum(["part", "frames", "sound", "print"]);
+/**
+ * What a child job reads of its parent's file: a part of a recording or a document, or a video's frames, sound or print.
+ * `contents` unpacks the files inside a document, and ends in a `file` for each.
+ */
+export const ChildRole = z.enum(["part", "frames", "sound", "print", "contents", "file"]);
 
 /** Print was read only from a video, as its `screens`. */
 export const roleOfEarlier = (role: unknown): unknown => (role === "screens" ? "print" : role);
@@ -14,7 +17,7 @@ export const JobGroup = z.object({
   kind: Kind,
   /** The attachment that they work for. */
   index: z.number(),
-  /** Set where it is not `kind`, as for a video's sound. */
+  /** Set where it is not `kind`, as for a video's sound. A file inside another is read as an attachment of its own kind. */
   attachmentKind: Kind.optional(),
   parentId: z.string().optional(),
   /** The job that must end first: a recording's first part, which settles the language of the rest. */

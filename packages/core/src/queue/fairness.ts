@@ -16,10 +16,10 @@ export function ownerKeyOf({ tenant, sessionKey }: Pick<Context, "tenant" | "ses
   return tenant ? tenantKeyOf(tenant) : sessionKey && stableId("session", sessionKey);
 }
 
-/** The queue is fair among groups. Parts have their own, so that they hold up not even their sender's short notes. */
+/** The queue is fair among groups. Parts and unpacked files have their own, lest they hold up their sender's notes. */
 export function groupOf(message: MessageRow, { role }: Job): string | undefined {
   const owner = ownerKeyOf(message);
-  return role === "part" ? `${owner ?? message.messageId}-parts` : owner;
+  return role === "part" || role === "file" ? `${owner ?? message.messageId}-parts` : owner;
 }
 
 /** Queues jobs that are ready to run, as far as their owner's `maxConcurrent` allows. Safe to repeat. */

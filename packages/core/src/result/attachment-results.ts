@@ -1,5 +1,5 @@
 import type { AttachmentResult } from "../events/message-events.ts";
-import { type Loss, timeInWords, warningOf } from "../loss.ts";
+import { warningOf } from "../loss.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { attachmentJobId } from "../message/jobs.ts";
 import type { UnsavedMessage } from "../message/lifecycle.ts";
@@ -7,9 +7,10 @@ import type { Attachment } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { outcomeOf } from "../verdict.ts";
+import { finalLosses } from "./final-losses.ts";
 import type { Finding } from "./finding.ts";
 import { findingOf } from "./job-findings.ts";
-import { cutLosses, textOf } from "./passages.ts";
+import { textOf } from "./passages.ts";
 import { writeSubtitles } from "./subtitle-files.ts";
 
 const oneVoice =
@@ -37,10 +38,9 @@ export function attachmentResults(
 /** The one place where a text, and what is said of it, get their final form. */
 function resultOf(attachment: Attachment, finding: Finding, services: MessageServices): AttachmentResult {
   const { index, uri, filename, contentType, bytes, kind } = attachment;
-  const { verdict, passages, losses: found = [], notices, segments, codes, pages, attempts, ...facts } = finding;
+  const { verdict, passages, losses: _, notices, segments, codes, pages, files, attempts, ...facts } = finding;
   const text = verdict ? undefined : textOf(passages);
-  const isRestKnown = found.every(({ code }) => code === "doubtful" || code === "guessedEncoding");
-  const losses = [...found.map(withTimes), ...cutLosses(passages, isRestKnown)];
+  const losses = finalLosses(finding);
   const isPartial = !verdict && losses.length > 0;
   const warnings = [...losses.map(warningOf), ...noticesOf(attachment, finding, services)];
   return {
@@ -53,19 +53,10 @@ function resultOf(attachment: Attachment, finding: Finding, services: MessageSer
     segments: services.config.media.audio.words ? segments : segments?.map(({ words, ...segment }) => segment),
     codes: codes?.length ? codes : undefined,
     pages: pages?.filter(({ offset }) => offset <= (text?.length ?? 0)),
+    files: files?.map(({ offset = Infinity, ...file }) => (offset < (text?.length ?? 0) ? { ...file, offset } : file)),
     warnings: warnings.length > 0 ? warnings : undefined,
     attempts,
   };
-}
-
-/** Only now are they on the whole recording's clock. */
-function withTimes(loss: Loss): Loss {
-  const [from, to] = [loss.start, loss.end].map((seconds) =>
-    seconds === undefined ? undefined : timeInWords(seconds),
-  );
-  if (!from) return loss;
-  const when = !to ? `from ${from} on` : from === to ? `at ${from}` : `${from} to ${to}`;
-  return { ...loss, message: loss.message.replace(/\.?$/, ` (${when}).`) };
 }
 
 function noticesOf({ kind }: Attachment, finding: Finding, { config }: MessageServices): string[] {

@@ -1,5 +1,5 @@
 import type { Attempt } from "../attempt.ts";
-import type { Gap } from "../events/message-events.ts";
+import type { FileResult, Gap } from "../events/message-events.ts";
 import type { Loss } from "../loss.ts";
 import type { Code, Ocr, Page, Segment } from "../reading.ts";
 import type { Verdict } from "../verdict.ts";
@@ -20,6 +20,7 @@ export interface Finding extends Remarks {
   codes?: Code[];
   pageCount?: number;
   pages?: Page[];
+  files?: FileResult[];
   attempts: Attempt[];
 }
 

@@ -78,7 +78,7 @@ function cutCaption(caption: string | undefined, { maxChars }: Cut): string | un
 }
 
 function cutAttachment(whole: AttachmentResult, { maxChars, isBare }: Cut): AttachmentResult {
-  const { segments, ocr, codes, pages, ...attachment } = isBare ? bare(whole) : whole;
+  const { segments, ocr, codes, pages, files, ...attachment } = isBare ? bare(whole) : whole;
   const [text, transcript] = [whole.text, whole.transcript].map((long) => long && cutText(long, maxChars));
   if (text === whole.text) return { ...attachment, transcript };
   const loss = { code: "cut", message: `Only the first ${text?.length} characters are given here.` };

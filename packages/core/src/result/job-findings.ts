@@ -1,11 +1,13 @@
 import { type Kind, kindFacts } from "../kind.ts";
-import type { Child, JobRow } from "../message/job-row.ts";
+import { type Child, type JobRow, Listing } from "../message/job-row.ts";
 import { childJobId, type Job } from "../message/jobs.ts";
 import type { MessageServices } from "../message/services.ts";
 import { type Reading, StoredReading } from "../reading.ts";
+import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { unstash } from "../storage/results.ts";
 import { deadlineVerdict } from "../verdict.ts";
 import { type Finding, remarksOf } from "./finding.ts";
+import { type FoundFiles, joinFiles } from "./join-files.ts";
 import { joinPages } from "./join-pages.ts";
 import { joinParts } from "./join-parts.ts";
 import { joinViews } from "./join-views.ts";
@@ -22,12 +24,28 @@ export async function findingOf(job: Place, rows: ReadonlyMap<string, JobRow>, s
 
   const own = await ownFinding(job, row, services);
   const children: (Finding & { child: Child })[] = [];
-  for (const child of row.children ?? []) {
+  const contents = row.children?.find(({ role }) => role === "contents");
+  for (const child of row.children?.filter((child) => child !== contents) ?? []) {
     const place = { ...job, jobId: childJobId(job.jobId, child.name), kind: child.kind };
     children.push({ child, ...(await findingOf(place, rows, services)) });
   }
   const joined = children.length > 0 ? join(own, children, job.kind, services) : own;
-  return { ...joined, passages: within(joined.passages, row) };
+  const inside = contents && (await contentsOf(childJobId(job.jobId, contents.name), rows, services));
+  const whole = inside ? joinFiles(joined, inside, row.maxChars) : joined;
+  return { ...whole, passages: within(whole.passages, row) };
+}
+
+async function contentsOf(jobId: string, rows: ReadonlyMap<string, JobRow>, services: Services): Promise<FoundFiles> {
+  const row = rows.get(jobId);
+  if (!row?.listing) return { files: [], verdict: row?.verdict ?? deadlineVerdict };
+  const listing = await unstash(services.results, row.listing, Listing);
+  const files = await mapFewAtOnce([...listing.entries()], async ([index, { verdict, ...file }]) => {
+    const { kind } = file;
+    if (verdict || !kind) return { ...file, found: { verdict, passages: [], attempts: [] } };
+    const place = { jobId: childJobId(jobId, String(index)), kind, attachmentKind: kind };
+    return { ...file, found: await findingOf(place, rows, services) };
+  });
+  return { files, losses: row.losses, verdict: row.verdict };
 }
 
 function join(own: Finding, children: (Finding & { child: Child })[], kind: Kind, { config }: Services): Finding {
@@ -49,7 +67,7 @@ async function ownFinding(job: Place, row: JobRow, { results }: Services): Promi
   if (!row.reading) return { verdict, passages: [], durationSeconds, losses, attempts };
 
   const stored = await unstash(results, row.reading, StoredReading);
-  const { text, isLanguageGuess, usage, model, ...reading } = byTurns(stored);
+  const { text, isLanguageGuess, hasFiles, usage, model, ...reading } = byTurns(stored);
   const writer = attempts.find(({ outcome }) => outcome === "ok");
   const subject = kindFacts[job.kind].isDescribed ? "description" : job.kind === "audio" ? "transcript" : "document";
   return {

@@ -17,6 +17,7 @@ export interface ParsedDocument {
   pageCount?: number;
   unit: PageUnit;
   losses: Loss[];
+  hasFiles?: boolean;
   /** It stopped at `maxChars`. */
   isFull: boolean;
   /** Why it stopped before the end otherwise. */
@@ -42,6 +43,7 @@ export function documentOf(reports: Report[]): ParsedDocument {
     else if (report.type === "pageCount") Object.assign(parsed, { pageCount: report.count, unit: report.unit });
     else if (report.type === "loss") parsed.losses.push(report.loss);
     else if (report.type === "failure") parsed.failure = new Failure(report.reason, report.message);
+    else if (report.type === "hasFiles") parsed.hasFiles = true;
     else if (report.type === "full") parsed.isFull = true;
   }
   settleRoles(sections);

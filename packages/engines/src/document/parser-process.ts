@@ -17,7 +17,7 @@ const maxAnswerBytes = 64 * mebibyte;
 export interface Exchange {
   request: Request;
   readBlock(index: number): Buffer;
-  onReports(reports: Report[]): void;
+  onReports(reports: Report[], bytes: Buffer): void;
   maxSilentSeconds: number;
   signal: AbortSignal;
 }
@@ -63,7 +63,7 @@ export class ParserProcess {
       fail: reject,
       take: ({ reports, wantedBlock, memoryBytes }, bytes) => {
         watchdog.refresh();
-        onReports(reports);
+        onReports(reports, bytes);
         if (reports.some(isFault) || (memoryBytes ?? 0) > maxRestingBytes) this.isSound = false;
         if (wantedBlock !== undefined) stdin.write(frameOf(null, readBlock(wantedBlock)));
         if (memoryBytes !== undefined) resolve(bytes);

@@ -1,10 +1,13 @@
 import type { Reason } from "@mediabus/core/failure";
 import type { Loss } from "@mediabus/core/loss";
 import type { PageRange } from "@mediabus/core/reading";
+import type { Verdict } from "@mediabus/core/verdict";
 import type { PlacedPicture } from "../writer/model.ts";
 
 export type Task =
   | { task: "text"; pages: PageRange; maxChars: number }
+  /** The files inside it, unless there are more, or more bytes of them, than there is room for. */
+  | { task: "files"; room: { files: number; bytes: number } }
   /** The bytes of a picture that an earlier report named. */
   | { task: "picture"; name: string };
 
@@ -13,6 +16,9 @@ export type Request = Task & { contentType: string; size: number; password?: str
 
 /** The parser can open no file, so it asks for each further block of this size. */
 export const blockBytes = 1024 * 1024;
+
+export const maxUnpackedMebibytes = 256;
+export const maxUnpackedBytes = maxUnpackedMebibytes * 1024 * 1024;
 
 /** What it says of a document as it reads: what it has said outlives a crash. */
 export type Report =
@@ -25,6 +31,10 @@ export type Report =
   /** The bytes of the picture that was asked for are its red, green and blue, and no file. */
   | { type: "pixels"; width: number; height: number }
   | { type: "loss"; loss: Loss }
+  /** There are files inside it, which a task of their own unpacks. */
+  | { type: "hasFiles" }
+  /** Ends one of them. Its bytes are those that have come with the answers since the last. */
+  | { type: "file"; name: string; fault?: Verdict }
   /** It stopped early, because it had more than `maxChars`. */
   | { type: "full" }
   | { type: "failure"; reason: Reason; message: string };

@@ -40,13 +40,15 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
       : unparsedLosses(parsed, maxPages, entry.pages?.last ?? maxPages)),
   ];
 
-  if (!hasOwnWords && !pictures.hasText && !(isCut && text)) {
+  const hasFiles = entry.pages ? undefined : parsed.hasFiles;
+  if (!hasOwnWords && !hasFiles && !pictures.hasText && !(isCut && text)) {
     if (!losses[0]) throw new Failure("empty", "The document holds no text.");
     throw new Failure(pictures.failure?.reason ?? "unreadable", warningOf(losses[0]));
   }
   const placed = keptPages.map((page) => ({ ...page, offset: Math.min(page.offset, text.length) }));
   const codes = pictures.codes.length > 0 ? pictures.codes : undefined;
-  return { text, pageCount, pages: pageCount ? placed : undefined, codes, losses, notices: [...pictures.notices] };
+  const notices = [...pictures.notices];
+  return { text, hasFiles, pageCount, pages: pageCount ? placed : undefined, codes, losses, notices };
 }
 
 async function joinSections(

@@ -4,6 +4,7 @@ import { Failure } from "@mediabus/core/failure";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import type { EngineContext } from "@mediabus/media/media-file";
 import { runInParser } from "./parser-pool.ts";
+import type { Exchange } from "./parser-process.ts";
 import { blockBytes, type Report, type Task } from "./protocol.ts";
 
 /** Of the entry's time, without a word from the parser. An ordinary page takes a hundredth of a second. */
@@ -34,10 +35,11 @@ export function outOfTime(): Failure {
   return new Failure("timeout", "Time ran out. Raise timeoutSeconds if this recurs.");
 }
 
-async function runParser(
+export async function runParser(
   task: Task,
   { timeoutSeconds }: EngineEntry,
   { source: { file }, workspace: { tools, signal }, pace, owner, password }: EngineContext,
+  listen?: Exchange["onReports"],
 ): Promise<{ reports: Report[]; bytes?: Buffer }> {
   if (!tools.documentParserPath) throw new Error("The worker's image must set MEDIABUS_DOCUMENT_PARSER_PATH.");
   const reports: Report[] = [];
@@ -51,7 +53,8 @@ async function runParser(
         const block = Buffer.allocUnsafe(Math.max(0, Math.min(blockBytes, size - index * blockBytes)));
         return block.subarray(0, readSync(descriptor, block, 0, block.length, index * blockBytes));
       },
-      onReports(more) {
+      onReports(more, bytes) {
+        listen?.(more, bytes);
         reports.push(...more);
         if (more.length > 0) pace.progress();
       },

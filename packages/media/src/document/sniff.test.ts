@@ -30,6 +30,9 @@ test.for([
   ["a Word document", docx, "docx"],
   ["one that is cut short", docx.subarray(0, 400), "docx"],
   ["a workbook", zipOf(xlsxParts({})), "xlsx"],
+  ["a zip that holds a Word document", zipOf({ "letter.docx": docx }, 0), "zip"],
+  ["a mail", "Received: from a.example\r\n\tby b.example\r\nSubject: Hi\r\n\r\nHello", "eml"],
+  ["a memo with a mail's headers", "From: Anna\nTo: Ben\nAmount: 500\n\nHello", "txt"],
   ["slides", zipOf(pptxParts([])), "pptx"],
   ["an Office file with a password", compoundFile("EncryptedPackage", 400), "ooxml"],
   ["an OpenDocument sheet", openDocumentOf("spreadsheet", ""), "ods"],
@@ -52,7 +55,6 @@ test.for([
 });
 
 test.for([
-  ["a zip that holds a Word document", zipOf({ "letter.docx": docx }, 0)],
   ["an old Word document", compoundFile("WordDocument")],
   ["a drawing", '<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg"/>'],
   ["erased flash memory", Buffer.alloc(4096, 0xff)],

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { ByteSource } from "@mediabus/core/files";
 import { typeOfCompoundFile, typeOfZip } from "./containers.ts";
 import { delimiterOf } from "./delimiter.ts";
+import { isMail, isOutlookItem } from "./mail.ts";
 import { documentTypes } from "./types.ts";
 
 /** The controls that text files do hold: tab, line ends, form feed, DOS's end of file, and a terminal's colours. */
@@ -14,9 +15,12 @@ const markdownLine = /^(#{1,6} \S|```)/m;
 /** The content type of a document, from the start of a file and at most three more reads. Nothing for any other file. */
 export async function sniffDocument(source: ByteSource, head: Buffer): Promise<string | undefined> {
   const start = head.toString("latin1", 0, 1024);
-  if (start.startsWith("PK\x03\x04")) return typeOfZip(source, head);
-  if (start.startsWith("\xd0\xcf\x11\xe0")) return typeOfCompoundFile(source, head);
+  if (start.startsWith("PK\x03\x04")) return (await typeOfZip(source, head)) ?? documentTypes.zip;
+  if (start.startsWith("\xd0\xcf\x11\xe0")) {
+    return (await isOutlookItem(source, head)) ? documentTypes.msg : typeOfCompoundFile(source, head);
+  }
   if (start.startsWith("{\\rtf")) return documentTypes.rtf;
+  if (isMail(head)) return documentTypes.eml;
   // Viewers let a PDF's header come late, as after a server's stray output.
   if (/^%PDF-|%PDF-\d\.\d\s.*\d+ \d+ obj/s.test(start)) return documentTypes.pdf;
   const text = textOf(head);

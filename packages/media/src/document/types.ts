@@ -16,6 +16,9 @@ export const documentTypes = {
   rtf: "application/rtf",
   html: "text/html",
   csv: "text/csv",
+  zip: "application/zip",
+  eml: "message/rfc822",
+  msg: "application/vnd.ms-outlook",
   json: "application/json",
   /** Markdown too: it has no signature, and both are passed on as they are. */
   txt: "text/plain",
@@ -27,3 +30,11 @@ export type DocumentType = (typeof documentTypes)[keyof typeof documentTypes];
 export function documentExtensionOf(contentType: string): string | undefined {
   return Object.entries(documentTypes).find(([, type]) => type === contentType)?.[0];
 }
+
+/** Those that may hold other files. */
+export const containerTypes: readonly string[] = [
+  documentTypes.zip,
+  documentTypes.eml,
+  documentTypes.msg,
+  documentTypes.pdf,
+];

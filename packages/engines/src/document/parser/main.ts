@@ -22,6 +22,7 @@ async function serve(request: Request, firstBlock: Buffer): Promise<void> {
   let picture: Uint8Array | undefined;
   try {
     if (request.task === "text") await writeText(input, request, report);
+    else if (request.task === "files") await (await import("../../container/parser/send.ts")).sendFiles(input, request);
     else picture = bytesOf(await extract(input, request));
   } catch (error) {
     if (!(error instanceof Failure)) {

@@ -7,6 +7,8 @@ import type { PageUnit, Report } from "../protocol.ts";
 
 /** The writer, with what only a whole document has: pages, and losses. */
 export class Output extends Writer {
+  /** Tells apart the pictures of several documents in one file. */
+  picturePrefix = "";
   readonly pages: PageRange;
   readonly #report: (report: Report) => void;
   readonly #told = new Set<string>();
@@ -53,8 +55,12 @@ export class Output extends Writer {
 
   /** The name of the first picture with this identity, so that its copies are known as such. */
   pictureName(identity: string, name: string): string {
-    if (!this.#pictureNames.has(identity)) this.#pictureNames.set(identity, name);
+    if (!this.#pictureNames.has(identity)) this.#pictureNames.set(identity, this.picturePrefix + name);
     return this.#pictureNames.get(identity) ?? name;
+  }
+
+  hasFiles(): void {
+    this.#report({ type: "hasFiles" });
   }
 
   lostPage(page: number): void {

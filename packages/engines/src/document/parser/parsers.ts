@@ -23,6 +23,9 @@ const loaders: Record<DocumentType, () => Promise<Format>> = {
   [types.rtf]: async () => (await import("./rtf/parse.ts")).richText,
   [types.html]: async () => (await import("./html/parse.ts")).html,
   [types.csv]: async () => ({ parse: (await import("./text/csv.ts")).parseCsv }),
+  [types.zip]: async () => ({ parse: (_, output) => output.hasFiles() }),
+  [types.eml]: async () => (await import("../../container/parser/eml.ts")).eml,
+  [types.msg]: async () => (await import("../../container/parser/msg.ts")).msg,
   [types.json]: plain,
   [types.txt]: plain,
 };

@@ -1,37 +1,8 @@
-import { crc32, inflateRawSync } from "node:zlib";
-import { Inflate } from "fflate";
-import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader } from "yauzl";
-import { bomb, damaged, lockedForGood } from "../faults.ts";
+import type { Entry } from "yauzl";
+import { maxUnpackedBytes, maxUnpackedMebibytes } from "../../protocol.ts";
+import { bomb } from "../faults.ts";
 import type { Input } from "../input.ts";
-
-const mebibyte = 1024 * 1024;
-const maxParts = 50_000;
-const maxUnpackedBytes = 256 * mebibyte;
-/** Real XML shrinks 5 to 50 times, and deflate's limit is about 1,000. A small part may shrink as it likes. */
-const bombs = { minBytes: 16 * mebibyte, minRatio: 200 };
-/** zlib is several times as fast as fflate, but cannot be made to stream without the event loop. */
-const maxAtOnceBytes = 48 * mebibyte;
-const chunkBytes = 32 * 1024;
-
-class InputReader extends RandomAccessReader {
-  readonly #input: Input;
-
-  constructor(input: Input) {
-    super();
-    this.#input = input;
-  }
-
-  override read(
-    target: Buffer,
-    offset: number,
-    length: number,
-    at: number,
-    done: (error: null, bytes: number) => void,
-  ): void {
-    const bytes = this.#input.read(at, at + length).copy(target, offset);
-    queueMicrotask(() => done(null, bytes));
-  }
-}
+import { bytesOf, entriesOf } from "./zip-entry.ts";
 
 /** The zip of an Office or OpenDocument file. It unpacks only what is asked for, and nothing to disk. */
 export class Zip {
@@ -45,12 +16,7 @@ export class Zip {
   }
 
   static async open(input: Input): Promise<Zip> {
-    const reader = new InputReader(input);
-    const zip = await fromRandomAccessReaderPromise(reader, input.size, { autoClose: false }).catch(() =>
-      Promise.reject(damaged()),
-    );
-    if (zip.entryCount > maxParts) throw bomb(`has more than ${maxParts} parts`);
-    return new Zip(input, await Array.fromAsync(zip.eachEntry()).catch(() => Promise.reject(damaged())));
+    return new Zip(input, await entriesOf(input));
   }
 
   has(name: string): boolean {
@@ -67,63 +33,15 @@ export class Zip {
   *read(name: string, onDamage: () => void, { isCounted = true } = {}): Generator<Uint8Array> {
     const entry = this.#entries.get(keyOf(name));
     if (!entry) return onDamage();
-    if (entry.isEncrypted()) throw lockedForGood();
-    if (entry.uncompressedSize > Math.max(bombs.minBytes, entry.compressedSize * bombs.minRatio)) {
-      throw bomb(`unpacks to more than ${bombs.minRatio} times its size`);
+    for (const chunk of bytesOf(this.#input, entry, onDamage)) {
+      if (isCounted) this.#count(chunk.length);
+      yield chunk;
     }
-    let [checksum, bytes] = [0, 0];
-    for (const unpacked of this.#unpack(entry)) {
-      checksum = crc32(unpacked, checksum);
-      bytes += unpacked.length;
-      if (bytes > entry.uncompressedSize) return onDamage();
-      if (bytes === entry.uncompressedSize && checksum !== entry.crc32) onDamage();
-      for (let at = 0; at < unpacked.length; at += chunkBytes) {
-        const chunk = unpacked.subarray(at, at + chunkBytes);
-        if (isCounted) this.#count(chunk.length);
-        yield chunk;
-      }
-    }
-    if (bytes < entry.uncompressedSize) onDamage();
   }
 
   #count(bytes: number): void {
     this.#unpackedBytes += bytes;
-    if (this.#unpackedBytes > maxUnpackedBytes) throw bomb(`unpacks to more than ${maxUnpackedBytes / mebibyte} MiB`);
-  }
-
-  *#unpack({
-    relativeOffsetOfLocalHeader: at,
-    compressedSize,
-    uncompressedSize,
-    compressionMethod,
-  }: Entry): Generator<Uint8Array> {
-    const header = this.#input.read(at, at + 30);
-    if (header.length < 30) return;
-    const start = at + 30 + header.readUInt16LE(26) + header.readUInt16LE(28);
-    const end = Math.min(start + compressedSize, this.#input.size);
-    if (compressionMethod === 0) return yield* this.#input.chunks(start, end);
-    const whole = uncompressedSize <= maxAtOnceBytes && inflated(this.#input.read(start, end), uncompressedSize);
-    if (whole) return yield whole;
-
-    // This also gives what comes before any damage.
-    const ready: Uint8Array[] = [];
-    const stream = new Inflate((chunk) => ready.push(chunk));
-    for (let from = start; from < end; from += chunkBytes) {
-      try {
-        stream.push(this.#input.read(from, Math.min(from + chunkBytes, end)), from + chunkBytes >= end);
-      } catch {
-        return;
-      }
-      yield* ready.splice(0);
-    }
-  }
-}
-
-function inflated(packed: Buffer, bytes: number): Buffer | undefined {
-  try {
-    return inflateRawSync(packed, { maxOutputLength: bytes + 1, chunkSize: Math.max(bytes + 1, 64) });
-  } catch {
-    return undefined;
+    if (this.#unpackedBytes > maxUnpackedBytes) throw bomb(`unpacks to more than ${maxUnpackedMebibytes} MiB`);
   }
 }
 

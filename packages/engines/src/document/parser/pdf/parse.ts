@@ -14,7 +14,6 @@ import { readWords } from "./words.ts";
 
 const pagesPerOpening = 128;
 const dynamicXfaForm = 2;
-const attachedFiles = "The PDF has files attached, which were not read.";
 
 export const portableDocument: Format = { parse: parsePdf, extract: renderPart };
 
@@ -22,7 +21,7 @@ async function parsePdf(input: Input, output: Output): Promise<void> {
   using pdf = await Pdf.open(input);
   const { calls } = pdf;
   const numbers = output.wantedPages(calls.FPDF_GetPageCount(pdf.document));
-  if (calls.FPDFDoc_GetAttachmentCount(pdf.document) > 0) output.lose("unreadContent", attachedFiles);
+  if (calls.FPDFDoc_GetAttachmentCount(pdf.document) > 0) output.hasFiles();
   if (calls.FPDF_GetFormType(pdf.document) === dynamicXfaForm) {
     output.lose("unreadContent", "The PDF is an XFA form, whose fields were not read.", "Print it to a new PDF.");
   }
@@ -60,7 +59,7 @@ function writePage(pdf: Pdf, page: number, number: number, layout: Layout, outpu
   }
   for (const picture of following) output.picture(picture);
 
-  if (annotations.hasAttachment) output.lose("unreadContent", attachedFiles);
+  if (annotations.hasAttachment) output.hasFiles();
   for (const note of annotations.notes) {
     output.item(0);
     output.add(note);
