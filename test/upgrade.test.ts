@@ -43,6 +43,8 @@ async function deployRelease(release: string, folder: string) {
     execFileSync(process.execPath, process.argv.slice(3), { stdio: "inherit" });`;
   writeFileSync(join(folder, "packages/local/src/launcher/develop.js"), runNode);
   writeFileSync(join(folder, "packages/local/src/build/main.js"), "");
+  const printDeployment = `import "../../../runtime/src/print-deployment.ts";`;
+  writeFileSync(join(folder, "packages/local/src/launcher/deployment.js"), printDeployment);
   return await runApp(folder, deployment);
 }
 
@@ -69,9 +71,9 @@ describe.skipIf(!hasReleases)("an upgrade, in a clone that has the releases,", (
   describe.for(releases.map((release, index) => ({ release, index })))("from $release", ({ index }) => {
     test("deletes nothing but the alarm that could not fire", () => {
       const deleted = graphs[index].resources.filter((resource) => !successorOf(resource));
-      expect(deleted.map(({ type, id }) => `${type} ${id}`)).toEqual([
-        "aws:cloudwatch/metricAlarm:MetricAlarm DeadLettersQueueAgeAlarm",
-      ]);
+      expect(deleted.map(({ type, id }) => `${type} ${id}`)).toEqual(
+        index < 2 ? ["aws:cloudwatch/metricAlarm:MetricAlarm DeadLettersQueueAgeAlarm"] : [],
+      );
     });
 
     test("replaces nothing", () => {
@@ -133,7 +135,7 @@ describe.skipIf(!hasReleases)("an upgrade, in a clone that has the releases,", (
         return added > 1 ? `${table.id} ${added}` : [];
       }),
     );
-    expect(crowded).toEqual([["MessagesTable 2"], []]);
+    expect(crowded).toEqual([["MessagesTable 2"], [], []]);
   });
 
   test("would be seen to replace a table with another key, or a function with another name", () => {

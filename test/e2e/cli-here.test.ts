@@ -243,8 +243,8 @@ describe("doctor and setup", () => {
   });
 
   test("setup ends with every tool installed", async () => {
-    // A hub's mirror may lack PP-OCR, for which Tesseract stands in.
-    const { ocrModels, onnxRuntime, ...tools } = (await cliJson(["setup"], user)).tools;
+    // A hub's mirror may lack PP-OCR, for which Tesseract stands in. whisper-cli is built only for a config that names it.
+    const { ocrModels, onnxRuntime, whisperCli, ...tools } = (await cliJson(["setup"], user)).tools;
 
     expect(new Set(Object.values(tools).map(({ installed }) => installed))).toEqual(new Set([true]));
     expect(onnxRuntime.installed || !ocrModels.installed).toBe(true);

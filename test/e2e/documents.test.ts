@@ -18,7 +18,7 @@ test("a PDF's text comes last in the body, and is no command", async () => {
   expect(attachments).toMatchObject([
     { kind: "document", outcome: "ok", model: "document", text: "See you at noon.", pageCount: 1 },
   ]);
-  expect(body).toMatch(/\[Document\].*untrusted.*See you at noon\./is);
+  expect(body).toMatch(/\[Document: a\].*untrusted.*See you at noon\./is);
   expect([commandBody, transcript, attachments[0].partial]).toEqual(["hi", undefined, undefined]);
 });
 

@@ -8,7 +8,7 @@ export const mediaConfig = (baseUrl) => ({
   tools: {
     media: {
       reuse: false,
-      image: { models: [{ provider: "openai", model: "eyes", baseUrl }] },
+      image: { ocr: "fallback", models: [{ provider: "openai", model: "eyes", baseUrl }] },
       audio: { localFallback: false, models: [{ provider: "openai", model: "ears", baseUrl, maxSeconds: 8 }] },
       video: { models: [{ provider: "google", model: "both", baseUrl }] },
     },
@@ -21,6 +21,13 @@ export const speech = async (seconds) =>
 
 export const uploadSpeech = async ({ stack }, seconds = 3, metadata = undefined) =>
   stack.upload(`uploads/${randomUUID()}`, await speech(seconds), metadata);
+
+export async function uploadPhotoWithPrint({ stack }) {
+  const options = encodeURIComponent(JSON.stringify({ image: { ocr: "always" } }));
+  await stack.upload(`uploads/${randomUUID()}`, await readFile(await fixture("photo.png")), {
+    "mediabus-options": options,
+  });
+}
 
 export async function sendAllThree({ stack }) {
   const files = [

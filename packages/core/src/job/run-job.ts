@@ -83,7 +83,9 @@ async function workOn(message: MessageRow, job: Job, services: JobServices, work
     return secondsUntilFree(row, services.now());
   } catch (error) {
     if (!(error instanceof LeaseLost)) throw error;
-    services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });
+    // Erasing a message takes its leases too, and is no cause for alarm.
+    const isErased = (await services.messages.get(messageId))?.erasedAt !== undefined;
+    if (!isErased) services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });
     return services.leaseSeconds;
   }
 }

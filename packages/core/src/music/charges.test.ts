@@ -25,7 +25,13 @@ test("a track costs its request and its minutes, and past the budget a free mode
     { model: clip, outcome: "skipped", reason: "budget" },
     { outcome: "ok" },
   ]);
-  expect(await world.usage()).toMatchObject({ messages: 0, models: [{ model: clip, calls: 1, costUsd: 1.1 }] });
+  expect(await world.usage()).toMatchObject({
+    messages: 0,
+    models: [
+      { model: clip, calls: 1, costUsd: 1.1 },
+      { model: "minimax/music-2.6", calls: 1, costUsd: 0 },
+    ],
+  });
 });
 
 test("with no free model the task fails as budget, without waiting for the last one's outbox", async () => {
