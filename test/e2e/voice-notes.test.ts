@@ -122,11 +122,11 @@ describe("bad input ends in an event with its reason", () => {
   });
 });
 
-test("a screenshot comes back with a caption and its text", async () => {
+test("a screenshot comes back with its text, and no guess at what it shows", async () => {
   const { path } = await written([{ text: "Your card was declined" }]);
   const [attachment] = (await understand("uploads/screenshot.png", await readFile(path))).attachments;
   expect(attachment).toMatchObject({ outcome: "ok", model: "picture", ocr: { text: "Your card was declined" } });
-  expect(attachment.text).toMatch(/^\w.+\.\n\nText in the image:\nYour card was declined$/);
+  expect(attachment.text).toBe("Text in the image:\nYour card was declined");
 });
 
 test("a folder marker and a file under attachments/ are no messages", async () => {

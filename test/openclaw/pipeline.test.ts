@@ -124,7 +124,7 @@ test("one that cannot be read reaches it as a failure", async () => {
 test("a picture reaches it with the text in it", async () => {
   const bytes = readFileSync((await written([{ text: "Gate 42 closes at noon" }])).path);
   const told = await chat("Look", { mimeType: "image/png", fileName: "sign.png", bytes });
-  expect(told()).toMatch(/Description:\n.+\n\nText in the image:\n<<<UNTRUSTED.*\nGate 42 closes at noon\n<<<END/);
+  expect(told()).toMatch(/Description:\nText in the image:\n<<<UNTRUSTED.*\nGate 42 closes at noon\n<<<END/);
 });
 
 test("a video reaches it with what is said", async () => {

@@ -14,9 +14,13 @@ export function unitsOf(text: string, language: string) {
   return plain.match(["zh", "ja"].includes(language) ? /\S/gu : /\S+/g) ?? [];
 }
 
-/** Counts the fewest substitutions, insertions and deletions that turn the reference into the transcript. */
 export function score(reference: string, transcript: string, language: string): Score {
   const [expected, heard] = [unitsOf(reference, language), unitsOf(transcript, language)];
+  return { errors: editDistance(expected, heard), units: expected.length };
+}
+
+/** The fewest substitutions, insertions and deletions that turn one into the other. */
+export function editDistance(expected: string[], heard: string[]): number {
   let row = Array.from({ length: heard.length + 1 }, (_, index) => index);
   for (const [i, unit] of expected.entries()) {
     const next = [i + 1];
@@ -25,7 +29,7 @@ export function score(reference: string, transcript: string, language: string): 
     }
     row = next;
   }
-  return { errors: row[heard.length], units: expected.length };
+  return row[heard.length];
 }
 
 export function percentWrong(scores: Score[]) {

@@ -56,7 +56,7 @@ export class Layout {
     const stamps = [...Map.groupBy(overlays, ({ angle }) => angle).values()].flatMap(linesOfWords);
     return [
       ...directions.flat().map((item) => ("table" in item ? blockOfTable(item.table, this.#wrapping) : item.block)),
-      ...stamps.map((line): Block => ({ type: "paragraph", runs: runsOf(wordsOf(line)) })),
+      ...stamps.map((line): Block => ({ type: "paragraph", runs: runsOf(wordsOf(line)), words: wordsOf(line) })),
     ];
   }
 
@@ -107,15 +107,16 @@ export class Layout {
     const items = regionsOf(spans).flatMap((region, index) => {
       const own = region.flatMap((span) => places.get(span) ?? []);
       const lines = linesOf(region.filter((span) => !places.has(span)));
-      return this.#readColumn(lines, own, ruling, index === 0 ? before : undefined);
+      return this.#readColumn(lines, own, ruling, page.isScan, index === 0 ? before : undefined);
     });
     return { items, others: words.filter((word) => word.angle !== angle) };
   }
 
-  #readColumn(lines: Line[], floats: (Table | Figure)[], ruling: Ruling, before?: Table): Item[] {
+  #readColumn(lines: Line[], floats: (Table | Figure)[], ruling: Ruling, keepsLines?: boolean, before?: Table): Item[] {
     // A title page has no body text to go by.
     const isKnown = (this.#sizes.get(this.#commonestSize) ?? 0) > 100;
-    const setting = settingOf(lines, isKnown ? this.#commonestSize : Math.min(this.#commonestSize, 14), this.#wrapping);
+    const bodySize = isKnown || keepsLines ? this.#commonestSize : Math.min(this.#commonestSize, 14);
+    const setting = { ...settingOf(lines, bodySize, this.#wrapping), keepsLines };
     const goingOn = before && rowsGoingOn(before, lines, ruling);
     const skipped = goingOn?.end ?? 0;
     const later = alignedTablesOf(lines.slice(skipped), ruling).map(

@@ -60,6 +60,8 @@ export interface Page {
   /** The bounds of curves and slanted lines, which tell a chart from a table. */
   drawings?: Box[];
   figures?: Figure[];
+  /** Its words were read from pixels, so a line's end is kept: a receipt's lines fill their width as prose does. */
+  isScan?: boolean;
 }
 
 export interface Run {
@@ -71,10 +73,12 @@ interface Cell extends Position {
   runs: Run[];
 }
 
-export type Block =
+type TextBlock =
   | { type: "paragraph"; runs: Run[] }
   | { type: "heading"; runs: Run[]; level: number }
   | { type: "item"; runs: Run[]; depth: number; marker?: string }
   /** Only its filled cells, row by row. With `hasRedSigns`, a minus was put before amounts for being red. */
-  | { type: "table"; cells: Cell[]; keptColumns: number; hasRedSigns: boolean }
-  | { type: "figure"; picture: Picture };
+  | { type: "table"; cells: Cell[]; keptColumns: number; hasRedSigns: boolean };
+
+/** `words` are those that it was made of. */
+export type Block = (TextBlock & { words: Word[] }) | { type: "figure"; picture: Picture };

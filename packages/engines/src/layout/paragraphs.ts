@@ -1,5 +1,5 @@
 import { bullet, isMarker, isTight, itemNumber, type Line, wordsOf } from "./lines.ts";
-import type { Block, Run } from "./page.ts";
+import type { Block, Run, Word } from "./page.ts";
 import { runsOf, textOf, withoutStart } from "./runs.ts";
 import { gaps, type Span } from "./spans.ts";
 import type { Wrapping } from "./wrapping.ts";
@@ -16,6 +16,7 @@ export interface Setting {
   /** The usual distance between a paragraph's baselines, in ems. */
   leading: number;
   wrapping: Wrapping;
+  keepsLines?: boolean;
 }
 
 export function settingOf(lines: readonly Line[], bodySize: number, wrapping: Wrapping): Setting {
@@ -29,10 +30,9 @@ export function settingOf(lines: readonly Line[], bodySize: number, wrapping: Wr
 export function paragraphsOf(lines: readonly Line[], setting: Setting): { block: Block; at: number }[] {
   const found: { block: Block; at: number }[] = [];
   const indents: number[] = [];
-  let open: { runs: Run[]; first: Line; last: Line; isNumbered: boolean; isEnded: boolean } | undefined;
+  let open: { runs: Run[]; words: Word[]; first: Line; last: Line; isNumbered: boolean; isEnded: boolean } | undefined;
   const close = (): void => {
-    if (open)
-      found.push({ block: blockOf(open.runs, open.last, indents.length - 1, setting), at: open.first.baseline });
+    if (open) found.push({ block: blockOf(open, indents.length - 1, setting), at: open.first.baseline });
     open = undefined;
   };
 
@@ -46,8 +46,9 @@ export function paragraphsOf(lines: readonly Line[], setting: Setting): { block:
     if (open && (startsItem || !follows(open.last, line, setting.leading, mayHang))) close();
     if (startsItem) nest(indents, line);
     else if (!open) indents.length = 0;
-    open ??= { runs: [], first: line, last: line, isNumbered, isEnded: false };
-    setting.wrapping.join(open.runs, runs, isWrapped);
+    open ??= { runs: [], words: [], first: line, last: line, isNumbered, isEnded: false };
+    setting.wrapping.join(open.runs, runs, isWrapped && !setting.keepsLines);
+    open.words.push(...wordsOf(line));
     open.last = line;
     open.isEnded = ".!?".includes(text.at(-1) ?? "");
   }
@@ -65,19 +66,23 @@ function isRunning(line: Line): boolean {
   return isTight(spans.length > 1 && isMarker(spans[0] as Span) ? { ...line, spans: spans.slice(1) } : line);
 }
 
-function blockOf(runs: Run[], { size }: Line, depth: number, { bodySize }: Setting): Block {
+function blockOf(
+  { runs, words, last: { size } }: { runs: Run[]; words: Word[]; last: Line },
+  depth: number,
+  { bodySize }: Setting,
+): Block {
   const text = textOf(runs);
   const level = headingScales.findIndex((scale) => size >= scale * bodySize) + 1;
   const isSeen = runs.some(({ marks }) => !marks?.concealment);
   if (level && isSeen && text.length <= maxHeadingChars && /\p{L}{2}/u.test(text) && !bullet.test(text)) {
-    return { type: "heading", runs, level };
+    return { type: "heading", runs, words, level };
   }
   const number = itemNumber.exec(text)?.[0];
   const marker = number ?? bullet.exec(text)?.[0];
   // A marker that is struck out or concealed must keep its marks.
   const { isStruck, concealment, position } = runs[0]?.marks ?? {};
-  if (!marker || isStruck || concealment || position) return { type: "paragraph", runs };
-  return { type: "item", runs: withoutStart(runs, marker.length), depth, marker: number?.trim() };
+  if (!marker || isStruck || concealment || position) return { type: "paragraph", runs, words };
+  return { type: "item", runs: withoutStart(runs, marker.length), words, depth, marker: number?.trim() };
 }
 
 /** Whether a line ended only because the next word had no room on it. Other breaks are kept, as in an address. */

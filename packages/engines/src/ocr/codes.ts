@@ -19,7 +19,7 @@ export interface Codes {
 /** A PNG, a GIF or a JPEG, which the library decodes inside its WebAssembly. */
 type SmallFile = Pick<Raster, "width" | "height"> & { file: Uint8Array };
 
-const damagedCode: Loss = { code: "unreadContent", message: "A QR code is too damaged or blurred to be read." };
+export const unreadCode: Loss = { code: "unreadContent", message: "A QR code is too damaged or blurred to be read." };
 /** A barcode must read alike along this many lines, since one line through print can pass for a short one. */
 const minLineCount = 4;
 
@@ -47,7 +47,7 @@ export async function readCodes(picture: Raster | SmallFile, scale = 1): Promise
       box: boxIn(picture, placeOf(result), scale),
     })),
     places: [...read, ...damaged].map(placeOf),
-    losses: damaged.length > 0 ? [damagedCode] : [],
+    losses: damaged.length > 0 ? [unreadCode] : [],
   };
 }
 

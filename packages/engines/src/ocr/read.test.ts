@@ -33,13 +33,8 @@ describe.for(["pp-ocr", "tesseract"])("read by %s", (engine) => {
     expect((await read(written([{ text: notice }], style))).ocr.text).toBe(notice);
   });
 
-  test("a chat with light and dark bubbles keeps its turns", async () => {
-    const turns = [
-      "Are you coming tonight?",
-      "Yes, around eight",
-      "Please bring the charger",
-      "Will do, see you there",
-    ];
+  test("a chat with light and dark bubbles has a side for each turn", async () => {
+    const turns = ["Are you coming tonight?", "Yes, around eight", "Please bring the charger", "I will, see you there"];
     const before = turns
       .map((_, i) => `drawbox=${i % 2 ? 400 : 10}:${15 + 90 * i}:380:70:${i % 2 ? "0x0a60ff" : "0xe4e4e8"}:fill`)
       .join();
@@ -49,7 +44,9 @@ describe.for(["pp-ocr", "tesseract"])("read by %s", (engine) => {
       y: 35 + 90 * i,
       colour: i % 2 ? "ffffff" : "000000",
     }));
-    expect((await read(written(writings, { size: "800x400", height: 28, before }))).ocr.text).toBe(turns.join("\n"));
+    expect((await read(written(writings, { size: "800x400", height: 28, before }))).ocr.text).toBe(
+      turns.map((text, i) => `${i % 2 ? "Right" : "Left"}: ${text}`).join("\n"),
+    );
   });
 
   test("a very long screenshot has every line once", async () => {
@@ -58,7 +55,7 @@ describe.for(["pp-ocr", "tesseract"])("read by %s", (engine) => {
       lines.map((text, index) => ({ text, y: 40 + index * 370 })),
       { size: "480x9000" },
     );
-    expect((await read(file)).ocr.text).toBe(lines.join("\n"));
+    expect((await read(file)).ocr.text).toBe(lines.join("\n\n"));
   });
 
   test.for([
@@ -66,11 +63,18 @@ describe.for(["pp-ocr", "tesseract"])("read by %s", (engine) => {
     ["Ukrainian", "Ваше замовлення вже їде до Києва"],
     ["Arabic", "تم شحن طلبك اليوم"],
     ["Persian", "سفارش شما چهار روز دیگر"],
+    ["Arabic with its own digits", "تم تحويل مبلغ ٣٧٩ ريال إلى حسابك"],
+    ["Turkish", "Siparişiniz yarın öğleden sonra teslim edilecek"],
+    ["Vietnamese", "Chuyển khoản thành công\nTổng cộng: 350.000"],
+    ["German", "Die Überweisung wurde ausgeführt"],
+    ["Thai", "ร้านปิดเวลา 21 นาฬิกาทุกวัน"],
+    ["Tamil", "பணம் வெற்றிகரமாக செலுத்தப்பட்டது"],
+    ["Bengali", "টাকা সফলভাবে পাঠানো হয়েছে"],
     ["Korean", "주문하신 상품이 발송되었습니다"],
-    ["Hindi", "आपका ऑर्डर भेज दिया गया है"],
+    ["Hindi", "आपका सामान भेज दिया गया है"],
   ])("%s is read unasked, beside English", async ([, text]) => {
-    const { ocr } = await read(written([{ text: "Order status" }, { text, y: 100 }]));
-    expect(ocr.text).toBe(`Order status\n${text}`);
+    const { ocr } = await read(written([{ text: "Order status" }, { text, y: 120 }], { size: "1000x320" }));
+    expect(ocr.text).toBe(`Order status\n\n${text}`);
   });
 
   test("a pattern gets no text", async () => {
@@ -89,5 +93,8 @@ test("lines that cannot be read are a loss", async () => {
   await using workspace = await scratchWorkspace();
   const file = await written([{ text: "Order status\nთქვენი შეკვეთა გაიგზავნა დღეს\nგადახდა წარმატებით შესრულდა" }]);
   const { ocr, losses } = await readText(file, { ...workspace, tools: tools["pp-ocr"] });
-  expect([ocr.text, losses]).toEqual(["Order status", [lossOf("unreadText", /^2 lines of text could not be read/)]]);
+  expect([ocr.text, losses]).toEqual([
+    "Order status\n[Unreadable]\n[Unreadable]",
+    [lossOf("unreadText", /^2 lines of text could not be read/)],
+  ]);
 });

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Loss } from "@mediabus/core/loss";
-import type { Code, Ocr, OcrLine } from "@mediabus/core/reading";
-import type { Pixels } from "@mediabus/media/image/pixels";
+import type { Code, Ocr } from "@mediabus/core/reading";
 import { cacheDirectory } from "@mediabus/toolchain/cache";
 import { printProgress } from "@mediabus/toolchain/progress";
+import { holds } from "../layout/geometry.ts";
 import {
   outOfTime,
   type PacedWorkspace,
@@ -13,89 +13,82 @@ import {
   unlessWrappedUp,
   untilAborted,
 } from "../pacing.ts";
+import { isBlank } from "./blank.ts";
 import { linesOfCodes, readCodes } from "./codes.ts";
 import { type Decoded, decode } from "./decode.ts";
+import { withDoubts } from "./doubts.ts";
+import { toGrey } from "./grey.ts";
+import { isMostlyPrint } from "./mostly-print.ts";
+import { written } from "./page/write.ts";
 import { readWithPpOcr } from "./pp-ocr/read.ts";
-import { inReadingOrder } from "./reading-order.ts";
-import { boundsOf, boxIn, type Line } from "./region.ts";
-import { scriptsBeyondPpOcr } from "./tesseract/languages.ts";
+import { boundsOf, boxIn, type Region, regionOf } from "./region.ts";
+import { Scanner } from "./scan.ts";
 import { readWithTesseract } from "./tesseract/read.ts";
-import { readOtherScripts } from "./tesseract/scripts.ts";
 
 export interface TextReading {
+  /** Its text is Markdown, and ends in a line for each code. */
   ocr: Ocr;
   codes: Code[];
+  /** It has no other subject. */
+  isMostlyPrint?: boolean;
   /** Names the model, if it could not be had. */
   notices: string[];
-  /** Text that was seen and could not be read. */
+  /** Text that was seen and could not be read, or is doubted. */
   losses: Loss[];
 }
 
-/** Like a `TextReading`, with each row's lines still together. */
-export interface Rows extends Omit<TextReading, "ocr" | "codes"> {
-  engine: string;
-  rows: OcrLine[][];
-}
-
-const leastConfidence = { "pp-ocr": 0.6, tesseract: 0.2 };
+const leastConfidence = { "pp-ocr": 0.6, tesseract: 0.35 };
 
 const withoutPpOcr =
   "PP-OCRv6 (PaddlePaddle/PP-OCRv6_small_det_onnx and _rec_onnx) could not be had, so Tesseract read the text, less accurately.";
 
-/** All the text in a picture, in reading order. A picture with none gives no lines. */
+/** All the text in a picture, laid out. A picture with none gives no lines. */
 export async function readText(file: LocalFile, workspace: PacedWorkspace): Promise<TextReading> {
   return readPixels(await decode(file, workspace), workspace);
 }
 
-export async function readPixels(decoded: Decoded, workspace: PacedWorkspace): Promise<TextReading> {
-  const { engine, rows, notices, losses } = await readRows(decoded, workspace);
-  const { codes, losses: unreadCodes } = await readCodes(decoded.pixels, decoded.scale);
-  const text = [textOf(rows), linesOfCodes(codes)].filter(Boolean).join("\n\n");
-  return { ocr: { engine, text, lines: rows.flat() }, codes, notices, losses: [...losses, ...unreadCodes] };
-}
-
-export function textOf(rows: readonly OcrLine[][]): string {
-  return rows.map((row) => row.map(({ text }) => text).join(" ")).join("\n");
-}
-
 /** When it is time to wrap up, it gives the lines that it has. */
-export async function readRows({ pixels, scale, isUpright = false }: Decoded, given: PacedWorkspace): Promise<Rows> {
+export async function readPixels(decoded: Decoded, given: PacedWorkspace): Promise<TextReading> {
+  const { pixels, scale, isUpright = false, layout } = decoded;
+  if (isBlank(pixels))
+    return { ocr: { engine: engineOf(given), text: "", lines: [] }, codes: [], notices: [], losses: [] };
   const workspace = await withOcrTools(stoppingAtWrapUp(given));
-  const engine = hasPpOcr(workspace) ? "pp-ocr" : "tesseract";
+  const engine = engineOf(workspace);
+  const scanner = new Scanner(toGrey(pixels));
+  const { codes, places, losses: unreadCodes } = await readCodes(scanner.grey, scale);
+  const isOpen = ({ x, y }: Region): boolean => !places.some((place) => holds(place, x, y));
   const reading =
     engine === "pp-ocr"
-      ? readWithPpOcr(pixels, workspace).then((lines) => readOtherScripts(lines, scriptsBeyondPpOcr, pixels, workspace))
-      : readWithTesseract(pixels, isUpright, workspace);
-  const found = (await unlessWrappedUp(reading, workspace)) ?? [];
-  const isRead = ({ text, confidence }: Line): boolean => text !== "" && confidence >= leastConfidence[engine];
-  const read = found.filter(isRead);
-  const rows = read.some(isEvidentlyText) ? inReadingOrder(read) : [];
-  const isCut = workspace.pace?.wrapUp.aborted;
+      ? readWithPpOcr(pixels, scanner, isOpen, workspace)
+      : readWithTesseract(scanner, isOpen, isUpright, workspace);
+  const isCut = (): boolean => workspace.pace?.wrapUp.aborted ?? false;
+  const found = ((await unlessWrappedUp(reading, workspace)) ?? []).filter(({ text }) => text || !isCut());
+  const { lines, losses } = withDoubts(found, leastConfidence[engine]);
+
+  const regions = [...lines.map(({ region }) => region), ...places.map(regionOf)];
+  const scan = regions.length > 0 ? scanner.scanFor(lines) : undefined;
+  const page = scan ? written(lines, scan, pixels, layout) : { text: "", lines };
   return {
-    engine,
-    rows: rows.map((row) => row.map((line) => toOcrLine(line, pixels, scale))),
+    ocr: {
+      engine,
+      text: [page.text, linesOfCodes(codes)].filter(Boolean).join("\n\n"),
+      lines: page.lines
+        .filter(({ text }) => text)
+        .map(({ text, confidence, region }) => ({
+          text,
+          confidence: Number(confidence.toFixed(3)),
+          box: boxIn(pixels, boundsOf(region), scale),
+        })),
+    },
+    codes,
+    isMostlyPrint: scan && isMostlyPrint(regions, scan, pixels),
     notices: engine === "pp-ocr" ? [] : [withoutPpOcr],
-    losses: isCut
-      ? [outOfTime("unreadText", "Some of the text was not read")]
-      : lossesOf(found.filter((line) => !isRead(line))),
+    losses: [...(isCut() ? [outOfTime("unreadText", "Some of the text was not read")] : []), ...losses, ...unreadCodes],
   };
 }
 
-function lossesOf(unread: readonly Line[]): Loss[] {
-  const { length } = unread.filter(({ region }) => region.width > 6 * region.height);
-  const message = `${length} lines of text could not be read: they are blurred, or in another script.`;
-  // One such line may be a railing or a barcode.
-  return length > 1 ? [{ code: "unreadText", message }] : [];
-}
-
-/** A window or a wheel can pass for one character, so a picture needs more than that to count as having text. */
-function isEvidentlyText({ text, confidence }: Line): boolean {
-  return confidence >= 0.8 && (text.match(/[\p{L}\p{N}]/gu)?.length ?? 0) >= 2;
-}
-
-function toOcrLine({ text, confidence, region }: Line, pixels: Pixels, scale: number): OcrLine {
-  return { text, confidence: Number(confidence.toFixed(3)), box: boxIn(pixels, boundsOf(region), scale) };
-}
+const engineOf = (workspace: PacedWorkspace): keyof typeof leastConfidence =>
+  hasPpOcr(workspace) ? "pp-ocr" : "tesseract";
 
 function hasPpOcr({ tools }: PacedWorkspace): boolean {
   return [tools.ocrModelsPath, tools.onnxRuntimePath].every((path) => path && existsSync(path));

@@ -18,9 +18,21 @@ export interface Text {
   seemsForeign?: boolean;
 }
 
+export interface Word extends Text {
+  /** Its two ends, as shares of its line's width from the left. */
+  from: number;
+  to: number;
+  /** Its reader could as well have written something else. */
+  isDoubted?: boolean;
+}
+
 /** Words that stand together on one baseline. A table's row is several lines. */
 export interface Line extends Text {
   region: Region;
+  /** From left to right. */
+  words: Word[];
+  /** Its shapes show that it is print, whether or not it could be read. */
+  isEvident?: boolean;
 }
 
 export function regionOf({ left, top, right, bottom }: Box): Region {
@@ -60,10 +72,10 @@ export function upsideDown(region: Region): Region {
   return { ...region, angle: region.angle + Math.PI };
 }
 
-/** Where a region lies in a picture, given where it lies in the part `cut` of that picture. */
-export function placedIn(cut: Region, region: Region): Region {
-  const offset = turned({ ...region, x: region.x - cut.width / 2, y: region.y - cut.height / 2 }, cut.angle);
-  return { ...offset, x: cut.x + offset.x, y: cut.y + offset.y };
+/** Whether the centre of `other` lies in a region. */
+export function covers({ x, y, width, height, angle }: Region, other: Region): boolean {
+  const offset = turned({ ...other, x: other.x - x, y: other.y - y }, -angle);
+  return Math.abs(offset.x) <= width / 2 && Math.abs(offset.y) <= height / 2;
 }
 
 /** The direction that most of the text runs in. Long lines count for more. */

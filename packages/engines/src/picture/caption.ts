@@ -6,8 +6,9 @@ import { printProgress } from "@mediabus/toolchain/progress";
 import { Resident } from "../native/resident.ts";
 import type { Command } from "../native/supervisor.ts";
 import { kernelEnvironment } from "../native/threads.ts";
+import { isBlank } from "../ocr/blank.ts";
 import { cutOut } from "../ocr/cut-out.ts";
-import { type Region, whole } from "../ocr/region.ts";
+import { whole } from "../ocr/region.ts";
 import { type PacedWorkspace, uncounted, unlessWrappedUp, untilAborted } from "../pacing.ts";
 import { framesOn } from "./sheet.ts";
 import { withoutReadText } from "./without-read-text.ts";
@@ -23,6 +24,10 @@ const prompt = [
   ..."Describe this image in one short sentence".split(/(?= )/),
   ...[".", "<end_of_utterance>", "\n", "Ass", "istant", ":"],
 ];
+
+export const blankCaption = "A blank picture.";
+/** A reader would otherwise take a caption for as sure as the print beside it. */
+const guessOpening = "A small model's guess at what it shows: ";
 
 const resident = new Resident("The captioner");
 
@@ -45,7 +50,7 @@ export async function installCaptioner(workspace: PacedWorkspace): Promise<void>
 /** One sentence on what a picture shows. */
 export async function captionOf(pixels: Pixels, workspace: PacedWorkspace): Promise<string> {
   const top = whole({ width: pixels.width, height: Math.min(pixels.height, maxTallness * pixels.width) });
-  return describe(pixels, top, workspace);
+  return asGuess(await describe(cutOut(pixels, top, captionEdge, captionEdge), workspace));
 }
 
 /** The model would describe a contact sheet as a collage, so it is shown the first, middle and last frame by themselves. */
@@ -54,20 +59,30 @@ export async function captionOfFrames(pixels: Pixels, sheet: FrameSheet, workspa
   const chosen = new Set([frames[0], frames[frames.length >> 1], frames.at(-1)].flatMap((frame) => frame ?? []));
   const scenes: string[] = [];
   for (const frame of chosen) {
-    const scene = await unlessWrappedUp(describe(pixels, frame, workspace), workspace);
+    const seen = cutOut(pixels, frame, captionEdge, captionEdge);
+    // The sheet's seams blur into a frame's margin.
+    const middle = cutOut(
+      pixels,
+      { ...frame, width: 0.94 * frame.width, height: 0.94 * frame.height },
+      captionEdge,
+      captionEdge,
+    );
+    const scene = isBlank(middle) ? blankCaption : await unlessWrappedUp(describe(seen, workspace), workspace);
     if (scene && !scenes.some((earlier) => isAlike(earlier, scene))) scenes.push(scene);
   }
   const opening = sheet.of === "video" ? "A video" : "An animation";
-  return scenes.map((scene, index) => `${index === 0 ? opening : "Later"}: ${scene}`).join(" ");
+  const caption = scenes.map((scene, index) => `${index === 0 ? opening : "Later"}: ${scene}`).join(" ");
+  return scenes.every((scene) => scene === blankCaption) ? caption : asGuess(caption);
 }
+
+const asGuess = (caption: string): string => caption && guessOpening + caption;
 
 function isAlike(a: string, b: string): boolean {
   const [first, second] = [new Set(a.match(/\w{4,}/g)), new Set(b.match(/\w{4,}/g))];
   return first.intersection(second).size >= 0.6 * Math.min(first.size, second.size);
 }
 
-async function describe(pixels: Pixels, region: Region, workspace: PacedWorkspace): Promise<string> {
-  const { data } = cutOut(pixels, region, captionEdge, captionEdge);
+async function describe({ data }: Pixels, workspace: PacedWorkspace): Promise<string> {
   return withoutReadText(await resident.ask(commandOf(workspace), [data], workspace));
 }
 

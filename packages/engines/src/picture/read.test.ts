@@ -3,7 +3,14 @@ import { mediaFileOf } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
 import { printProgress } from "@mediabus/toolchain/progress";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { fixture, generate, localFile, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
+import {
+  fixture,
+  generate,
+  localFile,
+  mediaTools,
+  scratchWorkspace,
+  synthetic,
+} from "../../../../test/support/fixtures.ts";
 import { lossOf } from "../../../../test/support/losses.ts";
 import { testPace } from "../../../../test/support/pace.ts";
 import { ocrTools } from "../../../../test/support/pp-ocr.ts";
@@ -53,6 +60,9 @@ function wrappingUpAfter(answers: number) {
   return pace;
 }
 
+const fractal = "nullsink;mandelbrot=s=640x320:r=10";
+const signInScene = (text: string) => written([{ text }], { before: `${fractal},drawbox=10:10:240:100:white:fill` });
+
 describe("a picture", () => {
   test("keeps the lines that were read when time runs out", async () => {
     const lines = "Apples Bananas Cherries Dates Elderberries Figs Grapes Lemons".split(" ");
@@ -68,7 +78,7 @@ describe("a picture", () => {
     const onRequest = vi.fn(() => pace.isCounting());
     await refusingHub(onRequest, cache.directory);
     const tools = { ...allTools, captionModelPath: captionToolset().tools.captionModelPath.path };
-    const sign = written([{ text: "Gate closed" }]);
+    const sign = signInScene("Gate closed");
 
     expect(await read(sign, { tools, pace, caption: false })).toMatchObject({ notices: [] });
     expect(onRequest).not.toHaveBeenCalled();
@@ -76,10 +86,24 @@ describe("a picture", () => {
     expect(onRequest).toHaveLastReturnedWith(false);
   });
 
-  test("gets a caption without its figures, and its text", async () => {
-    const { text, ocr, notices } = await read(written([{ text: "Invoice 4711\nTotal 96.80" }]));
-    expect(text).toMatch(/^[A-Z][a-z ,-]+\.$/);
+  test("with print in a scene gets a caption that is called a guess and has no figures", async () => {
+    const { text, ocr, notices } = await read(signInScene("Invoice 4711\nTotal 96.80"));
+    expect(text).toMatch(/^A small model's guess at what it shows: [A-Z][a-z ,-]+\.$/);
     expect([ocr.text, notices]).toEqual(["Invoice 4711\nTotal 96.80", []]);
+  });
+
+  test("that is mostly print gets no caption, and needs no captioner", async () => {
+    const reading = await read(written([{ text: "Payment sent\nTotal 96.80" }]), { tools: textTools });
+    expect(reading).toMatchObject({ text: "", ocr: { text: "Payment sent\nTotal 96.80" }, notices: [] });
+  });
+
+  test.for([
+    ["white", "white", "null"],
+    ["black, with a camera's noise", "0x080808", "format=gray,noise=alls=6"],
+  ])("that is %s is called blank, with no model", async ([, paper, after]) => {
+    const tools = { ...mediaTools, ocrModelsPath: "/missing", tesseractPath: "/missing" };
+    const reading = await read(written([], { paper, after }), { tools });
+    expect(reading).toMatchObject({ text: "A blank picture.", losses: [], notices: [] });
   });
 
   test("with no text says what it shows", async (context) => {
@@ -90,7 +114,7 @@ describe("a picture", () => {
 
   test("names the caption's model if that could not be had", async () => {
     const notices = [expect.stringContaining("SmolVLM")];
-    expect(await read(written([{ text: "Gate closed" }]), { tools: textTools })).toMatchObject({ text: "", notices });
+    expect(await read(signInScene("Gate closed"), { tools: textTools })).toMatchObject({ text: "", notices });
     const blank = read(localFile(await fixture("photo.png")), { tools: textTools });
     await expect(blank).rejects.toMatchObject({ reason: "empty", message: notices[0] });
   });
@@ -117,11 +141,11 @@ describe("a picture", () => {
 describe("a video", () => {
   test("is captioned by its frames, and not as a grid", async () => {
     await using workspace = await scratchWorkspace();
-    const scenes = "color=red:s=320x240:d=1[a];color=blue:s=320x240:d=1[b];[a][b]concat";
+    const scenes = "color=red:s=320x240:d=1[a];smptebars=s=320x240:d=1[b];[a][b]concat";
     const source = mediaFileOf(await localFile(await generate("scenes.mp4", synthetic(scenes))), "video");
     const frames = await sampleFrames(await source.video(workspace), workspace);
     const { text } = await read(frames, { ocr: false, sheet: frames.sheet });
-    expect(text).toMatch(/^A video: [^.]*red[^.]*\. Later: [^.]*blue[^.]*\.$/i);
+    expect(text).toMatch(/ shows: A video: A blank picture\. Later: [^.]*(bar|colo)[^.]*\.$/);
   });
 
   const slides = [
@@ -134,13 +158,13 @@ describe("a video", () => {
 
   test("gives each screen's text once, with its time", async () => {
     const { ocr, losses } = await read(written(slides, { seconds: 8 }), { kind: "video" });
-    expect(ocr.text).toBe("[0:00] Checkout\nPlease wait\n[0:02] Card declined\n[0:05] Payment accepted");
+    expect(ocr.text).toBe("[0:00] Checkout\n\nPlease wait\n[0:02] Card declined\n[0:05] Payment accepted");
     expect([ocr.lines.map(({ start }) => start), losses]).toEqual([[0, 0, 2, 5], []]);
   });
 
   test("names the loss of screens that there was no time for", async () => {
     const { ocr, losses } = await read(written(slides, { seconds: 8 }), { kind: "video", pace: wrappingUpAfter(2) });
-    expect(ocr.text).toBe("[0:05] Checkout\nPayment accepted");
+    expect(ocr.text).toBe("[0:05] Checkout\n\nPayment accepted");
     expect(losses).toEqual([lossOf("unreadFrames", "time ran out")]);
     expect(losses).toMatchObject([{ start: 0, end: 5 }]);
   });

@@ -7,10 +7,18 @@ import { inspectImage } from "@mediabus/media/image/inspect";
 import type { EngineContext, MediaFile } from "@mediabus/media/media-file";
 import { sampleFrames } from "@mediabus/media/video/frames";
 import { inspectVideo, type Video } from "@mediabus/media/video/inspect";
+import { isBlank } from "../ocr/blank.ts";
 import { type Decoded, decode } from "../ocr/decode.ts";
 import { readPixels, type TextReading } from "../ocr/read.ts";
 import { outOfTime, type PacedWorkspace, stoppingAtWrapUp, unlessWrappedUp } from "../pacing.ts";
-import { captionOf, captionOfFrames, hasCaptioner, installCaptioner, withoutCaptioner } from "./caption.ts";
+import {
+  blankCaption,
+  captionOf,
+  captionOfFrames,
+  hasCaptioner,
+  installCaptioner,
+  withoutCaptioner,
+} from "./caption.ts";
 import { readScreens } from "./screen-text.ts";
 
 /** What is done alike for a still picture and a moving one. */
@@ -26,12 +34,12 @@ const searchShare = 0.5;
 export async function readPicture(entry: EngineEntry, { source, pace, ...context }: EngineContext): Promise<Reading> {
   const workspace = stoppingAtWrapUp({ ...context.workspace, pace });
   const subject = await subjectOf(entry, source, workspace);
-  const { ocr, codes, losses = [], notices = [] } = entry.settings.ocr ? await subject.readText() : {};
-  const text = (entry.settings.caption && (await unlessWrappedUp(describe(subject, workspace), workspace))) || "";
-  if (entry.settings.caption) {
-    if (pace.wrapUp.aborted) losses.push(outOfTime("unreadPicture", "What it shows was not described in full"));
-    else if (!hasCaptioner(workspace)) notices.push(withoutCaptioner);
-  }
+  const { ocr, codes, isMostlyPrint, losses = [], notices = [] } = entry.settings.ocr ? await subject.readText() : {};
+  // What a small model makes of a receipt or a screen is invented, and the print says it better.
+  const needsCaption = entry.settings.caption && !isMostlyPrint;
+  const text = (needsCaption && (await unlessWrappedUp(describe(subject, notices, workspace), workspace))) || "";
+  if (needsCaption && pace.wrapUp.aborted)
+    losses.push(outOfTime("unreadPicture", "What it shows was not described in full"));
   if (text || ocr?.text) return { text, ocr, codes, losses, notices };
 
   pace.wrapUp.throwIfAborted();
@@ -77,10 +85,14 @@ async function movingPictureOf(
   return animation && animation.frameCount > 1 ? animation : undefined;
 }
 
-async function describe(subject: Subject, workspace: PacedWorkspace): Promise<string> {
+async function describe(subject: Subject, notices: string[], workspace: PacedWorkspace): Promise<string> {
   workspace.signal?.throwIfAborted();
-  await installCaptioner(workspace);
-  if (!hasCaptioner(workspace)) return "";
   const { pixels, sheet } = await subject.toDescribe();
+  if (isBlank(pixels)) return blankCaption;
+  await installCaptioner(workspace);
+  if (!hasCaptioner(workspace)) {
+    notices.push(withoutCaptioner);
+    return "";
+  }
   return sheet ? captionOfFrames(pixels, sheet, workspace) : captionOf(pixels, workspace);
 }

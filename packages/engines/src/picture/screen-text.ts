@@ -3,8 +3,10 @@ import type { Ocr } from "@mediabus/core/reading";
 import { lossesOver, type Span } from "@mediabus/media/losses";
 import type { Video } from "@mediabus/media/video/inspect";
 import { findScreens, type Screen } from "@mediabus/media/video/screens";
+import { unreadCode } from "../ocr/codes.ts";
 import { decode } from "../ocr/decode.ts";
-import { type Rows, readRows, type TextReading, textOf } from "../ocr/read.ts";
+import { doubtedWords } from "../ocr/doubts.ts";
+import { readPixels, type TextReading } from "../ocr/read.ts";
 import { outOfTime, type PacedWorkspace, unlessWrappedUp } from "../pacing.ts";
 
 /** Moving footage is looked at this often at first, and then between any two looks whose text differs. */
@@ -32,14 +34,14 @@ export async function readScreens(
     { patience, onProgress: () => pace?.progress() },
     workspace,
   );
-  const read = new Map<Screen, Rows>();
+  const read = new Map<Screen, TextReading>();
   const planned = firstLooks(screens);
   const choose = (): Screen | undefined => planned.find((screen) => !read.has(screen)) ?? betweenChanges(screens, read);
   let next = choose();
   for (; next; next = choose()) {
-    const rows = await unlessWrappedUp(rowsOf(next, workspace), workspace);
-    if (!rows || pace?.wrapUp.aborted) break;
-    read.set(next, rows);
+    const reading = await unlessWrappedUp(readScreen(next, workspace), workspace);
+    if (!reading || pace?.wrapUp.aborted) break;
+    read.set(next, reading);
   }
 
   const readings = screens.flatMap((screen) => {
@@ -55,24 +57,31 @@ export async function readScreens(
   const losses = lossesOver(unread, outOfTime("unreadFrames", "Some of the video's screens were not read"));
   // Footage in which no text was met is not thought to hide any.
   if (ocr.text && !isThorough) losses.push(tooLongToSearch);
-  // A frame in motion is blurred as a matter of course.
-  const illegible = readings.filter(({ heldSeconds, losses }) => heldSeconds > 0 && losses.length > 0);
-  const spans = illegible.map(({ start, heldSeconds }) => ({ start, end: start + heldSeconds }));
-  return {
-    ocr,
-    codes: [],
-    notices: readings[0]?.notices ?? [],
-    losses: [...losses, ...lossesOver(spans, illegibleLines)],
-  };
+  for (const loss of [illegibleLines, doubtedWords, unreadCode]) {
+    // A frame in motion is blurred as a matter of course, but any mark in the text needs its loss.
+    const marred = readings.filter(
+      ({ heldSeconds, losses }) =>
+        (heldSeconds > 0 || loss === doubtedWords) && losses.some(({ code }) => code === loss.code),
+    );
+    losses.push(
+      ...lossesOver(
+        marred.map(({ start, heldSeconds }) => ({ start, end: start + heldSeconds })),
+        loss,
+      ),
+    );
+  }
+  const codes = readings.flatMap(({ codes, start }) => codes.map((code) => ({ ...code, start })));
+  const firstShown = codes.filter(({ text }, index) => codes.findIndex((code) => code.text === text) === index);
+  return { ocr, codes: firstShown, notices: readings.find(({ notices }) => notices.length > 0)?.notices ?? [], losses };
 }
 
-async function rowsOf({ path, scale }: Screen, workspace: PacedWorkspace): Promise<Rows> {
+async function readScreen({ path, scale }: Screen, workspace: PacedWorkspace): Promise<TextReading> {
   const decoded = await decode({ path, contentType: "image/jpeg", bytes: 0 }, workspace);
-  return readRows({ ...decoded, scale: decoded.scale / scale, isUpright: true }, workspace);
+  return readPixels({ ...decoded, scale: decoded.scale / scale, isUpright: true }, workspace);
 }
 
 /** Each run of screens that were not read, up to the next that was. */
-function unreadSpans(screens: readonly Screen[], read: ReadonlyMap<Screen, Rows>, endSeconds: number): Span[] {
+function unreadSpans(screens: readonly Screen[], read: ReadonlyMap<Screen, TextReading>, endSeconds: number): Span[] {
   const changes = screens.filter(
     (screen, index) => read.has(screen) !== (index === 0 || read.has(screens[index - 1] as Screen)),
   );
@@ -91,10 +100,10 @@ function firstLooks(screens: readonly Screen[]): Screen[] {
 }
 
 /** The middle of the longest unread stretch whose two ends have different text. */
-function betweenChanges(screens: readonly Screen[], read: ReadonlyMap<Screen, Rows>): Screen | undefined {
+function betweenChanges(screens: readonly Screen[], read: ReadonlyMap<Screen, TextReading>): Screen | undefined {
   const marks = screens.flatMap((screen, index) => {
-    const rows = read.get(screen)?.rows;
-    return rows ? { index, screen, text: keyOf(textOf(rows)) } : [];
+    const ocr = read.get(screen)?.ocr;
+    return ocr ? { index, screen, text: keyOf(ocr.text) } : [];
   });
   const gaps = marks.flatMap((from, mark) => {
     const to = marks[mark + 1];
@@ -106,20 +115,33 @@ function betweenChanges(screens: readonly Screen[], read: ReadonlyMap<Screen, Ro
 }
 
 /** Leaves out a screen that has been shown before, and the rows that stay from one screen to the next, as in scrolling. */
-function withoutRepeats(readings: readonly (Rows & { start: number })[]): Ocr {
+function withoutRepeats(readings: readonly (TextReading & { start: number })[]): Ocr {
   const shown = new Set<string>();
   let before: string[] = [];
-  const news = readings.flatMap(({ rows, start }) => {
-    const keys = rows.map((row) => keyOf(textOf([row])));
-    const fresh = shown.has(keys.join("\n")) ? [] : rows.filter((_, index) => !before.includes(keys[index] ?? ""));
-    shown.add(keys.join("\n"));
-    if (rows.length > 0) before = keys;
-    return fresh.length > 0 ? { rows: fresh, start } : [];
+  const news = readings.flatMap(({ ocr, start }) => {
+    const rows = ocr.text.split("\n");
+    const keys = rows.map(keyOf).filter(Boolean);
+    // A row with no letters is a gap or the rule under a table's head, and goes with the row above it.
+    const isFresh = (index: number): boolean => {
+      const key = keyOf(rows[index] ?? "");
+      return key ? !before.includes(key) : index > 0 && isFresh(index - 1);
+    };
+    const text = shown.has(keys.join())
+      ? ""
+      : rows
+          .filter((_, index) => isFresh(index))
+          .join("\n")
+          .trim();
+    shown.add(keys.join());
+    if (keys.length > 0) before = keys;
+    const lines = ocr.lines.filter((line) => keyOf(text).includes(keyOf(line.text)));
+    return text ? { text, lines, start } : [];
   });
   return {
-    engine: readings[0]?.engine ?? "",
-    text: news.map(({ rows, start }) => `[${timeInWords(start)}] ${textOf(rows)}`).join("\n"),
-    lines: news.flatMap(({ rows, start }) => rows.flat().map((line) => ({ ...line, start }))),
+    engine: readings[0]?.ocr.engine ?? "",
+    // A table must start its line.
+    text: news.map(({ text, start }) => `[${timeInWords(start)}]${/^[|#]/.test(text) ? "\n" : " "}${text}`).join("\n"),
+    lines: news.flatMap(({ lines, start }) => lines.map((line) => ({ ...line, start }))),
   };
 }
 

@@ -18,7 +18,14 @@ export function blockOfTable({ cells: found, columns, isContinued }: Table, wrap
     for (const cell of cells) cell.column = columns.length - cell.column - cell.columnSpan;
     cells.sort((a, b) => a.row - b.row || a.column - b.column);
   }
-  return { type: "table", cells, keptColumns: isContinued ? columns.length : 0, hasRedSigns: negatives.size > 0 };
+  const words = found.flatMap((cell) => cell.words);
+  return {
+    type: "table",
+    cells,
+    words,
+    keptColumns: isContinued ? columns.length : 0,
+    hasRedSigns: negatives.size > 0,
+  };
 }
 
 function runsOfCell(words: Word[], wrapping: Wrapping): Run[] {

@@ -49,7 +49,7 @@ async function detect(page) {
   return bytes.toString("base64");
 }
 
-/** For each step along each line, the likeliest class and its probability. @param {Pixels[]} lines */
+/** For each step along each line, the likeliest class, its probability and the space's. @param {Pixels[]} lines */
 async function recognise(lines) {
   const results = [];
   for (const line of lines) {
@@ -67,7 +67,7 @@ function best(probabilities) {
   for (let i = 0; i < probabilities.length && highest <= 0.5; i++) {
     if ((probabilities[i] ?? 0) > highest) [index, highest] = [i, probabilities[i] ?? 0];
   }
-  return [index, highest];
+  return [index, highest, probabilities.at(-1) ?? 0];
 }
 
 /**

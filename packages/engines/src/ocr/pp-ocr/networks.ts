@@ -6,10 +6,9 @@ import * as z from "zod";
 import { Resident } from "../../native/resident.ts";
 import { threads } from "../../native/threads.ts";
 import { type PacedWorkspace, Turns } from "../../pacing.ts";
-import type { Text } from "../region.ts";
-import { spell } from "./spell.ts";
+import type { Step } from "./spell.ts";
 
-const Answer = z.array(z.array(z.tuple([z.number(), z.number()])));
+const Answer = z.array(z.array(z.tuple([z.number(), z.number(), z.number()])));
 
 /** The networks are too small to share out well, so two processes with half the threads each are much the quicker. */
 const idle = Array.from({ length: Math.min(threads(), 2) }, () => new Resident("PP-OCR"));
@@ -39,11 +38,11 @@ export async function runDetector(page: () => Pixels, workspace: PacedWorkspace)
 }
 
 /** Reads lines that are 48 pixels high. */
-export async function runRecogniser(lines: () => Pixels[], workspace: PacedWorkspace): Promise<Text[]> {
+export async function runRecogniser(lines: () => Pixels[], workspace: PacedWorkspace): Promise<Step[][]> {
   const answer = await ask(() => ({ lines: lines() }), workspace);
   const alphabet = await alphabetIn(workspace.tools.ocrModelsPath ?? "");
   return Answer.parse(JSON.parse(answer)).map((steps) =>
-    spell(steps.map(([index, probability]) => ({ character: alphabet[index] ?? "", probability }))),
+    steps.map(([index, probability, space]) => ({ character: alphabet[index] ?? "", probability, space })),
   );
 }
 

@@ -13,7 +13,7 @@ import { ensurePpOcrModels, ppOcrModelsName } from "./pp-ocr-models.ts";
 
 const tesseractVersion = "5.5.3";
 /** Raise the last number with any change to the languages. */
-const tesseractName = `tesseract-${tesseractVersion}-1`;
+const tesseractName = `tesseract-${tesseractVersion}-4`;
 
 /** What `readText` needs. All but the host are folders. */
 export function ocrToolset(): Toolset {

@@ -1,20 +1,17 @@
-import type { Pixels } from "@mediabus/media/image/pixels";
 import { type PacedWorkspace, unlessWrappedUp } from "../../pacing.ts";
-import { cutOut } from "../cut-out.ts";
-import { darkOnLight, type Grey, toGrey } from "../grey.ts";
-import { type Line, longest, type Region, upsideDown } from "../region.ts";
+import type { Grey } from "../grey.ts";
+import { type Line, longest, type Region, upsideDown, type Word } from "../region.ts";
 import { highest, sum } from "../statistics.ts";
-import type { Script } from "./languages.ts";
-import { confidenceOf, runTesseract, type Word } from "./run.ts";
+import { arabicOrPersian } from "./arabic.ts";
+import { arabic, type Script, urdu } from "./languages.ts";
+import { confidenceOf, readLines } from "./lines.ts";
+import { confirmed } from "./vote.ts";
 
 const sampleSize = 3;
 const maxScripts = 4;
-const lineHeight = 56;
-const maxLineWidth = 8000;
 const sureWordFrom = 0.75;
 /** Such a word could as well be badly printed Latin. */
 const looksLatin = /^[АВЕЗКМНОРСТУХЯаеорсухΑΒΕΖΗΙΚΛΜΝΟΡΤΥΧο\P{L}]+$/u;
-const leastLetters = 4;
 const leastConfidence = 0.55;
 /** A line that its first reader was this sure of is not read again. */
 const settledFrom = 0.985;
@@ -23,10 +20,10 @@ const settledFrom = 0.985;
 export async function readOtherScripts(
   lines: Line[],
   scripts: readonly Script[],
-  pixels: Pixels,
+  grey: Grey,
   workspace: PacedWorkspace,
 ): Promise<Line[]> {
-  const read = await unlessWrappedUp(tryScripts(lines, scripts, pixels, workspace), workspace);
+  const read = await unlessWrappedUp(tryScripts(lines, scripts, grey, workspace), workspace);
   // What the first reader made of another script is nonsense.
   return read ?? lines.filter(({ seemsForeign }) => !seemsForeign);
 }
@@ -34,83 +31,111 @@ export async function readOtherScripts(
 async function tryScripts(
   lines: Line[],
   scripts: readonly Script[],
-  pixels: Pixels,
+  grey: Grey,
   workspace: PacedWorkspace,
 ): Promise<Line[]> {
   let result = lines;
-  let untried = scripts;
-  while (scripts.length - untried.length < maxScripts) {
-    const strange = result.filter(({ seemsForeign }) => seemsForeign).map(({ region }) => region);
-    const sample = longest(strange, sampleSize);
-    const isWayUpKnown = result.some(({ text, confidence }) => confidence > 0.85 && /\p{L}{4}/u.test(text));
-    const upright = await findScript(sample, untried, pixels, workspace);
+  const tried = new Set<Script>();
+  const isWayUpKnown = lines.some(({ text, confidence }) => confidence > 0.85 && /\p{L}{4}/u.test(text));
+  while (tried.size < maxScripts) {
+    const strange = new Map(result.filter(({ seemsForeign }) => seemsForeign).map((line) => [line.region, line]));
+    const regions = longest([...strange.keys()], sampleSize);
+    const sample = regions.map((region) => strange.get(region) as Line);
+    const upright = await findScript(sample, scripts, tried, grey, workspace);
+    const flipped = sample.map((line) => ({ ...line, region: upsideDown(line.region) }));
     const found =
-      upright ?? (isWayUpKnown ? undefined : await findScript(sample.map(upsideDown), untried, pixels, workspace));
+      upright ??
+      (isWayUpKnown || tried.size > 0 ? undefined : await findScript(flipped, scripts, tried, grey, workspace));
     if (!found) break;
-    untried = untried.filter((script) => script !== found);
+    tried.add(found);
     const open = result.filter(({ seemsForeign, confidence }) => seemsForeign || confidence < settledFrom);
-    const regions = open.map(({ region }) => (upright ? region : upsideDown(region)));
-    const readings = await readIn(found, regions, pixels, workspace);
-    const better = new Map(open.map((line, index) => [line, readings[index]]));
+    const readings = await readIn(
+      found,
+      open.map(({ region }) => (upright ? region : upsideDown(region))),
+      grey,
+      workspace,
+    );
+    const others = new Map(open.map((line, index) => [line, readings[index]]));
     result = result.map((line) => {
-      const reading = better.get(line);
-      return reading && (line.seemsForeign || reading.confidence > line.confidence - 0.1) ? reading : line;
+      const other = others.get(line);
+      return other && isBetter(other, line, found) ? { ...other, isEvident: true } : line;
     });
   }
-  return result;
+  // On a page with another script, what still seems foreign probably is.
+  const isAmiss = (line: Line): boolean => tried.size > 0 && !!line.seemsForeign;
+  const doubted = (word: Word): Word => ({
+    ...word,
+    isDoubted:
+      word.isDoubted || (/\p{L}/u.test(word.text) && (word.confidence < 0.9 || /[^\p{ASCII}]/u.test(word.text))),
+  });
+  return result.map((line) => (isAmiss(line) ? { ...line, words: line.words.map(doubted) } : line));
 }
 
+/** Worn print reads badly in every script, and now and then a little less so in a wrong one. */
 async function findScript(
-  sample: Region[],
-  candidates: readonly Script[],
-  pixels: Pixels,
+  sample: Line[],
+  scripts: readonly Script[],
+  tried: ReadonlySet<Script>,
+  grey: Grey,
   workspace: PacedWorkspace,
 ): Promise<Script | undefined> {
-  if (sample.length === 0 || candidates.length === 0) return undefined;
-  const languages = candidates.map(({ languages }) => languages[0]).join("+");
-  const pictures = sample.map((region) => lineOf(pixels, region));
-  const readings = await runTesseract(pictures, { languages, mode: "line" }, workspace);
-  const lettersIn = (script: Script): number => sum(readings.map(({ words }) => sureLetters(words, script)));
+  const languages = ["eng", ...scripts.map(({ languages }) => languages[0])].join("+");
+  const readings = await readLines(
+    sample.map(({ region }) => region),
+    grey,
+    languages,
+    workspace,
+  );
+  const evidenceOf = (script: Script): number =>
+    sum(
+      readings.map(({ words, text, confidence }) => {
+        const count = sureLetters(words, script);
+        return confidence >= leastConfidence + 0.1 && count >= text.length / 6 ? count : 0;
+      }),
+    );
   return highest(
-    candidates.filter((script) => lettersIn(script) >= leastLetters),
-    lettersIn,
+    scripts.filter((script) => !tried.has(script) && evidenceOf(script) >= 4),
+    evidenceOf,
   );
 }
 
-/** Each region in whichever of the script's languages reads it best, or nothing if it is not in that script. */
-async function readIn(
-  script: Script,
-  regions: Region[],
-  pixels: Pixels,
-  workspace: PacedWorkspace,
-): Promise<(Line | undefined)[]> {
-  const pictures = regions.map((region) => lineOf(pixels, region));
+/** Each region in whichever of the script's languages reads it best. */
+async function readIn(script: Script, regions: Region[], grey: Grey, workspace: PacedWorkspace): Promise<Line[]> {
   const byLanguage = await Promise.all(
-    script.languages.map((language) => runTesseract(pictures, { languages: language, mode: "line" }, workspace)),
+    script.languages.map(async (language) =>
+      confirmed(await readLines(regions, grey, language, workspace), grey, language, workspace),
+    ),
   );
-  const isTold = ({ text, confidence }: Word): boolean => confidence >= sureWordFrom && !!script.telltale?.test(text);
-  const suited = byLanguage.at(-1)?.some(({ words }) => words.some(isTold)) ? byLanguage.slice(-1) : byLanguage;
-  return regions.map((region, index) => {
-    const lines = suited
-      .flatMap((readings) => readings[index] ?? [])
-      .filter(({ words }) => sureLetters(words, script) >= 2)
-      .map(({ text, words }) => ({ region, text, confidence: confidenceOf(words) }));
-    return highest(
-      lines.filter(({ confidence }) => confidence >= leastConfidence),
-      ({ confidence }) => confidence,
+  // With English at hand, Tesseract makes a Latin word of any that it finds hard.
+  const worthOf = ({ confidence, words }: Line): number =>
+    confidence - Number(words.some((word) => word.confidence < sureWordFrom && /[a-z]/i.test(word.text)));
+  const bestOf = (readings: Line[][]): Line[] =>
+    regions.flatMap(
+      (_, index) =>
+        highest(
+          readings.flatMap((lines) => lines[index] ?? []),
+          worthOf,
+        ) ?? [],
     );
-  });
+  if (script !== arabic) return bestOf(byLanguage);
+  const readInUrdu = (lines: Line[]): Promise<Line[]> =>
+    readLines(
+      lines.map(({ region }) => region),
+      grey,
+      urdu,
+      workspace,
+    );
+  return arabicOrPersian(bestOf(byLanguage.slice(0, -1)), byLanguage.at(-1) ?? [], readInUrdu);
+}
+
+/** The first reader can be sure of the few letters that it took from a foreign line. */
+function isBetter(other: Line, line: Line, script: Script): boolean {
+  const toBeat = line.seemsForeign ? Math.min(line.confidence, sureWordFrom) : line.confidence - 0.1;
+  return sureLetters(other.words, script) >= 2 && other.confidence > toBeat;
 }
 
 function sureLetters(words: Word[], { letters }: Script): number {
   if (confidenceOf(words) < leastConfidence) return 0;
   const sure = words.filter(({ text, confidence }) => confidence >= sureWordFrom && !looksLatin.test(text));
   return sum(sure.map(({ text }) => text.match(letters)?.length ?? 0));
-}
-
-function lineOf(pixels: Pixels, region: Region): Grey {
-  // Accents and tails reach past a line's region.
-  const roomy = { ...region, width: region.width + region.height / 2, height: region.height * 1.2 };
-  const width = Math.min(Math.ceil((lineHeight * roomy.width) / roomy.height), maxLineWidth);
-  return darkOnLight(toGrey(cutOut(pixels, roomy, width, lineHeight)));
 }
