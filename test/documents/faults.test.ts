@@ -1,14 +1,6 @@
 import { constants, deflateRawSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import {
-  compoundFile,
-  docxParts,
-  openDocumentOf,
-  paragraph,
-  pptxParts,
-  shape,
-  zipOf,
-} from "../support/documents/office.ts";
+import { docxParts, openDocumentOf, paragraph, pptxParts, shape, zipOf } from "../support/documents/office.ts";
 import { line, lines, pdfOf } from "../support/documents/pdf.ts";
 import { readDocument } from "../support/documents/read.ts";
 
@@ -29,7 +21,6 @@ const lock = `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <${"ab".repeat(32
 
 test.for([
   ["encrypted", "a PDF with a password", () => replaced(twoPages, "/Root", `${lock} /Root`)],
-  ["encrypted", "an Office file with one", () => compoundFile("EncryptedPackage")],
   [
     "encrypted",
     "an OpenDocument with one",

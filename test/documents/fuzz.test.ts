@@ -1,12 +1,13 @@
 import { deflateSync } from "node:zlib";
 import { Failure } from "@mediabus/core/failure";
+import { parse, write } from "cfb";
 import * as fc from "fast-check";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { zipOf } from "../support/documents/office.ts";
 import { parseHere } from "../support/documents/parse.ts";
 import { line, lines, pdfOf } from "../support/documents/pdf.ts";
-import { noOcr, readDocument } from "../support/documents/read.ts";
+import { fixture, noOcr, readDocument } from "../support/documents/read.ts";
 import { samples } from "../support/documents/samples.ts";
 
 const oddValues = [
@@ -68,15 +69,38 @@ function damage(file, all, where) {
 const settings = { seed: Number(process.env.FUZZ_SEED ?? 25), interruptAfterTimeLimit: 40_000 };
 const scale = Number(process.env.FUZZ_SCALE ?? 1);
 
+async function expectGoodEnd(file, extension) {
+  const outcome = await parseHere(file, extension, 5000).catch((error) =>
+    error instanceof Failure ? error : Promise.reject(error),
+  );
+  if (outcome instanceof Failure) expect(outcome.reason).toMatch(/^(unreadable|tooLarge|encrypted|unsupported)$/);
+  else expect(outcome.text.length).toBeLessThan(5010);
+}
+
 test.for(samples)("a damaged %s gives a text or a refusal", async ([, extension, file]) => {
-  const endsWell = async (all, where) => {
-    const outcome = await parseHere(damage(file, all, where), extension, 5000).catch((error) =>
-      error instanceof Failure ? error : Promise.reject(error),
-    );
-    if (outcome instanceof Failure) expect(outcome.reason).toMatch(/^(unreadable|tooLarge|encrypted)$/);
-    else expect(outcome.text.length).toBeLessThan(5010);
-  };
-  await fc.assert(fc.asyncProperty(steps, share, endsWell), { ...settings, numRuns: 60 * scale });
+  const check = (all, where) => expectGoodEnd(damage(file, all, where), extension);
+  await fc.assert(fc.asyncProperty(steps, share, check), { ...settings, numRuns: 60 * scale });
+});
+
+/** In one of its streams, or in the container itself. */
+function damageBinary(file, all, where) {
+  const container = parse(Buffer.from(file));
+  const streams = container.FileIndex.filter(({ name, size }) => size > 200 && !/Summary|Root/.test(name));
+  const stream = where < 0.2 ? undefined : pick(streams, (where - 0.2) / 0.8);
+  const bytes = Buffer.from(stream?.content ?? file);
+  const filled = [...bytes.keys()].filter((at) => bytes[at] !== 0 && bytes[at] !== 0x78);
+  for (const [at, value] of all)
+    bytes[pick(filled, at) + (value < 0.5 ? 1 : 0)] = pick([0, 1, 0x7f, 0x80, 0xff, 9], (2 * value) % 1);
+  if (!stream) return all.length === 1 ? bytes.subarray(0, all[0][0] * bytes.length) : bytes;
+  stream.content = bytes;
+  return write(container, { type: "buffer" });
+}
+
+const spots = fc.array(fc.tuple(share, share), { minLength: 1, maxLength: 12 });
+
+test.for(["rules.doc", "accounts.xls", "fair.ppt"])("so does a damaged %s", async (name) => {
+  const check = (all, where) => expectGoodEnd(damageBinary(fixture(name), all, where), name.slice(-3));
+  await fc.assert(fc.asyncProperty(spots, share, check), { ...settings, numRuns: 100 * scale });
 });
 
 test("so does a damaged PDF", async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { docxParts, paragraph, zipOf } from "../support/documents/office.ts";
 import { box, line, pdfOf, printed } from "../support/documents/pdf.ts";
 import { after, before, codeOf, enlarged, pdfPicture, pictured, wordPicture } from "../support/documents/pictured.ts";
-import { noOcr, readDocument } from "../support/documents/read.ts";
+import { fixture, noOcr, readDocument } from "../support/documents/read.ts";
 import { greyPng } from "../support/pictures.ts";
 import { ocrTools } from "../support/pp-ocr.ts";
 
@@ -76,6 +76,40 @@ describe("a picture on each page of a PDF", () => {
 
   test("is a logo at their head, and needs no OCR", async () => {
     expect((await readDocument(pages(30, 2), noOcr)).losses).toEqual([]);
+  });
+});
+
+describe("a Windows metafile", () => {
+  const inRtf = (file, kind = "emfblip") =>
+    `{\\rtf1 Hi\\par{\\pict\\${kind}\\picwgoal5000\\pichgoal5000 ${file.toString("hex")}}}`;
+
+  test.for(["table.emf", "table.wmf"])("gives its own words, with no OCR: %s", async (name) => {
+    expect(await readDocument(inRtf(fixture(name)), noOcr)).toMatchObject({
+      text: "Hi\n\n| Item | Paid out | Paid in |\n| --- | --- | --- |\n| Seeds and bulbs | 20.50 |  |\n| Café |  | 75.00 |\n| Twine | 5.00 |  |",
+      losses: [],
+    });
+  });
+
+  test("gives none that are cropped away", async () => {
+    const { text } = await readDocument(inRtf(fixture("table.emf"), "emfblip\\piccropb4650"), noOcr);
+    expect(text).toContain("Paid in");
+    expect(text).not.toContain("Twine");
+  });
+
+  test("that wraps a bitmap, as WordPad's do, is read by OCR", async () => {
+    const { width, height, pixels } = label;
+    const head = Buffer.alloc(18 + 6 + 22 + 40);
+    head.write("010009000003", "hex");
+    head.writeUInt32LE((head.length - 18 + 3 * pixels.length) / 2, 18);
+    head.writeUInt16LE(0xf43, 22);
+    for (const [at, value] of [40, width, -height, 0x18_0001].entries()) head.writeInt32LE(value, 46 + 4 * at);
+    const file = Buffer.concat([head, Buffer.from([...pixels].flatMap((level) => [level, level, level]))]);
+    expect((await readDocument(inRtf(file, "wmetafile8"), { tools })).text).toContain(account);
+  });
+
+  test("that is cut short is a loss", async () => {
+    const { losses } = await readDocument(inRtf(fixture("table.emf").subarray(0, 3000)), noOcr);
+    expect(losses).toMatchObject([{ code: "unreadPicture" }]);
   });
 });
 

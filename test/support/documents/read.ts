@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { warningOf } from "@mediabus/core/loss";
@@ -8,6 +8,8 @@ import { fileSource } from "@mediabus/media/file-source";
 import { mediaFileOf } from "@mediabus/media/media-file";
 import { startClock } from "@mediabus/runtime/pace";
 import { toolPaths } from "@mediabus/runtime/tools";
+
+export const fixture = (name: string) => readFileSync(new URL(`../../fixtures/documents/${name}`, import.meta.url));
 
 /** With these options, any try at OCR fails. */
 export const noOcr = {

@@ -196,7 +196,91 @@ const page = `<!doctype html><style>p.old > span { text-decoration: line-through
   <p>50 <font face="Symbol">m</font>g ${mathMl} <code>a*b*c</code><pre>\`\`\`\nfenced</pre>
   <ol reversed style="list-style: upper-roman"><li><p>Two<li><p>One</ol>`;
 
+const chapter = (body: string) =>
+  `<?xml version="1.0"?><html><head><title>The year</title><script src="a.js"/><link rel="stylesheet" href="../a.css"/></head><body>${body}</body></html>`;
+
+export const bookParts = {
+  mimetype: "application/epub+zip",
+  "META-INF/container.xml": '<container><rootfiles><rootfile full-path="book/list.opf"/></rootfiles></container>',
+  "book/list.opf": `<package><metadata><dc:title>The year</dc:title><dc:creator>Garden club</dc:creator></metadata>
+    <manifest><item id="b" href="text/b.xhtml"/><item id="a" href="text/a%201.xhtml" media-type="application/xhtml+xml"/></manifest>
+    <spine><itemref idref="a"/><itemref idref="b"/></spine></package>`,
+  "book/a.css": ".old { text-decoration: line-through } .up { font-size: 0.6em; position: relative; top: -0.33em }",
+  "book/text/a 1.xhtml": chapter('<h2>Spring</h2><p><a id="x"/>Sow in <span class="old">March</span> April.</p>'),
+  "book/text/b.xhtml": chapter('<h2>Autumn</h2><p><span class="old"/>Dig 10<span class="up">2</span> beds.</p>'),
+};
+
+const cards = `BEGIN:VCARD
+VERSION:2.1
+N;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:=D0=A1=D0=B0=D0=B4;=D0=9A=D0=BB=D1=
+=83=D0=B1;;;
+TEL;CELL;PREF:+15550100
+NOTE;QUOTED-PRINTABLE;CHARSET=windows-1252:Caf=E9=0D=0Aat nine
+PHOTO;ENCODING=BASE64;JPEG:/9j/4AAQ
+SkZJRgABAQ==
+
+END:VCARD
+BEGIN:VCARD
+VERSION:3.0
+N:Club;Garden;;;
+FN:Garden Club
+item1.TEL;waid=15550101:+1 555 0101
+item1.X-ABLabel:_$!<Gate>!$_
+ADR;TYPE="work,postal":;;Plot 4\\, East\\; rear;Town
+ ville;;12345;
+BDAY;X-APPLE-OMIT-YEAR=1604:1604-03-01
+X-PLOT:4
+END:VCARD`.replaceAll("\n", "\r\n");
+
+const calendar = `BEGIN:VCALENDAR
+METHOD:REQUEST
+BEGIN:VTIMEZONE
+TZID:Europe/Berlin
+END:VTIMEZONE
+BEGIN:VEVENT
+UID:1
+DTEND;TZID=Europe/Berlin:20270305T113000
+DTSTART;TZID=Europe/Berlin:20270305T100000
+SUMMARY:Dig\\, sow
+RRULE:FREQ=MONTHLY;INTERVAL=2;BYDAY=1FR;UNTIL=20271231T230000Z
+ATTENDEE;CN="Club: board";ROLE=OPT-PARTICIPANT;PARTSTAT=DECLINED:mailto:b
+ oard@example.org
+DESCRIPTION:Bring gloves.\\n# And a spade.
+BEGIN:VALARM
+TRIGGER:-PT1H30M
+END:VALARM
+END:VEVENT
+BEGIN:VEVENT
+SUMMARY:Fair
+STATUS:CANCELLED
+DTSTART;VALUE=DATE:20270429
+DTEND;VALUE=DATE:20270501
+END:VEVENT
+END:VCALENDAR`;
+
 export const samples = [
+  [
+    "EPUB",
+    "epub",
+    zipOf(bookParts),
+    "# The year\n\nGarden club\n\n## Spring\n\nSow in ~~March~~ April.\n\n## Autumn\n\nDig 10^2 beds.",
+  ],
+  [
+    "vCard",
+    "vcf",
+    cards,
+    "# Contact: Клуб Сад\n\n- Phone (cell, preferred): +15550100\n- Note: Café\nat nine\n\n# Contact: Garden Club\n\n" +
+      "- Phone (Gate): +1 555 0101\n- Address (work, postal): Plot 4, East; rear, Townville, 12345\n- Birthday: --03-01\n- Plot: 4",
+  ],
+  [
+    "iCalendar",
+    "ics",
+    calendar,
+    "# Invitation: Dig, sow\n\n- Start: 2027-03-05 10:00 Europe/Berlin\n- End: 2027-03-05 11:30 Europe/Berlin\n" +
+      "- Repeats: every 2 months, on the first Friday, until 2027-12-31 23:00 UTC\n" +
+      "- Attendee (optional participant, declined): Club: board, board@example.org\n- Reminder: 1 hour 30 minutes before\n\n" +
+      "Bring gloves.\n\\# And a spade.\n\n# Cancelled: Fair\n\n- Start: 2027-04-29\n- Last day: 2027-04-30\n- Status: CANCELLED",
+  ],
   [
     "DOCX with styles, fields and an equation",
     "docx",

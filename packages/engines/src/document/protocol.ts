@@ -2,14 +2,14 @@ import type { Reason } from "@mediabus/core/failure";
 import type { Loss } from "@mediabus/core/loss";
 import type { PageRange } from "@mediabus/core/reading";
 import type { Verdict } from "@mediabus/core/verdict";
-import type { PlacedPicture } from "../writer/model.ts";
+import type { Picture, PlacedPicture } from "../writer/model.ts";
 
 export type Task =
   | { task: "text"; pages: PageRange; maxChars: number }
   /** The files inside it, unless there are more, or more bytes of them, than there is room for. */
   | { task: "files"; room: { files: number; bytes: number } }
-  /** The bytes of a picture that an earlier report named. */
-  | { task: "picture"; name: string };
+  /** The bytes of a picture that an earlier report named, or its text if it has its own. */
+  | { task: "picture"; picture: Picture; maxChars: number };
 
 /** What the parser's process is asked for. The file's first block comes with it. */
 export type Request = Task & { contentType: string; size: number; password?: string };

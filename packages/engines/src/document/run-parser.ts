@@ -1,8 +1,11 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { Failure } from "@mediabus/core/failure";
+import type { Loss } from "@mediabus/core/loss";
 import type { Pixels } from "@mediabus/media/image/pixels";
 import type { EngineContext } from "@mediabus/media/media-file";
+import type { Picture } from "../writer/model.ts";
+import { documentOf } from "./parsed-document.ts";
 import { runInParser } from "./parser-pool.ts";
 import type { Exchange } from "./parser-process.ts";
 import { blockBytes, type Report, type Task } from "./protocol.ts";
@@ -16,19 +19,34 @@ export async function reportsOn(entry: EngineEntry, context: EngineContext): Pro
   return (await runParser({ task: "text", pages, maxChars }, entry, context)).reports;
 }
 
-/** The file of a picture that the parser has named, or its pixels if the parser has drawn it. */
+export interface ExtractedPicture {
+  /** Its file. Empty where its text is all that there is. */
+  bytes: Buffer;
+  /** Where the parser has drawn it. */
+  pixels?: Pixels;
+  /** What it holds as text. */
+  text: string;
+  losses: Loss[];
+}
+
 export async function extractPicture(
-  name: string,
+  picture: Picture,
   entry: EngineEntry,
   context: EngineContext,
-): Promise<{ bytes: Buffer; pixels?: Pixels }> {
-  const { reports, bytes = Buffer.alloc(0) } = await runParser({ task: "picture", name }, entry, context);
-  const last = reports.at(-1);
-  if (last?.type === "failure") throw new Failure(last.reason, last.message);
-  if (last?.type !== "pixels") return { bytes };
-  const { width, height } = last;
+): Promise<ExtractedPicture> {
+  const task = { task: "picture", picture, maxChars: entry.maxChars ?? Number.MAX_SAFE_INTEGER } as const;
+  const { reports, bytes = Buffer.alloc(0) } = await runParser(task, entry, context);
+  const { failure, sections, losses } = documentOf(reports);
+  if (failure) throw failure;
+  const text = sections
+    .flatMap(({ content }) => content)
+    .join("")
+    .trimEnd();
+  const size = reports.find((report) => report.type === "pixels");
+  if (!size) return { bytes, text, losses };
+  const { width, height } = size;
   if (!bytes.length || bytes.length !== 3 * width * height) throw new Failure("unreadable", "It could not be drawn.");
-  return { bytes, pixels: { width, height, data: bytes } };
+  return { bytes, pixels: { width, height, data: bytes }, text, losses };
 }
 
 export function outOfTime(): Failure {

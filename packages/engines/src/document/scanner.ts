@@ -42,21 +42,22 @@ export class Scanner {
   async textIn(picture: Picture): Promise<Found> {
     const { workspace, pace } = this.#context;
     const signal = AbortSignal.any([workspace.signal, pace.wrapUp]);
-    const { bytes, pixels } = await extractPicture(picture.name, this.#entry, this.#context);
+    const { bytes, pixels, text, losses } = await extractPicture(picture, this.#entry, this.#context);
+    if (bytes.length === 0 && text) return { text, losses, codes: [], notices: [] };
     const decoded = pixels ? { pixels, scale: 1 } : await decodeFile(bytes, { ...workspace, signal });
     const layout = picture.role === "scan" ? this.#layout : undefined;
     this.#workspace ??= withOcr(this.#context);
     const shown = { ...decoded, pixels: asShown(decoded.pixels, picture), layout };
     const { ocr, ...rest } = await readPixels(shown, { ...(await this.#workspace), signal });
-    return { text: ocr.text, ...rest };
+    return { ...rest, text: [text, ocr.text].filter(Boolean).join("\n\n"), losses: [...losses, ...rest.losses] };
   }
 
   /** With no model and no new process, since most of these are logos. */
-  async codesIn({ name }: Picture): Promise<Found> {
-    const { bytes, pixels } = await extractPicture(name, this.#entry, this.#context);
+  async codesIn(picture: Picture): Promise<Found> {
+    const { bytes, pixels } = await extractPicture(picture, this.#entry, this.#context);
     const size = pixels ? undefined : pixelSizeOf(bytes);
-    const picture = size && size.width * size.height <= maxCodePixels ? { ...size, file: bytes } : pixels;
-    const { codes = [], losses = [] } = picture ? await readCodes(picture) : {};
+    const small = size && size.width * size.height <= maxCodePixels ? { ...size, file: bytes } : pixels;
+    const { codes = [], losses = [] } = small ? await readCodes(small) : {};
     return { text: linesOfCodes(codes), codes, losses, notices: [] };
   }
 }
@@ -66,7 +67,8 @@ async function decodeFile(bytes: Buffer, workspace: Workspace): Promise<Decoded>
   await writeFile(path, bytes);
   try {
     const { contentType, kind } = await classify(await fileSource(path));
-    if (kind !== "image") throw new Failure("unsupported", "Drawings such as EMF are not read. Print it to PDF.");
+    if (kind !== "image")
+      throw new Failure("unsupported", "It is in a format that we do not read. Print the document to PDF.");
     return await decode({ path, contentType, bytes: bytes.length }, workspace);
   } finally {
     await rm(path);

@@ -2,7 +2,7 @@ import { constants, inflateRawSync } from "node:zlib";
 import type { ByteSource } from "@mediabus/core/files";
 import { type DocumentType, documentTypes } from "./types.ts";
 
-const { docx, xlsx, pptx, ooxml, odt, ods, odp, odg } = documentTypes;
+const { docx, xlsx, pptx, ooxml, doc, xls, ppt, odt, ods, odp, odg, epub } = documentTypes;
 const windowBytes = 64 * 1024;
 
 const mainParts: [RegExp, DocumentType][] = [
@@ -24,12 +24,13 @@ const directoryRecord = { signature: "PK\x01\x02", nameLengthAt: 28, nameAt: 46 
 /** Tells an office document from any other zip by the names of its parts, in at most three more reads. */
 export async function typeOfZip(source: ByteSource, head: Buffer): Promise<DocumentType | undefined> {
   const declared = head.toString("latin1", 30, 128);
-  const openDocument = [odt, ods, odp, odg].find((type) => declared.startsWith(`mimetype${type}`));
-  if (openDocument) return openDocument;
+  const named = [odt, ods, odp, odg, epub].find((type) => declared.startsWith(`mimetype${type}`));
+  if (named) return named;
 
   // A file that is cut short has lost its directory. It is still a document, and will be called damaged.
   const directory = await directoryOf(source, head);
   const names = directory ? namesIn(directory, directoryRecord) : namesIn(head, localRecord);
+  if (names.includes("META-INF/container.xml") && names.includes("mimetype")) return epub;
   if (names.includes("content.xml") && names.includes("mimetype")) return odt;
   const usual = mainParts.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
   return usual ?? (directory && (await declaredType(source, head, directory)));
@@ -74,13 +75,35 @@ function namesIn(bytes: Buffer, { signature, nameLengthAt, nameAt }: typeof loca
   return names;
 }
 
-/** Office wraps a document with a password in a compound file, the container of its old formats, which we do not read. */
+/** The start of the class of a compound file's root, where its writer has given one. */
+const classes: Record<string, DocumentType> = { 20900: doc, 20906: doc, 20810: xls, 20820: xls, "64818d10": ppt };
+const mainStreams = new Map<string, DocumentType>([
+  ["encryptedpackage", ooxml],
+  ["encryptioninfo", ooxml],
+  ["\x06dataspaces", ooxml],
+  ["worddocument", doc],
+  ["1table", doc],
+  ["workbook", xls],
+  ["book", xls],
+  ["powerpoint document", ppt],
+  ["current user", ppt],
+]);
+const entryBytes = 128;
+
+/** The container of Office's old formats, and of a new one that has a password. Its directory's start mostly tells. */
 export async function typeOfCompoundFile(source: ByteSource, head: Buffer): Promise<DocumentType | undefined> {
   if (head.length < 512) return undefined;
-  const directoryAt = (head.readUInt32LE(48) + 1) * 2 ** head.readUInt16LE(30);
-  const directory = await readWindow(source, head, directoryAt);
-  const holds = (name: string): boolean => directory.includes(name, 0, "utf16le");
-  return holds("EncryptedPackage") || holds("EncryptionInfo") ? ooxml : undefined;
+  const directory = await readWindow(source, head, (head.readUInt32LE(48) + 1) * 2 ** head.readUInt16LE(30));
+  // A file that is cut short has lost it. It is still a document, and will be called damaged.
+  if (directory.length < entryBytes) return doc;
+  const names = Array.from({ length: directory.length / entryBytes }, (_, at) =>
+    directory
+      .toString("utf16le", at * entryBytes, at * entryBytes + 64)
+      .toLowerCase()
+      .replace(/\0.*/s, ""),
+  );
+  const byClass = classes[directory.readUInt32LE(80).toString(16)];
+  return byClass ?? names.map((name) => mainStreams.get(name)).find(Boolean);
 }
 
 async function readWindow(source: ByteSource, head: Buffer, start: number): Promise<Buffer> {

@@ -36,6 +36,12 @@ test.for([
   ["slides", zipOf(pptxParts([])), "pptx"],
   ["an Office file with a password", compoundFile("EncryptedPackage", 400), "ooxml"],
   ["an OpenDocument sheet", openDocumentOf("spreadsheet", ""), "ods"],
+  ["an old Word document", compoundFile("WordDocument"), "doc"],
+  ["an old workbook", compoundFile("Workbook"), "xls"],
+  ["old slides", compoundFile("PowerPoint Document"), "ppt"],
+  ["a book", zipOf({ "META-INF/container.xml": "", mimetype: "" }), "epub"],
+  ["a contact card", "\ufeff\r\nbegin:vcard\r\nN:a;b;;\r\nADR:a;b;;\r\n", "vcf"],
+  ["an invitation", "BEGIN:VCALENDAR\n", "ics"],
   ["RTF", "{\\rtf1 Hi}", "rtf"],
   ["HTML", "\ufeff<!-- saved -->\n<!DOCTYPE html><p>Hi", "html"],
   ["Markdown that opens with a tag", '<p align="center">Logo</p>\n\n# Title\n', "txt"],
@@ -55,7 +61,7 @@ test.for([
 });
 
 test.for([
-  ["an old Word document", compoundFile("WordDocument")],
+  ["an installer", compoundFile("Property")],
   ["a drawing", '<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg"/>'],
   ["erased flash memory", Buffer.alloc(4096, 0xff)],
   ["zeros", Buffer.alloc(4096)],

@@ -45,6 +45,8 @@ function textOf(head: Buffer): string | undefined {
 
 function typeOfText(text: string): string {
   const body = text.slice(0, 4096).replace(prologue, "");
+  if (/^BEGIN:VCARD\s/i.test(body)) return documentTypes.vcf;
+  if (/^BEGIN:VCALENDAR\s/i.test(body)) return documentTypes.ics;
   if (/^<(!doctype )?svg[\s>]/i.test(body)) return "image/svg+xml";
   const tag = htmlTag.exec(body)?.[1];
   // Many a Markdown file opens with a tag.

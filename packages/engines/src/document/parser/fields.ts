@@ -1,8 +1,18 @@
-// Word's fields, which DOCX and RTF share. Most have a stored result, and nothing else of them counts.
+// Word's fields, which DOCX, DOC and RTF share. Most have a stored result, and nothing else of them counts.
 import type { Inline } from "../../writer/model.ts";
 import { type Look, shown } from "./look.ts";
 import type { Output } from "./output.ts";
 import { symbolFontOf } from "./symbols.ts";
+
+/** A field's parts are marked off in the text, and may lie in different paragraphs. */
+export interface Field {
+  instruction: string;
+  link?: string;
+  hasResult?: boolean;
+}
+
+/** Footnotes, endnotes and comments are numbered apart, and all become Markdown's footnotes. */
+export const noteLabels = new Map(Object.entries({ footnote: "", endnote: "end", comment: "comment" }));
 
 /** Where a `HYPERLINK` leads, unless that is only a place in the document. */
 export function linkIn(instruction: string): string | undefined {

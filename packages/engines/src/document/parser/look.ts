@@ -1,6 +1,6 @@
 import { type Colour, concealmentOf } from "../../writer/colour.ts";
 import type { Marks, Picture } from "../../writer/model.ts";
-import { symbolOf } from "./symbols.ts";
+import { symbolFontOf, symbolOf } from "./symbols.ts";
 
 /** How some text is set. Looks are layered by spreading, so a key that is there and `undefined` resets its value. */
 export interface Look extends Marks {
@@ -43,6 +43,13 @@ export function shown(text: string, look: Look): { text: string; marks?: Marks }
   const symbols =
     font && text.replace(/[!-~\xa1-\xff\uf020-\uf0ff]/g, (code) => symbolOf(font, code.charCodeAt(0)) ?? code);
   return { text: symbols || text, marks: marksOf(look) };
+}
+
+/** A slide's run has a second font, for the characters of the private range. */
+export function shownWithSymbols(text: string, look: Look, font: string | undefined): ReturnType<typeof shown>[] {
+  const symbolFont = symbolFontOf(font);
+  if (!symbolFont) return [shown(text, look)];
+  return text.split(/([\uf020-\uf0ff]+)/).map((piece, at) => shown(piece, at % 2 ? { ...look, symbolFont } : look));
 }
 
 /** For a note or a comment, which has none of the look of the text that it stands in. */

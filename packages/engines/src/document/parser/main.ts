@@ -11,8 +11,8 @@ function fetchBlock(wantedBlock: number): Buffer {
   return receive()[1];
 }
 
-function bytesOf(picture: Extracted): Uint8Array {
-  if (Buffer.isBuffer(picture)) return picture;
+function bytesOf(picture: Extracted | undefined): Uint8Array | undefined {
+  if (!picture || Buffer.isBuffer(picture)) return picture;
   report({ type: "pixels", width: picture.width, height: picture.height });
   return picture.data;
 }
@@ -23,7 +23,7 @@ async function serve(request: Request, firstBlock: Buffer): Promise<void> {
   try {
     if (request.task === "text") await writeText(input, request, report);
     else if (request.task === "files") await (await import("../../container/parser/send.ts")).sendFiles(input, request);
-    else picture = bytesOf(await extract(input, request));
+    else picture = bytesOf(await extract(input, request, report));
   } catch (error) {
     if (!(error instanceof Failure)) {
       answer();

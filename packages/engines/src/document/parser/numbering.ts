@@ -16,6 +16,24 @@ export class Counter {
   }
 }
 
+const schemeEndings = Object.entries({ ParenBoth: "(#)", ParenR: "#)", Period: "#.", Minus: "#-", Plain: "#" });
+
+/** On a slide, a list starts again wherever its kind of number changes, or something else comes between. */
+export class SlideCounter {
+  readonly #counter = new Counter();
+  readonly #levels: { start: number; scheme?: string }[] = [];
+
+  /** The marker of the next paragraph, if it has a `scheme`, such as `romanLcParenR`. */
+  next(depth: number, scheme: string | undefined, start = 1): string | undefined {
+    const before = this.#levels[depth];
+    this.#levels[depth] = { start, scheme };
+    const isContinued = before?.scheme === scheme && before?.start === start;
+    const count = this.#counter.next(depth, this.#levels, isContinued ? undefined : start).at(-1) ?? 1;
+    const [ending = "", frame = "#."] = schemeEndings.find(([name]) => scheme?.endsWith(name)) ?? [];
+    return scheme && frame.replace("#", spell(count, scheme.slice(0, scheme.length - ending.length)));
+  }
+}
+
 /** From 0 to 9, whatever a file says. */
 export function depthOf(given = 0): number {
   return Math.min(Math.max(Math.floor(given), 0), 9);

@@ -31,6 +31,14 @@ export function boxOf(left: number, top: number, width: number, height: number):
     : { left, top, right: left + width, bottom: top + height };
 }
 
+/** From the units of a group's `inner` frame to those around it. */
+export function rescaled(box: Box, inner: Box, outer: Box): Box {
+  const along = (from: keyof Box, to: keyof Box) => (at: number) =>
+    outer[from] + (at - inner[from]) * ((outer[to] - outer[from]) / (inner[to] - inner[from] || 1));
+  const [x, y] = [along("left", "right"), along("top", "bottom")];
+  return { left: x(box.left), top: y(box.top), right: x(box.right), bottom: y(box.bottom) };
+}
+
 export function groundOf(fill: Fill, behind?: Colour): Colour | undefined {
   return fill === "none" ? behind : fill === "mixed" ? undefined : fill;
 }

@@ -1,26 +1,9 @@
 import { shown } from "../look.ts";
-import { bulletMarker, Counter, depthOf, spell } from "../numbering.ts";
+import { Counter, depthOf } from "../numbering.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
+import { type Level, type List, nextMarker } from "../word-lists.ts";
 import { lookOf, type Role, type Styles } from "./styles.ts";
-
-interface Level {
-  start?: number;
-  keepsCount?: boolean;
-  format?: string;
-  /** Such as `%1.%2`. */
-  pattern: string;
-  /** Its numbers are all digits, as "1.1" under "Article I". */
-  isLegal: boolean;
-}
-
-interface List {
-  levels: (Level | undefined)[];
-  /** Lists of one definition count on from each other. */
-  counter: Counter;
-  /** By depth, the number of this list's first item there, where it has one of its own. */
-  restarts: Map<number, number | undefined>;
-}
 
 /** A Word document's lists, which are read when one is first used. */
 export class Lists {
@@ -35,20 +18,9 @@ export class Lists {
     this.#styles = styles;
   }
 
-  /** The marker of a list's next item, such as `-` or `2.1`. */
   nextMarker(role: Role): string | undefined {
     if (!role.list || role.list === "0") return undefined;
-    const { levels, counter, restarts } = this.#lists.get(role.list) ?? this.#read(role.list);
-    const depth = depthOf(role.depth);
-    const counts = counter.next(depth, levels, restarts.get(depth));
-    restarts.delete(depth);
-    const { format, pattern = "", isLegal } = levels[depth] ?? { format: "bullet" };
-    if (format === "bullet") return bulletMarker(pattern);
-    const marker = pattern.replace(/%(\d)/g, (_, at: number) => {
-      const { format, start = 1 } = levels[at - 1] ?? {};
-      return format === "none" ? "" : spell(counts[at - 1] ?? start, isLegal && format !== "decimalZero" ? "" : format);
-    });
-    return marker.trim() || undefined;
+    return nextMarker(this.#lists.get(role.list) ?? this.#read(role.list), role.depth);
   }
 
   #read(id: string): List {

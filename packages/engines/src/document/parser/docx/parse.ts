@@ -1,13 +1,13 @@
 import { white } from "../../../writer/colour.ts";
 import { loseAttached } from "../drawing/graphics.ts";
 import { Theme } from "../drawing/theme.ts";
+import { noteLabels } from "../fields.ts";
 import { hexColour, hidden } from "../look.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
 import { Lists } from "./lists.ts";
 import { unusedMarginsOf } from "./margins.ts";
-import { noteLabels } from "./runs.ts";
 import { Story } from "./story.ts";
 import { Styles } from "./styles.ts";
 

@@ -1,23 +1,13 @@
 import { type Host, writeGraphic } from "../drawing/graphics.ts";
 import { chosen } from "../drawing/text.ts";
-import { drawnBy, linkIn, symbolIn, withAnchor } from "../fields.ts";
+import { drawnBy, type Field, linkIn, noteLabels, symbolIn, withAnchor } from "../fields.ts";
 import { officeMathToLatex } from "../formula/office-math.ts";
 import { type Look, marksOf, shown } from "../look.ts";
 import type { XmlElement } from "../package/element.ts";
 import { writeOldShape } from "./old-shapes.ts";
 import { lookOf, type Styles, withHighlight } from "./styles.ts";
 
-/** Footnotes, endnotes and comments are numbered apart, and all become Markdown's footnotes. */
-export const noteLabels = new Map(Object.entries({ footnote: "", endnote: "end", comment: "comment" }));
-
 const characters = new Map(Object.entries({ tab: "\t", ptab: "\t", br: "\n", cr: "\n", noBreakHyphen: "-" }));
-
-/** A field's parts are marked off in the text, and may lie in different paragraphs. */
-interface Field {
-  instruction: string;
-  link?: string;
-  hasResult?: boolean;
-}
 
 /** Writes what is in a paragraph. */
 export class Runs {

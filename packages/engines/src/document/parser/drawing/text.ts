@@ -1,8 +1,8 @@
 // DrawingML's text and tables, as on slides, in charts and in the shapes of a sheet.
 import type { Inline } from "../../../writer/model.ts";
 import { officeMathToLatex } from "../formula/office-math.ts";
-import { hidden, type Look, marksOf, maxUnseenPoints, positionOf, shown } from "../look.ts";
-import { bulletMarker, Counter, depthOf, spell } from "../numbering.ts";
+import { hidden, type Look, marksOf, maxUnseenPoints, positionOf, shown, shownWithSymbols } from "../look.ts";
+import { bulletMarker, depthOf, SlideCounter } from "../numbering.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
@@ -28,7 +28,6 @@ interface Inherited {
 
 /** In thousandths of a percent of the type's size. */
 const minShift = 5000;
-const numberEndings = Object.entries({ ParenBoth: "(#)", ParenR: "#)", Period: "#.", Minus: "#-", Plain: "#" });
 
 /** An element's children, without the copies that are there for older programs. */
 export function contentOf(element: XmlElement): XmlElement[] {
@@ -42,8 +41,7 @@ export function chosen(alternatives: XmlElement): XmlElement {
 export function writeTextBody(body: XmlElement, canvas: Canvas, inherited: Inherited): void {
   const { output } = canvas;
   const listStyles = [body.child("lstStyle"), ...(inherited.listStyles ?? [])];
-  const counter = new Counter();
-  const levels: { start?: number; format?: string }[] = [];
+  const counter = new SlideCounter();
   for (const paragraph of body.all("p")) {
     const own = paragraph.child("pPr");
     const depth = depthOf(own?.number("lvl"));
@@ -55,13 +53,10 @@ export function writeTextBody(body: XmlElement, canvas: Canvas, inherited: Inher
     const bullet = [own, ...styles]
       .flatMap((style) => style?.children ?? [])
       .find(({ name }) => /^bu(?:None|Char|AutoNum|Blip)$/.test(name));
-    // A list starts again wherever its kind of number changes, or something else comes between.
-    const [level, before] = [{ start: bullet?.number("startAt") ?? 1, format: bullet?.get("type") }, levels[depth]];
-    levels[depth] = level;
-    const isContinued = before?.format === level.format && before?.start === level.start;
-    const count = counter.next(depth, levels, isContinued ? undefined : level.start).at(-1) ?? 1;
+    const scheme = bullet?.name === "buAutoNum" ? (bullet.get("type") ?? "arabicPeriod") : undefined;
+    const number = counter.next(depth, scheme, bullet?.number("startAt"));
     if (inherited.isTitle) output.heading(2);
-    else if (bullet?.name === "buAutoNum") output.item(depth, numberMarker(count, level.format));
+    else if (number) output.item(depth, number);
     else if (bullet ? bullet.name !== "buNone" : inherited.hasBullets) {
       const symbolFont = symbolFontOf(own?.child("buFont")?.get("typeface"));
       output.item(depth, bulletMarker(shown(bullet?.get("char") ?? "", { symbolFont }).text));
@@ -88,11 +83,6 @@ export function writeTable(table: XmlElement, canvas: Canvas, look: Look): void 
   output.endTable();
 }
 
-function numberMarker(count: number, type = "arabicPeriod"): string {
-  const [ending = "", frame = "#."] = numberEndings.find(([name]) => type.endsWith(name)) ?? [];
-  return frame.replace("#", spell(count, type.slice(0, type.length - ending.length)));
-}
-
 function inlinesOf(element: XmlElement, outer: Look, canvas: Canvas): Inline[] {
   if (element.name === "br") return [shown("\n", outer)];
   if (element.name === "m") {
@@ -100,11 +90,7 @@ function inlinesOf(element: XmlElement, outer: Look, canvas: Canvas): Inline[] {
   }
   const [text, properties] = [element.child("t")?.text, element.child("rPr")];
   if (!text) return [];
-  const look = lookOf(properties, outer, canvas);
-  // This font is only for the characters of the private range.
-  const symbolFont = symbolFontOf(properties?.child("sym")?.get("typeface"));
-  if (!symbolFont) return [shown(text, look)];
-  return text.split(/([\uf020-\uf0ff]+)/).map((piece, at) => shown(piece, at % 2 ? { ...look, symbolFont } : look));
+  return shownWithSymbols(text, lookOf(properties, outer, canvas), properties?.child("sym")?.get("typeface"));
 }
 
 function lookOf(properties: XmlElement | undefined, outer: Look, { part, theme }: Canvas): Look {

@@ -2,7 +2,7 @@ import colourString from "color-string";
 import type { Element } from "domhandler";
 import type { Colour } from "../../../writer/colour.ts";
 import { inchesOf } from "../length.ts";
-import { type Look, maxUnseenPoints } from "../look.ts";
+import { type Look, maxUnseenPoints, positionOf } from "../look.ts";
 import { symbolFontOf } from "../symbols.ts";
 import type { Declared } from "./cascade.ts";
 
@@ -29,6 +29,7 @@ const byName = new Map<string, Style>([
 
 /** As far off as no screen reaches, in inches. */
 const offScreen = -10;
+const minShiftEms = 0.25;
 
 export function styleOf({ name, attribs }: Element, css: Declared | undefined, outer: Style): Style {
   const style = { ...outer, ...byName.get(name) };
@@ -58,6 +59,9 @@ function withDeclared(style: Style, css: Declared): Style {
   if (get("text-decoration").includes("line-through")) style.isStruck = true;
   if (/^(?:super|sub)$/.test(get("vertical-align")))
     style.position = get("vertical-align") === "super" ? "raised" : "lowered";
+  // Small type that is moved by a third of its height or so.
+  const lift = get("position") === "relative" ? -emsOf(get("top")) : emsOf(get("vertical-align"));
+  if (lift && get("font-size")) style.position = positionOf(lift, minShiftEms);
   if (get("visibility")) style.isInvisible = /hidden|collapse/.test(get("visibility"));
   if (get("font-size")) style.isTiny = isZero("font-size") || 72 * (inchesOf(get("font-size")) ?? 1) <= maxUnseenPoints;
   else if (get("font")) style.isTiny = isZero("font");
@@ -71,6 +75,10 @@ function withDeclared(style: Style, css: Declared): Style {
   const isAway = isFarOff("text-indent") || (get("position") !== "" && ["left", "top"].some(isFarOff));
   if (get("display") === "none" || isZero("opacity") || isFolded || isAway) style.concealment = "hidden";
   return style;
+}
+
+function emsOf(length: string): number {
+  return (length.endsWith("em") && Number.parseFloat(length)) || 0;
 }
 
 export function lookOf(style: Style): Look {

@@ -49,7 +49,7 @@ export class Styles {
 
   /** An attribute of the style or of its properties, or else of a style that it is based on. */
   property(family: string, name: string | undefined, attribute: string): string | undefined {
-    const holders = this.#chain(family, name).flatMap((style) => [style, ...style.children]);
+    const holders = this.#chain(family, name).flatMap((style) => [style, ...style.children.filter(isNoType)]);
     return holders.find((holder) => holder.get(attribute) !== undefined)?.get(attribute);
   }
 
@@ -74,6 +74,11 @@ export class Styles {
     }
     return chain;
   }
+}
+
+/** Type has an opacity of its own, which is not its shape's. */
+function isNoType({ name }: XmlElement): boolean {
+  return name !== "text-properties";
 }
 
 function lookIn(properties: XmlElement): Look {

@@ -139,6 +139,8 @@ export class Text {
           " ",
         );
       else if (name === "change") this.#writeWithin(this.#deletedBy(node), { ...look, ...struck }, "");
+      else if (name === "fieldmark" && node.get("type")?.endsWith("FORMCHECKBOX"))
+        output.add([{ type: "checkbox", isChecked: isTicked(node), marks: marksOf(look) }]);
       else if (name === "change-start") this.#startChange(node.get("change-id"));
       else if (name === "change-end") this.#openChanges.delete(node.get("change-id"));
       else if (name === "soft-page-break") this.hasBackdrop = false;
@@ -195,4 +197,9 @@ export class Text {
 
 function paragraphsIn(block: XmlElement): XmlElement[] {
   return block.name === "p" || block.name === "h" ? [block] : block.children.flatMap(paragraphsIn);
+}
+
+/** Of a box that came from one of Word's forms. */
+function isTicked(field: XmlElement): boolean {
+  return field.children.some((setting) => setting.get("name") === "Checkbox_Checked" && setting.flag("value"));
 }

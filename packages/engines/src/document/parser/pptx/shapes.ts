@@ -2,7 +2,7 @@ import { emusPerInch, writeGraphic } from "../drawing/graphics.ts";
 import { type Canvas, contentOf, linkOf, writeTextBody } from "../drawing/text.ts";
 import type { Look } from "../look.ts";
 import type { XmlElement } from "../package/element.ts";
-import { type Box, boxOf, type Fill, type Shape } from "../shapes.ts";
+import { type Box, boxOf, type Fill, rescaled, type Shape } from "../shapes.ts";
 
 export interface Inheritance {
   /** The shapes that a placeholder takes its place and look from, the nearest first. */
@@ -109,9 +109,5 @@ function boxIn(frame: XmlElement | undefined, corner: string, size: string): Box
 function outOfGroup(box: Box, group: XmlElement): Box {
   const frame = group.child("grpSpPr")?.child("xfrm");
   const [outer, inner] = [boxIn(frame, "off", "ext"), boxIn(frame, "chOff", "chExt")];
-  if (!outer || !inner) return box;
-  const along = (from: keyof Box, to: keyof Box) => (at: number) =>
-    outer[from] + (at - inner[from]) * ((outer[to] - outer[from]) / (inner[to] - inner[from] || 1));
-  const [x, y] = [along("left", "right"), along("top", "bottom")];
-  return { left: x(box.left), top: y(box.top), right: x(box.right), bottom: y(box.bottom) };
+  return outer && inner ? rescaled(box, inner, outer) : box;
 }

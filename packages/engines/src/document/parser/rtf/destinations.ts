@@ -2,6 +2,7 @@
 import type { Inline } from "../../../writer/model.ts";
 import { drawnBy, linkIn } from "../fields.ts";
 import { officeMathToLatex } from "../formula/office-math.ts";
+import { twipsPerInch } from "../length.ts";
 import { type Look, marksOf, shown } from "../look.ts";
 import type { Output } from "../output.ts";
 import { XmlElement } from "../package/element.ts";
@@ -22,7 +23,6 @@ interface Body extends Destination {
 
 type Enter = (group: Group, body: Body) => void;
 
-const twipsPerInch = 1440;
 const twipsPerPixel = 15;
 
 const each = (words: string, enter: Enter): Record<string, Enter> =>

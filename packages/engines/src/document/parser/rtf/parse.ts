@@ -3,6 +3,7 @@ import type { Inline } from "../../../writer/model.ts";
 import type { Format } from "../format.ts";
 import type { Input } from "../input.ts";
 import { type Look, shown } from "../look.ts";
+import { bitmapFileOf } from "../metafile/bitmap.ts";
 import { bulletMarker } from "../numbering.ts";
 import type { Output } from "../output.ts";
 import { type FoundPicture, writePicture } from "../pictures.ts";
@@ -23,9 +24,11 @@ function extractPicture(input: Input, name: string): Buffer {
   const [start = 0, end] = name.split(" ").map(Number);
   const group = input.read(start + 1, end).toString("latin1");
   const binary = /\\bin(\d+) ?/.exec(group);
-  if (binary) return Buffer.from(group.slice(binary.index + binary[0].length), "latin1");
   const digits = group.slice(group.lastIndexOf("}") + 1).replace(/\\[a-z]+-?\d*|\s/g, "");
-  return Buffer.from(digits, "hex");
+  const bytes = binary
+    ? Buffer.from(group.slice(binary.index + binary[0].length), "latin1")
+    : Buffer.from(digits, "hex");
+  return group.includes("\\dibitmap") && bytes.length > 40 ? bitmapFileOf(bytes) : bytes;
 }
 
 function parseRtf(input: Input, output: Output): void {

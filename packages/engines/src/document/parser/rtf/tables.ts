@@ -1,6 +1,7 @@
 import { type Colour, white } from "../../../writer/colour.ts";
 import type { Place } from "../../../writer/model.ts";
 import { Full } from "../../../writer/writer.ts";
+import { type EdgedCell, writeRows } from "../edged-rows.ts";
 import type { Output } from "../output.ts";
 
 /** Something that is to be written, once its place is known. */
@@ -17,9 +18,6 @@ interface Row {
   cells: Step[][];
   definitions: Definition[];
 }
-
-/** Edges that differ by less than this, in twips, are one. */
-const sameEdge = 30;
 
 /**
  * RTF has no table, only rows whose cells end at given edges. Which columns a cell covers is known once all the rows
@@ -57,7 +55,7 @@ export class Tables {
       const rows = this.#open.pop()?.rows ?? [];
       if (this.#open.length > 0) this.#definitions = this.#outerDefinitions;
       else this.#heldChars = 0;
-      this.write((output) => writeRows(rows, output));
+      this.write((output) => writeRows(rows.map(cellsOf), output));
     }
   }
 
@@ -99,29 +97,11 @@ export class Tables {
   }
 }
 
-function writeRows(rows: Row[], output: Output): void {
-  const columnAt = columnsByEdge(rows);
-  output.startTable();
-  for (const { cells, definitions } of rows) {
-    let column = 0;
-    for (const [at, steps] of cells.entries()) {
+function cellsOf({ cells, definitions }: Row): EdgedCell[] {
+  return cells.map((steps, at) => ({
+    ...definitions[at],
+    write(output) {
       for (const step of steps) step(output);
-      const end = Math.max((columnAt?.get(definitions[at]?.edge) ?? 0) + 1, column + 1);
-      output.endCell({ column, columnSpan: end - column, continues: definitions[at]?.continues });
-      column = end;
-    }
-    output.endRow();
-  }
-  output.endTable();
-}
-
-/** Nothing where all rows have as many cells: those line up, however their widths differ. */
-function columnsByEdge(rows: Row[]): Map<number | undefined, number> | undefined {
-  if (rows.every(({ cells }) => cells.length === rows[0]?.cells.length)) return undefined;
-  const edges = [...new Set(rows.flatMap(({ definitions }) => definitions.flatMap(({ edge }) => edge ?? [])))].sort(
-    (a, b) => a - b,
-  );
-  const tolerance = Math.min(sameEdge, (edges.at(-1) ?? 0) / 100);
-  let column = -1;
-  return new Map(edges.map((edge, at) => [edge, edge - (edges[at - 1] ?? -Infinity) > tolerance ? ++column : column]));
+    },
+  }));
 }

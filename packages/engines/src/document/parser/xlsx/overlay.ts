@@ -1,61 +1,28 @@
-import type { Place } from "../../../writer/model.ts";
+import { Cells, columnCount, type Range } from "../cells.ts";
 import { withAnchor } from "../fields.ts";
+import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
 
-/** Counted from 1, with both ends. */
-interface Range {
-  top: number;
-  left: number;
-  bottom: number;
-  right: number;
-}
-
-const columnCount = 2 ** 15;
 const rowCount = 2 ** 20;
-/** With more, any cell is taken to lie in one. */
-const maxPaintedRanges = 1000;
 
-/** What a sheet says of its cells only after all of them. It is read first, so that the cells can stream. */
-export class Overlay {
-  readonly #merges = new Map<number, Place>();
-  readonly #links = new Map<number, string | undefined>();
-  /** Where a table's style or a rule may give other colours than a cell's own. */
-  readonly #painted: Range[] = [];
-
-  constructor(sheet: Part) {
-    for (const element of sheet.parse(afterCells(sheet)).stream()) this.#take(element, sheet);
-    for (const table of sheet.related("table")) this.#painted.push(rangeOf(table.xml().get("ref")));
-  }
-
-  /** Of a cell that is the first of a merged range. */
-  spansAt(row: number, column: number): Place | undefined {
-    return this.#merges.get(row * columnCount + column);
-  }
-
-  linkAt(row: number, column: number): string | undefined {
-    return this.#links.get(row * columnCount + column);
-  }
-
-  isPainted(row: number, column: number): boolean {
-    const holds = ({ top, left, bottom, right }: Range): boolean =>
-      row >= top && row <= bottom && column >= left && column <= right;
-    return this.#painted.length > maxPaintedRanges || this.#painted.some(holds);
-  }
-
-  #take(element: XmlElement, sheet: Part): void {
-    const { top, left, bottom, right } = rangeOf(element.get("ref"));
-    const first = top * columnCount + left;
-    if (element.name === "mergeCell")
-      this.#merges.set(first, { columnSpan: right - left + 1, rowSpan: bottom - top + 1 });
-    else if (element.name === "hyperlink")
-      this.#links.set(first, withAnchor(sheet.address(element.get("id")), element.get("location")));
-    else if (element.name === "picture") this.#painted.push(rangeOf("A:XFD"));
-    else if (element.name === "conditionalFormatting" || element.name === "sqref") {
+/** Reads first what a sheet says only after all its cells, so that those can stream. */
+export function cellsOf(sheet: Part, output: Output): Cells {
+  const cells = new Cells(output);
+  function take(element: XmlElement): void {
+    const { name } = element;
+    if (name === "mergeCell") cells.merge(rangeOf(element.get("ref")));
+    else if (name === "hyperlink")
+      cells.link(rangeOf(element.get("ref")), withAnchor(sheet.address(element.get("id")), element.get("location")));
+    else if (name === "picture") cells.painted.push(rangeOf("A:XFD"));
+    else if (name === "conditionalFormatting" || name === "sqref") {
       for (const range of (element.get("sqref") ?? element.find("sqref")?.text ?? "").split(" "))
-        this.#painted.push(rangeOf(range));
-    } else for (const child of element.stream()) this.#take(child, sheet);
+        cells.painted.push(rangeOf(range));
+    } else for (const child of element.stream()) take(child);
   }
+  for (const element of sheet.parse(afterCells(sheet)).stream()) take(element);
+  for (const table of sheet.related("table")) cells.painted.push(rangeOf(table.xml().get("ref")));
+  return cells;
 }
 
 /** The sheet's XML without its cells, which are passed over unparsed. */

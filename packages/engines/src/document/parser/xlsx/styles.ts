@@ -1,20 +1,11 @@
 import { black, type Colour, white } from "../../../writer/colour.ts";
+import { type CellStyle, cellStyleOf, usualColour } from "../cells.ts";
 import type { Theme } from "../drawing/theme.ts";
 import { hexColour, type Look, maxUnseenPoints } from "../look.ts";
-import { type NumberFormat, numberFormat } from "../number-format.ts";
 import type { XmlElement } from "../package/element.ts";
 import { symbolFontOf } from "../symbols.ts";
 
-export interface CellStyle {
-  look: Look;
-  show: NumberFormat;
-  /** Its format shows nothing of any value. */
-  hidesText: boolean;
-}
-
 const themeNames = ["lt1", "dk1", "lt2", "dk2", "accent1", "accent2", "accent3", "accent4", "accent5", "accent6"];
-/** The old palette's first colours, which stand in it twice. */
-const palette = [black, white, 0xff0000, 0x00ff00, 0x0000ff, 0xffff00, 0xff00ff, 0x00ffff];
 const positions = new Map<string | undefined, Look["position"]>([
   ["superscript", "raised"],
   ["subscript", "lowered"],
@@ -46,11 +37,9 @@ export class CellStyles {
     if (known) return known;
     const { cellXfs, fonts, fills } = this.#lists;
     const idOf = (name: string): number => cellXfs[index]?.number(name) ?? 0;
-    const code = this.#codes.get(idOf("numFmtId"));
+    const format = { id: idOf("numFmtId"), code: this.#codes.get(idOf("numFmtId")) };
     const look = { ...this.lookOf(fonts[idOf("fontId")]), ground: this.#groundOf(fills[idOf("fillId")]) };
-    // A format may give its own colour.
-    if (/\[(?:black|white|red|green|blue|yellow|magenta|cyan|color)/i.test(code ?? "")) look.ink = undefined;
-    const style = { look, show: numberFormat(code, this.#startsIn1904, idOf("numFmtId")), hidesText: code === ";;;" };
+    const style = cellStyleOf(look, format, this.#startsIn1904);
     this.#styles.set(index, style);
     return style;
   }
@@ -78,8 +67,6 @@ export class CellStyles {
     const [themed, indexed] = [colour.number("theme"), colour.number("indexed")];
     if (themed !== undefined) return this.#theme.named(themeNames[themed]);
     if (indexed === undefined) return hexColour(colour.get("rgb"));
-    return (
-      hexColour(this.#lists.indexedColors[indexed]?.get("rgb")) ?? (indexed < 16 ? palette[indexed % 8] : undefined)
-    );
+    return hexColour(this.#lists.indexedColors[indexed]?.get("rgb")) ?? usualColour(indexed);
   }
 }
