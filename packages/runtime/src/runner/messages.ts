@@ -63,6 +63,7 @@ export function runMessages(setting: Setting, { reader, turnTaker, jobsAtOnce }:
 
   async function wrapUp(row: MessageRow): Promise<void> {
     await announceMessage(row, { ...services, eraser, bus: noBus });
+    if (row.hasPassword && !isActive(row)) store.purge();
     // The parts of a recording take far more room than the recording.
     const parts = isActive(row) ? [] : await eraser.resultKeys(workKey(row.messageId, `${row.run}-`));
     for (const key of parts) await eraser.result(key);

@@ -26,6 +26,8 @@ export interface Store extends Pick<WorkerServices, "copyToDisk"> {
   tasks: TaskStore;
   ledger: Ledger;
   eraser: Eraser;
+  /** Takes what was erased off the disk. */
+  purge(): void;
   /** Resolves at the next write of this message's or task's row, or on an abort. */
   nextChange(id: string, signal?: AbortSignal): Promise<void>;
 }
@@ -35,8 +37,6 @@ export interface DataFolder extends Store, Disposable {
   expire(now: number, retentionDays: number): Promise<void>;
   /** Until this is called, a power cut may undo the latest writes of messages. */
   sync(): void;
-  /** Takes what was erased off the disk. */
-  purge(): void;
 }
 
 /** Throws a `Failure` if another process has it open. */
@@ -61,7 +61,6 @@ export async function openDataFolder(path: string): Promise<DataFolder> {
       deleteChargesBefore(database, now - usageKeptDays * dayMs);
       purgeLog(database);
     },
-    purge: () => purgeLog(database),
     [Symbol.dispose]: () => database.close(),
   };
 }
@@ -85,6 +84,7 @@ function storeOn(database: DatabaseSync, shelf: Shelf): Store {
     tasks: taskStoreOf(tables, database),
     ledger: openLedger(database),
     eraser: eraserOf(tables, objects),
+    purge: () => purgeLog(database),
     copyToDisk: (location) => fileInPlace(objects, location),
     nextChange: async (id, signal) => void (await once(changes, `row ${id}`, { signal }).catch(() => {})),
   };
