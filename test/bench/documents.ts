@@ -3,7 +3,9 @@ import { mkdtempDisposableSync, readdirSync, readFileSync, writeFileSync } from 
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { docxParts, paragraph, pptxParts, shape, xlsxParts, zipOf } from "../support/documents/office.ts";
-import { repeated } from "../support/documents/pdf.ts";
+import { lines, pdfOf, printed, repeated } from "../support/documents/pdf.ts";
+import { pdfPicture, wordPicture } from "../support/documents/pictured.ts";
+import { greyPng } from "../support/pictures.ts";
 import { hasShared, sharedPath } from "../support/shared.ts";
 import { anydoc, liteparse, pdfPeers } from "./documents/peers.ts";
 import { documentServe } from "./documents/served.ts";
@@ -22,6 +24,11 @@ const pdfsIn = (folder: string) =>
     .sort()
     .map((name) => sharedPath("media", folder, name));
 const ratio = (one: number, other: number) => `${(one / other).toFixed(2)}x`;
+
+const ending = (content: Buffer, wanted: string) => async () => {
+  const { outcome, reason } = await server.read(content);
+  if (outcome !== wanted && reason !== wanted) throw new Error(`${outcome} ${reason}, where ${wanted} was expected.`);
+};
 
 /** The median of each way's milliseconds, taken by turns. */
 async function byTurns(rounds: number, ...ways: (() => unknown)[]) {
@@ -93,10 +100,6 @@ async function officeSpeed() {
     pptx: zipOf(pptxParts(sentences.slice(0, 5).map((sentence) => ({ shapes: shape("title", sentence) })))),
   };
   const noise = Buffer.from(Array.from({ length: 2000 }, (_, index) => (index * 7) % 32));
-  const ending = (content: Buffer, wanted: string) => async () => {
-    const { outcome, reason } = await server.read(content);
-    if (outcome !== wanted && reason !== wanted) throw new Error(`${outcome} ${reason}, where ${wanted} was expected.`);
-  };
   const rows = [];
   for (const [extension, content] of Object.entries(files)) {
     const path = join(folder.path, `small.${extension}`);
@@ -120,6 +123,33 @@ async function officeSpeed() {
     ]);
   }
   printTable(["A small", "`serve` (ms)", "A refused message (ms)", "To that", "anydoc in process (ms)"], rows);
+}
+
+/** The same hundred pages, with a logo at the head of each and without. */
+async function logoCost() {
+  const picture = await printed(["Garden club"], 280, 90);
+  const pages = Array.from({ length: 100 }, (_, page) =>
+    Array.from({ length: 30 }, (_, row) => `Bed ${30 * page + row} is to be dug over before the first frost.`),
+  );
+  const pdf = (logo = "") =>
+    pdfOf(
+      pages.map((page) => ({ content: logo + lines(page, 72, 150).join(""), picture: logo ? picture : undefined })),
+    );
+  const docx = (logo = "") =>
+    zipOf(
+      docxParts(pages.map((page) => logo + page.map((words) => paragraph(words)).join("")).join(""), {
+        image: greyPng(picture),
+      }),
+    );
+  const pairs = {
+    PDF: [pdf(pdfPicture(picture, { inches: 1.5 }, 40)), pdf()],
+    DOCX: [docx(wordPicture(picture, { inches: 1.5 })), docx()],
+  };
+  const rows = await Array.fromAsync(Object.entries(pairs), async ([name, pair]) => {
+    const [logos, plain] = await byTurns(21, ...pair.map((content) => ending(content, "ok")));
+    return [name, logos.toFixed(0), plain.toFixed(0), ratio(logos, plain)];
+  });
+  printTable(["100 pages", "With a logo on each (ms)", "Without (ms)", "To that"], rows);
 }
 
 /** Each size gets a new server, for a peak of its own. */
@@ -153,5 +183,6 @@ if (hasShared) {
   grown.push(await growth("The PDF of 117 pages", readFileSync(longPdf), await repeated(readFileSync(longPdf), 10)));
 } else console.log("The PDFs are skipped: they are among the real files in ../shared.\n");
 await officeSpeed();
+await logoCost();
 grown.push(await growth("A workbook of 10 sheets", workbook(10, 500), workbook(100, 500)));
 printTable(["Once, and ten times as much", "Time (ms)", "Grows by", "Memory (MiB)", "Grows by"], grown);

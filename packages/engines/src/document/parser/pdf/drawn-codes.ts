@@ -6,6 +6,8 @@ import type { Paint } from "./paint.ts";
 const maxModule = 9;
 const minBars = 20;
 const minRows = 10;
+/** About half of a code is dark, but it may have another beside it. */
+const minInkedShare = 0.1;
 /** Each costs a look. */
 const maxCodes = 24;
 
@@ -41,6 +43,15 @@ function gridsIn(boxes: Box[]): Box[] {
         (box, before) => box.top - before.bottom > heightOf(box) / 2,
       ),
     )
-    .filter((grid) => grid.length >= 4 * minRows && heightOf(boundsOf(grid)) > minRows * heightOf(grid[0] as Box))
+    .filter(isGrid)
     .map(boundsOf);
+}
+
+/** A shaded drawing has many small boxes too, but they start at any height, and lie over each other. */
+function isGrid(boxes: Box[]): boolean {
+  if (boxes.length < 4 * minRows) return false;
+  const [whole, step] = [boundsOf(boxes), heightOf(boxes[0] as Box)];
+  const rowCount = new Set(boxes.map(({ top }) => Math.round(top * 20))).size;
+  const inkedShare = boxes.reduce((sum, box) => sum + widthOf(box), 0) / (rowCount * widthOf(whole));
+  return rowCount >= minRows && rowCount < (1.15 * heightOf(whole)) / step && inkedShare > minInkedShare;
 }
