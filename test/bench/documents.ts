@@ -1,8 +1,8 @@
 // Documents through a warm `serve`, beside other readers that are called in this process.
 import { mkdtempDisposableSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
-import { docxParts, paragraph, pptxParts, shape, xlsxParts, zipOf } from "../support/documents/office.ts";
+import { join } from "node:path";
+import { docxParts, paragraph, xlsxParts, zipOf } from "../support/documents/office.ts";
 import { lines, pdfOf, printed, repeated } from "../support/documents/pdf.ts";
 import { pdfPicture, wordPicture } from "../support/documents/pictured.ts";
 import { greyPng } from "../support/pictures.ts";
@@ -12,6 +12,7 @@ import { documentServe } from "./documents/served.ts";
 import { median, printTable, sum, timed } from "./report.ts";
 
 const longPdf = sharedPath("media/documents/GeoTopo-komprimiert.pdf");
+const pagesWithoutPictures = "1-23,26-30,32-75,77-117";
 /** Model-labelled: the only tables in `media/documents` are one of countries, and three pages that list symbols. */
 const trueTable = /Vienna|Strecke mit|Gruppe|Simplex|Fixpunkte|Verklebung|Norm\b/;
 
@@ -68,13 +69,17 @@ async function pdfSpeed(paths: string[], readings: Map<string, { pages: { source
     return [name, own.toFixed(0), theirs.toFixed(0), ratio(own, theirs)];
   };
   const scanned = paths.filter((path) => readings.get(path).pages.some(({ source }) => source === "ocr"));
+  using folder = mkdtempDisposableSync(join(tmpdir(), "mediabus-bench-"));
+  const textAlone = join(folder.path, "text.pdf");
+  writeFileSync(textAlone, await repeated(readFileSync(longPdf), 1, pagesWithoutPictures));
   const short = paths.filter((path) => !scanned.includes(path));
   printTable(
     ["PDFs", "`serve` (ms)", "liteparse (ms)", "To liteparse's"],
     [
       await row(`${short.length} short ones`, short, 5),
       await row(`${scanned.length} more, in which only we read pictures by OCR`, scanned, 1),
-      await row(basename(longPdf), [longPdf], 7),
+      await row("The one of 117 pages, in which we read ten", [longPdf], 7),
+      await row("Its 113 pages that have none", [textAlone], 7),
     ],
   );
 }
@@ -92,34 +97,18 @@ function workbook(sheetCount: number, rowCount: number) {
 }
 
 async function officeSpeed() {
-  using folder = mkdtempDisposableSync(join(tmpdir(), "mediabus-bench-"));
-  const sentences = Array.from({ length: 20 }, (_, index) => `Bed ${index} is to be dug over before the first frost.`);
-  const files = {
-    docx: zipOf(docxParts(sentences.map((sentence) => paragraph(sentence)).join(""))),
-    xlsx: workbook(1, 20),
-    pptx: zipOf(pptxParts(sentences.slice(0, 5).map((sentence) => ({ shapes: shape("title", sentence) })))),
-  };
   const noise = Buffer.from(Array.from({ length: 2000 }, (_, index) => (index * 7) % 32));
   const rows = [];
-  for (const [extension, content] of Object.entries(files)) {
-    const path = join(folder.path, `small.${extension}`);
-    writeFileSync(path, content);
-    const peer = await anydoc(path).then(
-      () => () => anydoc(path),
-      () => undefined,
-    );
-    const [own, refused, theirs] = await byTurns(
-      60,
-      ending(content, "ok"),
-      ending(noise, "unsupported"),
-      ...(peer ? [peer] : []),
-    );
+  for (const name of ["docx-strikethrough.docx", "xlsx-merged-value.xlsx", "pptx-shape-order.pptx"]) {
+    const path = sharedPath("media/field", name);
+    const ways = [ending(readFileSync(path), "ok"), ending(noise, "unsupported"), () => anydoc(path)];
+    const [own, refused, theirs] = await byTurns(60, ...ways);
     rows.push([
-      extension.toUpperCase(),
+      name.slice(0, 4).toUpperCase(),
       own.toFixed(1),
       refused.toFixed(1),
       ratio(own, refused),
-      theirs?.toFixed(1) ?? "refuses it",
+      theirs.toFixed(1),
     ]);
   }
   printTable(["A small", "`serve` (ms)", "A refused message (ms)", "To that", "anydoc in process (ms)"], rows);
@@ -180,9 +169,12 @@ if (hasShared) {
   const readings = new Map(await Array.fromAsync(paths, async (path) => [path, await ours(path)] as const));
   await tables(paths, readings);
   await pdfSpeed(paths, readings);
-  grown.push(await growth("The PDF of 117 pages", readFileSync(longPdf), await repeated(readFileSync(longPdf), 10)));
-} else console.log("The PDFs are skipped: they are among the real files in ../shared.\n");
-await officeSpeed();
+  await officeSpeed();
+  const copies = await Array.fromAsync([1, 10], (times) =>
+    repeated(readFileSync(longPdf), times, pagesWithoutPictures),
+  );
+  grown.push(await growth("Those 113 pages", ...copies));
+} else console.log("The rows on real files are skipped: those are in ../shared.\n");
 await logoCost();
 grown.push(await growth("A workbook of 10 sheets", workbook(10, 500), workbook(100, 500)));
 printTable(["Once, and ten times as much", "Time (ms)", "Grows by", "Memory (MiB)", "Grows by"], grown);

@@ -27,7 +27,7 @@ export async function ocrTools() {
   return { "pp-ocr": all, tesseract: { ...all, ocrModelsPath: "/missing/pp-ocr" } };
 }
 
-function modelsFolder() {
+export function modelsFolder() {
   const install = async ({ directory, scratch }: { directory: string; scratch: string }) => {
     const { pythonPath } = await ensureTools({ needs: ["emulator"], progress: printProgress });
     await run(pythonPath, ["-m", "pip", "download", "--no-deps", "--only-binary=:all:", "--dest", scratch, rapidOcr]);

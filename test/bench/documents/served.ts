@@ -1,11 +1,18 @@
 import { readFileSync } from "node:fs";
+import { modelsFolder } from "../../support/pp-ocr.ts";
 import { temporaryServe } from "../../support/temporary-serve.ts";
 
+const env = { MEDIABUS_MODELS_DIR: await modelsFolder() };
+/** Else the server would load a speech model as it starts. */
+const off = { enabled: false };
 const document = { maxPages: 2000, maxChars: 10_000_000 };
 
 /** `mediabus serve`, which reads each file afresh and whole. */
 export async function documentServe(running: AsyncDisposableStack) {
-  const { url, child } = await temporaryServe(running, { config: { tools: { media: { reuse: false, document } } } });
+  const { url, child } = await temporaryServe(running, {
+    env,
+    config: { tools: { media: { reuse: false, document, audio: off, video: off } } },
+  });
   return {
     /** From the upload to the answer that has the text. */
     async read(content: Buffer) {

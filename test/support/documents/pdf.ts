@@ -128,11 +128,11 @@ async function opened(file: Buffer) {
   return { api, document: api.FPDF_LoadMemDocument(at, file.length, "") };
 }
 
-/** A PDF's pages over and over, each time with copies of their fonts and pictures. */
-export async function repeated(file: Buffer, times: number) {
+/** A PDF's pages over and over, each time with copies of their fonts and pictures. `pages` is such as "1-3,5". */
+export async function repeated(file: Buffer, times: number, pages: string) {
   const { api, document } = await opened(file);
   const whole = api.FPDF_CreateNewDocument();
-  for (let copy = 0; copy < times; copy++) api.FPDF_ImportPagesByIndex(whole, document, 0, 0, 0);
+  for (let copy = 0; copy < times; copy++) api.FPDF_ImportPages(whole, document, pages, 0);
   const writer = api.PDFiumExt_OpenFileWriter();
   api.PDFiumExt_SaveAsCopy(whole, writer);
   const bytes = api.PDFiumExt_GetFileWriterSize(writer);

@@ -10,7 +10,7 @@ import { outOfTime } from "./run-parser.ts";
 import type { Found, Scanner } from "./scanner.ts";
 
 /** Reads a document's pictures, each only once, and keeps account of those that fail. One that does costs no other. */
-export class PictureReader {
+export class PictureReader implements AsyncDisposable {
   hasText = false;
   /** The first. */
   failure?: Failure;
@@ -20,9 +20,14 @@ export class PictureReader {
   readonly #entry: EngineEntry;
   readonly #context: EngineContext;
   readonly #read = new Map<string, Found | Failure>();
+  /** For each picture that needs OCR, the next that does. */
+  readonly #following: Map<Picture, Picture | undefined>;
   #scanner?: Scanner;
 
-  constructor(entry: EngineEntry, context: EngineContext) {
+  constructor(pictures: Picture[], entry: EngineEntry, context: EngineContext) {
+    const readable = pictures.filter(({ name, role }) => name && (role === "scan" || role === "figure"));
+    const distinct = [...Map.groupBy(readable, identityOf).values()].flatMap((alike) => alike.slice(0, 1));
+    this.#following = new Map(distinct.map((picture, at) => [picture, distinct[at + 1]]));
     this.#entry = entry;
     this.#context = context;
   }
@@ -48,10 +53,16 @@ export class PictureReader {
     return pictureText(found.text, picture);
   }
 
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#scanner?.[Symbol.asyncDispose]();
+  }
+
   async #scan(picture: Picture): Promise<Found> {
     if (!picture.name) throw new Failure("unsupported", "It is only linked to, or lies where we cannot get at it.");
     this.#scanner ??= new (await import("./scanner.ts")).Scanner(this.#entry, this.#context);
-    return picture.role === "code" ? this.#scanner.codesIn(picture) : this.#scanner.textIn(picture);
+    return picture.role === "code"
+      ? this.#scanner.codesIn(picture)
+      : this.#scanner.textIn(picture, this.#following.get(picture));
   }
 
   #failureOf(error: unknown): Failure {

@@ -6,7 +6,7 @@ import { cutText } from "@mediabus/core/text";
 import { documentTypes } from "@mediabus/media/document/types";
 import type { EngineContext } from "@mediabus/media/media-file";
 import { cutLoss, gathered, unparsedLosses } from "./losses.ts";
-import { documentOf, type ParsedDocument } from "./parsed-document.ts";
+import { documentOf, type ParsedDocument, picturesIn } from "./parsed-document.ts";
 import { PictureReader } from "./picture-reader.ts";
 import { reportsOn } from "./run-parser.ts";
 
@@ -26,7 +26,7 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
   if (failure && !(hasOwnWords && isSurvivable)) throw failure;
 
   const { maxChars = Infinity } = entry;
-  const pictures = new PictureReader(entry, context);
+  await using pictures = new PictureReader(sections.flatMap(picturesIn), entry, context);
   const { whole, pages } = await joinSections(parsed, pictures, maxChars);
   const text = within(whole, maxChars);
   const isCut = parsed.isFull || text.length < whole.length;

@@ -16,6 +16,9 @@ import { extractPicture } from "./run-parser.ts";
 
 export type Found = Omit<TextReading, "ocr"> & { text: string };
 
+/** A drawing that has only words of its own has nothing to be decoded. */
+type Opened = Pick<Found, "text" | "losses"> & { decoded?: Decoded };
+
 /** A code of a logo's size has far fewer. */
 const maxCodePixels = 1_200_000;
 
@@ -27,38 +30,60 @@ export function withOcr({ workspace, pace }: EngineContext): Promise<Workspace> 
 }
 
 /** Gets one document's pictures from its parser, and has them read. */
-export class Scanner {
+export class Scanner implements AsyncDisposable {
   readonly #entry: EngineEntry;
   readonly #context: EngineContext;
   /** So that a scan's tables go on from page to page. */
   readonly #layout = new Layout();
+  readonly #signal: AbortSignal;
   #workspace?: Promise<Workspace>;
+  #ahead?: { picture: Picture; opened: Promise<Opened> };
 
   constructor(entry: EngineEntry, context: EngineContext) {
     this.#entry = entry;
     this.#context = context;
+    this.#signal = AbortSignal.any([context.workspace.signal, context.pace.wrapUp]);
   }
 
-  async textIn(picture: Picture): Promise<Found> {
-    const { workspace, pace } = this.#context;
-    const signal = AbortSignal.any([workspace.signal, pace.wrapUp]);
-    const { bytes, pixels, text, losses } = await extractPicture(picture, this.#entry, this.#context);
-    if (bytes.length === 0 && text) return { text, losses, codes: [], notices: [] };
-    const decoded = pixels ? { pixels, scale: 1 } : await decodeFile(bytes, { ...workspace, signal });
-    const layout = picture.role === "scan" ? this.#layout : undefined;
+  /** `next` is drawn and decoded while OCR reads this one. */
+  async textIn(picture: Picture, next?: Picture): Promise<Found> {
+    const { decoded, text, losses } = await (this.#ahead?.picture === picture
+      ? this.#ahead.opened
+      : this.#open(picture));
+    this.#ahead = next && { picture: next, opened: this.#open(next) };
+    // Its failure is met when its turn comes.
+    this.#ahead?.opened.catch(() => {});
+    if (!decoded) return { text, losses, codes: [], notices: [] };
     this.#workspace ??= withOcr(this.#context);
-    const shown = { ...decoded, pixels: asShown(decoded.pixels, picture), layout };
-    const { ocr, ...rest } = await readPixels(shown, { ...(await this.#workspace), signal });
+    const layout = picture.role === "scan" ? this.#layout : undefined;
+    const { ocr, ...rest } = await readPixels(
+      { ...decoded, layout },
+      { ...(await this.#workspace), signal: this.#signal },
+    );
     return { ...rest, text: [text, ocr.text].filter(Boolean).join("\n\n"), losses: [...losses, ...rest.losses] };
   }
 
   /** With no model and no new process, since most of these are logos. */
   async codesIn(picture: Picture): Promise<Found> {
+    // Two requests at once would take a second parser.
+    await this.#ahead?.opened.catch(() => {});
     const { bytes, pixels } = await extractPicture(picture, this.#entry, this.#context);
     const size = pixels ? undefined : pixelSizeOf(bytes);
     const small = size && size.width * size.height <= maxCodePixels ? { ...size, file: bytes } : pixels;
     const { codes = [], losses = [] } = small ? await readCodes(small) : {};
     return { text: linesOfCodes(codes), codes, losses, notices: [] };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#ahead?.opened.catch(() => {});
+  }
+
+  async #open(picture: Picture): Promise<Opened> {
+    const { bytes, pixels, ...own } = await extractPicture(picture, this.#entry, this.#context);
+    if (bytes.length === 0 && own.text) return own;
+    const workspace = { ...this.#context.workspace, signal: this.#signal };
+    const decoded = pixels ? { pixels, scale: 1 } : await decodeFile(bytes, workspace);
+    return { ...own, decoded: { ...decoded, pixels: asShown(decoded.pixels, picture) } };
   }
 }
 
