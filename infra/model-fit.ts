@@ -11,14 +11,16 @@ export interface Fit {
 }
 
 /**
- * A whole worker's MB: its peak in `npm run bench -- worker-memory`, and about a sixth more. `turbo` is not measured,
- * but worked out from `small` and the two files' sizes. Whisper `base` and Tesseract fit in the least that is allowed.
+ * A whole worker's MB: its peak in `npm run bench -- worker-memory`, and about a sixth more. Whisper `base` and
+ * Tesseract fit in the least that is allowed.
  */
 const needs = {
-  speech: { auto: 1200, parakeet: 1200, turbo: 1450, small: 720, base: 0, tiny: 0 } as Record<string, number>,
+  speech: { auto: 1450, compact: 1200, parakeet: 1200, turbo: 1450, small: 720 } as Record<string, number>,
   ppOcr: 700,
   captionBesideOcr: 1200,
 };
+/** These have Whisper `small` in place of `turbo`. */
+const lighterSpeech: Record<string, string> = { auto: "compact", turbo: "small" };
 const megabytesPerCore = 1769;
 
 /** A video's sound goes to the audio worker and its frames to the image worker, so its own worker loads no model. */
@@ -32,8 +34,13 @@ export function fitModels(given: Config, fleet: Fleet): Fit {
   }
 
   const speech = media.audio.localModel;
-  const worseSpeech = `the audio worker reads speech with Whisper base in place of ${speech}`;
-  if (lacks(fleet.audio.memoryMb, needs.speech[speech] ?? 0, worseSpeech)) media.audio.localModel = "base";
+  const fits = (model: string): boolean => fleet.audio.memoryMb >= (needs.speech[model] ?? 0);
+  media.audio.localModel = [speech, lighterSpeech[speech] ?? "base"].find(fits) ?? "base";
+  const worseSpeech =
+    media.audio.localModel === "compact"
+      ? "the audio worker reads the languages that Parakeet lacks with Whisper small in place of turbo"
+      : `the audio worker reads speech with Whisper ${media.audio.localModel} in place of ${speech}`;
+  lacks(fleet.audio.memoryMb, needs.speech[speech] ?? 0, worseSpeech);
 
   const noCaptions = "the image worker writes no keyless captions";
   media.image.localCaption &&= !lacks(fleet.image.memoryMb, needs.captionBesideOcr, noCaptions);

@@ -36,7 +36,7 @@ it("reports what an empty cache lacks, and installs none of it", async () => {
   );
   expect(missing.map(({ name }) => name)).toEqual([
     "ffmpeg",
-    "whisper.cpp",
+    "Speech engine",
     "Whisper model",
     "Tesseract",
     "PP-OCR model",

@@ -14,7 +14,9 @@ test("the default workers change nothing", () => {
 });
 
 test.for([
-  [{ maxMemory: 1200 }, {}, ["auto", "pp-ocr", true, 0]],
+  [{ maxMemory: 1450 }, {}, ["auto", "pp-ocr", true, 0]],
+  [{ maxMemory: 1200 }, {}, ["compact", "pp-ocr", true, 1]],
+  [{ maxMemory: 1200 }, { audio: { localModel: "turbo" } }, ["small", "pp-ocr", true, 1]],
   [{ maxMemory: "1 GB" }, {}, ["base", "pp-ocr", false, 2]],
   [{ maxMemory: "512 MB" }, {}, ["base", "tesseract", false, 3]],
   [

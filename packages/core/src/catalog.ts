@@ -104,7 +104,7 @@ export interface Engine {
   /** The longest recording that it finishes within the default timeout, on a slow core. */
   maxSeconds?: number;
   /** It tells the language of each stretch itself, so a recording's first part settles nothing for it. */
-  followsLanguageChanges?(settings: EngineSettings): boolean;
+  followsLanguageChanges?: boolean;
   settingsOf(config: Config): EngineSettings;
   /** Its `model` in events. */
   labelOf(settings: EngineSettings): string;

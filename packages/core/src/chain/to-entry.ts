@@ -81,7 +81,7 @@ function engineFields({ id }: EngineModel, config: Config, kind: Kind, catalog: 
     id,
     settings,
     label,
-    followsLanguageChanges: engine.followsLanguageChanges?.(settings),
+    followsLanguageChanges: engine.followsLanguageChanges,
     unusable: engine.kinds.includes(kind) ? undefined : misplaced,
   };
 }

@@ -11,19 +11,21 @@ import { transcribe, warmUp } from "./transcribe.ts";
 const script = String.raw`#!/bin/bash
 echo $$ >> "$1"
 state() { echo '{"state":"'$1'"}'; }
-account() { echo '{"lackedLarger":false,"unclear":[],"unread":['$2'],"isLast":'$1',"passages":['$3']}'; }
+account() { echo '{"unclear":[],"unread":['$2'],"isLast":'$1',"passages":['$3']}'; }
 state loading; state loaded
-while read -rd '' path && read -rd '' language && read -rd '' prompt; do
+while read -rd '' path && read -rd '' language && read -rd '' expected && read -rd '' prompt; do
   case "$path" in
     */SIG*) kill -s "$(basename "$path")" $$ ;;
     */exit) echo "the model could not be loaded" >&2; exit 1 ;;
     */hang) read -r ;;
     */slow) sleep 0.3 ;;
     */load) state loading; sleep 0.3; state loaded ;;
+    */turn) echo '{"state":"working","model":"whisper"}'; kill -s SIGKILL $$ ;;
+    */expected) prompt=$expected ;;
     */half) prompt=$'Gr\xc3' ;;
   esac
   pieces='[{"start":0,"end":1,"confidence":1,"text":" said '$prompt'"}]'
-  passage='{"model":"whisper","language":"'$language'","isLanguageGuess":false,"pieces":'$pieces'}'
+  passage='{"model":"whisper","language":"'$language'","languageProbability":1,"isDoubtful":false,"pieces":'$pieces'}'
   case "$path" in */stall) account false '{"start":1,"end":9}' "$passage"; read -r ;; esac
   account true '' "$passage"
 done
@@ -127,6 +129,19 @@ test.each([
   ["auto", ""],
 ])("the language %s reaches the engine as %j", async (language, code) => {
   expect(await standIn().ask("quick", { language })).toMatchObject({ language: code });
+});
+
+test.each([
+  [{ languages: ["hi-IN", "nb"] }, "hi no"],
+  [{ languages: ["en", "zh-TW"] }, "en zh Hant"],
+  [{ languages: ["zh-Hans-HK", "zh-TW"] }, "zh zh"],
+  [{ language: "zh-Hant" }, "Hant"],
+])("with %j the engine expects %j", async (options, codes) => {
+  expect(await standIn().ask("expected", options)).toMatchObject({ text: `said ${codes}` });
+});
+
+test("a failure names the model that was at work", async () => {
+  await expect(standIn().ask("turn")).rejects.toMatchObject({ reason: "cliError", model: "whisper" });
 });
 
 test("an idle engine does not keep Node alive", () => {

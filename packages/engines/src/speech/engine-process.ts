@@ -1,3 +1,4 @@
+import { totalmem } from "node:os";
 import { Failure } from "@mediabus/core/failure";
 import { type Command, Supervisor } from "../native/supervisor.ts";
 import { kernelEnvironment, threads } from "../native/threads.ts";
@@ -27,7 +28,12 @@ export class EngineProcess {
   }
 
   /** Gives each account of a recording as it comes, or throws a `Failure`. An abort ends the engine. */
-  async *ask(tools: SpeechTools, fields: string[], paced: Paced): AsyncGenerator<Account> {
+  async *ask(
+    tools: SpeechTools,
+    fields: string[],
+    paced: Paced,
+    onTurn: (model: string) => void,
+  ): AsyncGenerator<Account> {
     using exchange = this.#supervisor.open(commandOf(tools), paced.signal);
     exchange.send(fields.map((field) => `${field.replaceAll("\0", " ")}\0`).join(""));
     // The engine starts by loading a model.
@@ -37,7 +43,10 @@ export class EngineProcess {
       if ("error" in report) throw new Failure("cliError", `The speech engine failed: ${report.error}.`);
       paced.pace?.progress();
       isLoading = "state" in report && report.state === "loading";
-      if ("state" in report) continue;
+      if ("state" in report) {
+        if (report.model) onTurn(report.model);
+        continue;
+      }
       yield report;
       if (report.isLast) return;
     }
@@ -53,5 +62,13 @@ function commandOf(tools: SpeechTools): Command {
     largerModelPath = "",
   } = tools;
   const args = [whisperModelPath, String(threads()), parakeetModelPath, detectorModelPath, largerModelPath];
-  return { program: speechEnginePath, args, env: kernelEnvironment() };
+  return { program: speechEnginePath, args: [...args, hasRoomForBoth() ? "keep" : "swap"], env: kernelEnvironment() };
+}
+
+/** Parakeet and `turbo` together take 1.8 GB. */
+function hasRoomForBoth(): boolean {
+  const lambdaBytes = Number(process.env.AWS_LAMBDA_FUNCTION_MEMORY_SIZE) * 2 ** 20;
+  if (lambdaBytes) return lambdaBytes >= 2.5 * 2 ** 30;
+  // Elsewhere the other engines share the memory.
+  return Math.min(totalmem(), process.constrainedMemory() || Infinity) >= 5 * 2 ** 30;
 }

@@ -8,7 +8,7 @@ export const speech: ListedEngine = {
   maxSeconds: 180,
   settingsOf: ({ media }) => ({ model: media.audio.localModel }),
   labelOf: (settings) => (modelsFor(settings).hasParakeet ? "parakeet" : "whisper"),
-  followsLanguageChanges: (settings) => modelsFor(settings).hasParakeet === true,
+  followsLanguageChanges: true,
   read: async (entry, context) => (await import("./read.ts")).readSpeech(entry, context),
   toolset: async (settings) => (await import("./setup/toolset.ts")).speechToolset(settings),
 };

@@ -5,19 +5,20 @@ interface Models {
   /** Reads whatever no other model is there for. Beside Parakeet, it also settles doubts. */
   whisper: WhisperSize;
   hasParakeet?: true;
-  /** Tells the language of each stretch. */
+  /** Tells the language of each stretch, which the first does otherwise. */
   detector?: WhisperSize;
   /** Reads the languages that Parakeet lacks. It is fetched on first need. */
   larger?: WhisperSize;
 }
 
 const choices: Record<string, Models> = {
-  auto: { whisper: "base", hasParakeet: true, detector: "tiny", larger: "small" },
+  auto: { whisper: "base", hasParakeet: true, detector: "tiny", larger: "turbo" },
+  compact: { whisper: "base", hasParakeet: true, detector: "tiny", larger: "small" },
   parakeet: { whisper: "base", hasParakeet: true, detector: "tiny" },
   tiny: { whisper: "tiny" },
-  base: { whisper: "base" },
-  small: { whisper: "small" },
-  turbo: { whisper: "turbo" },
+  base: { whisper: "base", detector: "tiny" },
+  small: { whisper: "small", detector: "tiny" },
+  turbo: { whisper: "turbo", detector: "tiny" },
 };
 
 /** The default first. */

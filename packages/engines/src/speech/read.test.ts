@@ -18,7 +18,7 @@ import { whisperModelPath } from "./setup/model.ts";
 /** An empty cache, and a hub that refuses every request once `onRequest` is done. */
 async function emptyCache(onRequest: () => unknown = () => {}) {
   await refusingHub(onRequest, scratchFolder());
-  return { largerModelPath: whisperModelPath("small") };
+  return { largerModelPath: whisperModelPath("turbo") };
 }
 
 async function read(name: string, tools: object, { language = undefined, pace = testPace() } = {}) {
@@ -27,17 +27,26 @@ async function read(name: string, tools: object, { language = undefined, pace = 
   return readSpeech(entryFor("audio", { type: "engine", id: "speech", language }), { source, workspace, pace });
 }
 
-test("without Parakeet, Whisper reads, and a notice says so", async () => {
-  expect(await read("short", { parakeetModelPath: join(scratchFolder(), "absent") })).toMatchObject({
+const standIn = (advice: RegExp) => ({
+  code: "doubtful",
+  message: expect.stringContaining("a smaller model"),
+  advice: expect.stringMatching(advice),
+  start: expect.any(Number),
+  end: expect.any(Number),
+});
+
+test("a smaller model that reads in Parakeet's place is a loss", async () => {
+  const absent = join(scratchFolder(), "absent");
+  expect(await read("short", { parakeetModelPath: absent, largerModelPath: absent })).toMatchObject({
     text: expect.stringMatching(/yes,? please/i),
     model: "whisper",
-    notices: [expect.stringMatching(/^The Parakeet model is not installed, so Whisper base/)],
+    losses: [standIn(/^The Parakeet model is not installed, so Whisper base/)],
   });
 });
 
 test("Parakeet's languages fetch no other model", async () => {
   const onRequest = vi.fn();
-  expect(await read("german", await emptyCache(onRequest))).not.toHaveProperty("notices");
+  expect(await read("german", await emptyCache(onRequest))).not.toHaveProperty("losses");
   expect(onRequest).not.toHaveBeenCalled();
 });
 
@@ -46,7 +55,7 @@ test("a larger model that cannot be had costs no text, and the wait for it no ti
   const onRequest = vi.fn(() => pace.isCounting());
   expect(await read("persian", await emptyCache(onRequest), { language: "fa", pace })).toMatchObject({
     language: "fa",
-    notices: [expect.stringMatching(/^The Whisper small model could not be fetched, so Whisper base/)],
+    losses: expect.arrayContaining([standIn(/^The Whisper turbo model could not be fetched, so Whisper base/)]),
   });
   expect(onRequest).toHaveLastReturnedWith(false);
 });
@@ -62,7 +71,7 @@ async function readAsLargerArrives(pace, onArrival = () => {}) {
     symlinkSync(realpathSync(speechTools().largerModelPath), join(directory, basename(path)));
     onArrival();
   };
-  const other = installOnce({ name: basename(dirname(path)), title: "small", install }, () => {});
+  const other = installOnce({ name: basename(dirname(path)), title: "turbo", install }, () => {});
   return (await Promise.all([read("persian", tools, { language: "fa", pace }), other]))[0];
 }
 
@@ -74,17 +83,17 @@ test("a second reading obeys the clock, and the first then stands", async () => 
   const wrapUp = new AbortController();
   const pace = testPace(wrapUp.signal);
   const reading = await readAsLargerArrives(pace, () => void pace.progress.mockImplementation(() => wrapUp.abort()));
-  expect(reading).toMatchObject({ language: "fa", notices: [expect.stringContaining("gave no text (timeout)")] });
-  expect(reading).not.toHaveProperty("losses");
+  expect(reading.losses).toContainEqual(standIn(/gave no text \(timeout\)/));
+  expect(reading.losses.map(({ code }) => code)).not.toContain("unreadSound");
 });
 
 test("only the start of a slow download is waited for", async () => {
   const end = Promise.withResolvers<void>();
   const { largerModelPath } = await emptyCache(() => end.promise);
-  expect(await fetchOnFirstNeed("small", largerModelPath, 10)).toBe("is still being fetched");
-  expect(await fetchOnFirstNeed("small", largerModelPath)).toBe("is still being fetched");
+  expect(await fetchOnFirstNeed("turbo", largerModelPath, 10)).toBe("is still being fetched");
+  expect(await fetchOnFirstNeed("turbo", largerModelPath)).toBe("is still being fetched");
   end.resolve();
-  await expect.poll(() => fetchOnFirstNeed("small", largerModelPath)).toBe("could not be fetched");
+  await expect.poll(() => fetchOnFirstNeed("turbo", largerModelPath)).toBe("could not be fetched");
 });
 
 test("the word that a browser's recording breaks off in is left out, and is a loss", async (context) => {

@@ -2,11 +2,16 @@ import { isoLanguage } from "@mediabus/core/language";
 import { TimedText } from "@mediabus/core/reading";
 import * as z from "zod";
 
+const Model = z.enum(["parakeet", "whisper"]);
+
 /** What one model made of some speech in one language. */
 const Passage = z.object({
-  model: z.enum(["parakeet", "whisper"]),
+  model: Model,
   language: z.string().transform(isoLanguage),
-  isLanguageGuess: z.boolean(),
+  languageProbability: z.number(),
+  isDoubtful: z.boolean(),
+  /** The better model that would have read it, had it been there. */
+  lacked: z.enum(["parakeet", "larger"]).optional(),
   pieces: z.array(TimedText.extend({ confidence: z.number() })),
 });
 export type Passage = z.infer<typeof Passage>;
@@ -20,14 +25,13 @@ const Account = z.object({
   unread: z.array(Span),
   /** Speech that no model found words for. */
   unclear: z.array(Span),
-  lackedLarger: z.boolean(),
   isLast: z.boolean(),
 });
 export type Account = z.infer<typeof Account>;
 
 /** A line from the engine's program. `native/progress.h` and `native/account.h` write them. */
 export const Report = z.union([
-  z.object({ state: z.enum(["loading", "loaded", "working"]) }),
+  z.object({ state: z.enum(["loading", "loaded", "working"]), model: Model.optional() }),
   Account,
   z.object({ error: z.string() }),
 ]);

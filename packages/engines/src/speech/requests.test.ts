@@ -27,7 +27,7 @@ function withNumber(offset: number, value: number): string[] {
   const bytes = Buffer.from(wav);
   bytes.writeUInt32LE(value, offset);
   writeFileSync(path, bytes);
-  return [path, "", ""];
+  return [path, "", "", ""];
 }
 
 test("a header that does not fit its file is refused", () => {
@@ -45,7 +45,7 @@ test("what follows the stated sound is not taken for sound", () => {
 test("an overlong field is refused, and the next request is answered", () => {
   const [path] = withNumber(40, 640);
   const long = "a".repeat(100_000);
-  expect(ask([long, "", ""], [path, long, ""], [path, "", long], [path, "", ""])).toMatchObject([
+  expect(ask([long, "", "", ""], [path, long, "", ""], [path, "", "", long], [path, "", "", ""])).toMatchObject([
     ...Array(3).fill({ error: "a field of the request is longer than 8192 bytes" }),
     { passages: [] },
   ]);

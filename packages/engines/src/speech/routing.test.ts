@@ -46,7 +46,11 @@ test("a language that Parakeet lacks goes to Whisper, though the configured one 
 
 test("a configured language that Parakeet lacks is Whisper's to write", async () => {
   const reading = await read(spoken("persian"), { language: "fa" });
-  expect(reading).toMatchObject({ model: "whisper", language: "fa", text: expect.stringContaining("سلام") });
+  expect(reading).toMatchObject({
+    model: "whisper",
+    language: "fa",
+    text: expect.stringMatching(/^\P{sc=Latn}{20,}$/u),
+  });
 });
 
 test("Parakeet spells a name as the prompt has it", async (context) => {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { Failure } from "@mediabus/core/failure";
 import { whisperLanguage } from "@mediabus/core/language";
 import { type Paced, stoppingAtWrapUp, Turns } from "../pacing.ts";
 import { type Transcription, transcriptionOf } from "./answer.ts";
@@ -9,6 +10,8 @@ interface Options extends Paced {
   tools: SpeechTools;
   /** A tag such as `de` or `de-DE`. Without one that Whisper knows, the language is detected. */
   language?: string | undefined;
+  /** Those to expect. */
+  languages?: string[] | undefined;
   /** Names and terms to expect. */
   prompt?: string | undefined;
 }
@@ -27,15 +30,29 @@ export function warmUp(tools: SpeechTools): void {
 
 /** Transcribes a 16 kHz mono 16-bit WAV file, as far as there is time. */
 export async function transcribe(wavPath: string, options: Options): Promise<Transcription> {
-  const { tools, language, prompt = "" } = options;
+  const { tools, language, languages = [], prompt = "" } = options;
   const paced = stoppingAtWrapUp(options);
-  const fields = [resolve(wavPath), whisperLanguage(language), prompt.slice(-maxPromptCharacters)];
+  const expected = [...languages.map(whisperLanguage), ...(wantsTraditional([language, ...languages]) ? ["Hant"] : [])];
+  const fields = [resolve(wavPath), whisperLanguage(language), expected.join(" "), prompt.slice(-maxPromptCharacters)];
   const accounts: Account[] = [];
+  let modelAtWork: string | undefined;
   const listen = async (): Promise<void> => {
-    for await (const account of engine.ask(tools, fields, paced)) accounts.push(account);
+    for await (const account of engine.ask(tools, fields, paced, (model) => (modelAtWork = model)))
+      accounts.push(account);
   };
-  await turns.take(listen, paced).catch((error) => {
-    if (!paced.signal?.aborted) throw error;
-  });
-  return transcriptionOf(accounts);
+  try {
+    await turns.take(listen, paced).catch((error) => {
+      if (!paced.signal?.aborted) throw error;
+    });
+    return transcriptionOf(accounts);
+  } catch (error) {
+    if (error instanceof Failure) error.model = modelAtWork;
+    throw error;
+  }
+}
+
+/** The first tag for Chinese decides: `zh-TW`, `zh-HK`, `zh-Hant` and `yue` are written in traditional characters. */
+function wantsTraditional(tags: (string | undefined)[]): boolean {
+  const tag = tags.find((one) => whisperLanguage(one) === "zh") ?? "";
+  return /hant/i.test(tag) || (/^yue|[-_](tw|hk|mo)\b/i.test(tag) && !/hans/i.test(tag));
 }

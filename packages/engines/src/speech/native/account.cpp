@@ -23,7 +23,7 @@ std::vector<Span> Account::unread() const {
 
 void Account::tell(bool isLast) {
   std::cout << "{\"passages\":" << toJson(untold, timeline) << ",\"unread\":" << toJson(unread(), timeline)
-            << ",\"unclear\":" << toJson(unclear, timeline) << std::boolalpha << ",\"lackedLarger\":" << lackedLarger
-            << ",\"isLast\":" << isLast << "}" << std::endl;
+            << ",\"unclear\":" << toJson(unclear, timeline) << std::boolalpha << ",\"isLast\":" << isLast << "}"
+            << std::endl;
   untold.clear();
 }

@@ -9,7 +9,6 @@ namespace {
 constexpr float leastConfidence = 0.7f;
 // A word's sound can start this long before its time, and go on this long after it.
 constexpr int slack = framesPerSecond / 4;
-constexpr int shortestGap = framesPerSecond * 2 / 5;
 // Breath and the fading of a word are this many decibels below speech, or more.
 constexpr float fadedBy = 20;
 
@@ -50,18 +49,14 @@ std::vector<Span> unlikelyStretches(const Timeline& timeline, Span span, const s
   return unlikely;
 }
 
-std::vector<Span> gapsIn(const Timeline& timeline, Span span, const std::vector<Piece>& words) {
+std::vector<Span> gapsIn(const Timeline& timeline, Span span, const std::vector<Piece>& words, int shortestGap) {
   const float least = timeline.speechLevel(span) - fadedBy;
   std::vector<Span> gaps;
   for (size_t next = 0; next <= words.size(); next++) {
     const bool isFirst = next == 0, isLast = next == words.size();
     const Span inner{isFirst ? span.from : words[next - 1].span.to + slack,
                      isLast ? span.to : words[next].span.from - slack};
-    int loud = 0;
-    for (int place = inner.from; place < inner.to; place++) {
-      loud += timeline.isSound(place) && timeline.level(place) > least;
-    }
-    if (loud < shortestGap) continue;
+    if (timeline.soundIn(inner, least) < shortestGap) continue;
     gaps.push_back({isFirst ? inner.from : quietestIn(timeline, {inner.from - slack, inner.from}),
                     isLast ? inner.to : quietestIn(timeline, {inner.to, inner.to + slack})});
   }

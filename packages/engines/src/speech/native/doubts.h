@@ -1,4 +1,4 @@
-// Finds where Parakeet's words do not account for the sound.
+// Finds where a model's words do not account for the sound.
 #pragma once
 
 #include <vector>
@@ -14,5 +14,5 @@ std::vector<Piece> wordsWithin(const std::vector<Piece>& words, Span span);
 // The stretches whose words are unlikely, in order. Neighbours are joined.
 std::vector<Span> unlikelyStretches(const Timeline& timeline, Span span, const std::vector<Piece>& words);
 
-// Where there is no word for sound that is as loud as speech, and long enough for a word or two.
-std::vector<Span> gapsIn(const Timeline& timeline, Span span, const std::vector<Piece>& words);
+// Where there is no word for sound that is as loud as speech, for at least `shortestGap` frames.
+std::vector<Span> gapsIn(const Timeline& timeline, Span span, const std::vector<Piece>& words, int shortestGap);

@@ -1,10 +1,6 @@
 #include "json.h"
 
-#include "whisper/internals.h"
-
 namespace {
-
-std::string boolean(bool value) { return value ? "true" : "false"; }
 
 std::string seconds(int frame) { return std::to_string(double(frame) / framesPerSecond); }
 
@@ -22,7 +18,7 @@ std::string list(const std::vector<Value>& values, Write write) {
 
 }  // namespace
 
-std::string quoted(const std::string& text) {
+std::string inQuotes(std::string_view text) {
   std::string json = "\"";
   for (unsigned char byte : text) {
     if (byte == '"' || byte == '\\') json += '\\';
@@ -33,12 +29,14 @@ std::string quoted(const std::string& text) {
 
 std::string toJson(const Transcript& transcript, const Timeline& timeline) {
   const auto writePiece = [&](const Piece& piece) {
-    return "{" + timesOf(piece.span, timeline) + ",\"text\":" + quoted(piece.text) +
+    return "{" + timesOf(piece.span, timeline) + ",\"text\":" + inQuotes(piece.text) +
            ",\"confidence\":" + std::to_string(piece.confidence) + "}";
   };
   const auto writePassage = [&](const Passage& passage) {
-    return "{\"model\":" + quoted(passage.model) + ",\"language\":" + quoted(whisper_lang_str(passage.language)) +
-           ",\"isLanguageGuess\":" + boolean(passage.isLanguageGuess) +
+    return "{\"model\":" + inQuotes(passage.model) + ",\"language\":" + inQuotes(codeOf(passage.language)) +
+           ",\"languageProbability\":" + std::to_string(passage.languageProbability) +
+           ",\"isDoubtful\":" + (passage.isDoubtful ? "true" : "false") +
+           (passage.lacked ? ",\"lacked\":" + inQuotes(passage.lacked) : "") +
            ",\"pieces\":" + list(passage.pieces, writePiece) + "}";
   };
   return list(transcript, writePassage);

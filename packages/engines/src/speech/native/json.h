@@ -6,7 +6,7 @@
 
 #include "transcript.h"
 
-std::string quoted(const std::string& text);
+std::string inQuotes(std::string_view text);
 
 // Times are in seconds, on the recording's own clock.
 std::string toJson(const Transcript& transcript, const Timeline& timeline);

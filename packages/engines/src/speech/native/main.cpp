@@ -1,18 +1,24 @@
-// Usage: speech-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]
+// Usage: speech-engine WHISPER THREADS [PARAKEET DETECTOR LARGER keep|swap]
 //
 // Keeps the models loaded, and answers each request on standard input with lines of JSON on standard output: those
 // of progress.h and account.h, up to an account that is the last, or an error.
-// A request is three fields, each ended by a zero byte: the path of a WAV file, a language or nothing, and a prompt.
+// A request is four fields, each ended by a zero byte: the path of a WAV file, a language or nothing, the languages to
+// expect with spaces between them, and a prompt. Among the expected, `Hant` asks for traditional Chinese characters.
 
 #include <unistd.h>
 
 #include <cstdlib>
 #include <iostream>
 #include <optional>
+#include <sstream>
 #include <thread>
 
+#include "../../native/kernels/paths.h"
 #include "json.h"
 #include "router.h"
+
+// Apple's compiler has no header for it.
+extern "C" void omp_set_num_threads(int);
 
 namespace {
 
@@ -20,14 +26,14 @@ constexpr size_t maxFieldBytes = 8192;
 constexpr int maxThreads = 64;
 
 struct Request {
-  std::string path, language, prompt;
+  std::string path, language, expected, prompt;
 };
 
 // Reads to the end of the request whatever its length, so that the next one starts in its place.
 std::optional<Request> readRequest() {
   Request request;
   bool isTooLong = false;
-  for (std::string* field : {&request.path, &request.language, &request.prompt}) {
+  for (std::string* field : {&request.path, &request.language, &request.expected, &request.prompt}) {
     for (char byte; std::cin.get(byte) && byte != '\0';) {
       if (field->size() < maxFieldBytes)
         *field += byte;
@@ -40,6 +46,17 @@ std::optional<Request> readRequest() {
     throw std::runtime_error("a field of the request is longer than " + std::to_string(maxFieldBytes) + " bytes");
   }
   return request;
+}
+
+// A language that is not one of Whisper's is left out.
+Hints hintsOf(const Request& request) {
+  Hints hints{languageOf(request.language), {}, false, request.prompt};
+  std::istringstream codes(request.expected);
+  for (std::string code; codes >> code;) {
+    hints.isTraditionalChinese |= code == "Hant";
+    if (languageOf(code) != unknownLanguage) hints.expected.push_back(languageOf(code));
+  }
+  return hints;
 }
 
 int threadCount(const char* argument) {
@@ -62,14 +79,9 @@ void serve(Models& models) {
     try {
       const std::optional<Request> request = readRequest();
       if (!request) return;
-      Timeline timeline(request->path, longestPause(models));
-      // A language that is not one of Whisper's is detected instead.
-      const int language = request->language.empty() ? unknownLanguage : whisper_lang_id(request->language.c_str());
-      Account account(timeline);
-      transcribe(timeline, models, {language, request->prompt}, account);
-      account.tell(true);
+      transcribe(request->path, hintsOf(*request), models);
     } catch (const std::runtime_error& error) {
-      std::cout << "{\"error\":" << quoted(error.what()) << "}" << std::endl;
+      std::cout << "{\"error\":" << inQuotes(error.what()) << "}" << std::endl;
     }
   }
 }
@@ -78,12 +90,17 @@ void serve(Models& models) {
 
 int main(int count, char** arguments) {
   try {
-    if (count != 3 && count != 6) {
-      throw std::runtime_error("usage: speech-engine WHISPER THREADS [PARAKEET DETECTOR LARGER]");
+    if (count != 3 && count != 7) {
+      throw std::runtime_error("usage: speech-engine WHISPER THREADS [PARAKEET DETECTOR LARGER keep|swap]");
     }
     const auto optional = [&](int index) { return index < count ? arguments[index] : ""; };
     std::thread(exitWithParent).detach();
-    Models models({arguments[1], optional(3), optional(4), optional(5)}, threadCount(arguments[2]));
+    const int threads = threadCount(arguments[2]);
+    omp_set_num_threads(threads);
+    // It can throw, which it must not do among threads.
+    kernels::chosenPath();
+    Models models({arguments[1], optional(3), optional(4), optional(5)}, threads,
+                  optional(6) == std::string_view("keep"));
     serve(models);
   } catch (const std::exception& error) {
     std::cerr << error.what() << std::endl;

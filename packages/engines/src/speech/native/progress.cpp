@@ -11,6 +11,8 @@ void reportProgress() {
   std::cout << R"({"state":"working"})" << std::endl;
 }
 
+void reportTurn(const char* family) { std::cout << R"({"state":"working","model":")" << family << "\"}" << std::endl; }
+
 Loading::Loading() { std::cout << R"({"state":"loading"})" << std::endl; }
 
 Loading::~Loading() { std::cout << R"({"state":"loaded"})" << std::endl; }

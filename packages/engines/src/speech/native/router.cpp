@@ -1,38 +1,55 @@
 #include "router.h"
 
-#include "languages.h"
-#include "parakeet-reader.h"
+#include "language-parts.h"
+#include "progress.h"
 
-// Whisper invents words in a long one. Parakeet does not, and does best with sound that is left as it was.
-int longestPause(const Models& models) { return models.hasParakeet() ? 3 * framesPerSecond : framesPerSecond * 6 / 5; }
+namespace {
 
-void transcribe(Timeline& timeline, Models& models, const Hints& hints, Account& account) {
-  const auto take = [&](Span span, const Transcript& read) {
-    for (const Passage& passage : read) account.add(passage);
-    account.settle(span);
-    account.tell();
+// As much as a judge needs to hear.
+constexpr int judgedFrames = 10 * framesPerSecond;
+
+// Neighbours in one language are best read together, and so are two that the quick models could not place.
+void append(std::vector<Part>& parts, const Part& part) {
+  Part* last = parts.empty() ? nullptr : &parts.back();
+  const bool goesOn = last && last->span.to == part.span.from &&
+                      (last->language == part.language || soundAlike(last->language, part.language) ||
+                       (last->isGuess() && part.isGuess()));
+  if (!goesOn) return parts.push_back(part);
+  const bool isSpeech = last->isSpeech || part.isSpeech;
+  *last = (part.probability > last->probability ? part : *last).over({last->span.from, part.span.to});
+  last->isSpeech = isSpeech;
+}
+
+}  // namespace
+
+void transcribe(const std::string& wavPath, const Hints& hints, Models& models) {
+  const std::vector<ModelChoice> readers = models.readers();
+  Timeline timeline(wavPath, readers.front().family.longestPause);
+  Account account(timeline, models.lacks());
+  const auto judge = [&](Span span) {
+    const Span sound = timeline.trimmed(span);
+    return models.judge().detect(timeline, {sound.from, std::min(sound.to, sound.from + judgedFrames)},
+                                 whisper::Extent::padded);
   };
-  if (!models.hasParakeet()) return models.whisper().transcribe(timeline, timeline.whole(), hints, take);
+  Job job{timeline, hints, account, judge};
 
   const bool isGiven = hints.language != unknownLanguage;
-  const std::vector<LanguageRun> runs =
-      isGiven ? std::vector<LanguageRun>{{timeline.whole(), hints.language, 1}} : languagesOf(timeline, models);
+  std::vector<Part> parts{{timeline.whole(), hints.language, isGiven ? 1.0f : 0.0f}};
+  if (!isGiven) parts = partsByLanguage(job, models);
 
-  // All of Parakeet's work comes first, so that the large models change places once at most.
-  ParakeetReader reader(timeline, models, hints.prompt, account);
-  for (const LanguageRun& run : runs) reader.read(run);
-
-  for (const auto& [span, isSpeech] : reader.leftovers) {
-    const bool hadLarger = models.hasLarger();
-    bool hasWords = false;
-    const auto takeLeftover = [&](Span part, const Transcript& read) {
-      hasWords |= !read.empty();
-      for (const Passage& passage : read) account.lackedLarger |= !hadLarger && !parakeetKnows(passage.language);
-      take(part, read);
-    };
-    // The larger model tells languages best, so it is not held to what the others found.
-    const int language = isGiven && !parakeetKnows(hints.language) ? hints.language : unknownLanguage;
-    models.larger().transcribe(timeline, span, {language, hints.prompt, isSpeech, true}, takeLeftover);
-    if (isSpeech && !hasWords) account.giveUpOn(span);
+  // Each model does all its work at once, so that the large ones change places once at most.
+  for (const ModelChoice& reader : readers) {
+    std::vector<Part> left;
+    for (const Part& part : parts) {
+      if (!reader.family.mayKnow(part)) {
+        append(left, part);
+        continue;
+      }
+      reportTurn(reader.family.name);
+      for (const Part& leftover : models.loaded(reader).read(part, job)) append(left, leftover);
+    }
+    parts.swap(left);
   }
+  for (const Part& part : parts) account.giveUpOn(part.span);
+  account.tell(true);
 }

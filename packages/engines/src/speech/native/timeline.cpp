@@ -50,9 +50,9 @@ Span Timeline::window(Span rest, int longest) const {
 
 float Timeline::level(int place) const { return std::max(levels[frames[place]], background); }
 
-int Timeline::soundIn(Span span) const {
+int Timeline::soundIn(Span span, float least) const {
   int count = 0;
-  for (int place = span.from; place < span.to; place++) count += isSound(place);
+  for (int place = span.from; place < span.to; place++) count += isSound(place, least);
   return count;
 }
 
@@ -66,11 +66,11 @@ float Timeline::speechLevel(Span span) const {
   return sound[sound.size() * 9 / 10];
 }
 
-Span Timeline::trimmed(Span span, int margin) const {
-  if (soundIn(span) == 0) return span;
+Span Timeline::trimmed(Span span, int margin, float least) const {
+  if (soundIn(span, least) == 0) return span;
   Span sound = span;
-  while (!isSound(sound.from)) sound.from++;
-  while (!isSound(sound.to - 1)) sound.to--;
+  while (!isSound(sound.from, least)) sound.from++;
+  while (!isSound(sound.to - 1, least)) sound.to--;
   return {std::max(span.from, sound.from - margin), std::min(span.to, sound.to + margin)};
 }
 

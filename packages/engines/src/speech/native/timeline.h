@@ -1,6 +1,8 @@
 // A recording with its long pauses shortened. A place in it counts the frames that are left.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "recording.h"
@@ -23,13 +25,14 @@ class Timeline {
 
   // In decibels, and never below the background.
   float level(int place) const;
-  bool isSound(int place) const { return levels[frames[place]] > background; }
-  int soundIn(Span span) const;
+  bool isSound(int place, float least = -INFINITY) const { return levels[frames[place]] > std::max(least, background); }
+  // Counts the frames of sound that are above `least`.
+  int soundIn(Span span, float least = -INFINITY) const;
   // The level that a tenth of the sound in the span is above.
   float speechLevel(Span span) const;
 
-  // Leaves out the background at both ends, but for a margin, unless there is nothing else.
-  Span trimmed(Span span, int margin = 0) const;
+  // Leaves out the background and all up to `least` at both ends, but for a margin, unless there is nothing else.
+  Span trimmed(Span span, int margin = 0, float least = -INFINITY) const;
 
   // The same span in the recording's own frames.
   Span locate(Span span) const;

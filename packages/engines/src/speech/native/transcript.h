@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "language.h"
 #include "timeline.h"
 
 // A word, or one of Whisper's tokens. It is whole UTF-8, and starts with a space if it starts a word that needs one.
@@ -16,23 +17,14 @@ struct Piece {
 // What one model made of some speech in one language.
 struct Passage {
   const char* model;
-  int language;
-  bool isLanguageGuess;
+  Language language;
+  float languageProbability;
   // Never empty.
   std::vector<Piece> pieces;
+  // By the model's own measure, since confidence runs differently in each.
+  bool isDoubtful = false;
+  // The better model that would have read it, had it been there: "parakeet" or "larger".
+  const char* lacked = nullptr;
 };
 
 using Transcript = std::vector<Passage>;
-
-// Languages go by Whisper's numbers.
-constexpr int unknownLanguage = -1;
-
-// What is known of the sound beforehand.
-struct Hints {
-  int language;
-  std::string prompt;
-  // It is neither noise nor music.
-  bool isSpeech = false;
-  // Left to itself, Whisper writes Chinese in either script, and changes its mind from one window to the next.
-  bool prefersSimplified = false;
-};

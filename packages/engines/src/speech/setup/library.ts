@@ -3,7 +3,6 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Unit } from "@mediabus/toolchain/compiler";
 import { installOnce } from "@mediabus/toolchain/install-once";
-import { packagePath } from "@mediabus/toolchain/package-path";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { run } from "@mediabus/toolchain/run";
 
@@ -16,7 +15,6 @@ const carrier = {
 
 export const libraryVersion = "1.9.1";
 export const sourceName = `whisper.cpp-${libraryVersion}-source`;
-export const internalsSource = packagePath("packages/engines/src/speech/native/whisper/internals.cpp");
 
 const headerFolders = ["include", "ggml/include", "ggml/src", "ggml/src/ggml-cpu"];
 const defines = [
@@ -31,7 +29,7 @@ const architecture = process.arch === "x64" ? "x86" : "arm";
 // We list the sources instead of running CMake. That spares users a tool, and lets the files that do no arithmetic go
 // unoptimised, which halves the build. The slowest to compile come first, so that the cores finish together.
 const library = {
-  [internalsSource]: "-O3",
+  "src/whisper.cpp": "-O3",
   "ggml/src/ggml-cpu/llamafile/sgemm.cpp": "-O3",
   "ggml/src/ggml-cpu/ops.cpp": "-O3",
   "ggml/src/ggml-cpu/binary-ops.cpp": "-O3",

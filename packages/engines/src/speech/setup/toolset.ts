@@ -4,7 +4,7 @@ import { cachePath } from "@mediabus/toolchain/cache";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { sideBySide, type Tool, type Toolset } from "@mediabus/toolchain/toolset";
 import { modelsFor } from "../models.ts";
-import { libraryVersion, sourceName } from "./library.ts";
+import { sourceName } from "./library.ts";
 import { ensureWhisperModel, type WhisperSize, whisperModelPath } from "./model.ts";
 import { ensureParakeetModel, parakeetModelPath } from "./parakeet-model.ts";
 import { engineProgram, stockProgram } from "./programs.ts";
@@ -25,12 +25,7 @@ export function speechToolset(settings: EngineSettings): Toolset {
 
   return {
     tools: {
-      speechEnginePath: {
-        path: engine.path,
-        name: "whisper.cpp",
-        version: libraryVersion,
-        imagePath: "bin/speech-engine",
-      },
+      speechEnginePath: { path: engine.path, name: "Speech engine", imagePath: "bin/speech-engine" },
       whisperCliPath: { path: cli.path, imagePath: "bin/whisper-cli" },
       whisperLicencePath: { path: join(cachePath(sourceName), "LICENSE"), imagePath: "share/whisper/LICENSE" },
       whisperModelPath: whisperTool(whisper, "Whisper model", "model"),

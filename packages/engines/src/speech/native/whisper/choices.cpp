@@ -5,6 +5,7 @@
 
 #include "../recording.h"
 
+namespace whisper {
 namespace {
 
 float highest(const float* scores, int count) {
@@ -26,10 +27,10 @@ float logSum(const float* first, const float* last) {
   return best + std::log(sum);
 }
 
-Chooser::Chooser(const Model& model) : model(model) {
+Chooser::Chooser(const Vocabulary& vocabulary) : vocabulary(vocabulary) {
   // These open notes such as [BLANK_AUDIO], (music) and *laughs*, or mark a song or a change of speaker.
-  for (whisper_token token = 0; token < model.end; token++) {
-    const std::string text = model.text(token);
+  for (Token token = 0; token < vocabulary.end; token++) {
+    const std::string& text = vocabulary.text(token);
     const bool isNote = text.find_first_of("[](){}<>*_#") != std::string::npos;
     const bool isMusic = text.find("\xe2\x99") != std::string::npos;
     if (text.empty() || isNote || isMusic) neverSpoken.push_back(token);
@@ -37,8 +38,8 @@ Chooser::Chooser(const Model& model) : model(model) {
 }
 
 std::vector<Choice> Chooser::choices(float* scores, const Tokens& written, float margin) const {
-  float* timestamps = scores + model.firstTimestamp;
-  float* last = scores + model.vocabularySize;
+  float* timestamps = scores + vocabulary.firstTimestamp;
+  float* last = scores + vocabulary.size;
   // Taken before anything is forbidden, so that words forced on a model that meant to write "(music)" score badly.
   float total = logSum(scores, last);
   forbid(scores, written);
@@ -47,13 +48,13 @@ std::vector<Choice> Chooser::choices(float* scores, const Tokens& written, float
 
   // The chance of a timestamp is spread over its neighbours, so they compete with the words as one.
   const float timestampScore = logSum(timestamps, last);
-  const float least = std::max(timestampScore, highest(scores, model.firstTimestamp)) - margin;
+  const float least = std::max(timestampScore, highest(scores, vocabulary.firstTimestamp)) - margin;
   std::vector<Choice> choices;
-  for (whisper_token token = 0; token <= model.end; token++) {
+  for (Token token = 0; token <= vocabulary.end; token++) {
     if (scores[token] >= least) choices.push_back({token, scores[token] - total});
   }
   if (timestampScore >= least) {
-    choices.push_back({whisper_token(std::max_element(timestamps, last) - scores), timestampScore - total});
+    choices.push_back({Token(std::max_element(timestamps, last) - scores), timestampScore - total});
   }
   return choices;
 }
@@ -61,24 +62,26 @@ std::vector<Choice> Chooser::choices(float* scores, const Tokens& written, float
 // Keeps the output in the form that Whisper was trained on: phrases, each between two timestamps that never go back.
 void Chooser::forbid(float* scores, const Tokens& written) const {
   const auto forbidRange = [&](int from, int to) { std::fill(scores + from, scores + to, -INFINITY); };
-  const auto isTimestamp = [&](whisper_token token) { return model.isTimestamp(token); };
-  for (whisper_token token : neverSpoken) scores[token] = -INFINITY;
-  forbidRange(model.end + 1, model.firstTimestamp);
+  const auto isTimestamp = [&](Token token) { return vocabulary.isTimestamp(token); };
+  for (Token token : neverSpoken) scores[token] = -INFINITY;
+  forbidRange(vocabulary.end + 1, vocabulary.firstTimestamp);
 
   if (written.empty()) {
-    forbidRange(0, model.firstTimestamp);
-    forbidRange(model.firstTimestamp + framesPerSecond + 1, model.vocabularySize);
+    forbidRange(0, vocabulary.firstTimestamp);
+    forbidRange(vocabulary.firstTimestamp + framesPerSecond + 1, vocabulary.size);
     return;
   }
-  const whisper_token latest = *std::find_if(written.rbegin(), written.rend(), isTimestamp);
+  const Token latest = *std::find_if(written.rbegin(), written.rend(), isTimestamp);
   const bool isInPhrase = !isTimestamp(written.back());
   const bool opensPhrase = written.size() == 1 || isTimestamp(written.end()[-2]);
   if (isInPhrase) {
-    forbidRange(model.firstTimestamp, latest + 1);
+    forbidRange(vocabulary.firstTimestamp, latest + 1);
   } else if (opensPhrase) {
-    forbidRange(model.firstTimestamp, model.vocabularySize);
+    forbidRange(vocabulary.firstTimestamp, vocabulary.size);
   } else {
-    forbidRange(0, model.end);
-    forbidRange(model.firstTimestamp, latest);
+    forbidRange(0, vocabulary.end);
+    forbidRange(vocabulary.firstTimestamp, latest);
   }
 }
+
+}  // namespace whisper

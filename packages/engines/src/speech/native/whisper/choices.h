@@ -3,10 +3,12 @@
 
 #include <vector>
 
-#include "model.h"
+#include "vocabulary.h"
+
+namespace whisper {
 
 struct Choice {
-  whisper_token token;
+  Token token;
   float logProbability;
 };
 
@@ -15,7 +17,7 @@ float logSum(const float* first, const float* last);
 
 class Chooser {
  public:
-  explicit Chooser(const Model& model);
+  explicit Chooser(const Vocabulary& vocabulary);
 
   // The tokens that may follow `written`, and whose log probability is within `margin` of the best one's.
   std::vector<Choice> choices(float* scores, const Tokens& written, float margin) const;
@@ -23,6 +25,8 @@ class Chooser {
  private:
   void forbid(float* scores, const Tokens& written) const;
 
-  const Model& model;
+  const Vocabulary& vocabulary;
   Tokens neverSpoken;
 };
+
+}  // namespace whisper

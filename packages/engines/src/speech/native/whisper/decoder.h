@@ -1,57 +1,72 @@
-// Turns the window that the model has just heard into timed phrases.
+// Whisper's decoder. It remembers the tokens that it is given as a tree, so beams share their beginnings at no cost.
 #pragma once
 
-#include <string>
+#include <deque>
+#include <utility>
 #include <vector>
 
-#include "choices.h"
-#include "model.h"
+#include "encoder.h"
+#include "vocabulary.h"
 
-struct Phrase {
-  int startFrame, endFrame;
-  std::vector<Choice> tokens;
-};
+namespace whisper {
 
-// What the model makes of a window before it writes a word.
-struct Detection {
-  int language;
-  float languageProbability;
-  float noSpeechProbability;
-  // For every language.
-  std::vector<float> logProbabilities;
-};
-
-struct Hypothesis {
-  std::vector<Phrase> phrases;
-  Tokens words;
-  float meanLogProbability;
-  bool endsInRepetition;
-  // It got stuck in a loop or ran out of room, and holds only what came before that.
-  bool isCutShort;
-  // It opened a phrase and wrote nothing in it, which is how Whisper says that the window ends in mid-phrase.
-  bool leftPhraseOpen;
-};
+constexpr int textPositions = 448;
 
 class Decoder {
  public:
-  static constexpr int maxPromptTokens = 200;
+  // A token that the decoder has been given.
+  struct Node {
+    const Node* parent;
+    int position;
+    // For each layer.
+    std::vector<float> keysAndValues;
+    // Where it listened for the next token: for each head that follows the sound, a share for each row of the encoding.
+    std::vector<float> shares;
+  };
 
-  explicit Decoder(Model& model);
+  struct Step {
+    Token token;
+    const Node* parent;
+  };
 
-  Detection detect();
+  explicit Decoder(const ModelFile& file);
 
-  // A beam search that widens only where the model is in doubt. The beams share each pass over the weights.
-  // `frames` is how much of the window is sound.
-  Hypothesis decode(const Tokens& prompt, int language, int frames);
+  // The encoding must stay as it is while the decoder is used.
+  void listenTo(const Encoding& encoding);
+
+  // Forgets all nodes, takes these tokens one after another, and gives the last one's node.
+  const Node* begin(const Tokens& tokens);
+  // Takes each step side by side, in one pass over the weights.
+  std::vector<const Node*> advance(const std::vector<Step>& steps);
+
+  // Every token's score to follow the last `begin`, or one of the steps of the last `advance`.
+  float* scores(int step = 0) { return allScores[step]; }
 
  private:
-  struct Beam;
+  struct Layer {
+    SelfAttention attention;
+    NormedLinear toKeysAndValues, toQueries;
+    Linear fromSound;
+    FeedForward feedForward;
+    std::vector<Memory> memories;
+  };
 
-  float* begin(const Tokens& opening);
-  float* advance(std::vector<Beam>& beams, int openingLength);
-  std::vector<Beam> extend(const std::vector<Beam>& beams, float* scores) const;
-  Hypothesis hypothesisOf(const Beam& beam, int frames) const;
+  const Node* add(Step step);
+  void run(int firstScored);
+  void run(int index, const Layer& layer);
+  void attendToText(int layer, int column);
 
-  Model& model;
-  Chooser chooser;
+  const int width, tokenCount;
+  const Tensor embeddings, positions;
+  const NormedLinear toScores;
+  // By layer and head.
+  const std::vector<std::pair<int, int>> followingHeads;
+  std::vector<Layer> layers;
+  const Encoding* encoding = nullptr;
+  std::deque<Node> nodes;
+  // Those of the pass at hand.
+  std::vector<std::pair<Token, Node*>> fresh;
+  Frames stream, hidden, allScores;
 };
+
+}  // namespace whisper

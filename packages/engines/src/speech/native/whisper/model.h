@@ -1,32 +1,28 @@
-// whisper.cpp's encoder and decoder, a step at a time. Its own loop would encode twice to find the language.
+// One of OpenAI's Whisper models, loaded, with the window of sound that it has last heard.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "../speech-model.h"
+#include "choices.h"
+#include "decoder.h"
 
-#include "internals.h"
-
-using Tokens = std::vector<whisper_token>;
+namespace whisper {
 
 class Model {
  public:
-  Model(const std::string& path, int threads);
-  Model(const Model&) = delete;
-  ~Model() { whisper_free(context); }
+  explicit Model(const std::string& path);
 
-  // Encodes the samples, followed by silence up to `frames`. Whisper was trained on 1,500, and the cost is in step.
-  void listen(const std::vector<float>& samples, int frames);
+  // The sound is of up to 28 s. The one encoding gives its language here, and then its text in any language.
+  Detection listen(Timeline& timeline, Span sound, Extent extent);
+  // The decoder refuses every other model of this width.
+  bool isTurbo() const { return file.sizes.width == 1280; }
 
-  // Gives a row for each step, with the score of every token to come next.
-  float* predict(const std::vector<internals::Step>& steps);
-
-  Tokens tokenize(const std::string& text) const;
-  std::string text(whisper_token token) const { return whisper_token_to_str(context, token); }
-  bool isTimestamp(whisper_token token) const { return token >= firstTimestamp; }
-
-  whisper_context* const context;
-  const int threads;
-  const int vocabularySize;
-  // Text tokens come before `end`. A timestamp is `firstTimestamp` plus a number of frames.
-  const whisper_token end, firstTimestamp;
+  const ModelFile file;
+  const Vocabulary vocabulary;
+  const Chooser chooser;
+  Encoder encoder;
+  Decoder decoder;
+  // Of the window at hand.
+  const Encoding* encoding = nullptr;
 };
+
+}  // namespace whisper

@@ -1,35 +1,35 @@
-#include "languages.h"
+#include "language-parts.h"
 
 #include <algorithm>
 #include <cmath>
-#include <string_view>
 
 #include "stretches.h"
 
 namespace {
 
-constexpr int shortestWindow = 128;
 constexpr int convincingFrames = 3 * framesPerSecond;
 constexpr float convincingProbability = 0.85f;
 constexpr float shareOfWhole = 0.25f;
 
 struct Evidence {
   Stretch stretch;
+  Detection heard;
+  // With the languages that are expected.
   std::vector<float> logProbabilities;
   // From 0 to 1. A model errs on a word or two, however sure it is.
   float weight;
-  int language = unknownLanguage;
+  Language language = unknownLanguage;
 
   float probability() const { return std::exp(logProbabilities[language]); }
 };
 
 using Stretches = std::vector<Evidence>;
 
-Evidence listenTo(Stretch stretch, Timeline& timeline, Models& models, bool isSecondOpinion) {
-  Whisper& whisper = isSecondOpinion ? models.whisper() : models.detector();
-  const std::vector<float> samples = timeline.samples(timeline.trimmed(stretch.span));
-  const float weight = std::min(1.0f, float(timeline.soundIn(stretch.span)) / convincingFrames);
-  return {stretch, whisper.detect(samples, shortestWindow).logProbabilities, weight};
+Evidence listenTo(Stretch stretch, Job& job, Models& models, bool isSecondOpinion) {
+  whisper::Reader& listener = isSecondOpinion ? models.judge() : models.detector();
+  const Detection heard = listener.detect(job.timeline, job.timeline.trimmed(stretch.span), whisper::Extent::tight);
+  const float weight = std::min(1.0f, float(job.timeline.soundIn(stretch.span)) / convincingFrames);
+  return {stretch, heard, job.hints.weighed(heard).logProbabilities, weight};
 }
 
 // In log probability. People change language between sentences far more than within one.
@@ -63,7 +63,7 @@ Stretches::iterator endOfRun(Stretches::iterator first, Stretches::iterator end)
 }
 
 // Asks the better model about the longest stretch of each run that rests on no convincing one.
-void checkDoubtfulRuns(Stretches& stretches, Timeline& timeline, Models& models) {
+void checkDoubtfulRuns(Stretches& stretches, Job& job, Models& models) {
   for (auto first = stretches.begin(), end = first; first != stretches.end(); first = end) {
     end = endOfRun(first, stretches.end());
     const bool isAlone = end - first == std::ptrdiff_t(stretches.size());
@@ -73,22 +73,13 @@ void checkDoubtfulRuns(Stretches& stretches, Timeline& timeline, Models& models)
     if (std::any_of(first, end, isConvincing)) continue;
     Evidence& longest = *std::max_element(first, end, [](auto& a, auto& b) { return a.weight < b.weight; });
     const int language = longest.language;
-    longest = listenTo(longest.stretch, timeline, models, true);
+    longest = listenTo(longest.stretch, job, models, true);
     longest.language = language;
   }
 }
 
-int likeliestOfParakeet(const Evidence& evidence) {
-  const std::vector<float>& scores = evidence.logProbabilities;
-  int best = whisper_lang_id("en");
-  for (int language = 0; language < int(scores.size()); language++) {
-    if (scores[language] > scores[best] && parakeetKnows(language)) best = language;
-  }
-  return best;
-}
-
 // The language may have changed inside a stretch beside a change, so those are cut finer. Says whether any was.
-bool cutBesideChanges(Stretches& stretches, Timeline& timeline, Models& models) {
+bool cutBesideChanges(Stretches& stretches, Job& job, Models& models) {
   Stretches finer;
   for (size_t i = 0; i < stretches.size(); i++) {
     const Evidence& own = stretches[i];
@@ -96,13 +87,14 @@ bool cutBesideChanges(Stretches& stretches, Timeline& timeline, Models& models) 
       return other < stretches.size() && stretches[other].language != own.language;
     };
     const Span span = own.stretch.span;
-    const std::optional<Stretch> second = differs(i - 1) || differs(i + 1) ? secondPart(timeline, span) : std::nullopt;
+    const std::optional<Stretch> second =
+        differs(i - 1) || differs(i + 1) ? secondPart(job.timeline, span) : std::nullopt;
     if (!second) {
       finer.push_back(own);
       continue;
     }
     for (const Stretch& part : {Stretch{{span.from, second->span.from}, own.stretch.pauseBefore}, *second}) {
-      Evidence& evidence = finer.emplace_back(listenTo(part, timeline, models, true));
+      Evidence& evidence = finer.emplace_back(listenTo(part, job, models, true));
       // A part this short can sound like any language, so what the whole showed still counts for something.
       for (size_t language = 0; language < own.logProbabilities.size(); language++) {
         const float ofWhole = std::exp(own.logProbabilities[language]);
@@ -117,22 +109,17 @@ bool cutBesideChanges(Stretches& stretches, Timeline& timeline, Models& models) 
 
 }  // namespace
 
-bool parakeetKnows(int language) {
-  constexpr std::string_view known = "bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk";
-  return known.find(whisper_lang_str(language)) != known.npos;
-}
-
-std::vector<LanguageRun> languagesOf(Timeline& timeline, Models& models) {
+std::vector<Part> partsByLanguage(Job& job, Models& models) {
   Stretches stretches;
-  for (const Stretch& stretch : stretchesOf(timeline, timeline.whole())) {
-    stretches.push_back(listenTo(stretch, timeline, models, false));
+  for (const Stretch& stretch : stretchesOf(job.timeline, job.timeline.whole())) {
+    stretches.push_back(listenTo(stretch, job, models, false));
   }
   chooseLanguages(stretches);
-  checkDoubtfulRuns(stretches, timeline, models);
+  checkDoubtfulRuns(stretches, job, models);
   chooseLanguages(stretches);
-  for (int round = 0; round < 2 && cutBesideChanges(stretches, timeline, models); round++) chooseLanguages(stretches);
+  for (int round = 0; round < 2 && cutBesideChanges(stretches, job, models); round++) chooseLanguages(stretches);
 
-  std::vector<LanguageRun> runs;
+  std::vector<Part> runs;
   for (auto first = stretches.begin(), end = first; first != stretches.end(); first = end) {
     end = endOfRun(first, stretches.end());
     const auto clearest =
@@ -140,7 +127,7 @@ std::vector<LanguageRun> languagesOf(Timeline& timeline, Models& models) {
     runs.push_back({{first->stretch.span.from, end[-1].stretch.span.to},
                     first->language,
                     clearest->probability(),
-                    likeliestOfParakeet(*clearest)});
+                    clearest->heard});
   }
   return runs;
 }
