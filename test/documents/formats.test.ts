@@ -77,6 +77,12 @@ test.for(["rules.doc", "accounts.xls", "fair.ppt"])("half of %s is damaged", asy
   });
 });
 
+test("a sum that a program wrote with no result is a loss", async () => {
+  const { text, losses } = await readDocument(fixture("sums.xls"));
+  expect(text).toContain("| -1 | c1r0 | c2r0 |\n| --- | --- | --- |\n| 0.5 | c1r1 | c2r1 |");
+  expect(losses).toMatchObject([{ message: "Sheet 1: Some formulas have no stored result." }]);
+});
+
 test("a book whose chapters are locked says so", async () => {
   const lock = '<encryption><CipherData><CipherReference URI="book/text/b.xhtml"/></CipherData></encryption>';
   await expect(readDocument(zipOf({ ...bookParts, "META-INF/encryption.xml": lock }))).rejects.toMatchObject({

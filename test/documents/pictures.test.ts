@@ -79,6 +79,14 @@ describe("a picture on each page of a PDF", () => {
   });
 });
 
+test.for([
+  ["a strip at a page's head", 3.5, 30],
+  ["a small picture at its foot", 2, 730],
+])("%s is no logo", async ([, inches, top]) => {
+  const file = pdfOf([{ picture: label, content: line(before, 72, 300) + pdfPicture(label, { inches }, top) }]);
+  expect((await readDocument(file, { tools })).text).toContain(account);
+});
+
 describe("a Windows metafile", () => {
   const inRtf = (file, kind = "emfblip") =>
     `{\\rtf1 Hi\\par{\\pict\\${kind}\\picwgoal5000\\pichgoal5000 ${file.toString("hex")}}}`;

@@ -24,6 +24,8 @@ const limits = {
   readable: { logoSquareInches: 4, iconInches: 0.3 },
   missing: { logoSquareInches: 12, iconInches: 1.25 },
 };
+/** A longer one is a strip of text, such as a bank's details. */
+const maxLogoInches = 3;
 /** A square picture up to this size is an icon, or a code. */
 const maxBadgeInches = 0.6;
 
@@ -45,10 +47,11 @@ export function pictureOf(found: FoundPicture): Picture {
   const area = short * long;
   if (long <= iconInches || short <= maxRuleInches || width === 0 || height === 0) return { name, role: "ornament" };
   const isBadge = long <= maxBadgeInches && long < 1.2 * short;
-  const isLogo = isCalledLogo(found) && (name ? area <= logoSquareInches : !(area > logoSquareInches));
+  const isSmall = name ? area <= logoSquareInches && long <= maxLogoInches : !(area > logoSquareInches);
+  const isLogo = isSmall && isCalledLogo(found);
   if (!name) return { name, role: isLogo || found.isDecorative ? "ornament" : "figure" };
   if (isBadge || isLogo) return { name, role: "code" };
-  return { name, role: area >= minScanSquareInches ? "scan" : "figure", isSmall: area <= logoSquareInches, crop };
+  return { name, role: area >= minScanSquareInches ? "scan" : "figure", isSmall, crop };
 }
 
 function isCalledLogo({ isInMargin, isDecorative, label, description }: FoundPicture): boolean {

@@ -36,7 +36,7 @@ export interface Paint {
   rules: Box[];
   fills: Fill[];
   drawings: Box[];
-  /** Square shapes with hundreds of corners, all of them right angles. */
+  /** Square shapes in many pieces, with hundreds of corners, all of them right angles. */
   mazes: Box[];
   segmentCount: number;
 }

@@ -28,7 +28,7 @@ const slack = 0.6;
 const segmentTypes = { line: 0, curve: 1, move: 2 };
 /** A box with round corners has fewer. A path with more bends is a drawing, and is not followed further. */
 const maxBends = 16;
-const minMazeSegments = 150;
+const maze = { minSegments: 150, minOutlines: 10 };
 
 export function colourOf(pdf: Pdf, object: number, part: "Fill" | "Stroke"): { colour: Colour; opacity: number } {
   const { calls, scratch } = pdf;
@@ -49,7 +49,10 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   const bent = outlines ? outlines.filter(({ isBent }) => isBent) : [boundsOfObject(pdf, object, outer)];
   for (const box of bent) canvas.drawings.push(box);
 
-  const whole = outlines && count >= minMazeSegments && bent.length === 0 ? boundsOf(outlines) : undefined;
+  const whole =
+    outlines && outlines.length >= maze.minOutlines && count >= maze.minSegments && bent.length === 0
+      ? boundsOf(outlines)
+      : undefined;
   if (whole && Math.abs(widthOf(whole) / heightOf(whole) - 1) < 0.1) canvas.mazes.push(whole);
 
   const fill = isFilled ? colourOf(pdf, object, "Fill") : undefined;

@@ -66,7 +66,7 @@ export function picturesOn(
   const all = groups.flatMap((images): Figure[] => {
     const box = boundsOf(images);
     const size = { width: widthOf(box) / pointsPerInch, height: heightOf(box) / pointsPerInch };
-    const picture = pictureOf({ name: nameOf(box), ...size, isInMargin: isInMargin(box, text, paint) });
+    const picture = pictureOf({ name: nameOf(box), ...size, isInMargin: isAtHead(box, text, paint) });
     if (picture.role === "ornament" || hasOwnText(box, text)) return [];
     return [{ ...box, picture: { ...picture, name: output.pictureName(identityOf(images), picture.name) } }];
   });
@@ -121,16 +121,13 @@ function identify(pdf: Pdf, images: Image[], { shapes }: Paint): string {
   return [...sums, ...places.flat().map(Math.round)].join();
 }
 
-/** At a page's head or foot, with no words beyond it. */
-function isInMargin(box: Box, { words }: PageText, { bounds }: Paint): boolean {
-  const margin = pictureShares.margin * heightOf(bounds);
-  const isOutermost = (isBeyond: (word: Box) => boolean): boolean =>
-    !words.some((word) => {
-      const place = turned(boxOf(word), -word.angle);
-      return overlapOf(place, box) > 0 && isBeyond(place);
-    });
-  if (box.bottom < bounds.top + margin) return isOutermost(({ bottom }) => bottom < box.top);
-  return box.top > bounds.bottom - margin / 1.5 && isOutermost(({ top }) => top > box.bottom);
+/** With no words above it. What stands at a page's foot is as often a signature or a stamp. */
+function isAtHead(box: Box, { words }: PageText, { bounds }: Paint): boolean {
+  if (box.bottom >= bounds.top + pictureShares.margin * heightOf(bounds)) return false;
+  return !words.some((word) => {
+    const place = turned(boxOf(word), -word.angle);
+    return overlapOf(place, box) > 0 && place.bottom < box.top;
+  });
 }
 
 /** Unpainted words over a picture say what it does. */

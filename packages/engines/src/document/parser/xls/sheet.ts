@@ -6,7 +6,7 @@ import { withAnchor } from "../fields.ts";
 import type { Output } from "../output.ts";
 import { writeObjects } from "./objects.ts";
 import { recordsFrom, types, type XlsRecord } from "./records.ts";
-import { holdsValues, valuesIn } from "./values.ts";
+import { holdsValues, lacksResult, valuesIn } from "./values.ts";
 import type { Workbook } from "./workbook.ts";
 
 /** A cell's row and column, and then its record's place in the stream, fit in one number. */
@@ -40,6 +40,7 @@ export function writeSheet(start: number, workbook: Workbook, output: Output): v
     const [row, first] = [record.data.readUInt16LE(0) + 1, record.data.readUInt16LE(2) + 1];
     if (row > lastRow) output.endRow(row - lastRow);
     lastRow = row;
+    if (lacksResult(record)) output.lose("unreadContent", "Some formulas have no stored result.", "Open and save it.");
     for (const [at, { value, style }] of valuesIn(record, workbook).entries())
       if (value !== "") cells.write(value, workbook.style(style), row, first + at, hiddenRows.has(row));
   }

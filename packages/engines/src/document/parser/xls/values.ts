@@ -51,6 +51,12 @@ function resultOf({ data, start }: XlsRecord, workbook: Workbook): CellValue {
   return text?.type === types.formulaText ? workbook.textIn(text, 0) : "";
 }
 
+/** Some programs store an empty text for every result, which no sum or other arithmetic gives. Its last step tells. */
+export function lacksResult({ type, data }: XlsRecord): boolean {
+  if (type !== types.formula || data[6] !== 3 || data.readUInt16LE(12) !== 0xffff) return false;
+  return /(?:0[3-7]|1910....|[246]2..0400)$/.test(data.toString("hex", 22, 22 + data.readUInt16LE(20)));
+}
+
 function errorOf(code = 0): string {
   return errors[code] ?? "#N/A";
 }
