@@ -31,6 +31,8 @@ const documentFormats: Record<string, DocumentFormat> = {
   "text/html": "html",
   "text/markdown": "md",
   "text/plain": "txt",
+  "text/vcard": "txt",
+  "text/calendar": "txt",
 };
 
 export const adapters: Adapters = {
