@@ -12,7 +12,7 @@ export function defineAlarms(
   stack: Stack,
   functions: Record<"sweeper" | "dead-letter", Lambda>,
 ): { alarmTopic: aws.sns.Topic; alarms: aws.cloudwatch.MetricAlarm[] } {
-  const { uploads, downloads, jobQueues, stage } = stack;
+  const { uploads, downloads, jobQueues, webhookQueue, stage } = stack;
   const alarmTopic = new aws.sns.Topic(stack.id("Alarms"), { name: stack.physicalName("alarms") }, stack.child());
   const alarm = defineAlarm.bind(undefined, stack, alarmTopic);
   const ourCount = (metricName: string): Metric => ({
@@ -44,12 +44,13 @@ export function defineAlarms(
       advice:
         "The sweeper is failing, so deadlines are not enforced and overdue events are not sent. It catches up once it runs again. Read its logs.",
     }),
-    ...Object.entries({ uploads, downloads, ...jobQueues }).map(([name, queue]) =>
-      alarm(`${name}-queue-age`, ofQueue(queue, "ApproximateAgeOfOldestMessage"), {
-        // Longer than a worker's timeout, since a running job counts as waiting.
-        threshold: queue === uploads ? 600 : 1200,
-        advice: `Work is piling up in the ${name} queue, and will fail once past its deadline. If the queue's function shows errors, read its logs. If it shows throttles, raise the account's Lambda concurrency quota. Otherwise raise its concurrency in the component's \`workers\`, and deploy.`,
-      }),
+    ...Object.entries({ uploads, downloads, ...jobQueues, ...(webhookQueue && { webhook: webhookQueue }) }).map(
+      ([name, queue]) =>
+        alarm(`${name}-queue-age`, ofQueue(queue, "ApproximateAgeOfOldestMessage"), {
+          // Longer than a worker's timeout, since a running job counts as waiting.
+          threshold: queue === uploads ? 600 : 1200,
+          advice: `Work is piling up in the ${name} queue, and will fail once past its deadline. If the queue's function shows errors, read its logs. If it shows throttles, raise the account's Lambda concurrency quota. Otherwise raise its concurrency in the component's \`workers\`, and deploy.`,
+        }),
     ),
     alarm("dead-letter-errors", errorsOf(functions["dead-letter"]), {
       threshold: 1,

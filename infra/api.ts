@@ -6,6 +6,7 @@ import { allow, type Statement } from "./policy.ts";
 import { sendTo } from "./queues.ts";
 import type { Stack } from "./stack.ts";
 import { changeRows, deleteRows, query } from "./tables.ts";
+import { manageWebhooks } from "./webhooks.ts";
 
 export function defineApi(stack: Stack): Lambda {
   const { messages, tasks, accessKeys } = stack;
@@ -39,5 +40,6 @@ export function runOperations(stack: Stack): Statement[] {
     ...eraseMessages(stack),
     deleteObjects(results, "tracks"),
     deleteRows(tasks),
+    ...manageWebhooks(stack),
   ];
 }

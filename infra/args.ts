@@ -15,12 +15,14 @@ export interface MediabusArgs {
   config?: string;
   /** Serves the HTTP API and its page on a public function URL, `outputs.httpUrl`. Pages at `origins` may call it. */
   http?: boolean | { origins?: string[] };
+  /** Posts each tenant's events to the webhooks that it has made. */
+  webhooks?: boolean;
   /** Puts the functions that call models into these subnets, which need a way out to AWS's own services. */
   vpc?: { privateSubnets: $util.Input<$util.Input<string>[]>; securityGroups: $util.Input<$util.Input<string>[]> };
   /** No function gets more, and the keyless models are chosen to fit. At least 512 MB. */
   maxMemory?: Memory;
-  /** The size of each kind's worker, and of the two functions before them. A number alone is a concurrency. */
-  workers?: number | Partial<Record<Kind | "ingest" | "download", number | WorkerArgs>>;
+  /** The size of each kind's worker, and of the other functions that queues feed. A number alone is a concurrency. */
+  workers?: number | Partial<Record<Kind | "ingest" | "download" | "webhook", number | WorkerArgs>>;
   /** The ARN of your own KMS key, for the buckets, the tables and the vendors' keys. */
   kmsKey?: $util.Input<string>;
   /** More lines for the worker image's Dockerfile, to install your own command-line tools. */

@@ -14,7 +14,7 @@ const Worker = z.preprocess(
   (given) => (typeof given === "number" ? { concurrency: given } : given),
   z.strictObject({ concurrency: z.int().min(2).max(1000).optional(), memory: Megabytes.optional() }),
 );
-const Consumer = z.enum([...Kind.options, "ingest", "download"]);
+const Consumer = z.enum([...Kind.options, "ingest", "download", "webhook"]);
 
 const Origin = z
   .string()
@@ -34,6 +34,7 @@ const Options = z.strictObject({
   http: z
     .preprocess((given) => (given === true ? {} : given === false ? undefined : given), Http.optional())
     .optional(),
+  webhooks: z.boolean().default(false),
   vpc: given<"vpc">()
     .refine((vpc) => vpc?.privateSubnets && vpc.securityGroups, "must have privateSubnets and securityGroups.")
     .optional(),

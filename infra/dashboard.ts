@@ -10,8 +10,14 @@ export function defineDashboard(
   stack: Stack,
   { functions, alarms }: { functions: Record<string, Lambda>; alarms: aws.cloudwatch.MetricAlarm[] },
 ): aws.cloudwatch.Dashboard {
-  const { uploads, downloads, jobQueues, deadLetters, stage, region, machineArn } = stack;
-  const queues = Object.entries({ uploads, downloads, ...jobQueues, deadLetters });
+  const { uploads, downloads, jobQueues, deadLetters, webhookQueue, stage, region, machineArn } = stack;
+  const queues = Object.entries({
+    uploads,
+    downloads,
+    ...jobQueues,
+    ...(webhookQueue && { webhookQueue }),
+    deadLetters,
+  });
   const chart = (title: string, metrics: Metrics, stat = "Sum"): object => ({
     type: "metric",
     width: 8,

@@ -6,6 +6,7 @@ import { sendTo } from "./queues.ts";
 import type { Stack } from "./stack.ts";
 import { addCharges, changeRows, query } from "./tables.ts";
 import { advanceMessages } from "./understanding.ts";
+import { queueForWebhooks } from "./webhooks.ts";
 
 type Machine = aws.sfn.StateMachine;
 
@@ -18,6 +19,7 @@ function sendWhatIsOwed(stack: Stack, machine: Machine): Statement[] {
     // A document's password, once its message has ended.
     deleteObjects(results, "work"),
     allow(["events:PutEvents"], [bus.arn]),
+    ...queueForWebhooks(stack),
     allow(["states:StartExecution"], [machine.arn]),
     allow(["states:DescribeExecution"], [arnOf("states", $interpolate`execution:${machine.name}:*`)]),
   ];

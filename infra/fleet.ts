@@ -5,7 +5,7 @@ interface Size {
   concurrency: number;
   memoryMb: number;
 }
-export type Fleet = Record<Kind | "ingest" | "download", Size>;
+export type Fleet = Record<Kind | "ingest" | "download" | "webhook", Size>;
 
 /** Most new accounts' ceiling. Lambda gives a core per 1,769 MB, so more memory makes the engines faster. */
 const worker: Size = { concurrency: 2, memoryMb: 3008 };
@@ -14,6 +14,7 @@ const worker: Size = { concurrency: 2, memoryMb: 3008 };
 const defaults: Fleet = {
   ingest: { concurrency: 2, memoryMb: 512 },
   download: { concurrency: 4, memoryMb: 512 },
+  webhook: { concurrency: 4, memoryMb: 512 },
   image: worker,
   audio: worker,
   video: worker,
@@ -35,4 +36,6 @@ export const timeoutSeconds = {
   download: 360,
   worker: 900,
   deadLetter: 60,
+  /** A receiver is given 15 s. */
+  webhook: 30,
 };

@@ -16,6 +16,7 @@ import { defineStack } from "./stack.ts";
 import { defineSubscriber } from "./subscriber.ts";
 import type { SubscribeArgs, Subscriber, Subscription } from "./subscriber-args.ts";
 import { defineUnderstanding } from "./understanding.ts";
+import { defineWebhookSender } from "./webhooks.ts";
 
 export type { MediabusArgs, SubscribeArgs };
 
@@ -42,6 +43,7 @@ export class Mediabus extends $util.ComponentResource {
       sweeper: defineSweeper(stack, music.machine),
       api: defineApi(stack),
       ...(http && { http: http.lambda }),
+      ...(stack.webhookQueue && { webhook: defineWebhookSender(stack, stack.webhookQueue) }),
       "music-step": music.step,
     };
     const { alarmTopic, alarms } = defineAlarms(stack, functions);

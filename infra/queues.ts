@@ -13,6 +13,8 @@ export interface Queues {
   uploads: sst.aws.Queue;
   downloads: sst.aws.Queue;
   jobQueues: Record<Kind, sst.aws.Queue>;
+  /** Only with the option `webhooks`. Its function gives a delivery up by itself, so it has no dead letters. */
+  webhookQueue?: sst.aws.Queue;
 }
 
 export function defineQueues(scope: Scope, inbox: Bucket): Queues {
@@ -38,7 +40,8 @@ export function defineQueues(scope: Scope, inbox: Bucket): Queues {
     },
     scope.child({ dependsOn: fromInbox }),
   );
-  return { deadLetters, uploads, downloads, jobQueues };
+  const webhookQueue = scope.options.webhooks ? defineQueue(scope, "Deliveries", timeoutSeconds.webhook) : undefined;
+  return { deadLetters, uploads, downloads, jobQueues, webhookQueue };
 }
 
 export function defineQueue(

@@ -13,6 +13,8 @@ export function settingsOf(stack: Stack): Record<string, $util.Input<string>> {
     MEDIABUS_TASKS_TABLE: stack.tasks.name,
     MEDIABUS_USAGE_TABLE: stack.usage.name,
     MEDIABUS_KEYS_TABLE: stack.accessKeys.name,
+    MEDIABUS_WEBHOOKS_TABLE: stack.webhooks.name,
+    ...(stack.webhookQueue && { MEDIABUS_WEBHOOKS_QUEUE_URL: stack.webhookQueue.url }),
     MEDIABUS_UPLOADS_QUEUE_URL: stack.uploads.url,
     MEDIABUS_DOWNLOADS_QUEUE_URL: stack.downloads.url,
     ...Object.fromEntries(

@@ -2,7 +2,10 @@ import { allow, arnsOf, type Statement } from "./policy.ts";
 import type { Scope } from "./scope.ts";
 import { overlay } from "./transform.ts";
 
-export type Tables = Record<"messages" | "jobs" | "slots" | "memos" | "tasks" | "usage" | "accessKeys", sst.aws.Dynamo>;
+export type Tables = Record<
+  "messages" | "jobs" | "slots" | "memos" | "tasks" | "usage" | "accessKeys" | "webhooks",
+  sst.aws.Dynamo
+>;
 
 /** Sparse: it holds only the rows that owe an event or have a deadline, for the sweeper. */
 const due = { hashKey: "due", rangeKey: "dueAt", projection: "keys-only" } as const;
@@ -62,8 +65,12 @@ export function defineTables(scope: Scope): Tables {
       fields: { usageKey: "string", day: "string" },
       primaryIndex: { hashKey: "usageKey", rangeKey: "day" },
     }),
-    // With or without `http`, so that turning it off for a while loses no key.
+    // With or without their options, so that turning one off for a while loses nothing.
     accessKeys: defineTable(scope, "Keys", { fields: { id: "string" }, primaryIndex: { hashKey: "id" } }),
+    webhooks: defineTable(scope, "Webhooks", {
+      fields: { owner: "string", id: "string" },
+      primaryIndex: { hashKey: "owner", rangeKey: "id" },
+    }),
   };
 }
 

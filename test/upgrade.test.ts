@@ -1,5 +1,5 @@
 // Each release's own sst.config.ts is executed beside today's, and the two graphs are compared as Pulumi would.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -15,6 +15,7 @@ const deployment = { stage: "production", secrets: { OPENAI_API_KEY: "planted" }
 
 /** What the AWS provider changes on a resource that stays. A change to anything else counts as a replacement. */
 const changedInPlace = {
+  BucketLifecycleConfiguration: ["rules"],
   Dashboard: ["dashboardBody"],
   EventSourceMapping: ["scalingConfig"],
   Function: ["code", "description", "environment", "ephemeralStorage", "memorySize", "tags", "timeout"],
@@ -45,6 +46,8 @@ async function deployRelease(release: string, folder: string) {
   writeFileSync(join(folder, "packages/local/src/build/main.js"), "");
   const printDeployment = `import "../../../runtime/src/print-deployment.ts";`;
   writeFileSync(join(folder, "packages/local/src/launcher/deployment.js"), printDeployment);
+  for (const built of ["document-parser", "handlers/worker"])
+    mkdirSync(join(folder, "dist", built), { recursive: true });
   return await runApp(folder, deployment);
 }
 
@@ -116,7 +119,10 @@ describe.skipIf(!hasReleases)("an upgrade, in a clone that has the releases,", (
         return Messages.find(({ Body }) => Body.includes(releases[index]));
       });
 
-      const env = { ...stack.environmentOf("ingest"), MEDIABUS_CONFIG_PATH: join(folders[index], "dist/config.json") };
+      const config = join(folders[index], "deployed-config.json");
+      const packed = graphs[index].get("Ingest").code.assets?.["config.json"];
+      writeFileSync(config, packed?.text ?? readFileSync(join(folders[index], "dist/config.json")));
+      const env = { ...stack.environmentOf("ingest"), MEDIABUS_CONFIG_PATH: config };
       const answer = await invokeBundle(ingest, { Records: [{ body: Body, messageId: MessageId }] }, env);
       await stack.sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
 

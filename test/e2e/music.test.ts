@@ -276,7 +276,7 @@ test("the call in docs/music.md ends in an event with its context", async () => 
 });
 
 test("no log holds a prompt, lyrics or a signature, and no event a key or a signature", () => {
-  expect(stack.logs("music-step")).toContain("A music attempt ended");
+  expect(stack.logs("music-step")).toContain('"Attempt"');
   expect(stack.logs()).not.toContain("planted");
   for (const secret of [...Object.values(musicKeys), "planted-signature"]) {
     expect(JSON.stringify(stack.events)).not.toContain(secret);

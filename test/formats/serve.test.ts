@@ -1,10 +1,11 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { tenantOfKey } from "@mediabus/core/operations/keys";
+import { findKey } from "@mediabus/core/operations/keys";
+import { tenantKeyOf } from "@mediabus/core/tenant";
 import { accountOf } from "@mediabus/core/usage/ledger";
+import { openDataFolder } from "@mediabus/runtime/runner/data-folder";
 import { openKeys } from "@mediabus/runtime/runner/keys";
-import { openDataFolder } from "@mediabus/runtime/runner/store";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../support/scratch-folder.ts";
 
@@ -37,7 +38,10 @@ test("every row is read whole", async () => {
     const today = written[name].map((row) => (name === "tasks" ? row : { ...row, warnings: row.warnings?.[0] }));
     expect(table.where("true"), name).toEqual(today);
   }
-  expect(written.objects.map(({ uri }) => folder.objects.get(uri))).toEqual(written.objects);
+  const owned = written.objects.map((object) => ({ ...object, owner: expect.any(String) }));
+  expect(written.objects.map(({ uri }) => folder.objects.get(uri))).toEqual(owned);
+  const files = written.objects.filter(({ file }) => file).reduce((sum, { bytes }) => sum + bytes, 0);
+  expect(folder.objects.bytesOf(tenantKeyOf("acme")), "its files count against their tenant").toBeGreaterThan(files);
 });
 
 test("a result, a track and a day's costs are what callers were given", async () => {
@@ -51,6 +55,7 @@ test("a result, a track and a day's costs are what callers were given", async ()
 test("a key still names its tenant, and links keep their secret", async () => {
   const { path, written } = restore();
   using keys = openKeys(path);
-  expect(await tenantOfKey(answers.key, keys)).toBe("acme");
+  const { tenant, scopes, expires } = await findKey(answers.key, keys);
+  expect([tenant, scopes, expires]).toEqual(["acme", undefined, undefined]);
   expect(keys.linkSecret()).toBe(written.secrets[0].hex);
 });

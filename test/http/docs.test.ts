@@ -17,8 +17,12 @@ test("every shell example in docs/http.md succeeds, and each route has one", asy
   copyFileSync(await fixture("photo.jpg"), join(cwd, "photo.jpg"));
   await using server = await startServe({ cwd, config: vendors.config, env: vendors.keys });
   const examples = examplesIn("http.md", "sh").join("\n");
-  const script = examples.replace("https://example.com/note.oga", `${vendors.reading.url}/note.ogg`);
-  expect(script.match(/https?:\/\/[^/]+/g)).toEqual([vendors.reading.url]);
+  const script = examples
+    .replace("https://example.com/note.oga", `${vendors.reading.url}/note.ogg`)
+    .replace("https://bot.example", vendors.reading.url)
+    // A stream has no end, and 28 is curl's code for that.
+    .replace(/^curl -N [^#\n]*/m, "$& --max-time 1 || test $$? = 28 ");
+  expect(new Set(script.match(/https?:\/\/[^/]+/g))).toEqual(new Set([vendors.reading.url]));
   const strictCurl = `curl() { command curl -sS --fail-with-body -w '%{stderr}%{method} %{url}\\n' "$@"; }`;
 
   const command = ["bash", "-eo", "pipefail", "-c"];

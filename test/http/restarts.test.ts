@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
 import { accountOf } from "@mediabus/core/usage/ledger";
-import { openDataFolder } from "@mediabus/runtime/runner/store";
+import { openDataFolder } from "@mediabus/runtime/runner/data-folder";
 import { afterAll, expect, test, vi } from "vitest";
 import { cliPath, runCli } from "../support/cli.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
@@ -105,7 +105,7 @@ test("a message and its file are kept for retentionDays, and its cost for 400 da
 test("a folder that a later release wrote is refused", async () => {
   const cwd = scratchFolder();
   using database = new DatabaseSync(join(cwd, "mediabus.db"));
-  database.exec("PRAGMA user_version = 2");
+  database.exec("PRAGMA user_version = 3");
   const { code, stderr } = await runCli(["serve", "--port", "0", "--data", "."], { cwd });
   expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining("A later mediabus wrote") });
 });

@@ -22,7 +22,7 @@ afterAll(() => Promise.all([stack.stop(), vendors.stop()]));
 
 const url = stack.httpUrl;
 const operate = async (operation, args) => (await stack.invoke("api", { operation, arguments: args })).details;
-const createKey = (tenant) => operate("create_key", { tenant });
+const createKey = (tenant, order?) => operate("create_key", { tenant, ...order });
 const { keys } = await describeRoutes({ url, createKey, revokeKey: (id) => operate("revoke_key", { id }) }, vendors);
 
 const { key } = await createKey("acme");

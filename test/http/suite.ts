@@ -10,10 +10,11 @@ import { fixture } from "../support/fixtures.ts";
 import { vendorText } from "../support/vendor-replies.ts";
 import { callerOf, fileAt, formOf, refusal } from "./caller.ts";
 import { prompted, type Vendors } from "./vendors.ts";
+import { describeBeingTold } from "./webhook-suite.ts";
 
 export interface Server {
   url: string;
-  createKey(tenant: string): Promise<{ id: string; key: string }>;
+  createKey(tenant: string, order?: { scopes?: string[] }): Promise<{ id: string; key: string }>;
   revokeKey(id: string): Promise<unknown>;
 }
 
@@ -253,6 +254,9 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
     for (const operation of ["get_message", "retry_message", "erase"]) await call(operation, { messageId });
     await call("plan_message", { attachments: [{ uri: "a", contentType: "audio/ogg", bytes: 2000, kind: "audio" }] });
     await call("usage");
+    const { id } = await call("create_webhook", { url: "http://127.0.0.1:9/", types: ["Input Rejected"] });
+    await call("list_webhooks");
+    await call("delete_webhook", { id });
     expect([...called].sort()).toEqual(
       Object.keys(operations)
         .filter((name) => operations[name].route)
@@ -351,5 +355,6 @@ export async function describeRoutes(server: Server, vendors: Vendors) {
     }
   });
 
+  describeBeingTold(server);
   return { keys: [own.key, other.key] };
 }

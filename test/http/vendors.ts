@@ -16,7 +16,9 @@ export async function startVendors() {
   /** Requests whose prompt holds one of these words are refused, or never answered. */
   const down = new Set(["always-down"]);
   const hung = new Set(["always-hung"]);
-  const reading = await startVendorServer(({ path, body }) => {
+  const held = new Map<string, Promise<void>>();
+  const reading = await startVendorServer(async ({ path, body }) => {
+    for (const [word, release] of held) if (body.includes(word)) await release;
     if (path === "/note.ogg") return { body: note };
     if ([...down].some((word) => body.includes(word))) return vendorError(500, "Internal error");
     if ([...hung].some((word) => body.includes(word))) return { fault: "hang" };
@@ -36,6 +38,7 @@ export async function startVendors() {
     reading,
     down,
     hung,
+    held,
     config: { ...base, tools: { media } },
     keys: musicKeys,
     callsWith: (word: string) => reading.requests.filter(({ body }) => body.includes(word)),

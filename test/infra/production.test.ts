@@ -48,7 +48,7 @@ describe("permissions", () => {
     expect(thoseWhoMay("s3:PutObject", `${graph.get("InboxBucket").arn}/uploads/a`)).toEqual([]);
     const mayDelete = (key) => thoseWhoMay("s3:DeleteObjectVersion", `${graph.get("InboxBucket").arn}/${key}`).sort();
     for (const key of ["uploads/a", "messages/a", "attachments/a"]) expect(mayDelete(key)).toEqual(["Api", "Sweeper"]);
-    expect(mayDelete("urls/a")).toEqual(["Api", "Download", "Sweeper"]);
+    expect(mayDelete("urls/a")).toEqual(["Api", "Download", "Ingest", "Sweeper"]);
     const track = `${graph.get("ResultsBucket").arn}/tracks/a`;
     expect(thoseWhoMay("s3:DeleteObject", track).sort()).toEqual(["Api", "MusicStep"]);
     expect(thoseWhoMay("events:PutEvents", graph.get("EventsBus").arn)).toEqual(["Outbox", "Sweeper"]);
@@ -209,7 +209,7 @@ describe("data", () => {
 
   test("in tables expires and can be recovered, and in queues is encrypted", () => {
     const table = { pointInTimeRecovery: { enabled: true }, ttl: { attributeName: "ttl", enabled: true } };
-    expect(graph.all("Table")).toMatchObject(Array(7).fill(table));
+    expect(graph.all("Table")).toMatchObject(Array(8).fill(table));
     expect(graph.all("Queue")).toMatchObject(Array(7).fill({ sqsManagedSseEnabled: true }));
   });
 
@@ -219,7 +219,7 @@ describe("data", () => {
     );
     expect(graph.resources.filter(({ retained }) => retained)).toEqual(guards);
     expect(buckets.map(({ forceDestroy }) => forceDestroy)).toEqual([false, false]);
-    expect(graph.all("Table")).toMatchObject(Array(7).fill({ deletionProtectionEnabled: true }));
+    expect(graph.all("Table")).toMatchObject(Array(8).fill({ deletionProtectionEnabled: true }));
   });
 });
 

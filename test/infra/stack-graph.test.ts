@@ -25,7 +25,7 @@ describe("the local stack", () => {
 
 describe("functions", () => {
   test("fit a new account's quotas", () => {
-    expect(functions).toHaveLength(12);
+    expect(functions).toHaveLength(13);
     expect(Math.max(...functions.map(({ memorySize }) => memorySize))).toBeLessThanOrEqual(3008);
     expect(functions.filter((lambda) => "reservedConcurrentExecutions" in lambda)).toEqual([]);
     // What a flood of one kind can keep busy.
@@ -36,7 +36,7 @@ describe("functions", () => {
 
   test("that are zips hold a bundle that the deployment built, and the config", () => {
     const zips = functions.filter(({ code }) => code);
-    expect(zips).toHaveLength(8);
+    expect(zips).toHaveLength(9);
     for (const { code, runtime } of zips) {
       expect(runtime).toBe("nodejs24.x");
       expect(existsSync(join(repository, code.assets["."].path, "index.mjs")), code.assets["."].path).toBe(true);
@@ -89,7 +89,9 @@ describe("work", () => {
     const deadLetters = graph.get("DeadLettersQueue");
     const policies = graph
       .all("Queue")
-      .flatMap((queue) => (queue === deadLetters ? [] : JSON.parse(queue.redrivePolicy)));
+      .flatMap((queue) =>
+        queue === deadLetters || queue.name.endsWith("deliveries") ? [] : JSON.parse(queue.redrivePolicy),
+      );
     expect(policies).toEqual(Array(6).fill({ deadLetterTargetArn: deadLetters.arn, maxReceiveCount: 5 }));
   });
 

@@ -125,6 +125,7 @@ export function memoryWorld({
             world.reads.push({
               model: entry.label,
               language: entry.language,
+              languages: entry.languages,
               prompt: entry.prompt,
               sheet: entry.sheet,
               words: file.words,

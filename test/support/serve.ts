@@ -20,8 +20,8 @@ export async function startServe({ flags = [], config, ...place }: Options) {
     ...run,
     url,
     data: join(place.cwd, ".mediabus"),
-    createKey: (tenant: string): Promise<{ id: string; key: string }> =>
-      cliJson(["keys", "create", "--tenant", tenant], place),
+    createKey: (tenant: string, { scopes = [] } = {}): Promise<{ id: string; key: string }> =>
+      cliJson(["keys", "create", "--tenant", tenant, ...scopes.flatMap((scope) => ["--scope", scope])], place),
     revokeKey: (id: string) => cliJson(["keys", "revoke", id], place),
     stop: run.pressCtrlC,
     kill() {

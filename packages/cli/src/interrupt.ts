@@ -20,6 +20,21 @@ export function trapInterrupts(): AbortSignal {
   return controller.signal;
 }
 
+/** Within this time a repeat is the same Ctrl-C, as a launcher passes it on. */
+const echoMs = 300;
+
+/** For a command that winds down for as long as it takes, unless it is told a second time. */
+export function trapTwoInterrupts(): Record<"interrupted" | "insisted", Promise<void>> {
+  const [first, second] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  let firstAt = Infinity;
+  function interrupt(): void {
+    firstAt = Math.min(firstAt, performance.now());
+    (performance.now() - firstAt < echoMs ? first : second).resolve();
+  }
+  for (const signal of signals) process.on(signal, interrupt);
+  return { interrupted: first.promise, insisted: second.promise };
+}
+
 /** Lets what must be done at an exit, such as removing scratch files, happen before a signal ends the process. */
 export function exitOnInterrupt(): void {
   for (const signal of signals) {

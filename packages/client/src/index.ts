@@ -4,6 +4,7 @@ export type { ApiAnswer } from "@mediabus/core/api/envelope";
 export type { Erased } from "@mediabus/core/api/erase-operation";
 export type { MessageList, MessagePlan, MessageSummary } from "@mediabus/core/api/message-operations";
 export type { UsageReport } from "@mediabus/core/api/usage-operation";
+export type { NewWebhook, Webhook } from "@mediabus/core/api/webhooks";
 export type { Attempt } from "@mediabus/core/attempt";
 export type { Context } from "@mediabus/core/events/envelope";
 export type {

@@ -14,13 +14,14 @@ import type { MediabusEvent } from "./parse-event.ts";
 import type { SubscribeOptions, Subscription } from "./subscription.ts";
 import type { OperationCall, Transport } from "./transport.ts";
 import { readResult, type WaitOptions, waitForResult } from "./wait.ts";
+import { type Webhooks, webhookCalls } from "./webhook-calls.ts";
 
 export interface Mediabus extends FileCalls, KeyCalls {
   /** Unset over a URL. */
   readonly coordinates?: Coordinates;
   /** The whole `Media Understood` detail. A skipped attachment is a result too; a rejected input is an error. */
   waitForResult(messageId: string, options?: WaitOptions): Promise<MediaUnderstood>;
-  /** The stack's events, from a durable queue of this name, for a `for await` loop. It needs AWS. */
+  /** The events for a `for await` loop, from where this name had come to: a stack's, or on `serve` the tenant's. */
   subscribe<Type extends MediabusEvent["type"] = MediabusEvent["type"]>(
     options: SubscribeOptions<Type>,
   ): Subscription<Extract<MediabusEvent, { type: Type }>>;
@@ -35,6 +36,7 @@ export interface Mediabus extends FileCalls, KeyCalls {
   readonly messages: Messages;
   readonly music: Music;
   readonly tasks: Tasks;
+  readonly webhooks: Webhooks;
 }
 
 export function clientOver(transport: Transport): Mediabus {
@@ -67,5 +69,6 @@ export function clientOver(transport: Transport): Mediabus {
     messages: messageCalls(operate),
     music: musicCalls(transport),
     tasks: taskCalls(operate),
+    webhooks: webhookCalls(operate),
   };
 }

@@ -1,4 +1,8 @@
-import type { DetailType } from "@mediabus/core/events/catalog";
+import { DetailType } from "@mediabus/core/events/catalog";
+import { SubscriberName } from "@mediabus/core/events/subscriber-name";
+import { plainWords, problemsOf } from "@mediabus/core/parsing/problems";
+import * as z from "zod";
+import { MediabusError } from "./error.ts";
 import type { MediabusEvent } from "./parse-event.ts";
 
 /**
@@ -11,7 +15,7 @@ export interface HandledEvents {
 }
 
 export interface SubscribeOptions<Type extends MediabusEvent["type"] = MediabusEvent["type"]> {
-  /** Names the queue, which outlives the program. Each name gets every event, and loops with one name share them. */
+  /** Names the queue, which outlives the program. Each name gets every event. On AWS, loops with one name share them. */
   name: string;
   /** The default is every type, newer ones too. */
   types?: readonly (Type & DetailType)[];
@@ -31,4 +35,16 @@ export interface Subscription<Event = MediabusEvent> extends AsyncIterable<Event
   stop(): void;
   /** Stops, and deletes the queue with the events in it. */
   remove(): Promise<void>;
+}
+
+const Settings = z.object({
+  name: SubscriberName,
+  types: z.array(DetailType).min(1).optional(),
+  leaseSeconds: z.int().min(1).max(3600).default(60),
+});
+
+export function settingsOf(options: SubscribeOptions): { name: string; types?: DetailType[]; leaseSeconds: number } {
+  const { data, error } = Settings.safeParse(options ?? {}, { error: plainWords });
+  if (error) throw new MediabusError("badRequest", `In subscribe(), ${problemsOf(error).join(" ")}`);
+  return data;
 }

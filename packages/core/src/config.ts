@@ -90,7 +90,10 @@ export type PluginSettings = z.infer<typeof PluginSettings>;
 export const Config = z.object({
   formatVersion: z.literal(1),
   retentionDays: z.number(),
-  tenants: z.record(z.string(), z.object({ dailyBudgetUsd: number, maxConcurrent: number })),
+  tenants: z.record(
+    z.string(),
+    z.object({ dailyBudgetUsd: number, maxConcurrent: number, maxBacklog: number, maxStoredBytes: number }),
+  ),
   media: z.object({
     concurrency: z.number(),
     deadlineSeconds: z.number(),

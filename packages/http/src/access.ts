@@ -1,7 +1,8 @@
+import type { AccessKey, KeyScope } from "@mediabus/core/api/access-keys";
 import { Failure } from "@mediabus/core/failure";
 import type { Backend } from "@mediabus/core/http/backend";
 import { tenantHeader } from "@mediabus/core/operations/http-request";
-import { looksLikeKey, tenantOfKey } from "@mediabus/core/operations/keys";
+import { findKey, hasExpired, looksLikeKey } from "@mediabus/core/operations/keys";
 import type { Context } from "hono";
 import { StatusError } from "./errors.ts";
 
@@ -18,24 +19,35 @@ export function openness({ keys }: Backend, isKeyOptional: boolean): () => Promi
   };
 }
 
-export async function tenantOf(http: Context, { keys }: Backend, isOpen: boolean): Promise<string> {
+export type Access = Pick<AccessKey, "tenant" | "scopes">;
+
+/** Throws unless the caller may do what `scope` covers. */
+export async function accessOf(http: Context, backend: Backend, isOpen: boolean, scope?: KeyScope): Promise<Access> {
   const written = http.req.header("authorization") ?? "";
   // OpenAI's clients will not start without a key, so one that does not look like ours is ignored.
-  const tenant = isOpen && !looksLikeKey(written) ? localTenant : await tenantByKey(written, keys);
+  const access = isOpen && !looksLikeKey(written) ? { tenant: localTenant } : await keyIn(written, backend);
   const named = http.req.header(tenantHeader);
-  if (named !== undefined && named !== encodeURIComponent(tenant)) {
+  if (named !== undefined && named !== encodeURIComponent(access.tenant)) {
     throw new Failure("badRequest", "The tenant that is named is not this key's. GET /v1/service names it.");
   }
-  return tenant;
+  if (scope) requireScope(access, scope);
+  return access;
 }
 
-async function tenantByKey(authorization: string, keys: Backend["keys"]): Promise<string> {
-  const key = /^Bearer +([\w-]+)$/i.exec(authorization)?.[1];
-  const tenant = key && (await tenantOfKey(key, keys));
-  if (tenant) return tenant;
-  const problem = key
-    ? "This key is unknown or revoked."
-    : 'Send a key as "Authorization: Bearer KEY", with no quotes around it.';
+export function requireScope({ scopes }: Access, scope: KeyScope): void {
+  if (!scopes || scopes.includes(scope)) return;
+  throw new StatusError(403, "auth", `This needs a key with the scope ${scope}, and yours has ${scopes.join(", ")}.`);
+}
+
+async function keyIn(authorization: string, { keys, now }: Backend): Promise<Access> {
+  const written = /^Bearer +([\w-]+)$/i.exec(authorization)?.[1];
+  const key = written ? await findKey(written, keys) : undefined;
+  if (key && !hasExpired(key, now())) return { tenant: key.tenant, scopes: key.scopes };
+  const problem = !written
+    ? 'Send a key as "Authorization: Bearer KEY", with no quotes around it.'
+    : key
+      ? `This key's last day was ${key.expires}.`
+      : "This key is unknown or revoked.";
   throw new StatusError(401, "auth", `${problem} \`mediabus keys create\` makes one.`);
 }
 

@@ -1,15 +1,16 @@
 import type { Backend } from "@mediabus/core/http/backend";
 import { Hono } from "hono";
 import { cors } from "hono/cors";
-import { openness, refuseOtherSites, tenantOf } from "./access.ts";
+import { type Access, accessOf, openness, refuseOtherSites } from "./access.ts";
 import { describeApi } from "./describe.ts";
 import { errorResponse, StatusError } from "./errors.ts";
+import { eventRoutes } from "./event-routes.ts";
+import { healthOf } from "./health.ts";
 import { linkRoute } from "./link-route.ts";
 import { messageRoutes } from "./messages/routes.ts";
 import { musicRoutes } from "./music-routes.ts";
 import { openAiRoutes } from "./openai/routes.ts";
 import { pageRoutes } from "./page.ts";
-import type { Exchange } from "./route.ts";
 import { tenantRoutes } from "./tenant-routes.ts";
 import { uploadRoute } from "./upload-route.ts";
 
@@ -22,19 +23,28 @@ export interface ApiOptions {
   isKeyOptional?: boolean;
 }
 
-const routes = [...openAiRoutes, ...messageRoutes, ...musicRoutes, ...tenantRoutes, uploadRoute, linkRoute];
+const routes = [
+  ...openAiRoutes,
+  ...messageRoutes,
+  ...musicRoutes,
+  ...tenantRoutes,
+  ...eventRoutes,
+  uploadRoute,
+  linkRoute,
+];
 
 const exposeHeaders = [
   "retry-after",
   "x-amz-version-id",
-  ...["message-id", "model", "partial", "warning"].map((name) => `mediabus-${name}`),
+  ...["last-event-id", "message-id", "model", "partial", "warning"].map((name) => `mediabus-${name}`),
 ];
 
 export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOptional = false }: ApiOptions): Hono {
   const api = new Hono();
   const isOpen = openness(backend, isKeyOptional);
-  const takePlace = placesOf(backend);
 
+  // Whatever watches a server may call it by any name.
+  api.get("/health", () => healthOf(backend.machine?.trouble()));
   api.use(async (http, next) => {
     http.header("cache-control", "no-store");
     http.header("x-content-type-options", "nosniff");
@@ -46,15 +56,16 @@ export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOpt
 
   for (const route of routes) {
     api.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async (http) => {
-      const tenant = await tenantOf(http, backend, await isOpen());
-      return route.handle({ http, tenant, backend, takePlace });
+      const letIn = async (): Promise<Access> => accessOf(http, backend, await isOpen(), route.scope);
+      const isStillLetIn = (): Promise<boolean> => letIn().then(Boolean, () => false);
+      return route.handle({ http, ...(await letIn()), backend, isStillLetIn });
     });
   }
   api.get("/openapi.json", (http) => http.json(describeApi(routes)));
   api.route("/", pageRoutes(pageFolder, backend.links.origins));
 
   api.notFound(async (http) => {
-    if (http.req.path.startsWith("/v1/")) await tenantOf(http, backend, await isOpen());
+    if (http.req.path.startsWith("/v1/")) await accessOf(http, backend, await isOpen());
     throw new StatusError(
       404,
       "notFound",
@@ -62,18 +73,4 @@ export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOpt
     );
   });
   return api.onError((error, http) => errorResponse(error, http, backend.telemetry));
-}
-
-/** What is still being received counts too, or a burst would all get in before any of it showed. */
-function placesOf({ room }: Backend): Exchange["takePlace"] {
-  let taken = 0;
-  return () => {
-    if (room && room() <= taken) throw new StatusError(429, "rateLimit", "The backlog is full. Try again shortly.");
-    taken += 1;
-    return {
-      [Symbol.dispose]() {
-        taken -= 1;
-      },
-    };
-  };
 }

@@ -20,7 +20,7 @@ export function describeApi(routes: Route[]): object {
 }
 
 function operationOf(route: Route): object {
-  const { name, summary, takes, gives } = route;
+  const { name, scope, summary, takes, gives } = route;
   const answers = Object.entries(gives).map(([status, bodies]) => [
     status,
     { description: status === "202" ? "Accepted" : "Done", content: contentOf(bodies, "output") },
@@ -28,6 +28,7 @@ function operationOf(route: Route): object {
   return {
     operationId: name,
     summary,
+    security: [{ key: scope ? [scope] : [] }],
     parameters: parametersOf(route),
     requestBody: takes && { required: true, content: contentOf(takes, "input") },
     responses: {

@@ -1,5 +1,6 @@
 import { Failure } from "@mediabus/core/failure";
 import type { HttpError } from "@mediabus/core/http/shapes";
+import { DiskFull, isDiskFull } from "@mediabus/core/storage/disk-full";
 import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
 import type { Context } from "hono";
 import type { ContentfulStatusCode as Status } from "hono/utils/http-status";
@@ -24,6 +25,8 @@ const statusByReason: Record<string, Status> = {
   conflict: 409,
   tooLarge: 413,
   maxBytes: 413,
+  rateLimit: 429,
+  quota: 429,
   noKey: 503,
   noModel: 503,
   unavailable: 503,
@@ -38,10 +41,11 @@ const typeByStatus: Record<number, string> = {
 /** In OpenAI's shape. An error that we did not expect is logged, and the caller learns nothing of it. */
 export function errorResponse(error: unknown, http: Context, telemetry: Telemetry): Response {
   if (error instanceof StatusError) return responseOf(error, http);
-  if (error instanceof Failure) {
-    return responseOf(new StatusError(statusByReason[error.reason] ?? 400, error.reason, error.message), http);
+  if (!(error instanceof Failure)) telemetry.warn("A request ended in an error", errorFacts(error));
+  const known = isDiskFull(error) ? new DiskFull() : error;
+  if (known instanceof Failure) {
+    return responseOf(new StatusError(statusByReason[known.reason] ?? 400, known.reason, known.message), http);
   }
-  telemetry.warn("A request ended in an error", errorFacts(error));
   return responseOf(new StatusError(500, "crashed", "Something went wrong here. The server's log says where."), http);
 }
 

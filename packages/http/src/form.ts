@@ -40,7 +40,9 @@ export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles
     streams.push(content);
     if (name !== "file") return stop.reject(badForm(`${quoteName(name ?? "")} holds a file. Send files as "file".`));
     // Browsers and curl escape these three characters of a name, and no others.
-    files.push(sending.storeFile(filename?.replace(/%(22|0A|0D)/g, decodeURIComponent), content));
+    const sentName = filename?.replace(/%(22|0A|0D)/g, decodeURIComponent);
+    // A store that gives up must not destroy the stream, or its reason would pass for a form that is cut short.
+    files.push(sending.storeFile(sentName, content.iterator({ destroyOnReturn: false })));
     files.at(-1)?.catch(stop.reject);
   });
   form.on("field", (name = "", text, _isNameCut, isCut) => {

@@ -20,6 +20,7 @@ export const linkRoute: Route = {
   name: "createLink",
   method: "POST",
   path: "/v1/links",
+  scope: "read",
   summary: "Get a link to download what a result or a task names by its URI",
   takes: json(LinkOrder),
   gives: { 200: json(DownloadLink) },

@@ -1,14 +1,16 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
+import { noteUses } from "@mediabus/core/erase/shared-uploads";
 import { isActive, type MusicTask } from "@mediabus/core/events/music-task";
 import { LinkedTask } from "@mediabus/core/http/shapes";
-import { MusicProviderList, MusicStatus } from "@mediabus/core/music/answers";
+import { type MusicGenerated, MusicProviderList, MusicStatus } from "@mediabus/core/music/answers";
 import type { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { withAllImages } from "@mediabus/core/music/call";
 import type { Caller } from "@mediabus/core/operations/table";
 import * as z from "zod";
+import { requireScope } from "./access.ts";
 import { isWebUrl, ownUpload, pathOf } from "./inbox-keys.ts";
 import { operationRoute } from "./operation-route.ts";
-import { absolute, type Exchange, json, type Route } from "./route.ts";
+import { absolute, type Exchange, json, type Route, takePlace } from "./route.ts";
 import { waitForEnd } from "./waiting.ts";
 
 const withLinks = { gives: { 200: LinkedTask }, show: linked };
@@ -19,6 +21,7 @@ export const musicRoutes: Route[] = [
     takesIdempotencyKey: true,
     gives: { 200: z.union([MusicStatus, LinkedTask, MusicProviderList]), 202: LinkedTask },
     async run(exchange, input, caller, wait) {
+      if (input.action === "status") requireScope(exchange, "read");
       if (input.action !== "generate") return exchange.backend.operations.music_generate(input, caller);
       const started = await startTask(exchange, input, caller);
       if (wait === 0) return { ...started, status: 202 };
@@ -38,6 +41,7 @@ export const musicRoutes: Route[] = [
     name: "listMusicProviders",
     method: "GET",
     path: "/v1/music/providers",
+    scope: undefined,
     summary: "List the music providers, with what each can do and needs",
     gives: { 200: json(MusicProviderList) },
     handle: async ({ http, backend, tenant }) =>
@@ -58,15 +62,17 @@ async function startTask(
   input: MusicGenerateArguments,
   caller: Caller,
 ): Promise<ApiAnswer<MusicTask>> {
-  using _place = exchange.takePlace();
+  const { operations, results } = exchange.backend;
+  using place = takePlace(exchange, caller.requestId !== undefined);
   const order = withAllImages(input);
-  const images = await Promise.all(
-    order.images.map(async (uri) => (isWebUrl(uri) ? uri : pathOf(await ownUpload(exchange, uri)))),
-  );
-  return (await exchange.backend.operations.music_generate(
-    { ...order, images },
-    { ...caller, isRepeatExact: true },
-  )) as ApiAnswer<MusicTask>;
+  const sources = await Promise.all(order.images.map((uri) => (isWebUrl(uri) ? uri : ownUpload(exchange, uri))));
+  const started = (await operations.music_generate(
+    { ...order, images: sources.map((source) => (typeof source === "string" ? source : pathOf(source))) },
+    { ...caller, isRepeatExact: true, beforeNewWork: place?.confirm },
+  )) as ApiAnswer<MusicGenerated>;
+  const keys = sources.flatMap((source) => (typeof source === "string" ? [] : source.key));
+  if (!started.details.duplicate) await noteUses(keys, started.details.taskId, results);
+  return started;
 }
 
 function endedTask(exchange: Exchange, taskId: string, seconds: number): Promise<ApiAnswer<MusicTask>> {

@@ -30,7 +30,7 @@ interface Additions<Name extends RoutedName> extends Pick<Route, "takesIdempoten
 /** Serves an operation where the table says. The caller's tenant is the key's. */
 export function operationRoute<Name extends RoutedName>(operation: Name, additions: Additions<Name> = {}): Route {
   const { summary, input, output, context }: Operation = operations[operation];
-  const { name, method, path, id }: NonNullable<Operation["route"]> = operations[operation].route;
+  const { name, method, path, scope, id }: NonNullable<Operation["route"]> = operations[operation].route;
   const { takesIdempotencyKey, takesWait, gives = { 200: output }, show } = additions;
   const { run = ({ backend }, given, caller) => backend.operations[operation](given, caller) } = additions;
   const { [id ?? ""]: _inPath, ...shape } = { ...input.shape, ...context?.shape };
@@ -52,5 +52,6 @@ export function operationRoute<Name extends RoutedName>(operation: Name, additio
   }
 
   const answers = Object.fromEntries(Object.entries(gives).map(([status, schema]) => [status, json(schema)]));
-  return { name, method, path, summary, query, takesIdempotencyKey, takes: body && json(body), gives: answers, handle };
+  const takes = body && json(body);
+  return { name, method, path, scope, summary, query, takesIdempotencyKey, takes, gives: answers, handle };
 }

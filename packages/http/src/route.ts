@@ -1,15 +1,16 @@
+import type { AccessKey, KeyScope } from "@mediabus/core/api/access-keys";
 import type { Backend } from "@mediabus/core/http/backend";
+import type { Place } from "@mediabus/core/http/machine";
 import { parseOrFail } from "@mediabus/core/parsing/problems";
 import type { Context } from "hono";
 import * as z from "zod";
 
 /** One request, from a caller who has been let in. */
-export interface Exchange {
+export interface Exchange extends Pick<AccessKey, "tenant" | "scopes"> {
   http: Context;
-  tenant: string;
   backend: Backend;
-  /** Holds a place in the backlog while new work is being received. Throws if there is none. */
-  takePlace(): Disposable;
+  /** For an answer that lasts, since a key may end meanwhile. */
+  isStillLetIn(): Promise<boolean>;
 }
 
 /** By content type. */
@@ -21,6 +22,8 @@ export interface Route {
   method: "GET" | "POST" | "DELETE";
   /** With its parameters in braces. */
   path: string;
+  /** What a key needs. With none, any key will do. */
+  scope: KeyScope | undefined;
   summary: string;
   query?: z.ZodObject;
   takesIdempotencyKey?: true;
@@ -57,9 +60,18 @@ export function idempotencyKeyOf({ http }: Exchange): string | undefined {
   );
 }
 
-/** A link as the caller must write it, also behind a proxy that ends TLS. */
+/** Throws if the backlog is full, unless the work may be a repeat. */
+export function takePlace({ backend, tenant }: Exchange, mayBeRepeat: boolean): Place | undefined {
+  return backend.machine?.takePlace(tenant, mayBeRepeat);
+}
+
+/** A link as the caller must write it, also behind a proxy that ends TLS, has another name or adds a folder. */
 export function absolute({ http }: Exchange, link: string): string {
-  const base = new URL(http.req.url);
-  if (http.req.header("x-forwarded-proto") === "https") base.protocol = "https:";
-  return new URL(link, base).href;
+  if (!link.startsWith("/")) return link;
+  // Each proxy of several adds its own, and the first is the caller's.
+  const forwarded = (what: string): string | undefined => http.req.header(`x-forwarded-${what}`)?.split(",")[0]?.trim();
+  const own = new URL(http.req.url);
+  const protocol = forwarded("proto") === "https" ? "https:" : own.protocol;
+  const base = URL.parse(`${protocol}//${forwarded("host") || own.host}${forwarded("prefix") ?? ""}`) ?? own.origin;
+  return String(base).replace(/\/$/, "") + link;
 }

@@ -1,29 +1,33 @@
 import { randomUUID } from "node:crypto";
+import { noteUses } from "@mediabus/core/erase/shared-uploads";
 import { Failure } from "@mediabus/core/failure";
+import type { Place } from "@mediabus/core/http/machine";
 import type { MessageAccepted } from "@mediabus/core/http/shapes";
 import { messageIdOf } from "@mediabus/core/ids";
+import { attachmentVersion } from "@mediabus/core/intake/attachment-path";
 import { asFilename } from "@mediabus/core/intake/filename";
 import { findKeyed, isRepeat } from "@mediabus/core/intake/identity";
 import { type Manifest, refuseIfLong, writeManifest } from "@mediabus/core/intake/manifest";
 import { withPrivatePassword } from "@mediabus/core/intake/private-password";
-import { sentFilesFolder } from "@mediabus/core/intake/sent-files";
+import { isNamedUpload, sentFilesFolder } from "@mediabus/core/intake/sent-files";
 import { expectMessage } from "@mediabus/core/intake/start";
 import type { MessageRow } from "@mediabus/core/message/message-row";
+import { isDiskFull } from "@mediabus/core/storage/disk-full";
 import { redactUrl } from "@mediabus/core/text";
 import { StatusError } from "./errors.ts";
 import { newFileKey, newPasswordKey, newUrlKey, type SentFile } from "./inbox-keys.ts";
-import type { Exchange } from "./route.ts";
+import { type Exchange, takePlace } from "./route.ts";
 import { hasSameContent } from "./same-content.ts";
 
 /** A message on its way into the inbox. Unless it gets there, disposal takes back all that was stored for it. */
 export class Sending implements AsyncDisposable {
   readonly #exchange: Exchange;
-  readonly #place: Disposable;
-  #storedKeys: string[] = [];
+  readonly #place: Place | undefined;
+  readonly #storedKeys: string[] = [];
 
-  constructor(exchange: Exchange) {
+  constructor(exchange: Exchange, { mayBeRepeat = false } = {}) {
     this.#exchange = exchange;
-    this.#place = exchange.takePlace();
+    this.#place = takePlace(exchange, mayBeRepeat);
   }
 
   async storeFile(filename: string | undefined, content: AsyncIterable<Uint8Array>): Promise<SentFile> {
@@ -52,23 +56,27 @@ export class Sending implements AsyncDisposable {
     refuseIfLong(bytes);
     const keyed = await findKeyed(manifest, backend);
     const first = keyed?.known && (await this.#repeated(keyed.known, manifest));
+    const named = manifest.attachments.flatMap(({ path }) => (path ? attachmentVersion(path, inbox.bucket).key : []));
     // Uploads are not ours to take back, so they go in a manifest all the same, by which erasing will find them.
-    const uploads = sentFilesFolder("uploads", tenant);
-    if (first && !manifest.attachments.some(({ path }) => path?.startsWith(uploads))) return first;
+    if (first && !named.some(isNamedUpload)) return first;
+    if (!first) this.#place?.confirm();
 
     const key = `messages/http/${randomUUID()}.json`;
     // A write that seems to fail may have happened, and then the message needs its files.
-    this.#storedKeys = [];
-    const { versionId } = await backend.store(key, [bytes]);
-    if (first) return first;
+    const claims = this.#storedKeys.splice(0);
+    const { versionId } = await backend.store(key, [bytes], { tenant, claims }).catch((error) => {
+      if (error instanceof Failure || isDiskFull(error)) this.#storedKeys.push(...claims);
+      throw error;
+    });
     const messageId = keyed?.messageId ?? messageIdOf(inbox.bucket, key, versionId);
     const input = { uri: inbox.uriOf(key), key, versionId };
-    const row = await expectMessage(messageId, input, manifest.context, backend);
-    return isRepeat(input, row) ? this.#repeated(row, manifest) : { messageId, input };
+    const row = first ? undefined : await expectMessage(messageId, input, manifest.context, backend);
+    await noteUses(named, key, backend.results);
+    return first ?? (row && isRepeat(input, row) ? this.#repeated(row, manifest) : { messageId, input });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.#place[Symbol.dispose]();
+    this.#place?.[Symbol.dispose]();
     await Promise.all(this.#storedKeys.map((key) => this.#exchange.backend.inbox.erase(key)));
   }
 
@@ -84,7 +92,8 @@ export class Sending implements AsyncDisposable {
   }
 
   async #store(key: string, content: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<SentFile> {
-    const { versionId } = await this.#exchange.backend.store(key, content);
+    const { backend, tenant } = this.#exchange;
+    const { versionId } = await backend.store(key, content, { tenant, isLoose: true });
     this.#storedKeys.push(key);
     return { key, versionId };
   }

@@ -2,6 +2,7 @@ import { serveStatic } from "@hono/node-server/serve-static";
 import { keyIn } from "@mediabus/core/erase/inbox-files";
 import { Failure } from "@mediabus/core/failure";
 import { type Backend, type Links, linkSeconds } from "@mediabus/core/http/backend";
+import type { Machine, UploadLinks } from "@mediabus/core/http/machine";
 import { messageIdOf, stableId } from "@mediabus/core/ids";
 import { findKeyed, type KeyServices } from "@mediabus/core/intake/identity";
 import { expectMessage } from "@mediabus/core/intake/start";
@@ -14,15 +15,17 @@ import { bodyOf } from "./body.ts";
 import { StatusError } from "./errors.ts";
 
 const Download = z.object({ uri: z.string(), filename: z.string(), contentType: z.string() });
-const Upload = z.object({ key: z.string(), bytes: z.number(), metadataId: z.string() });
+const Upload = z.object({ key: z.string(), tenant: z.string(), bytes: z.number(), metadataId: z.string() });
 
 interface Files extends Pick<Backend, "store" | "results">, KeyServices {
+  machine: Machine;
+  uploadLinks: UploadLinks;
   pathOf(uri: string): string | undefined;
 }
 
 /** What presigned URLs are to a bucket, for files on this server's disk. A link allows one thing, and needs no key. */
 export function signedLinks(secret: string, files: Files): { links: Links; routes: Hono } {
-  const { pathOf, store, inbox, results, now } = files;
+  const { pathOf, store, inbox, results, machine, uploadLinks, now } = files;
   const linkTo = async (grant: z.infer<typeof Download | typeof Upload>, seconds = linkSeconds): Promise<string> =>
     `/files/${await sign({ ...grant, exp: Math.ceil(now() / 1000) + seconds }, secret)}`;
 
@@ -48,7 +51,7 @@ export function signedLinks(secret: string, files: Files): { links: Links; route
     return response;
   });
   routes.put("/files/:token", async (http) => {
-    const { key, bytes, metadataId } = await grantOf(http.req.param("token"), Upload);
+    const { key, tenant, bytes, metadataId } = await grantOf(http.req.param("token"), Upload);
     if (http.req.header("content-length") !== String(bytes)) {
       throw new Failure("badRequest", `This link is for a file of ${bytes} bytes, sent with its Content-Length.`);
     }
@@ -57,13 +60,22 @@ export function signedLinks(secret: string, files: Files): { links: Links; route
       throw new StatusError(403, "auth", "Send the `headers` that came with this link.");
     const metadata = Object.fromEntries(headers.map(([name, value]) => [name.slice(metadataPrefix.length), value]));
     const used = new StatusError(412, "conflict", "This link has been used. Ask for a new one.");
-    if (await inbox.open(key)) throw used;
-    const { versionId } = await store(key, bodyOf(http.req.raw, bytes, ""), metadata).catch((error) => {
+    const withdrawn = new StatusError(403, "auth", "This link's tenant has been erased. Ask for a new one.");
+    const state = uploadLinks.stateOf(tenant, key);
+    if (state !== "open") throw state === "used" ? used : withdrawn;
+    const fields = key.startsWith("uploads/") ? parseUploadMetadata(metadata) : undefined;
+    using place = fields && machine.takePlace(tenant, fields.idempotencyKey !== undefined);
+    if (fields && !(await findKeyed(fields, files))?.known) place?.confirm();
+
+    async function* content(): AsyncGenerator<Uint8Array> {
+      yield* bodyOf(http.req.raw, bytes, "");
+      if (!uploadLinks.stateOf(tenant, key)) throw withdrawn;
+    }
+    const { versionId } = await store(key, content(), { tenant, metadata }).catch((error) => {
       throw error instanceof Failure && error.reason === "conflict" ? used : error;
     });
-    if (key.startsWith("uploads/")) {
-      // After a crash, only a row brings an object to ingest again.
-      const fields = parseUploadMetadata(metadata);
+    uploadLinks.use(tenant, key);
+    if (fields) {
       const messageId = (await findKeyed(fields, files))?.messageId ?? messageIdOf(inbox.bucket, key, versionId);
       await expectMessage(messageId, { uri: inbox.uriOf(key), key, versionId }, fields.context, files);
     }
@@ -74,9 +86,12 @@ export function signedLinks(secret: string, files: Files): { links: Links; route
   const links: Links = {
     origins: [],
     download: ({ uri }, { filename, contentType }, seconds) => linkTo({ uri, filename, contentType }, seconds),
-    async upload(key, { bytes, seconds, metadata }) {
+    async upload(key, grant) {
+      const { tenant, bytes, seconds, metadata } = grant;
+      uploadLinks.open(key, grant);
       const headers = metadataHeaders(metadata);
-      return { url: await linkTo({ key, bytes, metadataId: stableId(Object.entries(headers)) }, seconds), headers };
+      const metadataId = stableId(Object.entries(headers));
+      return { url: await linkTo({ key, tenant, bytes, metadataId }, seconds), headers };
     },
   };
   return { links, routes };

@@ -10,15 +10,19 @@ export const tenantRoutes: Route[] = [
     name: "getService",
     method: "GET",
     path: "/v1/service",
+    scope: undefined,
     summary: "Check a key, and learn the limits",
     gives: { 200: json(ServiceFacts) },
-    async handle({ http, tenant, backend }) {
+    async handle({ http, tenant, scopes, backend }) {
       const { maxRequestBytes, maxUploadBytes } = backend.limits;
-      const inboxBucket = backend.inbox.bucket;
-      return http.json({ tenant, inboxBucket, maxRequestBytes, maxUploadBytes } satisfies ServiceFacts);
+      const facts = { inboxBucket: backend.inbox.bucket, hasEventStream: Boolean(backend.machine) };
+      return http.json({ tenant, scopes, ...facts, maxRequestBytes, maxUploadBytes } satisfies ServiceFacts);
     },
   },
   operationRoute("usage"),
+  operationRoute("create_webhook", { takesIdempotencyKey: true }),
+  operationRoute("list_webhooks"),
+  operationRoute("delete_webhook"),
   operationRoute("erase", {
     async run({ backend }, target, caller) {
       if (target.tenant === undefined || isOwn(target, caller)) return backend.operations.erase(target, caller);

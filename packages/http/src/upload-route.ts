@@ -23,27 +23,27 @@ export const uploadRoute: Route = {
   name: "createUpload",
   method: "POST",
   path: "/v1/uploads",
+  scope: "send",
   summary: "Get a link to upload a file that is too large for a request",
   takes: json(UploadOrder),
   gives: { 200: json(PresignedUpload) },
   async handle(exchange) {
     const { http, tenant, backend } = exchange;
     const { inbox, links, limits, now } = backend;
-    using _place = exchange.takePlace();
     const { filename, bytes, message, expiresInSeconds: seconds } = await jsonOf(http.req.raw, UploadOrder);
     if (bytes > limits.maxUploadBytes) {
       throw new Failure("tooLarge", `A file may have at most ${limits.maxUploadBytes} bytes. Send a smaller one.`);
     }
     const fields = await withPrivatePassword(manifestOf({ ...message, tenant }), async (password) => {
       const key = newPasswordKey();
-      await backend.store(key, [Buffer.from(password)]);
+      await backend.store(key, [Buffer.from(password)], { tenant });
       return key;
     });
     const metadata = message ? writeUploadMetadata(fields, asFilename(filename)) : {};
     if (!metadata) throw new Failure("badRequest", `${uploadMetadataLimits} Shorten it, or send a manifest.`);
     const key = newFileKey(message ? "uploads/http/" : sentFilesFolder("uploads", tenant), filename);
     const expiresAt = new Date(now() + seconds * 1000).toISOString();
-    const { url, headers } = await links.upload(key, { bytes, seconds, metadata });
+    const { url, headers } = await links.upload(key, { tenant, bytes, seconds, metadata });
     const link = { url: absolute(exchange, url), method: "PUT", headers, expiresAt } as const;
     return http.json({ uri: inbox.uriOf(key), key, ...link } satisfies PresignedUpload);
   },

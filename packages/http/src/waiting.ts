@@ -5,7 +5,7 @@ export const WaitQuery = z.strictObject({
   wait: z.number().min(0).default(0).describe("Seconds to wait for the end. A server may stop sooner."),
 });
 
-/** Gives a row once it has ended, or as it is when the time is up or the caller has gone. */
+/** Gives a row once it has ended, or as it is when the time is up, the caller has gone or the server stops. */
 export async function waitForEnd<Row>(
   { backend, http }: Exchange,
   seconds: number,
@@ -13,7 +13,7 @@ export async function waitForEnd<Row>(
 ): Promise<Row> {
   const over = new AbortController();
   const timer = setTimeout(() => over.abort(), Math.min(seconds, backend.limits.maxWaitSeconds) * 1000);
-  const signal = AbortSignal.any([over.signal, http.req.raw.signal]);
+  const signal = AbortSignal.any([over.signal, http.req.raw.signal, backend.machine?.stopping ?? over.signal]);
   try {
     for (;;) {
       // Asked for ahead of the read, so that no change can fall between the two.

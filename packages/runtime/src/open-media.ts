@@ -40,12 +40,19 @@ export async function openMedia(
   const { owner, password, deadlineInMs = Infinity, workerEndsInMs = Infinity } = options;
   const [deadlineAt, workerEndsAt] = [performance.now() + deadlineInMs, performance.now() + workerEndsInMs];
 
-  async function within<Value>(limit: TimeLimit, advice: string, work: Work<Value>): Promise<Value> {
+  async function within<Value>(limit: TimeLimit, advice: string, work: Work<Value>, isPaid = false): Promise<Value> {
+    options.signal?.throwIfAborted();
+    const stop = isPaid ? undefined : options.signal;
     using clock = startClock({ ...limit, endsAt: Math.min(deadlineAt, limit.endsAt ?? Infinity) });
-    const { pace, timeUp: signal } = clock;
+    const { pace, timeUp } = clock;
+    const signal = stop ? AbortSignal.any([timeUp, stop]) : timeUp;
     try {
-      return await work({ tools: resources.tools, directory: scratch.path, signal }, pace);
+      const value = await work({ tools: resources.tools, directory: scratch.path, signal }, pace);
+      // Ctrl-C reaches our programs too, and what they make of it must not be stored as the file's fault.
+      stop?.throwIfAborted();
+      return value;
     } catch (error) {
+      options.signal?.throwIfAborted();
       // A vendor's own reason says more, as when the time ran out in the wait that it asked for.
       const isOfTime =
         error instanceof Failure ? error.reason === "timeout" : signal.aborted || error === pace.wrapUp.reason;
@@ -90,11 +97,24 @@ export async function openMedia(
   return {
     inspect: () => decoding(source.inspect),
     read: (entry, facts, onPause) =>
-      within(limitOf(entry), "Raise timeoutSeconds if this recurs.", async (workspace, pace) => {
-        const http: Resources["http"] = { send: (request) => resources.http.send({ ...request, onPause }) };
-        const reading = await readWith(entry, facts, { ...resources, source, workspace, pace, owner, password, http });
-        return tidy(kind === "audio" ? withoutBrokenWords(reading, await source.speech(workspace)) : reading);
-      }),
+      within(
+        limitOf(entry),
+        "Raise timeoutSeconds if this recurs.",
+        async (workspace, pace) => {
+          const http: Resources["http"] = { send: (request) => resources.http.send({ ...request, onPause }) };
+          const reading = await readWith(entry, facts, {
+            ...resources,
+            source,
+            workspace,
+            pace,
+            owner,
+            password,
+            http,
+          });
+          return tidy(kind === "audio" ? withoutBrokenWords(reading, await source.speech(workspace)) : reading);
+        },
+        entry.type === "provider" || Boolean(entry.isPaid),
+      ),
     planParts: (entry) =>
       decoding(async (workspace, pace) => {
         if (entry.type !== "engine") return [];
@@ -104,7 +124,13 @@ export async function openMedia(
       }),
     unpack: (entry) =>
       within(limitOf(entry), "Raise timeoutSeconds if this recurs.", async (workspace, pace) => {
-        const contents = await engineOf(entry.id, catalog).unpack?.(entry, { source, workspace, pace, owner, password });
+        const contents = await engineOf(entry.id, catalog).unpack?.(entry, {
+          source,
+          workspace,
+          pace,
+          owner,
+          password,
+        });
         return contents ?? { files: [] };
       }),
     split: (seconds) => decoding(async (workspace) => splitAudio(await source.voices(workspace), seconds, workspace)),

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { blueprintOf } from "./blueprint.ts";
 import { repository } from "./platform.ts";
 
-/** The local stack always has the HTTP API. */
-export const localDeployment = { stage: "local", args: { http: true } };
+/** The local stack always has the HTTP API, and webhooks. */
+export const localDeployment = { stage: "local", args: { http: true, webhooks: true } };
 
 /** The statements of the role that a function or state machine runs as. */
 export function statementsOf(graph, roleArn) {

@@ -2,10 +2,12 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type KeyCalls, keyCalls } from "@mediabus/client/key-calls";
 import { operatorOf } from "@mediabus/client/operate";
-import type { AccessKey } from "@mediabus/core/api/access-keys";
+import { type AccessKey, KeyOrder } from "@mediabus/core/api/access-keys";
 import { Failure } from "@mediabus/core/failure";
 import { runCall } from "@mediabus/core/operations/answer";
 import { keyOperations } from "@mediabus/core/operations/keys";
+import { parseOrFail } from "@mediabus/core/parsing/problems";
+import { diskOf } from "@mediabus/runtime/runner/disk";
 import { openKeys } from "@mediabus/runtime/runner/keys";
 import { defaultDataFolder } from "../flags.ts";
 import type { Invocation } from "../invocation.ts";
@@ -16,12 +18,19 @@ import { dim, fields, table, type View } from "../terminal/view.ts";
 
 type KeyFlags = StackFlags & { data?: string };
 
-export async function createKey(flags: KeyFlags & { tenant: string }, { terminal }: Invocation): Promise<void> {
-  const { id, tenant, key } = await (await keysAt(flags, terminal, { mayBeNew: true })).createKey({
-    tenant: flags.tenant,
-  });
-  const view = [...fields({ Id: id, Tenant: tenant, Key: key }), "", "Store the key now: it is not shown again."];
-  terminal.print({ id, tenant, key }, view);
+interface NewKeyFlags extends KeyFlags {
+  tenant: string;
+  scope?: string[];
+  expires?: string;
+}
+
+export async function createKey(flags: NewKeyFlags, { terminal }: Invocation): Promise<void> {
+  const order = parseOrFail(KeyOrder, { tenant: flags.tenant, scopes: flags.scope, expires: flags.expires });
+  const { id, tenant, scopes, expires, key } = await (await keysAt(flags, terminal, { mayBeNew: true })).createKey(
+    order,
+  );
+  const shown = fields({ Id: id, Tenant: tenant, Scopes: scopes?.join(", "), Expires: expires, Key: key });
+  terminal.print({ id, tenant, scopes, expires, key }, [...shown, "", "Store the key now: it is not shown again."]);
 }
 
 export async function listKeys(flags: KeyFlags, { terminal }: Invocation): Promise<void> {
@@ -45,15 +54,21 @@ async function keysAt(flags: KeyFlags, terminal: Terminal, { mayBeNew = false } 
   if (!mayBeNew && !existsSync(folder)) {
     throw new Failure("notFound", `There is no folder ${folder}. Give the --data of \`serve\`, or a --stage.`);
   }
-  return keyCalls(
-    operatorOf(async (call) => {
-      using keys = openKeys(folder);
-      return await runCall(call, keyOperations(keys, Date.now));
-    }),
-  );
+  async function run(call: unknown): Promise<unknown> {
+    using keys = openKeys(folder);
+    return await runCall(call, keyOperations(keys, Date.now));
+  }
+  return keyCalls(operatorOf((call) => (existsSync(folder) ? diskOf(folder).withReserve(() => run(call)) : run(call))));
 }
 
 function keysView(keys: AccessKey[]): View {
-  const rows = keys.map(({ id, tenant, createdAt, revokedAt = "" }) => [id, tenant, createdAt, revokedAt]);
-  return table([["ID", "TENANT", "CREATED", "REVOKED"].map(dim), ...rows]);
+  const rows = keys.map(({ id, tenant, scopes, createdAt, expires = "", revokedAt = "" }) => [
+    id,
+    tenant,
+    scopes?.join(",") ?? "all",
+    createdAt,
+    expires,
+    revokedAt,
+  ]);
+  return table([["ID", "TENANT", "SCOPES", "CREATED", "EXPIRES", "REVOKED"].map(dim), ...rows]);
 }

@@ -1,3 +1,4 @@
+import type { MessageOutcome } from "@mediabus/core/api/message-operations";
 import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
 import type { Invocation } from "../invocation.ts";
 import { commandFor, connectStack, type StackFlags } from "../stack/find.ts";
@@ -7,8 +8,14 @@ import { messageListView, messageView } from "../views/messages.ts";
 import { resultView } from "../views/result.ts";
 import { printResult } from "./send.ts";
 
-export async function listMessages(flags: ListFlags, { terminal }: Invocation): Promise<void> {
-  const page = await (await connectStack(flags)).messages.list(filterOf(flags));
+export async function listMessages(
+  flags: ListFlags & { outcome?: MessageOutcome },
+  { terminal }: Invocation,
+): Promise<void> {
+  const { messages } = await connectStack(flags);
+  const filter = { ...filterOf(flags), outcome: flags.outcome };
+  let page = await messages.list(filter);
+  while (page.messages.length === 0 && page.cursor) page = await messages.list({ ...filter, cursor: page.cursor });
   terminal.print(page, messageListView(page, commandFor(flags, "send FILE")));
 }
 

@@ -1,20 +1,18 @@
 import { resolve } from "node:path";
-import { aborted } from "node:util";
-import type { Telemetry } from "@mediabus/core/telemetry";
 import { isLoopback } from "@mediabus/http/access";
 import { createApi } from "@mediabus/http/api";
 import { listen } from "@mediabus/http/listen";
 import { signedLinks } from "@mediabus/http/signed-links";
 import { describeFile } from "@mediabus/runtime/inputs";
+import { openDataFolder } from "@mediabus/runtime/runner/data-folder";
 import { openKeys } from "@mediabus/runtime/runner/keys";
+import { jsonLog } from "@mediabus/runtime/runner/log";
 import { startService } from "@mediabus/runtime/runner/service";
-import { openDataFolder } from "@mediabus/runtime/runner/store";
 import { packagePath } from "@mediabus/toolchain/package-path";
-import { trapInterrupts } from "../interrupt.ts";
+import { trapTwoInterrupts } from "../interrupt.ts";
 import { type Invocation, loadConfig } from "../invocation.ts";
 import { toolSource } from "../needed-tools.ts";
 import { samplePath } from "../sample.ts";
-import type { Terminal } from "../terminal/terminal.ts";
 import { fields, type View } from "../terminal/view.ts";
 
 interface ServeFlags {
@@ -25,6 +23,7 @@ interface ServeFlags {
   requireKey?: true;
   maxBytes: number;
   maxBacklog: number;
+  metricsPort?: number;
 }
 
 export async function serve(flags: ServeFlags, invocation: Invocation): Promise<never> {
@@ -35,55 +34,59 @@ export async function serve(flags: ServeFlags, invocation: Invocation): Promise<
 
 async function serveUntilInterrupted(flags: ServeFlags, invocation: Invocation): Promise<void> {
   const { terminal } = invocation;
+  const { host, metricsPort } = flags;
   const config = await loadConfig(invocation);
   const data = resolve(flags.data);
-  using listener = await listen(flags.host, flags.port);
+  using listener = await listen(host, flags.port);
+  using forMetrics = metricsPort === undefined ? undefined : await listen(host, metricsPort, "--metrics-port");
+  const metrics = forMetrics && (await import("@mediabus/runtime/runner/metrics")).openMetrics();
+  // A log on a disk that is full, or with nobody to read it, is no reason to stop.
+  const log = jsonLog((line) => process.stderr.write(line), metrics);
+  process.stderr.on("error", () => {});
   using folder = await openDataFolder(data);
-  using keys = openKeys(data);
+  using keys = await folder.disk.withReserve(async () => openKeys(data));
 
   const tools = await toolSource(config, terminal);
   await tools.install("audio");
   using service = await startService({
-    ...{ folder, config, tools, env: process.env, maxBacklog: flags.maxBacklog },
-    telemetry: logTo(terminal),
+    ...{ folder, config, tools, env: process.env, maxBacklog: flags.maxBacklog, telemetry: log },
     sample: config.media.audio.enabled ? { path: samplePath, ...(await describeFile(samplePath)) } : undefined,
   });
   const pathOf = (uri: string): string | undefined => folder.objects.fileOf(uri)?.path;
   const { links, routes } = signedLinks(keys.linkSecret(), { ...service, pathOf });
   const limits = { maxRequestBytes: flags.maxBytes, maxUploadBytes: flags.maxBytes, maxWaitSeconds: 86_400 };
-  const isKeyOptional = isLoopback(flags.host) && !flags.requireKey;
+  const isKeyOptional = isLoopback(host) && !flags.requireKey;
   const options = { pageFolder: packagePath("dist/web"), origins: flags.origin, isKeyOptional };
   const api = createApi({ ...service, limits, keys, links }, options).route("/", routes);
   // No caller hears of anything that is not on disk.
   listener.answerWith((...request) => Promise.resolve(api.fetch(...request)).finally(folder.sync));
-
-  const interrupted = trapInterrupts();
-  terminal.print(
-    { url: listener.url },
-    readyView(listener.url, data, isKeyOptional && (await keys.list()).length === 0),
+  forMetrics?.answerWith(({ url }) =>
+    metrics && new URL(url).pathname === "/metrics"
+      ? metrics.scrape(service.gauges())
+      : new Response(null, { status: 404 }),
   );
-  // Ctrl-C also ends ffmpeg and the engines. The folder is closed at once, before that can be stored as a failure.
-  await aborted(interrupted, interrupted);
+
+  const { interrupted, insisted } = trapTwoInterrupts();
+  const urls = { url: listener.url, metricsUrl: forMetrics && `${forMetrics.url}/metrics` };
+  terminal.print(urls, readyView(urls, data, isKeyOptional && (await keys.list()).length === 0));
+  await interrupted;
+  const calls = service.stop();
+  if (calls.length > 0)
+    log.warn("Waiting for paid calls to end. A second signal stops at once", { calls: calls.length });
+  await Promise.race([Promise.allSettled(calls).then(listener.finish), insisted]);
+  folder.sync();
 }
 
-function logTo(terminal: Terminal): Telemetry {
-  const line = (message: string, facts = {}): string => {
-    const given = Object.entries(facts).filter(([, value]) => value !== undefined);
-    return [new Date().toISOString(), message, ...given.map((fact) => fact.join("="))].join(" ");
-  };
-  return {
-    info: (message, facts) => (terminal.isJson ? undefined : terminal.note(line(message, facts))),
-    warn: (message, facts) => terminal.warn(line(message, facts)),
-    attempt() {},
-    count() {},
-  };
-}
-
-function readyView(url: string, data: string, isKeyOptional: boolean): View {
+function readyView(
+  { url, metricsUrl }: { url: string; metricsUrl?: string },
+  data: string,
+  isKeyOptional: boolean,
+): View {
   return [
     ...fields({
       Page: url,
       "OpenAI base URL": `${url}/v1`,
+      Metrics: metricsUrl,
       Data: data,
       Keys: isKeyOptional
         ? "not needed from this machine"

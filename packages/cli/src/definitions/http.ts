@@ -12,6 +12,10 @@ function origins(text: string, earlier: string[] = []): string[] {
   return [...earlier, url.origin];
 }
 
+function scopes(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((scope) => scope.trim())];
+}
+
 export function defineHttp(program: flag.Program, invocation: () => Invocation): void {
   program
     .command("serve")
@@ -23,7 +27,15 @@ export function defineHttp(program: flag.Program, invocation: () => Invocation):
     .option("--origin <url>", "let this origin's pages call the API; may be repeated", origins)
     .option("--max-bytes <count>", "the largest request", flag.wholeNumber, 2 * 1024 ** 3)
     .option("--max-backlog <count>", "the most messages and tasks that may be unfinished", flag.wholeNumber, 200)
+    .option("--metrics-port <number>", "serve Prometheus's /metrics there, with no key", anyPort)
     .action(async (flags) => (await import("../commands/serve.ts")).serve(flags, invocation()));
+
+  program
+    .command("backup")
+    .description("make a whole copy of the folder of `serve`, also while it runs")
+    .option("--data <folder>", "the folder to copy", flag.name, flag.defaultDataFolder)
+    .requiredOption("--output <folder>", "a new or empty folder", flag.name)
+    .action(async (flags) => (await import("../commands/backup.ts")).backup(flags, invocation()));
 
   const keys = program.command("keys").description("manage the keys of the HTTP API");
   const data = new Option("--data <folder>", "those of `serve` in this folder")
@@ -34,6 +46,8 @@ export function defineHttp(program: flag.Program, invocation: () => Invocation):
   const commands = () => import("../commands/keys.ts");
   keysCommand("create", "make a key, and show it this once")
     .requiredOption("--tenant <id>", "whose messages it sends and sees", flag.name)
+    .option("--scope <scopes...>", "any of send, read, erase and webhooks (default: all)", scopes)
+    .option("--expires <day>", "the last UTC day on which it works, such as 2027-12-31", flag.name)
     .action(async (flags) => (await commands()).createKey(flags, invocation()));
   keysCommand("list", "list the keys").action(async (flags) => (await commands()).listKeys(flags, invocation()));
   keysCommand("revoke", "make a key stop working")

@@ -2,6 +2,8 @@ import { Option } from "@commander-js/extra-typings";
 import * as flag from "../flags.ts";
 import type { Invocation } from "../invocation.ts";
 
+const outcomes = ["ok", "skipped", "partial", "failed"] as const;
+
 export function defineSending(program: flag.Program, invocation: () => Invocation): void {
   const messageCommand = (commandName: string, description: string) =>
     program
@@ -41,7 +43,7 @@ export function defineSending(program: flag.Program, invocation: () => Invocatio
     .action(async (files, flags) => (await import("../commands/send.ts")).send(files, flags, invocation()));
   program
     .command("watch")
-    .description("print a stack's events as they come, until Ctrl-C")
+    .description("print a stack's or a server's events as they come, until Ctrl-C")
     .option("--count <count>", "stop after this many events", flag.wholeNumber)
     .addOption(flag.stage)
     .addOption(flag.url)
@@ -52,6 +54,7 @@ export function defineMessages(program: flag.Program, invocation: () => Invocati
   const group = program.command("messages").description("inspect and retry a stack's messages");
   flag
     .withListFlags(group.command("list").description("list messages, newest first"))
+    .addOption(new Option("--outcome <outcome>", "only those that ended so").choices(outcomes))
     .action(async (flags) => (await import("../commands/messages.ts")).listMessages(flags, invocation()));
   group
     .command("show <messageId>")

@@ -2,6 +2,7 @@ import { fromJson } from "@mediabus/core/text";
 import type * as z from "zod";
 import { checked } from "../checked.ts";
 import { MediabusError } from "../error.ts";
+import type { OpenStream } from "./event-stream.ts";
 import { exchange } from "./exchange.ts";
 
 interface ApiRequest {
@@ -18,7 +19,7 @@ interface ApiRequest {
 export type Ask = <Answer>(request: ApiRequest, answer: z.ZodType<Answer>) => Promise<Answer>;
 
 export function askerOf(base: string, key: string | undefined, ended: AbortSignal | undefined): Ask {
-  const everyHeader = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+  const everyHeader = { "content-type": "application/json", ...authorization(key) };
   return async ({ path, method, headers, body, signal }, answer) => {
     const text = await exchange({
       url: base + path,
@@ -32,3 +33,15 @@ export function askerOf(base: string, key: string | undefined, ended: AbortSigna
     return checked(answer, value, `The answer of ${base}`);
   };
 }
+
+export function streamOpener(base: string, key: string | undefined): OpenStream {
+  return (lastEventId, signal) =>
+    exchange({
+      url: `${base}/v1/events`,
+      request: () => ({ headers: { ...authorization(key), ...(lastEventId && { "last-event-id": lastEventId }) } }),
+      read: async (response) => response,
+      signal,
+    });
+}
+
+const authorization = (key: string | undefined): object => (key ? { authorization: `Bearer ${key}` } : {});

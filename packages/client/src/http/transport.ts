@@ -8,8 +8,10 @@ import * as z from "zod";
 import { MediabusError } from "../error.ts";
 import { refuseUnknown } from "../option-names.ts";
 import type { OperationCall, Transport } from "../transport.ts";
-import { type Ask, askerOf } from "./api.ts";
+import { type Ask, askerOf, streamOpener } from "./api.ts";
+import type { OpenStream } from "./event-stream.ts";
 import { exchange } from "./exchange.ts";
+import { subscribe } from "./subscribe.ts";
 import { type Server, upload } from "./upload.ts";
 
 export interface UrlOptions {
@@ -24,7 +26,8 @@ export async function httpTransport(options: UrlOptions, signal?: AbortSignal): 
   refuseUnknown("connect() with a url", options, { url: 1, key: 1 });
   const base = baseOf(options.url);
   const ask = askerOf(base, keyOf(options), signal);
-  const { inboxBucket: bucket, tenant, maxUploadBytes } = await ask({ path: "/v1/service" }, ServiceFacts);
+  const facts = await ask({ path: "/v1/service" }, ServiceFacts);
+  const { inboxBucket: bucket, tenant, maxUploadBytes, hasEventStream } = facts;
   return {
     flag: `--url ${base}`,
     inbox: { bucket, tenant },
@@ -37,11 +40,16 @@ export async function httpTransport(options: UrlOptions, signal?: AbortSignal): 
     },
     files: filesOver({ ask, signal, maxUploadBytes }),
     events: {
-      subscribe() {
-        throw needsAws("subscribe()", "Over a URL, wait with waitForResult() or music.generate().");
+      subscribe(settings) {
+        if (!hasEventStream) throw needsAws("subscribe()", "A stack's URL has no event stream, but it has webhooks.");
+        return subscribe(ask, streamAt(options), settings, signal);
       },
     },
   };
+}
+
+export function streamAt(options: UrlOptions): OpenStream {
+  return streamOpener(baseOf(options.url), keyOf(options));
 }
 
 function baseOf(url: string): string {

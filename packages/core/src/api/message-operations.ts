@@ -4,10 +4,14 @@ import { Kind } from "../kind.ts";
 
 export const MessageState = z.enum(["queued", "running", "understood", "rejected"]);
 
+export const MessageOutcome = z.enum(["ok", "skipped", "partial", "failed"]);
+export type MessageOutcome = z.infer<typeof MessageOutcome>;
+
 export const MessageSummary = z.object({
   messageId: z.string(),
   run: z.number(),
   state: MessageState,
+  outcome: MessageOutcome.optional().describe("Once it has ended: the worst of its attachments'. Rejected is failed."),
   input: Input,
   sessionKey: z.string().optional(),
   tenant: z.string().optional(),

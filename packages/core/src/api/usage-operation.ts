@@ -21,6 +21,7 @@ const totals = {
 /** The `details` of `usage`. */
 export const UsageReport = z.object({
   ...totals,
+  storedBytes: z.number().optional().describe("On `serve`: what the tenant's files and results take now."),
   days: z.array(z.object({ day: z.string(), ...totals })).describe("Oldest first. A day with no usage is left out."),
   models: z
     .array(z.object({ model: z.string(), calls: z.number(), costUsd: z.number() }))

@@ -52,6 +52,8 @@ const provider = shared({
 const tenant = ours({
   dailyBudgetUsd: z.number().min(0).optional().describe("Past this, in a UTC day, entries with a price are skipped."),
   maxConcurrent: count.max(100).optional().describe("How many of its jobs may be queued or running at once."),
+  maxBacklog: count.optional().describe("On `serve`, how many of its messages and tasks may be unfinished."),
+  maxStoredBytes: count.optional().describe("On `serve`, how much its files and results may take."),
 });
 
 const sectionsOf = (catalog: Catalog) => ({

@@ -3,12 +3,13 @@ import { messageIdOf } from "../ids.ts";
 import { namedNoteKey } from "../intake/pin-version.ts";
 import type { JobRow } from "../message/job-row.ts";
 import { erasedMessage, erasingMessage, updateMessage } from "../message/lifecycle.ts";
-import { type MessageRow, resultsFolder } from "../message/message-row.ts";
+import { isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
 import type { MessageServices } from "../message/services.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { stash, unstashIfKept } from "../storage/results.ts";
 import { revise } from "../storage/table.ts";
 import { InboxFile, inboxFilesOf } from "./inbox-files.ts";
+import { releaseUpload } from "./shared-uploads.ts";
 import { type Eraser, type EraserServices, eraseFolder, type Removed } from "./stores.ts";
 
 // Whatever points to something goes only after that thing, so a repeat can take up an erasure wherever it broke off.
@@ -45,14 +46,16 @@ export async function eraseMessage(stopped: MessageRow, services: EraseMessageSe
   const { messageId, erasing } = stopped;
   const { eraser, inbox, messages, results } = services;
   const files = (erasing?.files && (await unstashIfKept(results, erasing.files, z.array(InboxFile)))) ?? [];
-  await mapFewAtOnce(files, async ({ key, versionId }) => {
+  const manifests = files.filter(isManifest).map(({ key }) => key);
+  const erased = await mapFewAtOnce(files, async ({ key, versionId }) => {
     // Once an object with an idempotency key is gone, its notification leads to this id.
     const plainId = messageIdOf(inbox.bucket, key, versionId);
     if (plainId !== messageId && /^(uploads|messages)\//.test(key)) {
       await messages.swap(undefined, revise(erasedMessage(plainId, services)));
     }
-    await eraser.upload(key, versionId);
+    if (!(await releaseUpload({ key, versionId }, manifests, eraser))) return [];
     if (key.startsWith("attachments/")) await eraser.result(namedNoteKey(key, versionId));
+    return key;
   });
 
   const jobs = await services.jobs.list(messageId);
@@ -63,7 +66,7 @@ export async function eraseMessage(stopped: MessageRow, services: EraseMessageSe
     (await eraseFolder(`work/${messageId}`, eraser)) + (await eraseFolder(resultsFolder(messageId), eraser));
 
   await updateMessage(messageId, stopped, (row) => (row?.erasing ? erasedMessage(messageId, services) : row), services);
-  return { objects: files.length + outputs, rows: jobs.length + memoKeys.length };
+  return { objects: erased.flat().length + outputs, rows: jobs.length + memoKeys.length };
 }
 
 /** A job of the first release does not name its memo, but the two have the same expiry and the same reading. */

@@ -1,4 +1,5 @@
 import type { Catalog } from "../catalog.ts";
+import { taskEventsFolder } from "../events/kept.ts";
 import { readSession, sessionOf } from "../music/admit.ts";
 import type { TaskStore } from "../music/ports.ts";
 import { changeTask, type TaskRow } from "../music/task-row.ts";
@@ -6,6 +7,7 @@ import { cancelled } from "../music/transitions.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { ResultStore } from "../storage/results.ts";
 import { keyIn } from "./inbox-files.ts";
+import { releaseUpload } from "./shared-uploads.ts";
 import { type EraserServices, eraseFolder, type Removed } from "./stores.ts";
 
 export interface EraseTaskServices extends EraserServices {
@@ -19,12 +21,15 @@ export async function eraseTask(known: TaskRow, services: EraseTaskServices): Pr
   const { eraser, inbox, results } = services;
   const task = await changeTask(known, (row) => (row.erasedAt ? undefined : stopped(row, services)), services);
   const { images } = task.request;
-  await mapFewAtOnce(images, ({ uri, versionId }) =>
-    uri.startsWith(results.uriOf("work/"))
-      ? eraser.result(keyIn(results, uri))
-      : eraser.upload(keyIn(inbox, uri), versionId),
+  await mapFewAtOnce(
+    images,
+    ({ uri, versionId }): Promise<unknown> =>
+      uri.startsWith(results.uriOf("work/"))
+        ? eraser.result(keyIn(results, uri))
+        : releaseUpload({ key: keyIn(inbox, uri), versionId }, [task.taskId], eraser),
   );
   const tracks = await eraseFolder(`tracks/${task.taskId}`, eraser);
+  await eraseFolder(taskEventsFolder(task.taskId), eraser);
   const { lock } = await readSession(sessionOf(task), services.tasks);
   const holdsLock = lock?.holder === task.taskId;
   if (holdsLock) await eraser.lock(lock);

@@ -19,6 +19,6 @@ export const Context = z.object({
 export type Context = z.infer<typeof Context>;
 
 export interface EventBus {
-  /** Resolves only once the bus has accepted the event. `detail` is JSON. */
-  publish(detailType: string, detail: string): Promise<void>;
+  /** Resolves only once the bus has accepted the event. `detail` is JSON, which a message keeps at `key`. */
+  publish(detailType: string, detail: string, key?: string): Promise<void>;
 }

@@ -4,6 +4,7 @@ import type { Location } from "../files.ts";
 import type { AttachmentServices, Inbox } from "../intake/inbox.ts";
 import type { MessageServices } from "../message/services.ts";
 import type { ServedOperations } from "../operations/table.ts";
+import type { Machine } from "./machine.ts";
 
 /** How long a link to a file works, unless another time is asked for. */
 export const linkSeconds = 3600;
@@ -18,6 +19,7 @@ interface Limits {
 }
 
 interface UploadGrant {
+  tenant: string;
   bytes: number;
   seconds: number;
   /** Travels in the request's headers, and so stays out of access logs. The sender cannot change it. */
@@ -32,6 +34,15 @@ export interface Links {
   download(location: Location, as: { filename: string; contentType: string }, seconds?: number): Promise<string>;
   /** For one PUT of exactly so many bytes to a key in the inbox. */
   upload(key: string, grant: UploadGrant): Promise<{ url: string; headers: Record<string, string> }>;
+}
+
+export interface Storing {
+  tenant: string;
+  metadata?: Record<string, string>;
+  /** It is a piece of a message that is still arriving, and of no use unless a manifest claims it. */
+  isLoose?: true;
+  /** For a manifest: the keys of its pieces. */
+  claims?: string[];
 }
 
 /** What the HTTP routes stand on. The stack fills it, and so does the process of `mediabus serve`. */
@@ -51,10 +62,9 @@ export interface Backend extends Pick<MessageServices, "config" | "messages" | "
   store(
     key: string,
     content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-    metadata?: Record<string, string>,
+    about: Storing,
   ): Promise<{ versionId?: string }>;
   /** Resolves when a message's or a task's row may have changed since this call, or at once on an abort. */
   nextChange(id: string, signal: AbortSignal): Promise<void>;
-  /** How many more messages and tasks may be taken now. Unset where queues hold any backlog. */
-  room?(): number;
+  machine?: Machine;
 }

@@ -18,6 +18,8 @@ export type HttpError = z.infer<typeof HttpError>;
 
 export const ServiceFacts = z.object({
   tenant: z.string().describe("Whose messages the caller sends and sees."),
+  scopes: z.array(z.string()).optional().describe("What the caller's key may do. Unset for all."),
+  hasEventStream: z.boolean().optional(),
   inboxBucket: z.string().describe("Messages' ids are made from it."),
   maxRequestBytes: z.number().describe("Of one request's body. A larger file needs an upload of its own."),
   maxUploadBytes: z.number(),
@@ -53,6 +55,9 @@ export const PresignedUpload = z.object({
   expiresAt: z.string(),
 });
 export type PresignedUpload = z.infer<typeof PresignedUpload>;
+
+export const Bookmark = z.object({ lastEventId: z.string().describe("For the header `Last-Event-ID`.") });
+export type Bookmark = z.infer<typeof Bookmark>;
 
 export const DownloadLink = z.object({ url: z.string().describe("Needs no key.") });
 export type DownloadLink = z.infer<typeof DownloadLink>;

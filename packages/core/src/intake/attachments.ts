@@ -72,7 +72,8 @@ export async function fetchedAttachment(
   if (downloaded instanceof Failure) return missingAttachment(mention, place, downloaded);
   await using file = downloaded;
   const key = `${resultsFolder(message.messageId)}/fetched/${randomUUID()}`;
-  await results.putFile(key, file);
+  const refusal = await orFailure(results.putFile(key, file));
+  if (refusal instanceof Failure) return missingAttachment(mention, place, refusal);
   const { contentType, bytes, kind } = file;
   const filename = asFilename(mention.filename) ?? filenameIn(place.uri);
   return { index: mention.index, ...place, filename, location: { uri: results.uriOf(key) }, contentType, bytes, kind };

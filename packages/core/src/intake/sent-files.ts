@@ -8,3 +8,12 @@ export type SendingWay = (typeof sendingWays)[number];
 export function sentFilesFolder(way: SendingWay, tenant: string): string {
   return `attachments/http/${way}/${tenantKeyOf(tenant)}/`;
 }
+
+/** The tenant's key, from such a file's key or URI. */
+export function ownerOfSentFile(path: string): string | undefined {
+  return /attachments\/http\/\w+\/(\w+)\//.exec(path)?.[1];
+}
+
+export function isNamedUpload(key: string): boolean {
+  return key.startsWith("attachments/http/uploads/");
+}

@@ -20,10 +20,12 @@ export class JobFile implements AsyncDisposable {
   readonly #assignment: Assignment;
   readonly #services: WorkerServices;
   readonly #endsAt: number;
+  readonly #signal: AbortSignal;
   #copy: LocalCopy | undefined;
   #media: OpenMedia | undefined;
 
-  constructor(assignment: Assignment, endsAt: number, services: WorkerServices) {
+  constructor(assignment: Assignment, endsAt: number, signal: AbortSignal, services: WorkerServices) {
+    this.#signal = signal;
     this.#endsAt = endsAt;
     this.#assignment = assignment;
     this.#services = services;
@@ -49,6 +51,7 @@ export class JobFile implements AsyncDisposable {
       await reader.open({ path, contentType, bytes }, role === "print" ? attachmentKind : kind, {
         separateChannels: config.media.audio.speakers,
         breaks: file.breaks,
+        signal: this.#signal,
         deadlineInMs: deadlineOf(message, config) - now(),
         workerEndsInMs: this.#endsAt - wrapUpMs - now(),
         owner: message.tenant && tenantKeyOf(message.tenant),

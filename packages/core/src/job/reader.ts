@@ -89,6 +89,8 @@ export interface OpenOptions extends Pick<SoundFile, "breaks"> {
   workerEndsInMs?: number;
   /** Whose file it is: a tenant, as a hash. */
   owner?: string;
+  /** Stops the work, which then throws its reason. A vendor's call goes on, since it is paid for all the same. */
+  signal?: AbortSignal;
   /** For a document that is locked. */
   password?: string;
 }

@@ -80,11 +80,7 @@ async function storeStep(
     })
     // Also if the job has been taken over or erased meanwhile: the call was made all the same.
     .finally(() => charge && ledger.add(charge));
-  if (attempt) {
-    const { model, outcome, reason, durationMs } = attempt;
-    telemetry.info("Attempt", { messageId: message.messageId, jobId, model, outcome, reason, durationMs });
-    telemetry.attempt(kind, attempt);
-  }
+  if (attempt) telemetry.attempt(kind, attempt, { messageId: message.messageId, jobId });
   await afterwards?.(row);
   return row;
 }

@@ -36,7 +36,8 @@ export function runJob(key: Ticket, delivery: Delivery, services: WorkerServices
     const content = await contentOf(message, services);
     const forMessage = { ...services, config: configFor(services.config, content) };
     const assignment = await assignmentOf(message, content, job, forMessage);
-    await using file = new JobFile(assignment, delivery.endsAt, forMessage);
+    const signal = delivery.recalled ? AbortSignal.any([lease.signal, delivery.recalled]) : lease.signal;
+    await using file = new JobFile(assignment, delivery.endsAt, signal, forMessage);
     return await runChain({ assignment, file, lease, endsAt: delivery.endsAt }, forMessage);
   });
 }
@@ -83,9 +84,9 @@ async function workOn(message: MessageRow, job: Job, services: JobServices, work
     return secondsUntilFree(row, services.now());
   } catch (error) {
     if (!(error instanceof LeaseLost)) throw error;
-    // Erasing a message takes its leases too, and is no cause for alarm.
-    const isErased = (await services.messages.get(messageId))?.erasedAt !== undefined;
-    if (!isErased) services.telemetry.warn("Another worker has taken the job over", { messageId, jobId });
+    // Erasing a message takes its leases too.
+    if ((await services.messages.get(messageId))?.erasedAt) return undefined;
+    services.telemetry.info("The job is no longer this worker's", { messageId, jobId });
     return services.leaseSeconds;
   }
 }

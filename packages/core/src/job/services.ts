@@ -31,4 +31,6 @@ export interface Delivery {
   endsAt: number;
   /** Keeps the queue from handing the job over again for so long. */
   hide(seconds: number): Promise<void>;
+  /** Aborts when the job is no longer wanted here, sooner than its lease would tell. */
+  recalled?: AbortSignal;
 }

@@ -1,5 +1,8 @@
 import * as z from "zod";
+import type { MessageOutcome } from "../api/message-operations.ts";
+import { Outcome } from "../attempt.ts";
 import { stableId } from "../ids.ts";
+import { messageOutcome } from "../result/outcome.ts";
 import { findRows, type Page, type Paging, type Partitions, type ReadIndex } from "../storage/listing.ts";
 import { unstashIfKept } from "../storage/results.ts";
 import { shardsOf } from "../storage/shards.ts";
@@ -41,17 +44,30 @@ export async function findMessage(
 
 /** With `whileErasing`, a message counts until the last of it has gone. */
 export function findMessages(
-  query: Owner & Paging & { whileErasing?: boolean },
+  query: Owner & Paging & { outcome?: MessageOutcome; whileErasing?: boolean },
   services: FindServices,
 ): Promise<Page<MessageRow>> {
-  const { tenant, sessionKey, whileErasing } = query;
+  const { tenant, sessionKey, outcome, whileErasing } = query;
   return findRows(partitionsOf(query), query, services.messageIndex, async (messageId) => {
     const row = await services.messages.get(messageId);
     if (!row || (tenant && row.tenant !== tenant)) return undefined;
     if (row.erasedAt) return whileErasing && row.erasing ? row : undefined;
+    if (outcome && outcome !== (row.outcome ?? (await outcomeInResult(row, services)))) return undefined;
     if (!sessionKey || row.sessionKey === storedSessionKey(sessionKey)) return row;
     return (await wholeSessionKey(row, services)) === sessionKey ? row : undefined;
   });
+}
+
+const WithOutcomes = z.object({
+  attachments: z.array(z.object({ outcome: Outcome, partial: z.boolean().optional() })).optional(),
+});
+
+async function outcomeInResult(
+  { resultKey }: MessageRow,
+  { results }: FindServices,
+): Promise<MessageOutcome | undefined> {
+  const event = resultKey && (await results.getText(resultKey));
+  return event ? messageOutcome(WithOutcomes.parse(JSON.parse(event)).attachments) : undefined;
 }
 
 function partitionsOf({ tenant, sessionKey }: Owner): Partitions {

@@ -31,6 +31,7 @@ function newRun(run: number, { config, now }: RowServices) {
     openJobs: [],
     jobCount: 0,
     statusLine: undefined,
+    outcome: undefined,
     resultKey: undefined,
   } satisfies Partial<UnsavedMessage>;
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { MessageState } from "../api/message-operations.ts";
+import { MessageOutcome, MessageState } from "../api/message-operations.ts";
 import { withEarlier } from "../earlier.ts";
 import { Context } from "../events/envelope.ts";
 import { Input } from "../events/message-events.ts";
@@ -76,6 +76,8 @@ export const MessageRow = z.object({
   /** Every run from this one on has ended with something missing. The next keeps what they did read. */
   incompleteSince: z.number().optional(),
   statusLine: z.string().optional(),
+  /** Earlier releases did not store it. */
+  outcome: MessageOutcome.optional(),
   resultKey: z.string().optional(),
   /** During a retry, the result of the run before. What the retry reads worse is taken from there. */
   earlierResultKey: z.string().optional(),

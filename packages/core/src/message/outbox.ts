@@ -20,7 +20,8 @@ export async function announceMessage(message: MessageRow, services: OutboxServi
     update: (known, change) =>
       updateMessage(messageId, known, (row) => row && change({ ...row, ...counted }), services),
     idOf: ({ key }) => key,
-    send: async ({ detailType, key }) => services.bus.publish(detailType, await requireText(services.results, key)),
+    send: async ({ detailType, key }) =>
+      services.bus.publish(detailType, await requireText(services.results, key), key),
   }).catch(async (error) => {
     // The stream may bring a row whose events have been erased since.
     if (!(await services.messages.get(messageId))?.erasedAt) throw error;

@@ -61,6 +61,8 @@ export interface Caller extends Partial<MusicCallContext> {
   requestId?: string;
   /** Then another request under the same `requestId` is a `conflict`. */
   isRepeatExact?: true;
+  /** Called only for work that is no repeat. It may refuse that. */
+  beforeNewWork?(): void;
 }
 
 export const ListTasksArguments = z.strictObject({

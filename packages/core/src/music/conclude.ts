@@ -21,9 +21,7 @@ export async function conclude(
   );
   const attempt = latest.attempts[task.attempts.length];
   if (attempt && attempt.reason !== "cancelled") {
-    const { model, outcome, reason, durationMs } = attempt;
-    services.telemetry.attempt("music", attempt);
-    services.telemetry.info("A music attempt ended", { taskId: task.taskId, model, outcome, reason, durationMs });
+    services.telemetry.attempt("music", attempt, { taskId: task.taskId });
   }
   await addCharges(latest, services.ledger);
   return latest;

@@ -40,7 +40,7 @@ export async function musicGenerate(
 
 async function generate(
   { action, prompt, images, ...hints }: MusicCall,
-  { requestId = randomUUID(), isRepeatExact, ...context }: Caller,
+  { requestId = randomUUID(), isRepeatExact, beforeNewWork, ...context }: Caller,
   services: ToolServices,
 ): Promise<ApiAnswer<MusicGenerated>> {
   if (!prompt) throw new Failure("badRequest", "A prompt is required. Describe the music to make.");
@@ -48,6 +48,7 @@ async function generate(
   const asked = { ...hints, prompt, images };
   const admitAs = (id: string): Promise<TaskRow> =>
     admit(id, sessionOf(context), services, async () => {
+      beforeNewWork?.();
       const pinned = { ...asked, images: await pinImages(images, services.images), imagesId: imagesIdOf(asked) };
       return newTask(id, pinned, context, services);
     });

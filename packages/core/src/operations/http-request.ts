@@ -9,7 +9,7 @@ export const answerType = "application/vnd.mediabus.answer+json";
 export const tenantHeader = "mediabus-tenant";
 
 export interface HttpRequest {
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "DELETE";
   /** With its query. */
   path: string;
   headers: Record<string, string>;

@@ -11,10 +11,14 @@ const hashOf = (key: string): Buffer => createHash("sha256").update(key).digest(
 export const looksLikeKey = (text: string): boolean => /(?<![\w-])mb_/.test(text);
 
 /** Nothing for a key that is unknown or revoked. */
-export async function tenantOfKey(key: string, keys: Pick<KeyStore, "get">): Promise<string | undefined> {
+export async function findKey(key: string, keys: Pick<KeyStore, "get">): Promise<AccessKey | undefined> {
   const id = keyPattern.exec(key)?.[1];
   const row = id ? await keys.get(id) : undefined;
-  return row && !row.revokedAt && timingSafeEqual(hashOf(key), Buffer.from(row.sha256, "hex")) ? row.tenant : undefined;
+  return row && !row.revokedAt && timingSafeEqual(hashOf(key), Buffer.from(row.sha256, "hex")) ? row : undefined;
+}
+
+export function hasExpired({ expires }: Pick<AccessKey, "expires">, now: number): boolean {
+  return expires !== undefined && expires < new Date(now).toISOString().slice(0, expires.length);
 }
 
 export function keyOperations(
@@ -24,7 +28,8 @@ export function keyOperations(
   const time = (): string => new Date(now()).toISOString();
   return {
     async create_key(input, caller) {
-      const listed = { id: randomBytes(8).toString("hex"), tenant: confined(input, caller).tenant, createdAt: time() };
+      if (hasExpired(input, now())) throw new Failure("badRequest", "That day has passed. Give today or a later one.");
+      const listed = { id: randomBytes(8).toString("hex"), ...confined(input, caller), createdAt: time() };
       const key = `mb_${listed.id}_${randomBytes(32).toString("hex")}`;
       await keys.put({ formatVersion: 1, ...listed, sha256: hashOf(key).toString("hex") });
       return { text: `Key ${listed.id} was created.`, details: { ...listed, key } };

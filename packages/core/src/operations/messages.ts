@@ -55,12 +55,14 @@ export function noSuchMessage(): Failure {
 }
 
 /** Begins the next run, which ingest plans afresh. A message that is still at work is left to finish. */
-async function retry(known: MessageRow, { requestId }: Caller, services: MessageServices): Promise<MessageRow> {
+async function retry(known: MessageRow, caller: Caller, services: MessageServices): Promise<MessageRow> {
+  const { requestId } = caller;
   const { before, after } = await updateMessage(
     known.messageId,
     known,
     (row) => {
       if (!row || row.erasedAt || isActive(row) || (requestId && row.retryRequestId === requestId)) return undefined;
+      caller.beforeNewWork?.();
       return { ...nextRun(row, services), retryRequestId: requestId };
     },
     services,
@@ -71,11 +73,11 @@ async function retry(known: MessageRow, { requestId }: Caller, services: Message
 }
 
 export function summaryOf(row: MessageRow, { results }: Pick<MessageServices, "results">): MessageSummary {
-  const { messageId, run, state, input, tenant, createdAt, statusLine, resultKey, jobCount, openJobs } = row;
+  const { messageId, run, state, input, tenant, createdAt, statusLine, outcome, resultKey, jobCount, openJobs } = row;
   const progress = { done: jobCount - openJobs.length, total: jobCount };
   const resultUri = resultKey && results.uriOf(resultKey);
   const sessionKey = row.sessionKey && shownSessionKey(row.sessionKey);
-  return { messageId, run, state, input, sessionKey, tenant, createdAt, progress, statusLine, resultUri };
+  return { messageId, run, state, outcome, input, sessionKey, tenant, createdAt, progress, statusLine, resultUri };
 }
 
 function lineOf({ messageId, run, state, statusLine }: MessageSummary): string {

@@ -9,6 +9,9 @@ import { messageOperations } from "./messages.ts";
 import { operations } from "./table.ts";
 import { taskOperations } from "./tasks.ts";
 import { usageOperations } from "./usage.ts";
+import { webhookOperations } from "./webhooks.ts";
+
+const url = "https://bot.example/hook";
 
 const indexOver = (rows) => async (attribute, value) =>
   (await rows())
@@ -25,6 +28,13 @@ async function ownersWorld() {
   const doneId = (await music.run(await music.start({}, { tenant: "owner" }))).taskId;
   const taskId = await music.start({}, { tenant: "owner" });
   const keys = new Map();
+  const webhooks = new Map();
+  const webhookTable = {
+    get: async ({ owner, id }) => webhooks.get(owner + id),
+    swap: async (_, row) => webhooks.set(row.owner + row.id, row),
+    list: async (owner) => [...webhooks.values()].filter((row) => row.owner === owner),
+    delete: async ({ owner, id }) => webhooks.delete(owner + id),
+  };
   const messages = async () => [await reading.row(messageId)];
   const tasks = () => [doneId, taskId].map((id) => music.rows.get(id));
   const services = {
@@ -40,6 +50,7 @@ async function ownersWorld() {
     ...taskOperations({ ...music.services, taskIndex: services.taskIndex }),
     ...eraseOperations(services),
     ...usageOperations(services.ledger),
+    ...webhookOperations({ webhooks: webhookTable, checkUrl: async () => {}, now: Date.now }),
     ...keyOperations(
       {
         get: async (id) => keys.get(id),
@@ -50,15 +61,16 @@ async function ownersWorld() {
     ),
   };
   const keyId = (await served.create_key({ tenant: "owner" }, {})).details.id;
-  const stored = async () => JSON.stringify([await messages(), tasks(), [...keys.values()]]);
+  const hookId = (await served.create_webhook({ tenant: "owner", url }, {})).details.id;
+  const stored = async () => JSON.stringify([await messages(), tasks(), [...keys.values()], [...webhooks.values()]]);
 
   /** Whether a call showed or changed anything of the owner's. */
   async function reaches(operation, argumentsOf, tenant) {
     const before = await stored();
-    const call = { operation, arguments: argumentsOf({ messageId, taskId, doneId, keyId }) };
+    const call = { operation, arguments: argumentsOf({ messageId, taskId, doneId, keyId, hookId }) };
     const { details } = await answerCall({ ...call, context: { tenant, sessionKey: "chat" } }, served);
     const shown = JSON.stringify(details);
-    const marks = [messageId, taskId, doneId, keyId, '"day"'];
+    const marks = [messageId, taskId, doneId, keyId, hookId, '"day"'];
     return marks.some((mark) => shown.includes(mark)) || (await stored()) !== before;
   }
   return { reaches, served };
@@ -85,6 +97,9 @@ const aims = {
   session_hint: [none],
   usage: [none, owner],
   erase: [message, chat, owner],
+  create_webhook: [() => ({ tenant: "owner", url })],
+  list_webhooks: [none, owner],
+  delete_webhook: [({ hookId }) => ({ id: hookId }), ({ hookId }) => ({ id: hookId, tenant: "owner" })],
   create_key: [owner],
   list_keys: [none],
   revoke_key: [({ keyId }) => ({ id: keyId })],

@@ -5,10 +5,11 @@ import { toUsd } from "../usage/price.ts";
 import { confined } from "./confine.ts";
 import type { Operations } from "./table.ts";
 
-export function usageOperations(ledger: Ledger): Operations<"usage"> {
+export function usageOperations(ledger: Ledger, storedBytesOf?: (tenant: string) => number): Operations<"usage"> {
   return {
     async usage(query, caller) {
-      const details = await reportUsage(confined(query, caller), ledger);
+      const own = confined(query, caller);
+      const details = { ...(await reportUsage(own, ledger)), storedBytes: storedBytesOf?.(own.tenant ?? "") };
       const lines = details.models.map(({ model, calls, costUsd }) => `${model}: calls ${calls}, cost $${costUsd}`);
       return { text: [`Messages: ${details.messages}. Cost: $${details.costUsd}.`, ...lines].join("\n"), details };
     },

@@ -22,6 +22,7 @@ import { attachmentResults } from "./attachment-results.ts";
 import { messageText } from "./body.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
 import { earlierResultOf, keepBetter } from "./keep-better.ts";
+import { messageOutcome } from "./outcome.ts";
 
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
 // then wins the write of that row has fixed, for good, the bytes that every repeat publishes.
@@ -81,6 +82,7 @@ async function finishWith(
   const isIncomplete = attachments.some(lacksSomething);
   const ending = {
     statusLine: detail.statusLine,
+    outcome: messageOutcome(attachments),
     resultKey,
     owed,
     tally: tallyOf(message, jobs),
@@ -129,7 +131,8 @@ export async function finishRejected(
   const detail: InputRejected = { ...heading(message, "Input Rejected"), context, ...verdictOf(why) };
   const key = await write(keyFor(message, detail), detail, services);
   const owed = [...message.owed, { detailType: "Input Rejected", key }];
-  return { ...message, state: "rejected", statusLine: `Rejected (${why.reason})`, resultKey: key, owed };
+  const statusLine = `Rejected (${why.reason})`;
+  return { ...message, state: "rejected", statusLine, outcome: messageOutcome(), resultKey: key, owed };
 }
 
 /** For a retry that could not begin, as when its upload has gone: the message as its last result shows it, unread. */

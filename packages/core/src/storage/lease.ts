@@ -71,7 +71,7 @@ export class Lease<Row> {
       isOurs(row) ? { ...extended(row, until), ...change } : undefined,
     );
     if (!after) {
-      this.#lost.abort();
+      this.#lost.abort(new LeaseLost());
       throw new LeaseLost();
     }
     this.#row = after;

@@ -4,6 +4,8 @@ import { mapFewAtOnce } from "./few-at-once.ts";
 // A row's place in a list, which also serves as a cursor, is `<createdAt>_<id>`.
 const placePattern = /^[\dT:.Z-]{24}_\w{32}$/;
 export const timeChars = 24;
+/** A page ends short after this many rows, so that looking for a rare one holds nothing up. */
+const maxRowsRead = 2000;
 
 /** The rows whose indexed `attribute` has one of these values. */
 export interface Partitions {
@@ -40,7 +42,8 @@ export async function findRows<Row>(
   const { limit } = paging;
   const rows: Row[] = [];
   let { from, before } = rangeOf(paging);
-  while (from < before) {
+  for (let read = 0; from < before; read += limit) {
+    if (read >= maxRowsRead) return { rows, cursor: before };
     const range = { from, before, count: limit + 1 };
     const lists = await Promise.all(values.map((value) => readIndex(attribute, value, range)));
     const places = [...new Set(lists.flat())].sort().reverse();

@@ -8,6 +8,7 @@ import { messageOperations } from "@mediabus/core/operations/messages";
 import type { ServedOperations } from "@mediabus/core/operations/table";
 import { taskOperations } from "@mediabus/core/operations/tasks";
 import { usageOperations } from "@mediabus/core/operations/usage";
+import { webhookOperations } from "@mediabus/core/operations/webhooks";
 import { catalog } from "@mediabus/runtime/catalog";
 import { setting } from "../aws/settings.ts";
 import { eraser } from "../erase/eraser.ts";
@@ -15,6 +16,7 @@ import { inbox } from "../messages/inbox.ts";
 import { messageIndex } from "../messages/message-table.ts";
 import { messageServices } from "../messages/services.ts";
 import { taskIndex, taskStore as tasks } from "../music/task-table.ts";
+import { webhookTable } from "../webhooks/webhook-table.ts";
 
 /** Kept back from an inline call's wait, so that it can still answer with its task. */
 const wrapUpMs = 5000;
@@ -31,6 +33,10 @@ const images: ImageSource = {
   fromUrl: async (url) => (await loadImages()).fromUrl(url),
 };
 
+async function checkUrl(url: URL): Promise<void> {
+  (await import("@mediabus/runtime/download/guard")).checkUrl(url, services.config.media.urls.allowHosts);
+}
+
 /** Those that the `api` and `http` functions have alike, for an invocation that is stopped at `endsAt`. */
 export function operationsUntil(endsAt: number): ServedOperations {
   return {
@@ -38,6 +44,11 @@ export function operationsUntil(endsAt: number): ServedOperations {
     ...taskOperations({ ...services, images, waitForEnd: (task) => waitForEnd(task, endsAt - wrapUpMs) }),
     ...eraseOperations(services),
     ...usageOperations(services.ledger),
+    ...webhookOperations({
+      webhooks: setting("WEBHOOKS_QUEUE_URL") ? webhookTable : undefined,
+      checkUrl,
+      now: Date.now,
+    }),
   };
 }
 

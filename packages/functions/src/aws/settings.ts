@@ -22,6 +22,9 @@ const settings = {
   TASKS_TABLE: name,
   USAGE_TABLE: name,
   KEYS_TABLE: name,
+  WEBHOOKS_TABLE: name,
+  /** Set only with the component's option. */
+  WEBHOOKS_QUEUE_URL: name.optional(),
   UPLOADS_QUEUE_URL: name,
   DOWNLOADS_QUEUE_URL: name,
   BUS_NAME: name,

@@ -33,6 +33,10 @@ function measure({ model, outcome, durationMs, usage, cached }: Attempt): void {
 export const telemetry: Telemetry = {
   info: (message, facts) => logger.info(message, { ...facts }),
   warn: (message, facts) => logger.warn(message, { ...facts }),
-  attempt: (_kind, attempt) => measure(attempt),
+  attempt(_kind, attempt, of) {
+    const { model, outcome, reason, durationMs } = attempt;
+    logger.info("Attempt", { ...of, model, outcome, reason, durationMs });
+    measure(attempt);
+  },
   count: (metric) => publish({}, [[metric, MetricUnit.Count, 1]]),
 };

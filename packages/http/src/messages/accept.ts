@@ -33,7 +33,8 @@ export const CallersManifest = z
 /** Resolves once nothing can lose the message. */
 export async function acceptMessage(exchange: Exchange): Promise<MessageAccepted> {
   const idempotencyKey = idempotencyKeyOf(exchange);
-  await using sending = new Sending(exchange);
+  // A manifest may have its key inside.
+  await using sending = new Sending(exchange, { mayBeRepeat: Boolean(idempotencyKey) || !isForm(exchange) });
   return await (isForm(exchange) ? acceptForm : acceptManifest)(exchange, sending, idempotencyKey);
 }
 

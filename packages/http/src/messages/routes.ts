@@ -10,7 +10,7 @@ import * as z from "zod";
 import { StatusError } from "../errors.ts";
 import { operationRoute } from "../operation-route.ts";
 import { setReadingHeaders } from "../reading-headers.ts";
-import { json, pathPart, queryOf, type Route } from "../route.ts";
+import { json, pathPart, queryOf, type Route, takePlace } from "../route.ts";
 import { subtitleFormats, subtitlesOf } from "../subtitles.ts";
 import { WaitQuery, waitForEnd } from "../waiting.ts";
 import { acceptMessage, CallersManifest } from "./accept.ts";
@@ -24,6 +24,7 @@ export const messageRoutes: Route[] = [
     name: "sendMessage",
     method: "POST",
     path: "/v1/messages",
+    scope: "send",
     summary: "Send files, or a manifest of URLs and uploads, as one message",
     query: WaitQuery,
     takesIdempotencyKey: true,
@@ -66,6 +67,7 @@ export const messageRoutes: Route[] = [
     name: "getSubtitles",
     method: "GET",
     path: "/v1/messages/{id}/attachments/{index}/subtitles",
+    scope: "read",
     summary: "Download what is said in an attachment, as subtitles",
     query: SubtitlesQuery,
     gives: {
@@ -85,14 +87,16 @@ export const messageRoutes: Route[] = [
     takesIdempotencyKey: true,
     gives: { 202: MessageSummary },
     async run(exchange, input, caller) {
-      using _place = exchange.takePlace();
-      return { ...(await exchange.backend.operations.retry_message(input, caller)), status: 202 };
+      using place = takePlace(exchange, true);
+      const retrying = { ...caller, beforeNewWork: place?.confirm };
+      return { ...(await exchange.backend.operations.retry_message(input, retrying)), status: 202 };
     },
   }),
   {
     name: "eraseMessage",
     method: "DELETE",
     path: "/v1/messages/{id}",
+    scope: "erase",
     summary: "Erase a message, with its files and results",
     gives: { 200: json(Erased) },
     async handle(exchange) {

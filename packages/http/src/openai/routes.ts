@@ -21,6 +21,7 @@ export const openAiRoutes: Route[] = [
     name: "createTranscription",
     method: "POST",
     path: "/v1/audio/transcriptions",
+    scope: "send",
     summary: "Transcribe a recording, as OpenAI's API does",
     takes: { "multipart/form-data": TranscriptionForm.extend({ file: z.file() }) },
     gives: {
@@ -44,6 +45,7 @@ export const openAiRoutes: Route[] = [
     name: "listModels",
     method: "GET",
     path: "/v1/models",
+    scope: undefined,
     summary: "List `mediabus`, which is the whole audio chain, and then each of its entries",
     gives: { 200: json(z.object({ object: z.literal("list"), data: z.array(Model) })) },
     async handle(exchange) {

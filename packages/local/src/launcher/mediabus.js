@@ -10,6 +10,7 @@ import { ensureDependencies, isCheckout } from "./checkout.js";
 import { exitWith } from "./exit.js";
 
 if (isOnSupportedNode) {
+  if (process.channel) endWithLauncher();
   module.enableCompileCache(cachePath("compile-cache"));
   if (isCheckout) await refreshCheckout().catch(exitWith);
   returnToCallersFolder();
@@ -18,10 +19,19 @@ if (isOnSupportedNode) {
   await restartOnSupportedNode().catch(exitWith);
 }
 
+/**
+ * `kill -9` cannot be passed on. Left running, a server would keep its folder and its port from the next.
+ * @returns {void}
+ */
+function endWithLauncher() {
+  process.once("disconnect", () => process.kill(process.pid, "SIGKILL"));
+  process.channel?.unref();
+}
+
 /** @returns {Promise<never>} */
 async function restartOnSupportedNode() {
   const { handOver } = await import("./hand-over.js");
-  return handOver(await ensureNode(printProgress), process.argv.slice(1));
+  return handOver(await ensureNode(printProgress), process.argv.slice(1), { isOurs: true });
 }
 
 /** @returns {Promise<void>} */

@@ -30,6 +30,17 @@ describe("the launcher in a bare checkout", () => {
   });
 });
 
+it("the command ends with a launcher that is killed", async () => {
+  const { root } = tinyCheckout({ [cli]: 'setInterval(() => {}, 1000); console.log("ready");' });
+  const script = `import { handOver } from ${JSON.stringify(join(import.meta.dirname, "hand-over.js"))};
+    await handOver(process.execPath, ["packages/local/src/launcher/mediabus.js"], { isOurs: true });`;
+  const launcher = spawn(process.execPath, ["--input-type=module", "--eval", script], { cwd: root });
+  await once(launcher.stdout, "data");
+  launcher.kill("SIGKILL");
+  // The command holds the other end of the pipes.
+  expect(await once(launcher, "close")).toEqual([null, "SIGKILL"]);
+});
+
 describe("handing over to another Node", () => {
   function handOver(program: string) {
     const script = `import { handOver } from ${JSON.stringify(join(import.meta.dirname, "hand-over.js"))};

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { unescape as percentDecode } from "node:querystring";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import { redactUrl } from "@mediabus/core/text";
 import type { Response } from "undici";
+import { basicAuth } from "./basic-auth.ts";
 import { connectionFailure, PassingFault, statusFailure } from "./faults.ts";
 import { checkNameForProxy, checkUrl, isAllowedHost, publicLookup } from "./guard.ts";
 
@@ -95,11 +95,6 @@ async function follow(first: URL, transfer: Transfer): Promise<number> {
     "unavailable",
     `${redactUrl(first.href)} redirects over ${maxRedirects} times. Give the final URL.`,
   );
-}
-
-function basicAuth({ username, password }: URL): { authorization?: string } {
-  if (!username && !password) return {};
-  return { authorization: `Basic ${Buffer.from(percentDecode(`${username}:${password}`)).toString("base64")}` };
 }
 
 async function save(response: Response, url: URL, { path, maxBytes, signal }: Transfer): Promise<number> {

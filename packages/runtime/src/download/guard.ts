@@ -65,6 +65,6 @@ export async function checkNameForProxy(hostname: string, signal: AbortSignal): 
 function blocked(host: string): Failure {
   return new Failure(
     "blockedUrl",
-    `${host} is not a public address. To fetch from it, add it to tools.media.urls.allowHosts.`,
+    `${host} is not a public address. To reach it, add it to tools.media.urls.allowHosts.`,
   );
 }

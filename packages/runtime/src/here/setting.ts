@@ -16,5 +16,6 @@ export function settingOf({ config, env, warn }: Here): Setting {
     attempt() {},
     count() {},
   };
-  return { store: openPassingStore(env), config, env, telemetry };
+  // A command reads its result from the row and the object that an event is made of.
+  return { store: openPassingStore(env), config, env, telemetry, bus: { async publish() {} } };
 }

@@ -1,4 +1,3 @@
-import { createReadStream } from "node:fs";
 import type { Track } from "@mediabus/core/events/music-task";
 import { Failure } from "@mediabus/core/failure";
 import type { Location } from "@mediabus/core/files";
@@ -6,8 +5,9 @@ import type { Inbox } from "@mediabus/core/intake/inbox";
 import type { LocalCopy } from "@mediabus/core/job/services";
 import type { TrackStore } from "@mediabus/core/music/ports";
 import type { ResultStore } from "@mediabus/core/storage/results";
-import { readRange } from "@mediabus/media/file-source";
+import { chunksOf, readRange } from "@mediabus/media/file-source";
 import type { Objects } from "./objects.ts";
+import type { Room } from "./room.ts";
 
 /** An object in the inbox is never overwritten. */
 export const onlyVersion = "1";
@@ -37,14 +37,19 @@ export function inboxOf(objects: Objects): Inbox {
   };
 }
 
-export function resultsOf(objects: Objects): ResultStore {
+export function resultsOf(objects: Objects, room?: Room): ResultStore {
   return {
     uriOf: resultUri,
     put: async (key, content) =>
       typeof content === "string"
         ? objects.putText(resultUri(key), content)
         : objects.putFile(resultUri(key), [content]),
-    putFile: (key, { path }) => objects.putFile(resultUri(key), createReadStream(path)),
+    putFile(key, { path }) {
+      const uri = resultUri(key);
+      const tenant = objects.tenantOf({ uri });
+      const [content, kind] = [chunksOf(path), key.startsWith("work/") ? "scratch" : undefined] as const;
+      return objects.putFile(uri, room && tenant ? room.metered(tenant, content, kind) : content);
+    },
     getText: async (key) => objects.get(resultUri(key))?.text,
   };
 }

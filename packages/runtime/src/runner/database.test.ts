@@ -1,25 +1,34 @@
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
+import { fdatasyncSync } from "node:fs";
+import { expect, test, vi } from "vitest";
 import { scratchFolder } from "../../../../test/support/scratch-folder.ts";
-import { deferSyncs, openDatabase } from "./database.ts";
+import { deferSyncs, openDatabase, purgeLog } from "./database.ts";
 
-test("a sync commits to the log once for any number of writes, and not at all for none", () => {
-  const folder = scratchFolder();
-  using database = openDatabase(folder, "a.db", "exclusive");
+vi.mock("node:fs", { spy: true });
+
+test("the log is synced once for any number of writes, and not at all for none", () => {
+  using database = openDatabase(scratchFolder(), "a.db");
   database.exec("CREATE TABLE notes (text)");
-  const sync = deferSyncs(database);
-  const logBytes = () => statSync(join(folder, "a.db-wal")).size;
-  const commits = () => {
-    const before = logBytes();
+  using sync = deferSyncs(database);
+  const syncs = () => {
+    vi.mocked(fdatasyncSync).mockClear();
     sync();
-    return logBytes() > before;
+    return vi.mocked(fdatasyncSync).mock.calls.length;
   };
 
-  expect(commits()).toBe(false);
+  expect(syncs()).toBe(0);
   database.exec("INSERT INTO notes VALUES ('a'); INSERT INTO notes VALUES ('b')");
-  expect([commits(), commits()]).toEqual([true, false]);
+  expect([syncs(), syncs()]).toEqual([1, 0]);
+  expect(database.prepare("PRAGMA checkpoint_fullfsync").get(), "for macOS").toEqual({ checkpoint_fullfsync: 1 });
+});
+
+test("purging says so when a reader still needs the log", () => {
+  const folder = scratchFolder();
+  using database = openDatabase(folder, "a.db");
+  using reader = openDatabase(folder, "a.db");
+  database.exec("CREATE TABLE notes (text); INSERT INTO notes VALUES ('a')");
+  reader.exec("BEGIN; SELECT * FROM notes");
   database.exec("DELETE FROM notes");
-  database.close();
-  expect(sync).not.toThrow();
+  expect(purgeLog(database)).toBe(false);
+  reader.exec("ROLLBACK");
+  expect(purgeLog(database)).toBe(true);
 });

@@ -19,6 +19,14 @@ test("groups take turns, each in its own order", async () => {
   await vi.waitFor(() => expect(ran).toEqual(["a1", "b1", "c1", "a2", "b2", "a3"]));
 });
 
+test("a group with nothing running may take a spare place, and one that has may not", async () => {
+  const queue = new FairQueue(1, 1);
+  const started: string[] = [];
+  for (const id of ["a1", "a2", "b1", "c1"]) queue.add(id[0], id, () => new Promise(() => started.push(id)));
+  await nextTurn();
+  expect(started).toEqual(["a1", "b1"]);
+});
+
 test("work that is added again while it waits keeps its place, and runs once", async () => {
   const { add, ran, release } = heldQueue();
   add("a1");

@@ -13,7 +13,7 @@ export interface FolderKeys extends KeyStore, Disposable {
 
 /** They have a database of their own, so that a command can change them beside a running server. */
 export function openKeys(folder: string): FolderKeys {
-  const database = openDatabase(folder, "keys.db", "shared");
+  const database = openDatabase(folder, "keys.db");
   const keys = new Rows(database, { name: "keys", schema: KeyRow, idOf: ({ id }) => id });
   const secrets = new Rows(database, { name: "secrets", schema: Secret, idOf: ({ id }) => id });
   return {
@@ -21,9 +21,10 @@ export function openKeys(folder: string): FolderKeys {
     put: async (row) => keys.put(row),
     list: async () => keys.where("true"),
     linkSecret() {
-      const secret = secrets.get("links") ?? { formatVersion: 1, id: "links", hex: randomBytes(32).toString("hex") };
-      secrets.put(secret);
-      return secret.hex;
+      const known = secrets.get("links")?.hex;
+      const hex = known ?? randomBytes(32).toString("hex");
+      if (!known) secrets.put({ formatVersion: 1, id: "links", hex });
+      return hex;
     },
     [Symbol.dispose]: () => database.close(),
   };

@@ -5,17 +5,21 @@ import { workKey } from "@mediabus/core/message/job-row";
 import { isOverdue } from "@mediabus/core/message/lifecycle";
 import { type Arrival, isActive, type MessageRow } from "@mediabus/core/message/message-row";
 import { announceMessage } from "@mediabus/core/message/outbox";
+import type { JobTicket } from "@mediabus/core/message/services";
 import { memorySlots } from "@mediabus/core/message/slot-rows";
+import { freeSlot } from "@mediabus/core/queue/slots";
+import { isDiskFull } from "@mediabus/core/storage/disk-full";
+import { LeaseLost } from "@mediabus/core/storage/lease";
+import { revise } from "@mediabus/core/storage/table";
 import { crashedVerdict } from "@mediabus/core/verdict";
 import { attachmentAccess, classify } from "../attachments.ts";
 import { type Consumer, openQueues } from "./queues.ts";
 import type { Readers } from "./readers.ts";
 import { resumeMessage } from "./resume.ts";
-import { inBackground, noBus, type Setting } from "./setting.ts";
-import { jobTableOf, memosOf } from "./tables.ts";
+import { inBackground, type Setting } from "./setting.ts";
+import { idOfJob, jobTableOf, memosOf } from "./tables.ts";
 
 const leaseSeconds = 60;
-const endless: Delivery = { endsAt: Infinity, hide: async () => {} };
 // A command's message comes by no inbox and is seldom swept, so it starts without this code.
 const intake = () => import("@mediabus/core/intake/ingest");
 const sweeping = () => import("@mediabus/core/erase/sweep");
@@ -29,16 +33,52 @@ export interface MessageRunner {
 
 /** What the stack's functions do for messages, in one process. */
 export function runMessages(setting: Setting, { reader, turnTaker, jobsAtOnce }: Readers): MessageRunner {
-  const { store, config, env, telemetry } = setting;
+  const { store, config, env, telemetry, bus, stopping, queueing } = setting;
   const { tables, inbox, results, ledger, eraser, copyToDisk } = store;
   const run = (step: (watched: typeof services) => Promise<void>): Promise<void> =>
     takingBackIfErased(services, eraser, step);
   const { download } = attachmentAccess(config.media.urls, env);
   const arrivalsWith = (access: { download?: typeof download }): Consumer<Arrival> => ({
-    take: (arrival) =>
-      run(async (watched) => (await intake()).ingest(arrival, { ...watched, inbox, classify, ...access })),
-    abandon: (arrival) =>
-      run(async (watched) => (await intake()).abandonArrival(arrival, crashedVerdict, { ...watched, inbox })),
+    async take(arrival) {
+      await run(async (watched) => (await intake()).ingest(arrival, { ...watched, inbox, classify, ...access }));
+      queueing?.onArrival(arrival.key);
+    },
+    async abandon(arrival) {
+      await run(async (watched) => (await intake()).abandonArrival(arrival, crashedVerdict, { ...watched, inbox }));
+      queueing?.onArrival(arrival.key);
+    },
+  });
+
+  /** The jobs under way. One is recalled as soon as its message is erased, or the server stops. */
+  const underWay = new Map<AbortController, JobTicket>();
+  /** Those that had no room even to give their lease up. */
+  const leftLeased = new Set<string>();
+  async function takeJob({ group, ...ticket }: JobTicket & { group?: string }): Promise<void> {
+    const recall = new AbortController();
+    underWay.set(recall, ticket);
+    const delivery: Delivery = { endsAt: Infinity, hide: async () => {}, recalled: recall.signal };
+    try {
+      const left = leftLeased.has(idOfJob(ticket)) && tables.jobs.get(idOfJob(ticket));
+      if (left) tables.jobs.put(revise({ ...left, lease: undefined }));
+      leftLeased.delete(idOfJob(ticket));
+      await run((watched) => runJob(ticket, delivery, { ...watched, takeTurn: turnTaker(group) }));
+    } catch (error) {
+      if (isDiskFull(error)) leftLeased.add(idOfJob(ticket));
+      throw error;
+    } finally {
+      underWay.delete(recall);
+    }
+  }
+  stopping?.addEventListener("abort", () => {
+    for (const recall of underWay.keys()) recall.abort(new LeaseLost());
+  });
+  tables.messages.watch(({ messageId, erasing }) => {
+    for (const [recall, { owner, ...job }] of erasing ? underWay : []) {
+      if (job.messageId !== messageId) continue;
+      recall.abort(new LeaseLost());
+      // A vendor's call goes on to its end, but need not hold up the tenant's next.
+      if (owner) inBackground(telemetry, () => freeSlot(owner, job, services));
+    }
   });
 
   const services: WorkerServices = {
@@ -52,17 +92,17 @@ export function runMessages(setting: Setting, { reader, turnTaker, jobsAtOnce }:
         arrivals: arrivalsWith({}),
         downloads: arrivalsWith({ download }),
         jobs: {
-          take: (ticket) => run((watched) => runJob(ticket, endless, { ...watched, takeTurn: turnTaker() })),
+          take: takeJob,
           abandon: (ticket) => run((watched) => abandonJob(ticket, watched)),
         },
       },
       jobsAtOnce,
-      telemetry,
+      setting,
     ),
   };
 
   async function wrapUp(row: MessageRow): Promise<void> {
-    await announceMessage(row, { ...services, eraser, bus: noBus });
+    await announceMessage(row, { ...services, eraser, bus });
     if (row.hasPassword && !isActive(row)) store.purge();
     // The parts of a recording take far more room than the recording.
     const parts = isActive(row) ? [] : await eraser.resultKeys(workKey(row.messageId, `${row.run}-`));
@@ -83,7 +123,7 @@ export function runMessages(setting: Setting, { reader, turnTaker, jobsAtOnce }:
         // These queues lose nothing, so a message that waits in them needs no nudge.
         if (isActive(row) && !isOverdue(row, services)) continue;
         inBackground(telemetry, async () =>
-          (await sweeping()).sweepOrErase(row.messageId, { ...services, inbox, eraser, bus: noBus }),
+          (await sweeping()).sweepOrErase(row.messageId, { ...services, inbox, eraser, bus }),
         );
       }
     },

@@ -1,11 +1,12 @@
+import { randomUUID } from "node:crypto";
 import type { Entry } from "@mediabus/core/chain/entry";
 import { resolveChain } from "@mediabus/core/chain/resolve";
 import type { MediaReader } from "@mediabus/core/job/reader";
 import type { WorkerServices } from "@mediabus/core/job/services";
 import type { Kind } from "@mediabus/core/kind";
 import type { Tools } from "@mediabus/core/tools";
-import pLimit, { type LimitFunction } from "p-limit";
 import { createMediaReader } from "../media-reader.ts";
+import { FairQueue } from "./fair-queue.ts";
 import type { Setting } from "./setting.ts";
 
 /** One job reads while the next is decoded. More would only stand between the engine and a note that has just come. */
@@ -22,7 +23,7 @@ export interface ToolSource {
 export interface Readers {
   reader: MediaReader;
   /** For one job, which never waits for a turn that it holds. */
-  turnTaker(): WorkerServices["takeTurn"];
+  turnTaker(group?: string): WorkerServices["takeTurn"];
   /** The entry that would read a file of this kind, if all goes well. */
   firstEntry(kind: Kind): Entry | undefined;
   jobsAtOnce(kind: Kind): number;
@@ -52,18 +53,20 @@ export async function openReaders({ config, env, telemetry }: Setting, tools: To
   };
   const firstEntry: Readers["firstEntry"] = (kind) =>
     resolveChain(config, kind, environment).find(({ unusable }) => !unusable);
-  const turns = new Map<string, LimitFunction>();
+  const turns = new Map<string, FairQueue>();
   return {
     reader,
     firstEntry,
     jobsAtOnce: (kind) => (firstEntry(kind)?.type === "provider" ? vendorJobsAtOnce : localJobsAtOnce),
-    turnTaker() {
+    turnTaker(group = "") {
       const held = new Set<string>();
       return async ({ type, label }) => {
         if (type === "provider" || held.has(label)) return undefined;
-        const turn = turns.get(label) ?? pLimit(1);
+        const turn = turns.get(label) ?? new FairQueue(1);
         turns.set(label, turn);
-        const release = await new Promise<() => void>((taken) => turn(() => new Promise<void>(taken)));
+        const release = await new Promise<() => void>((taken) =>
+          turn.add(group, randomUUID(), () => new Promise(taken)),
+        );
         held.add(label);
         return {
           [Symbol.dispose]() {

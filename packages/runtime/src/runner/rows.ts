@@ -11,6 +11,9 @@ interface Layout<Row> {
   indexed?: string[];
 }
 
+const inRange = "id >= ? AND id < ?";
+const rangeOf = (prefix: string): string[] => [prefix, `${prefix}\u{10ffff}`];
+
 /** A table of JSON records. Nothing else runs between two of its calls, so a read and a write make one atomic step. */
 export class Rows<Row> {
   readonly #database: DatabaseSync;
@@ -34,20 +37,35 @@ export class Rows<Row> {
     return this.where("id = ?", id)[0];
   }
 
+  /** One text of a row, which is quicker than parsing it all. */
+  fieldOf(id: string, field: keyof Row & string): string | undefined {
+    const found = this.#statement(`SELECT row->>'${field}' AS text FROM ${this.#layout.name} WHERE id = ?`).get(id);
+    return found?.text?.toString();
+  }
+
   /** `condition` is SQL of our own, over `id` and `row`. */
   where(condition: string, ...values: SQLInputValue[]): Row[] {
     const found = this.#statement(`SELECT row FROM ${this.#layout.name} WHERE ${condition}`).all(...values);
     return found.map(({ row }) => this.#layout.schema.parse(JSON.parse(String(row))));
   }
 
-  startingWith(prefix: string): Row[] {
-    return this.where("id >= ? AND id < ?", prefix, `${prefix}\u{10ffff}`);
+  /** In the order of their ids. */
+  startingWith(prefix: string, limit = -1): Row[] {
+    return this.where(`${inRange} ORDER BY id LIMIT ?`, ...rangeOf(prefix), limit);
   }
 
-  count(condition: string): number {
+  count(condition: string, ...values: SQLInputValue[]): number {
     return Number(
-      this.#statement(`SELECT count(*) AS count FROM ${this.#layout.name} WHERE ${condition}`).get()?.count,
+      this.#statement(`SELECT count(*) AS count FROM ${this.#layout.name} WHERE ${condition}`).get(...values)?.count,
     );
+  }
+
+  countStartingWith(prefix: string): number {
+    return this.count(inRange, ...rangeOf(prefix));
+  }
+
+  deleteStartingWith(prefix: string): void {
+    this.#statement(`DELETE FROM ${this.#layout.name} WHERE ${inRange}`).run(...rangeOf(prefix));
   }
 
   put(row: Row): void {

@@ -1,33 +1,34 @@
 import type { Config } from "@mediabus/core/config";
+import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Backend } from "@mediabus/core/http/backend";
-import { keysSetIn } from "@mediabus/core/keys";
-import { eraseOperations } from "@mediabus/core/operations/erase";
-import { messageOperations } from "@mediabus/core/operations/messages";
-import { taskOperations } from "@mediabus/core/operations/tasks";
-import { usageOperations } from "@mediabus/core/operations/usage";
-import type { Telemetry } from "@mediabus/core/telemetry";
+import type { Machine, UploadLinks } from "@mediabus/core/http/machine";
 import { classify } from "../attachments.ts";
-import { catalog } from "../catalog.ts";
-import { inboxImageSource } from "../image-source.ts";
-import { inboxUri, onlyVersion } from "./buckets.ts";
+import { openArrivals } from "./arrivals.ts";
+import { backlogOf } from "./backlog.ts";
+import { resultsOf } from "./buckets.ts";
+import type { DataFolder } from "./data-folder.ts";
+import { watchDisk } from "./disk-watch.ts";
+import { openEventLog } from "./event-log.ts";
 import { runMessages } from "./messages.ts";
 import { runTasks } from "./music.ts";
+import { endingIn, type Observer } from "./observer.ts";
+import { servedOperations } from "./operations.ts";
 import { openReaders, type Readers, type ToolSource } from "./readers.ts";
-import { inBackground, keepSweeping } from "./setting.ts";
-import { collectSpentBuffers } from "./spent-buffers.ts";
-import type { DataFolder } from "./store.ts";
+import { roomOn } from "./room.ts";
+import { inBackground, keepSweeping, type Setting } from "./setting.ts";
+import { uploadLinksIn } from "./upload-links.ts";
+import { runWebhooks } from "./webhooks.ts";
 
 /** For the writes that no answer follows, such as a vendor's reading that nobody has asked for yet. */
 const syncEveryMs = 100;
 const expireEveryMs = 3_600_000;
-const isUnfinished = "row->>'state' IN ('queued', 'running')";
 
 interface ServiceOptions {
   folder: DataFolder;
   config: Config;
   env: NodeJS.ProcessEnv;
-  telemetry: Telemetry;
+  telemetry: Observer;
   tools: ToolSource;
   /** The most messages and tasks that may be unfinished. */
   maxBacklog: number;
@@ -35,57 +36,85 @@ interface ServiceOptions {
   sample?: LocalFile;
 }
 
+export type Gauges = Record<"backlog" | "webhookBacklog" | "freeBytes" | "roomBytes", number>;
+
 /** All of a `Backend` that does not depend on how it is reached. */
-export type Service = Omit<Backend, "limits" | "keys" | "links"> & Disposable;
+export interface Service extends Omit<Backend, "limits" | "keys" | "links">, Disposable {
+  machine: Machine;
+  uploadLinks: UploadLinks;
+  gauges(): Gauges;
+  /** Takes no more work, and answers those who wait. Gives the calls for music that are still under way. */
+  stop(): Promise<unknown>[];
+}
 
 /** The whole product in this process: the steps that the stack runs, on a folder in place of its stores. */
 export async function startService({ tools, maxBacklog, sample, ...options }: ServiceOptions): Promise<Service> {
   const { folder, config, env, telemetry } = options;
-  const { tables, objects, inbox } = folder;
-  const setting = { store: folder, config, env, telemetry };
+  const { tables, objects, inbox, disk } = folder;
+  const stopper = new AbortController();
+  const room = roomOn(disk, objects, config);
+  const backlog = backlogOf(tables, config, maxBacklog);
+  const uploadLinks = uploadLinksIn(folder.serverTables, room);
+  const diskWatch = watchDisk(disk, telemetry);
+  const events = openEventLog(folder, config.retentionDays, {
+    onLogging: (event) => webhooks.dispatch(event),
+    onLogged: (type, detail) =>
+      inBackground(telemetry, () => {
+        const ending = endingIn(type, detail);
+        if (ending) telemetry.ended(ending);
+      }),
+  });
+  const setting: Setting = {
+    ...{ config, env, telemetry, bus: events, stopping: stopper.signal },
+    store: { ...folder, results: resultsOf(objects, room) },
+    queueing: { whenReady: diskWatch.whenWritable, onWait: telemetry.waited, onArrival: (key) => arrivals.taken(key) },
+  };
   const readers = await openReaders(setting, tools);
   if (sample) await warmUp(readers, sample).catch(({ message }) => telemetry.warn(message));
   const messages = runMessages(setting, readers);
   const tasks = runTasks(setting);
-  const { services } = messages;
+  const arrivals = openArrivals(folder, room, messages.services.queues.sendArrival);
+  const webhooks = runWebhooks(folder, setting);
 
-  const expire = (): Promise<void> => folder.expire(Date.now(), config.retentionDays);
+  const expire = (): Promise<void> => disk.withReserve(() => folder.expire(Date.now(), config.retentionDays));
   await expire();
-  await messages.resume();
-  await tasks.resume();
+  await disk.withReserve(async () => {
+    for (const part of [messages, arrivals, tasks]) await part.resume();
+  });
   const timers = [
-    keepSweeping(telemetry, messages.sweep),
-    keepSweeping(telemetry, tasks.sweep),
+    keepSweeping(telemetry, () => disk.isOutOfSpace() || messages.sweep()),
+    keepSweeping(telemetry, () => disk.isOutOfSpace() || tasks.sweep()),
     setInterval(inBackground, expireEveryMs, telemetry, expire),
     setInterval(inBackground, syncEveryMs, telemetry, folder.sync),
-    collectSpentBuffers(),
+    diskWatch,
   ];
 
-  const indexes = { messageIndex: tables.messages.readIndex, taskIndex: tables.tasks.readIndex };
-  const { erase } = eraseOperations({ ...services, ...folder, ...indexes, catalog });
+  const trouble = (): Failure | undefined =>
+    stopper.signal.aborted ? new Failure("unavailable", "The server is stopping.") : diskWatch.trouble();
+  const environment = await readers.reader.environment();
   return {
-    ...{ config, telemetry, inbox, classify, messages: services.messages, results: folder.results, now: Date.now },
-    environment: readers.reader.environment,
-    operations: {
-      ...messageOperations({ ...services, ...indexes, environment: await readers.reader.environment() }),
-      ...usageOperations(folder.ledger),
-      ...taskOperations({
-        ...{ ...tasks.steps, ...indexes, tasks: folder.tasks, keyNames: keysSetIn(env) },
-        images: inboxImageSource(config, env, folder),
-        waitForEnd: async (task) => task,
-      }),
-      erase: (target, caller) => erase(target, caller).finally(folder.purge),
-    },
-    async store(key, content, metadata) {
-      const isFile = /^(attachments|uploads)\//.test(key);
-      if (isFile) await objects.putFile(inboxUri(key), content, { isFinal: true, metadata });
-      else objects.putText(inboxUri(key), Buffer.concat(await Array.fromAsync(content)).toString());
-      const isMessage = /^(messages|uploads)\//.test(key);
-      if (isMessage) await services.queues.sendArrival({ formatVersion: 1, key, versionId: onlyVersion });
-      return { versionId: onlyVersion };
-    },
+    ...{ config, telemetry, inbox, classify, uploadLinks, results: folder.results, now: Date.now },
+    messages: messages.services.messages,
+    environment: async () => environment,
+    operations: servedOperations(folder, setting, { messages, tasks, webhooks, arrivals, uploadLinks, environment }),
+    store: arrivals.store,
     nextChange: folder.nextChange,
-    room: () => maxBacklog - tables.messages.count(isUnfinished) - tables.tasks.count(isUnfinished),
+    machine: {
+      events,
+      stopping: stopper.signal,
+      trouble: () => trouble()?.message,
+      takePlace: (tenant, mayBeRepeat) => backlog.takePlace(tenant, mayBeRepeat, trouble() ?? room.refusal(tenant, 0)),
+    },
+    gauges: () => ({
+      backlog: backlog.size(),
+      webhookBacklog: folder.serverTables.dispatches.count("true"),
+      freeBytes: disk.freeBytes(),
+      roomBytes: disk.roomBytes(),
+    }),
+    stop() {
+      stopper.abort();
+      return tasks.stepsUnderWay();
+    },
     [Symbol.dispose]() {
       for (const timer of timers) timer[Symbol.dispose]();
     },

@@ -1,4 +1,6 @@
 import type { Config } from "@mediabus/core/config";
+import type { EventBus } from "@mediabus/core/events/envelope";
+import type { Kind } from "@mediabus/core/kind";
 import { errorFacts, type Telemetry } from "@mediabus/core/telemetry";
 import type { Store } from "./store.ts";
 
@@ -8,10 +10,20 @@ export interface Setting {
   config: Config;
   env: NodeJS.ProcessEnv;
   telemetry: Telemetry;
+  bus: EventBus;
+  /** From then on nothing new is begun. What is left goes on at the next start. */
+  stopping?: AbortSignal;
+  queueing?: Queueing;
 }
 
-/** There is no bus here. Callers read results from the rows and objects that events are made of. */
-export const noBus = { publish: async (): Promise<void> => {} };
+/** How a server watches over the queues. */
+export interface Queueing {
+  /** Work waits for this before it begins. */
+  whenReady(): Promise<void>;
+  onWait(kind: Kind, seconds: number): void;
+  /** Ingest has seen the object with this key. */
+  onArrival(key: string): void;
+}
 
 export function reportTo(telemetry: Telemetry): (error: unknown) => void {
   return (error) => telemetry.warn("A step ended in an error", errorFacts(error));
