@@ -18,6 +18,9 @@ export function defineHttp(stack: Stack, origins: string[]): { lambda: Lambda; u
     grants: [
       allow(["dynamodb:GetItem"], [accessKeys.arn]),
       runOperations(stack),
+      // To count the callers who wait against the account's quota.
+      allow(["lambda:GetAccountSettings"], ["*"]),
+      allow(["dynamodb:GetItem", "dynamodb:PutItem"], [stack.slots.arn]),
       // A presigned link acts with this role too.
       writeObjects(inbox, "attachments/http", "messages/http", "uploads/http", "urls"),
       readObjects(inbox, "uploads"),

@@ -7,6 +7,8 @@ for (const name of Object.keys(process.env)) {
 }
 
 Object.assign(process.env, {
+  // Not an address, so no test can ask that hub for a model.
+  MODELSCOPE_ENDPOINT: "closed",
   AWS_ACCESS_KEY_ID: "test",
   AWS_SECRET_ACCESS_KEY: "test",
   AWS_REGION: "us-east-1",

@@ -18,7 +18,7 @@ export function installTools(
   { isComplete = false } = {},
 ): Promise<LocalTools> {
   // A handler on the local stack can fetch a model, but cannot build a program.
-  const ahead = needs.includes("emulator") && needs.includes("ocr") ? ["captioner"] : [];
+  const ahead = needs.includes("emulator") ? ["voice-printer", ...(needs.includes("ocr") ? ["captioner"] : [])] : [];
   return ensureTools({
     needs: [...needs, ...ahead],
     settings: engineSettingsOf(config, catalog),

@@ -37,9 +37,15 @@ export interface Vendor {
   maxSeconds?: number;
   /** Model families that take less than that. */
   maxSecondsByModelPrefix?: Readonly<Record<string, number>>;
+  /** The finest times in a speech model's transcripts. Without this, they have none. */
+  timesOf?(model: string): Times | undefined;
+  /** The model that turns speech into English text. */
+  translator?: string;
   retirements?: readonly Retirement[];
   music?: MusicFacts;
 }
+
+export type Times = "segments" | "words";
 
 /** An end that a vendor has announced. */
 interface Retirement {
@@ -47,6 +53,8 @@ interface Retirement {
   /** As `2027-02-26`. */
   endsOn: string;
   successor: string;
+  /** What the successor lacks, as a sentence. */
+  caveat?: string;
 }
 
 export interface MusicFacts {

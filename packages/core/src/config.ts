@@ -120,6 +120,11 @@ export const Config = z.object({
       subtitles: z.enum(["long", "always", "never"]),
       words: z.boolean(),
       speakers: z.boolean(),
+      speakerCount: z.number().optional(),
+      /** These two are set only by a sender who waits for a transcript. */
+      times: z.enum(["segments", "words"]).optional(),
+      translates: z.boolean().optional(),
+      localSpeakers: z.boolean().default(true),
     }),
     video: z.object({ ...section, fallback: z.boolean() }),
     document: z.object({

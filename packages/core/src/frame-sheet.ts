@@ -13,10 +13,10 @@ export type FrameSheet = z.infer<typeof FrameSheet>;
 /** Tells a vendor's model how to read the picture. */
 export function sheetInWords({ of, durationSeconds, times }: FrameSheet): string {
   const whole = `one ${of} that lasts ${lengthInWords(durationSeconds)}`;
-  if (times.length === 1) return `This picture is a frame of ${whole}. Describe the ${of}.`;
+  if (times.length === 1) return `This picture is a frame of ${whole}.`;
   return (
     `This picture is a grid of ${times.length} frames of ${whole}, in order from left to right and top to bottom, ` +
-    `taken at ${times.map(lengthInWords).join(", ")}. Describe the ${of} and what happens in it, not the grid.`
+    `taken at ${times.map(lengthInWords).join(", ")}. Answer about the ${of} and what happens in it, not the grid.`
   );
 }
 

@@ -20,6 +20,8 @@ const lossCodes = [
   /** Speech or print that is given, and that the engine itself doubts. */
   "doubtful",
   "guessedEncoding",
+  /** Speakers were asked for, and could not be told apart. */
+  "unknownSpeakers",
   /** From a record that a release stored as a sentence alone. */
   "unspecified",
 ] as const;

@@ -55,7 +55,9 @@ export function createApi(backend: Backend, { pageFolder, origins = [], isKeyOpt
   if (origins.length > 0) api.use(cors({ origin: [...origins], exposeHeaders }));
 
   for (const route of routes) {
-    api.on(route.method, route.path.replaceAll(/\{(\w+)\}/g, ":$1"), async (http) => {
+    // A model's id has slashes, which not every client escapes.
+    const path = route.path.replaceAll(/\{(\w+)\}/g, route.name === "getModel" ? ":$1{.+}" : ":$1");
+    api.on(route.method, path, async (http) => {
       const letIn = async (): Promise<Access> => accessOf(http, backend, await isOpen(), route.scope);
       const isStillLetIn = (): Promise<boolean> => letIn().then(Boolean, () => false);
       return route.handle({ http, ...(await letIn()), backend, isStillLetIn });

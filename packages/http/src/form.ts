@@ -9,7 +9,7 @@ import type { SentFile } from "./inbox-keys.ts";
 import type { Exchange } from "./route.ts";
 import type { Sending } from "./sending.ts";
 
-const maxFields = 32;
+const maxFields = 1000;
 
 interface Form {
   /** A name that ends in `[]` has a list, without those brackets. A blank field is left out. */
@@ -22,14 +22,15 @@ export function isForm({ http }: Exchange): boolean {
 }
 
 /** Streams each `file` of a form to the inbox, so that its size costs no memory. */
-export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles: number): Promise<Form> {
+export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles: number, maxTextBytes = maxManifestBytes): Promise<Form> {
   if (!isForm(exchange)) throw badForm("Send a multipart form, as `curl -F file=@note.oga` does.");
   const { raw: request } = exchange.http.req;
   const form = new Busboy({
     headers: { "content-type": request.headers.get("content-type") ?? "" },
-    limits: { files: maxFiles, fields: maxFields, fieldSize: maxManifestBytes },
+    limits: { files: maxFiles, fields: maxFields, fieldSize: maxTextBytes },
   });
   const texts: [string, string][] = [];
+  let textLength = 0;
   const streams: Readable[] = [];
   const files: Promise<SentFile>[] = [];
   const stop = Promise.withResolvers<never>();
@@ -46,7 +47,10 @@ export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles
     files.at(-1)?.catch(stop.reject);
   });
   form.on("field", (name = "", text, _isNameCut, isCut) => {
-    if (isCut) tooMuch(`${quoteName(name)} is over 256 KB. Send a long text as a file.`);
+    textLength += text.length;
+    if (isCut || textLength > maxTextBytes) {
+      tooMuch(`With ${quoteName(name)}, the form's text is over ${maxTextBytes / 1024} KB. Send a long text as a file.`);
+    }
     if (text.trim()) texts.push([name, text]);
   });
   form.on("filesLimit", () => tooMuch(`There are too many files. Send at most ${maxFiles} in one request.`));

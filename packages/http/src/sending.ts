@@ -30,7 +30,7 @@ export class Sending implements AsyncDisposable {
     this.#place = takePlace(exchange, mayBeRepeat);
   }
 
-  async storeFile(filename: string | undefined, content: AsyncIterable<Uint8Array>): Promise<SentFile> {
+  async storeFile(filename: string | undefined, content: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<SentFile> {
     const key = newFileKey(sentFilesFolder("forms", this.#exchange.tenant), filename);
     return { ...(await this.#store(key, content)), filename: asFilename(filename) };
   }

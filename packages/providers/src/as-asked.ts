@@ -3,14 +3,17 @@ import type { Entry } from "@mediabus/core/chain/entry";
 import type { Reading } from "@mediabus/core/reading";
 import { lossesOfCharacters } from "@mediabus/media/losses";
 import { withoutMarkup } from "./markup.ts";
+import { requireAnswer } from "./refusals.ts";
 
 /** What is done to every answer from elsewhere: it keeps what the entry asked for, and says what it cannot give. */
 export function asAsked(answer: Reading, entry: Entry): Reading {
   const isTranscript = entry.type === "cli" && isSpeechCommand(entry.command);
   const reading = withoutMarkup(answer, isTranscript ? "audio" : entry.kind);
+  // In a transcript, these may be the very words that were said.
+  if (!isTranscript && entry.kind !== "audio") requireAnswer(reading.text);
   const segments = reading.segments?.map(({ words, speaker, ...segment }) => ({
     ...segment,
-    words: entry.words ? words : undefined,
+    words: entry.words || entry.speakers ? words : undefined,
     speaker: entry.speakers ? speaker : undefined,
   }));
   const lacksWords = entry.kind === "audio" && entry.words && !segments?.some(({ words }) => words?.length);

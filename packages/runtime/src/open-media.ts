@@ -19,6 +19,7 @@ import { readWithProvider } from "@mediabus/providers/read-with-provider";
 import { catalog } from "./catalog.ts";
 import { startClock, type TimeLimit } from "./pace.ts";
 import { createScratch } from "./scratch.ts";
+import { withLanguage } from "./text-language.ts";
 import { tidy } from "./tidy.ts";
 
 /** For each piece of work on a file that belongs to no entry: inspecting, splitting, taking frames or sound. */
@@ -111,7 +112,8 @@ export async function openMedia(
             password,
             http,
           });
-          return tidy(kind === "audio" ? withoutBrokenWords(reading, await source.speech(workspace)) : reading);
+          if (kind !== "audio") return tidy(reading);
+          return tidy(await withLanguage(withoutBrokenWords(reading, await source.speech(workspace)), entry));
         },
         entry.type === "provider" || Boolean(entry.isPaid),
       ),
@@ -132,6 +134,11 @@ export async function openMedia(
           password,
         });
         return contents ?? { files: [] };
+      }),
+    tellSpeakers: (question) =>
+      within({ seconds: 60, isForStalls: true, endsAt: workerEndsAt }, "Try again.", async (workspace, pace) => {
+        const { readSpeakers } = await import("@mediabus/engines/speakers/read");
+        return readSpeakers(question, { source, workspace, pace });
       }),
     split: (seconds) => decoding(async (workspace) => splitAudio(await source.voices(workspace), seconds, workspace)),
     sampleFrames: () => decoding(async (workspace) => sampleFrames(await source.video(workspace), workspace)),

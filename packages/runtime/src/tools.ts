@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { EngineSettings } from "@mediabus/core/catalog";
 import type { Tools } from "@mediabus/core/tools";
 import { engines } from "@mediabus/engines/engines";
+import { speakersToolset } from "@mediabus/engines/speakers/setup/toolset";
 import { emulatorToolset } from "@mediabus/toolchain/emulator";
 import { ffmpegToolset } from "@mediabus/toolchain/ffmpeg";
 import type { Progress } from "@mediabus/toolchain/progress";
@@ -15,7 +16,7 @@ export const engineIds = engines.map(({ id }) => id);
 type Settings = Record<string, EngineSettings>;
 
 interface ToolRequest {
-  /** `ffmpeg`, `emulator`, the ids of engines, and the names of their `parts`. */
+  /** `ffmpeg`, `emulator`, `speakers`, the ids of engines, and the names of their `parts`. */
   needs: readonly string[];
   settings?: Settings;
   /** Also what would be fetched on first need. */
@@ -46,5 +47,5 @@ export async function inspectTools(settings?: Settings): Promise<Record<string, 
 
 async function toolsets(settings: Settings = {}): Promise<Map<string, Toolset>> {
   const ofEngines = engines.map(async ({ id, toolset }) => [id, await toolset(settings[id] ?? {})] as const);
-  return new Map([["ffmpeg", ffmpegToolset()], ...(await Promise.all(ofEngines)), ["emulator", emulatorToolset()]]);
+  return new Map([["ffmpeg", ffmpegToolset()], ...(await Promise.all(ofEngines)), ["speakers", speakersToolset()], ["emulator", emulatorToolset()]]);
 }

@@ -7,8 +7,10 @@ import { cachePath } from "./cache.js";
 import { streamDownload } from "./download.js";
 import type { Progress } from "./progress.js";
 
-/** A model as its makers publish it on Hugging Face. */
+/** A model as its makers publish it. */
 export interface Repository<File extends string = string> {
+  /** Unset for Hugging Face. */
+  hub?: "modelscope";
   /** `owner/repository`. */
   name: string;
   revision: string;
@@ -27,9 +29,7 @@ export async function* streamModelFile<File extends string>(
 ): AsyncGenerator<Uint8Array> {
   const folder = ownFolder(repository);
   if (!folder) {
-    // HF_ENDPOINT is how Hugging Face's own clients are pointed at a mirror.
-    const hub = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
-    const url = `${hub}/${repository.name}/resolve/${repository.revision}/${file}`;
+    const url = `${addressOf(repository)}/${repository.name}/resolve/${repository.revision}/${file}`;
     const sha256 = repository.files[file];
     // Models that are set up side by side may have a file in common.
     const partPath = cachePath(`downloads/${basename(repository.name)}-${sha256}`);
@@ -72,6 +72,13 @@ export function modelCacheName(name: string, repository: Repository): string {
   });
   const hash = createHash("sha256").update(JSON.stringify([folder, versions]));
   return `${name}-own-${hash.digest("hex").slice(0, 12)}`;
+}
+
+/** The variables are those with which each hub's own clients are pointed at a mirror. */
+function addressOf({ hub }: Repository): string {
+  const { HF_ENDPOINT, MODELSCOPE_ENDPOINT } = process.env;
+  const address = hub ? MODELSCOPE_ENDPOINT || "https://modelscope.cn" : HF_ENDPOINT || "https://huggingface.co";
+  return address.replace(/\/+$/, "") + (hub ? "/models" : "");
 }
 
 function ownFolder({ name }: Repository): string | undefined {

@@ -1,4 +1,5 @@
 import { type AccountLimit, GetAccountSettingsCommand, LambdaClient } from "@aws-sdk/client-lambda";
+import { seatsUnder } from "@mediabus/core/queue/seats";
 import { type Check, type Finding, failure, isDenied } from "./check.ts";
 
 /** What AWS gives an account that it has no doubts about. */
@@ -40,10 +41,12 @@ function quotaChecks(limit: AccountLimit | undefined): Check[] {
 
 function concurrency(total: number, free: number): Finding {
   const found = `${total} executions at once${free < total ? `, of which ${free} are not reserved` : ""}.`;
-  if (free >= neededConcurrency) return { outcome: "ok", found };
+  const seats = seatsUnder(free);
+  if (seats === Infinity) return { outcome: "ok", found };
   const fix = `Ask for more "Concurrent executions" under AWS Lambda in the Service Quotas console.`;
   if (free === 0) return { outcome: "failed", found, fix };
-  return { outcome: "warning", found: `${found} That does for a trial. A busy stack takes ${neededConcurrency}.`, fix };
+  const trial = free < neededConcurrency ? ` That does for a trial. A busy stack takes ${neededConcurrency}.` : "";
+  return { outcome: "warning", found: `${found}${trial} Only ${seats} callers can wait on its URL at once.`, fix };
 }
 
 /** No call gives the ceiling on memory, but AWS lowers the two quotas together. */

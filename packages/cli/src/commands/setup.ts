@@ -6,9 +6,9 @@ import { reportTools, toolsView } from "../tool-report.ts";
 export async function setup(invocation: Invocation): Promise<void> {
   const { terminal } = invocation;
   const config = await loadConfig(invocation);
-  await installTools([...new Set(["ffmpeg", ...engineIds, ...toolsForKinds(config), "emulator"])], config, terminal, {
-    isComplete: true,
-  });
+  const { speakers, localSpeakers } = config.media.audio;
+  const needs = ["ffmpeg", ...engineIds, ...toolsForKinds(config), ...(speakers && localSpeakers ? ["speakers"] : [])];
+  await installTools([...new Set([...needs, "emulator"])], config, terminal, { isComplete: true });
   const report = await reportTools(config);
   const missing = Object.values(report.tools).flatMap(({ name, installed }) => (installed ? [] : (name ?? [])));
   const summary =

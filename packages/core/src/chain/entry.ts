@@ -20,6 +20,8 @@ interface EntrySettings {
   /** Whether segments are to have `words`, and `speaker`. */
   words?: boolean;
   speakers?: boolean;
+  /** The text is to be in English, whatever is spoken. */
+  translates?: boolean;
   maxChars?: number;
   /** The default bounds a description alone. A limit that the user set bounds speech and print too. */
   isMaxCharsDefault: boolean;

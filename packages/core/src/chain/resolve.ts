@@ -4,7 +4,9 @@ import type { Kind } from "../kind.ts";
 import { bundledCommand, commandName } from "./commands.ts";
 import { detectModels } from "./detect.ts";
 import type { ChainEnvironment, Entry } from "./entry.ts";
+import { lacksTimes } from "./times.ts";
 import { entryOf } from "./to-entry.ts";
+import { translating } from "./translation.ts";
 
 /** The entries to try for one kind of attachment, in order. A disabled kind has none. */
 export function resolveChain(
@@ -19,7 +21,10 @@ export function resolveChain(
   const listed = configured.length > 0 ? configured : detectModels(config, kind, environment, activeModel);
   const rank = (model: Model): number => (preferredModel && isPreferred(model, preferredModel, kind, catalog) ? 0 : 1);
   const ordered = withBundled(listed, config, kind, catalog).toSorted((a, b) => rank(a) - rank(b));
-  return withoutRepeats(ordered.map((model) => entryOf(model, config, kind, environment)));
+  const asListed = ordered.map((model) => entryOf(model, config, kind, environment));
+  const entries = kind === "audio" && config.media.audio.translates ? asListed.map((entry) => translating(entry, catalog)) : asListed;
+  const lag = (entry: Entry): number => Number(lacksTimes(entry, config, catalog));
+  return withoutRepeats(entries).sort((a, b) => lag(a) - lag(b));
 }
 
 const spared = { reason: "notSelected", message: "It gets only the first attachment of this kind." } as const;

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Catalog } from "../catalog.ts";
-import { languages } from "./file-language.ts";
+import { languages, speakerCount } from "./file-speech.ts";
 import { models, settings } from "./file-models.ts";
 import { count, name, notRead, ours } from "./file-parts.ts";
 
@@ -72,7 +72,9 @@ const audioOf = (localModels: readonly [string, ...string[]]) =>
       .optional()
       .describe("The languages to expect. The speech engine chooses among them, unless it clearly hears another."),
     words: z.boolean().default(false).describe("Give each segment its `words`, with their times."),
-    speakers: z.boolean().default(false).describe("Tell speakers apart, by the vendor or by channels and tracks."),
+    speakers: z.boolean().default(false).describe("Say who speaks in each segment."),
+    speakerCount: speakerCount.optional().describe("How many people speak. Without it, they are counted."),
+    localSpeakers: z.boolean().default(true).describe("Tell voices apart with our own model. Off, only vendors and channels do."),
     subtitles: z
       .enum(["long", "always", "never"])
       .default("long")

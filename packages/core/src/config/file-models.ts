@@ -2,7 +2,7 @@ import * as z from "zod";
 import { bundledCommand } from "../chain/commands.ts";
 import { templateProblem } from "../chain/templates.ts";
 import { Kind } from "../kind.ts";
-import { language } from "./file-language.ts";
+import { language } from "./file-speech.ts";
 import { baseUrl, count, headers, inlineKey, name, notRead, ours } from "./file-parts.ts";
 import { price } from "./file-price.ts";
 

@@ -20,7 +20,8 @@ export function retirementWarnings(config: Config, catalog: Catalog, today: Date
     // Another server may answer to the same name for as long as it likes.
     if (!retirement || isOwnServer(baseUrl, vendor)) return [];
     const ends = today < new Date(retirement.endsOn) ? "ends" : "ended";
-    return [`${origin}: ${provider}/${model} ${ends} on ${retirement.endsOn}. Use ${retirement.successor}.`];
+    const warning = `${origin}: ${provider}/${model} ${ends} on ${retirement.endsOn}. Use ${retirement.successor}.`;
+    return retirement.caveat ? `${warning} ${retirement.caveat}` : warning;
   });
   return [...new Set(warnings)];
 }

@@ -66,5 +66,7 @@ export interface Backend extends Pick<MessageServices, "config" | "messages" | "
   ): Promise<{ versionId?: string }>;
   /** Resolves when a message's or a task's row may have changed since this call, or at once on an abort. */
   nextChange(id: string, signal: AbortSignal): Promise<void>;
+  /** Set where a caller who waits takes something that the work needs too. Gives nothing if too many wait already. */
+  takeSeat?(): Promise<AsyncDisposable | undefined>;
   machine?: Machine;
 }

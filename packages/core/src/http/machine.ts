@@ -1,3 +1,5 @@
+import type { MessageRow } from "../message/message-row.ts";
+
 /** A place in the backlog, which is held while new work is being received. */
 export interface Place extends Disposable {
   /** To be called once the work is known to be no repeat. Throws if only a repeat had room. */
@@ -32,6 +34,8 @@ export interface Machine {
   /** Throws a `Failure` if there is no room, unless the work may yet turn out to be a repeat. */
   takePlace(tenant: string, mayBeRepeat: boolean): Place;
   events: EventFeed;
+  /** For an answer that is sent as it grows, which a function URL cannot do. */
+  transcriptSoFar(message: MessageRow): Promise<string>;
   /** Aborts when whoever waits should be answered with what there is. */
   stopping: AbortSignal;
 }

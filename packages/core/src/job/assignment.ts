@@ -9,7 +9,7 @@ import { childJobId, type Job, jobsOf } from "../message/jobs.ts";
 import type { Content, MessageRow } from "../message/message-row.ts";
 import type { PageRange } from "../reading.ts";
 import { followsLanguage, framesEntry, ocrEntry, pagesEntry } from "./child-entries.ts";
-import type { MessageFacts } from "./reader.ts";
+import type { KnownVoice, MessageFacts } from "./reader.ts";
 import type { WorkerServices } from "./services.ts";
 
 /** All that a job needs to know: which file to read, and with what. */
@@ -27,6 +27,7 @@ export interface Assignment extends Job {
   activeModel?: string;
   isForEngines?: boolean;
   facts: MessageFacts;
+  knownVoices: (Omit<KnownVoice, "path"> & { location: Location })[];
 }
 
 export async function assignmentOf(
@@ -36,7 +37,10 @@ export async function assignmentOf(
   services: WorkerServices,
 ): Promise<Assignment> {
   const { jobId, kind, parentId } = job;
-  const { attachments, caption, context, activeModel } = content;
+  const recording = job.role === "speakers" && jobsOf(message).get(parentId ?? "");
+  if (recording) return { ...(await assignmentOf(message, content, recording, services)), ...job };
+
+  const { attachments, caption, context, activeModel, speechOnly } = content;
   const attachment = attachments[job.index];
   if (!attachment?.location) throw new Error(`Job ${jobId} of message ${message.messageId} has no attachment`);
   const { index, uri, location, contentType = "", bytes = 0, isForEngines } = attachment;
@@ -52,6 +56,9 @@ export async function assignmentOf(
     activeModel,
     isForEngines,
     facts: { attachmentIndex: index, uri, caption, sessionKey, channel, chatType },
+    knownVoices: (speechOnly ? attachments.slice(1) : []).flatMap(({ location, filename = "", contentType = "", bytes = 0 }) =>
+      location ? { location, name: filename, contentType, bytes } : [],
+    ),
   };
   const inner = innerFileOf(job, message);
   const own = inner ? await innerAssignment(whole, inner, services) : whole;

@@ -21,7 +21,7 @@ import type { WorkerServices } from "./services.ts";
 /** The job that unpacks a document which has been read or split, unless our engine saw that there is nothing inside. */
 export function contentsBeside(ending: Ending, writer: Entry, assignment: Assignment): Child[] | undefined {
   const { role, kind, file } = assignment;
-  const mayHaveFiles = ending.reading ? ending.hasFiles || writer.type !== "engine" : ending.children;
+  const mayHaveFiles = !ending.reading || ending.hasFiles || writer.type !== "engine";
   if (role !== "attachment" || kind !== "document" || !mayHaveFiles || !unpackerOf(assignment)) return undefined;
   return [{ name: "contents", role: "contents", kind, contentType: file.contentType, bytes: file.bytes }];
 }

@@ -10,6 +10,7 @@ export function keptReading(reading: Reading, entry: Entry, { assignment, file }
   // Words would push a voice note's reading out of its row, and so make it dearer.
   const keepsWords =
     entry.words ||
+    entry.speakers ||
     wantsSubtitles(config, attachmentKind, role === "part" ? Infinity : file.inspection?.durationSeconds);
   const segments = reading.segments?.map(({ words, speaker, ...segment }) => ({
     ...segment,

@@ -4,6 +4,7 @@ import type { FrameSheet } from "../frame-sheet.ts";
 import type { Kind } from "../kind.ts";
 import type { Loss } from "../loss.ts";
 import type { PageRange, Reading } from "../reading.ts";
+import type { SpokenWord, ToldSpeakers } from "../result/told-speakers.ts";
 import type { Verdict } from "../verdict.ts";
 
 export interface Inspection {
@@ -50,6 +51,17 @@ export interface Contents extends Opening {
   files: InnerFile[];
 }
 
+/** A sample of someone's voice. */
+export type KnownVoice = LocalFile & { name: string };
+
+export interface SpeakersQuestion {
+  /** In order of time, on each track or channel. */
+  words: SpokenWord[];
+  known: KnownVoice[];
+  /** How many people speak, if the sender knows. */
+  count?: number;
+}
+
 /** What a CLI's templates may name beyond the file and the entry. */
 export interface MessageFacts {
   attachmentIndex: number;
@@ -74,6 +86,7 @@ export interface OpenMedia extends AsyncDisposable {
   /** The ranges in which an entry would read a document's pages. With fewer than two, it reads it whole. */
   planParts(entry: Entry): Promise<PageRange[]>;
   unpack(entry: EngineEntry): Promise<Contents>;
+  tellSpeakers(question: SpeakersQuestion): Promise<ToldSpeakers>;
   /** A video's telling frames as one picture. */
   sampleFrames(): Promise<LocalFile & { sheet: FrameSheet; losses?: Loss[] }>;
   /** A video's sound, if it has any. */

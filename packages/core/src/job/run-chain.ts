@@ -8,6 +8,7 @@ import { type JobRun, wrapUpMs } from "./job-file.ts";
 import { afterAttempt, nextPass, placesLeft } from "./retry.ts";
 import { carryOver } from "./reuse.ts";
 import type { WorkerServices } from "./services.ts";
+import { speakersBeside, tellSpeakers } from "./speakers.ts";
 import { type Step, tryEntry } from "./try-entry.ts";
 import { printBeside, splitVideo } from "./views.ts";
 
@@ -16,6 +17,7 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
   const { assignment, lease } = job;
   const { message, chain, kind } = assignment;
   if (assignment.role === "contents") return lease.save(endedWith(await unpackFiles(job, services), job));
+  if (assignment.role === "speakers") return lease.save(endedWith(await tellSpeakers(job, services), job));
   const carried = lease.row.attempts.length === 0 && (await carryOver(job, services));
   if (carried) {
     // An engine's attempt need not have its label, and the chain may have changed.
@@ -44,7 +46,7 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
   return lease.save(endedWith({ verdict: chainVerdict(kind, lease.row.attempts), ...views }, job));
 }
 
-/** What is still to be done with a reading: its text is cut, and it gains the print or the files that it lacks. */
+/** What is still to be done with a reading: its text is cut, and it gains the print, files or speakers that it lacks. */
 async function withFollowUp(
   ending: Ending,
   writer: Entry | undefined,
@@ -53,14 +55,15 @@ async function withFollowUp(
 ): Promise<Ending> {
   // A part is cut only once it is joined.
   if (!writer || job.assignment.role === "part") return ending;
-  const contents = contentsBeside(ending, writer, job.assignment);
-  if (!ending.reading) return contents ? { ...ending, children: [...(ending.children ?? []), ...contents] } : ending;
+  if (!ending.reading && !ending.children) return ending;
+  const beside = contentsBeside(ending, writer, job.assignment) ?? speakersBeside(ending, job, services);
+  if (!ending.reading) return { ...ending, children: [...(ending.children ?? []), ...(beside ?? [])] };
   const { kind, maxChars, isMaxCharsDefault } = writer;
   const limits = kindFacts[kind].isDescribed && isMaxCharsDefault ? { maxDescriptionChars: maxChars } : { maxChars };
   return {
     ...ending,
     ...limits,
-    children: contents ?? (ending.hasPrint ? undefined : await printBeside(job, services)),
+    children: beside ?? (ending.hasPrint ? undefined : await printBeside(job, services)),
   };
 }
 

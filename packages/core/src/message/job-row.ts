@@ -71,6 +71,10 @@ const Ending = z.object({
   hasFiles: z.boolean().optional(),
   /** A `Listing` of them, from the job that unpacked them. */
   listing: Stash.optional(),
+  /** The reading names its speakers. */
+  hasSpeakers: z.boolean().optional(),
+  /** `ToldSpeakers`, from the job that told them apart. */
+  speakers: Stash.optional(),
   /** Where a copy of the reading is kept for reuse, which erasing must find. */
   memoKey: z.string().optional(),
   children: z.array(withEarlier(Child, withRole)).optional(),
@@ -122,6 +126,7 @@ export async function endingWith(reading: Reading, messageId: string, results: R
     reading: await stash(results, resultsFolder(messageId), reading),
     hasPrint: reading.ocr && true,
     hasFiles: reading.hasFiles,
+    hasSpeakers: reading.segments?.some(({ speaker }) => speaker !== undefined) || undefined,
     language: reading.isLanguageGuess ? undefined : reading.language,
   };
 }

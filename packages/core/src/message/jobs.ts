@@ -3,9 +3,10 @@ import { Kind } from "../kind.ts";
 
 /**
  * What a child job reads of its parent's file: a part of a recording or a document, or a video's frames, sound or print.
- * `contents` unpacks the files inside a document, and ends in a `file` for each.
+ * `contents` unpacks the files inside a document, and ends in a `file` for each. `speakers` tells who says each word
+ * of a recording, once all its parts are read.
  */
-export const ChildRole = z.enum(["part", "frames", "sound", "print", "contents", "file"]);
+export const ChildRole = z.enum(["part", "frames", "sound", "print", "contents", "file", "speakers"]);
 
 /** Print was read only from a video, as its `screens`. */
 export const roleOfEarlier = (role: unknown): unknown => (role === "screens" ? "print" : role);

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { language, languages } from "../config/file-language.ts";
+import { language, languages, speakerCount } from "../config/file-speech.ts";
 import type { Config } from "../config.ts";
 import { type Kind, kinds } from "../kind.ts";
 import { cutText } from "../text.ts";
@@ -20,6 +20,7 @@ export const MessageOptions = section({
     prompt,
     words: z.boolean(),
     speakers: z.boolean(),
+    speakerCount,
     subtitles: z.enum(["long", "always", "never"]),
   }),
   image: section({ prompt, maxChars, ocr: z.enum(["fallback", "always", "never"]) }),
@@ -28,8 +29,11 @@ export const MessageOptions = section({
 });
 export type MessageOptions = z.infer<typeof MessageOptions>;
 
-/** Marks a message whose sender waits for its transcript alone. `model` moves an entry of the chain to its front. */
-export const SpeechOnly = z.strictObject({ model: z.string().max(1024).optional() });
+/**
+ * Marks a message whose sender waits for its first attachment's transcript alone. Any others are samples of voices, named
+ * after their speakers. `model` moves an entry of the chain to its front.
+ */
+export const SpeechOnly = z.strictObject({ model: z.string().max(1024), times: z.enum(["segments", "words"]), translates: z.boolean() }).partial();
 export type SpeechOnly = z.infer<typeof SpeechOnly>;
 
 /** A sender who waits is better served by a quick refusal, and tries again by itself. */
@@ -51,6 +55,8 @@ export function configFor(config: Config, said: Said): Config {
     retryForSeconds: Math.min(media.retryForSeconds, speechOnlyRetrySeconds),
     audio: {
       ...media.audio,
+      times: said.speechOnly.times,
+      translates: said.speechOnly.translates,
       preferredModel: said.speechOnly.model ?? media.audio.preferredModel,
       defaults: { ...media.audio.defaults, maxBytes: speechOnlyMaxBytes },
     },

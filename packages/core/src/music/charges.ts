@@ -5,8 +5,10 @@ import { callCharge, type Ledger } from "../usage/ledger.ts";
 import { costOf } from "../usage/price.ts";
 import type { Owed, Sent, TaskRow } from "./task-row.ts";
 
-/** A vendor goes on with a request that we have lost or left, and bills for it. */
-const billedReasons = ["empty", "cancelled", "crashed"];
+/** A vendor goes on with a request that we have lost or left, and bills for it, as for a track that will not play. */
+const billedReasons = ["empty", "cancelled", "crashed", "unreadable"];
+/** For a price by length, where there is no track to measure and no length was asked for. */
+const assumedSeconds = 60;
 
 /** A model's own price, or else its provider's, or else that of `"*"`. */
 export function musicPricing(
@@ -24,13 +26,16 @@ export function musicPricing(
 
 /** What the task's open request cost, now that it has ended so, and what the task owes the ledger for it. */
 export function billOf(
-  { sent, context, tracks }: TaskRow,
+  { sent, context, tracks, applied }: TaskRow,
   { reason, usage }: Pick<Attempt, "reason" | "usage">,
   at: number,
 ): { costUsd: number; owed: Owed } | undefined {
-  if (!sent?.pricing || (reason && !billedReasons.includes(reason))) return undefined;
+  // A job that was taken on is paid for, whether or not we get its track.
+  const isBilled = !reason || billedReasons.includes(reason) || (sent?.job && reason !== "contentPolicy");
+  if (!sent?.pricing || !isBilled) return undefined;
   const { price, model } = sent.pricing;
-  const seconds = tracks.reduce((sum, { durationSeconds = 0 }) => sum + durationSeconds, 0);
+  const measured = tracks.reduce((sum, { durationSeconds = 0 }) => sum + durationSeconds, 0);
+  const seconds = reason ? (applied.durationSeconds ?? assumedSeconds) : measured;
   const costUsd = costOf(price, usage, seconds);
   const charge = callCharge(sent.id, { tenant: context.tenant, model, costUsd, at });
   return { costUsd, owed: { type: "charge", id: charge.id, charge } };

@@ -31,12 +31,17 @@ export async function poll(task: TaskRow, sent: Sent, services: StepServices): P
 
 async function askForMusic(task: TaskRow, sent: Sent, services: StepServices): Promise<Music | undefined> {
   const { jobs } = await services.connect(task.model);
-  return jobs?.poll(sent.job ?? sent.id, AbortSignal.timeout(jobCallTime(sent.deadline - services.now())));
+  const signal = AbortSignal.timeout(jobCallTime(sent.deadline - services.now()));
+  return jobs?.poll(await jobOf(sent, jobs, signal), signal);
+}
+
+async function jobOf({ job, id }: Sent, jobs: MusicAdapter["jobs"], signal: AbortSignal): Promise<string> {
+  return job ?? (await jobs?.find?.(id, signal)) ?? id;
 }
 
 export async function stopJob({ taskId, model }: TaskRow, sent: Sent, services: StepServices): Promise<void> {
-  const stop = ({ jobs }: MusicAdapter): Promise<void> | undefined =>
-    jobs?.stop(sent.job ?? sent.id, AbortSignal.timeout(stopTimeoutMs));
+  const signal = AbortSignal.timeout(stopTimeoutMs);
+  const stop = async ({ jobs }: MusicAdapter): Promise<void> => jobs?.stop(await jobOf(sent, jobs, signal), signal);
   const failure = await orFailure(services.connect(model).then(stop));
   if (!failure) return;
   const fields = { taskId, reason: failure.reason };

@@ -52,6 +52,8 @@ export interface MusicAdapter {
    */
   submit(order: Order, signal: AbortSignal, cancel: AbortSignal): Promise<Music | { job: string }>;
   jobs?: {
+    /** For a vendor that makes its own ids: the job that an order became, if its reply was lost. */
+    find?(orderId: string, signal: AbortSignal): Promise<string | undefined>;
     /** Nothing while the job is queued or running. */
     poll(job: string, signal: AbortSignal): Promise<Music | undefined>;
     /** Leaves every other job alone. */

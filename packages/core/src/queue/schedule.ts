@@ -25,5 +25,7 @@ function openJobsOf(message: Progress): Job[] {
 function runnableAmong(open: Job[], concurrency: number): Job[] {
   const running = kinds.filter((kind) => open.some((job) => job.attachmentKind === kind)).slice(0, concurrency);
   const openIds = new Set<string | undefined>(open.map(({ jobId }) => jobId));
-  return open.filter(({ attachmentKind, afterId }) => running.includes(attachmentKind) && !openIds.has(afterId));
+  const inParts = new Set(open.flatMap(({ role, parentId }) => (role === "part" ? [parentId] : [])));
+  const waits = ({ role, parentId, afterId }: Job): boolean => (role === "speakers" ? inParts.has(parentId) : openIds.has(afterId));
+  return open.filter((job) => running.includes(job.attachmentKind) && !waits(job));
 }

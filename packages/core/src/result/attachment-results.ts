@@ -13,8 +13,7 @@ import { findingOf } from "./job-findings.ts";
 import { textOf } from "./passages.ts";
 import { writeSubtitles } from "./subtitle-files.ts";
 
-const oneVoice =
-  "Speakers could not be told apart: the model names none, and no track or channel has a voice of its own.";
+const oneVoice = "Speakers were not told apart: the model names none, and tools.media.audio.localSpeakers is off.";
 
 /** Every attachment of a message as its event lists it, with subtitle files written where they are wanted. */
 export function attachmentResults(
@@ -62,7 +61,8 @@ function resultOf(attachment: Attachment, finding: Finding, services: MessageSer
 function noticesOf({ kind }: Attachment, finding: Finding, { config }: MessageServices): string[] {
   const { verdict, passages, segments, attempts, notices = [] } = finding;
   const hasSpeech = passages.some(({ of }) => of === "transcript" || of === "speech");
-  const lacksSpeakers = config.media.audio.speakers && hasSpeech && !segments?.some(({ speaker }) => speaker);
+  const { speakers, localSpeakers } = config.media.audio;
+  const lacksSpeakers = speakers && !localSpeakers && hasSpeech && !segments?.some(({ speaker }) => speaker);
   const spared = verdict ? undefined : attempts.find(({ reason }) => reason === "notSelected");
   const stepDown = `Our own engine read this, since ${spared?.model} gets only one ${kind} of a message. To send it more, give tools.media.${kind}.attachments mode "all" and a maxAttachments.`;
   return [...notices, ...(lacksSpeakers ? [oneVoice] : []), ...(spared ? [stepDown] : [])];

@@ -39,7 +39,7 @@ export function cuesOf({ start, end, text, words = [] }: Segment): Cue[] {
 }
 
 /** Lines are cut from the segment's own text, since some vendors' words lack their punctuation. */
-function locate(words: readonly TimedText[], line: string): Word[] {
+export function locate(words: readonly TimedText[], line: string): Word[] {
   let from = 0;
   return words.flatMap((word) => {
     const found = word.text.trim() ? line.indexOf(word.text.trim(), from) : -1;

@@ -4,7 +4,7 @@ import { cutLosses } from "./passages.ts";
 
 /** All that a whole file's text lacks, in the words that a result has for it. */
 export function finalLosses({ losses = [], passages }: Finding): Loss[] {
-  const isRestKnown = losses.every(({ code }) => code === "doubtful" || code === "guessedEncoding");
+  const isRestKnown = losses.every(({ code }) => ["doubtful", "guessedEncoding", "unknownSpeakers"].includes(code));
   return [...losses.map(withTimes), ...cutLosses(passages, isRestKnown)];
 }
 

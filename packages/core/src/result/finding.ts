@@ -15,6 +15,7 @@ export interface Finding extends Remarks {
   cached?: boolean;
   durationSeconds?: number;
   segments?: Segment[];
+  speakerNames?: Record<string, string>;
   gaps?: Gap[];
   ocr?: Ocr;
   codes?: Code[];

@@ -1,41 +1,36 @@
-import { type Kind, kindFacts } from "../kind.ts";
+import { kindFacts } from "../kind.ts";
 import { type Child, type JobRow, Listing } from "../message/job-row.ts";
 import { childJobId, type Job } from "../message/jobs.ts";
 import type { MessageServices } from "../message/services.ts";
-import { type Reading, StoredReading } from "../reading.ts";
+import { StoredReading } from "../reading.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import { unstash } from "../storage/results.ts";
 import { deadlineVerdict } from "../verdict.ts";
 import { type Finding, remarksOf } from "./finding.ts";
 import { type FoundFiles, joinFiles } from "./join-files.ts";
 import { joinPages } from "./join-pages.ts";
-import { joinParts } from "./join-parts.ts";
+import { joinRecording, type Speech, type Telling } from "./join-recording.ts";
 import { joinViews } from "./join-views.ts";
 import { passagesOf, within } from "./passages.ts";
-import { joinSpeech, withSpeakers } from "./speakers.ts";
+import { ToldSpeakers } from "./told-speakers.ts";
 
 type Place = Pick<Job, "jobId" | "kind" | "attachmentKind">;
+type Rows = ReadonlyMap<string, JobRow>;
 type Services = Pick<MessageServices, "results" | "config">;
 
 /** Read only when a message is finished, so a job that has not ended has missed the deadline. */
-export async function findingOf(job: Place, rows: ReadonlyMap<string, JobRow>, services: Services): Promise<Finding> {
+export async function findingOf(job: Place, rows: Rows, services: Services): Promise<Finding> {
   const row = rows.get(job.jobId);
   if (row?.state !== "ended") return { verdict: deadlineVerdict, passages: [], attempts: row?.attempts ?? [] };
 
-  const own = await ownFinding(job, row, services);
-  const children: (Finding & { child: Child })[] = [];
+  const joined = await joinedFinding(job, row, rows, services);
   const contents = row.children?.find(({ role }) => role === "contents");
-  for (const child of row.children?.filter((child) => child !== contents) ?? []) {
-    const place = { ...job, jobId: childJobId(job.jobId, child.name), kind: child.kind };
-    children.push({ child, ...(await findingOf(place, rows, services)) });
-  }
-  const joined = children.length > 0 ? join(own, children, job.kind, services) : own;
   const inside = contents && (await contentsOf(childJobId(job.jobId, contents.name), rows, services));
   const whole = inside ? joinFiles(joined, inside, row.maxChars) : joined;
   return { ...whole, passages: within(whole.passages, row) };
 }
 
-async function contentsOf(jobId: string, rows: ReadonlyMap<string, JobRow>, services: Services): Promise<FoundFiles> {
+async function contentsOf(jobId: string, rows: Rows, services: Services): Promise<FoundFiles> {
   const row = rows.get(jobId);
   if (!row?.listing) return { files: [], verdict: row?.verdict ?? deadlineVerdict };
   const listing = await unstash(services.results, row.listing, Listing);
@@ -48,12 +43,15 @@ async function contentsOf(jobId: string, rows: ReadonlyMap<string, JobRow>, serv
   return { files, losses: row.losses, verdict: row.verdict };
 }
 
-function join(own: Finding, children: (Finding & { child: Child })[], kind: Kind, { config }: Services): Finding {
-  if (kind === "audio") {
-    const parts = children.flatMap(({ child: { span, voice }, ...part }) => (span ? { ...part, ...span, voice } : []));
-    return joinParts(own, parts, config.media.audio.speakers);
+async function joinedFinding(job: Place, row: JobRow, rows: Rows, services: Services): Promise<Finding> {
+  if (job.kind === "audio") {
+    const child = row.children?.find(({ role }) => role === "speakers");
+    const telling = child && (await tellingOf(rows.get(childJobId(job.jobId, child.name)), services));
+    return joinRecording(await speechOf(job, row, rows, services), services.config.media.audio.speakers, telling);
   }
-  if (kind === "document") {
+  const [own, children] = [await ownFinding(job, row, services), await piecesOf(job, row, rows, services)];
+  if (children.length === 0) return own;
+  if (job.kind === "document") {
     return joinPages(
       own,
       children.flatMap(({ child: { pages }, ...part }) => (pages ? { ...part, ...pages } : [])),
@@ -62,12 +60,33 @@ function join(own: Finding, children: (Finding & { child: Child })[], kind: Kind
   return joinViews(own, Object.fromEntries(children.map(({ child, ...view }) => [child.role, view])));
 }
 
+/** What the children that read a piece of its file have found. */
+async function piecesOf(job: Place, row: JobRow, rows: Rows, services: Services): Promise<(Finding & { child: Child })[]> {
+  const pieces: (Finding & { child: Child })[] = [];
+  for (const child of row.children?.filter(({ role }) => role !== "contents" && role !== "speakers") ?? []) {
+    const place = { ...job, jobId: childJobId(job.jobId, child.name), kind: child.kind };
+    pieces.push({ child, ...(await findingOf(place, rows, services)) });
+  }
+  return pieces;
+}
+
+export async function speechOf(job: Place, row: JobRow, rows: Rows, services: Services): Promise<Speech> {
+  const pieces = await piecesOf(job, row, rows, services);
+  const parts = pieces.flatMap(({ child: { span, voice }, ...part }) => (span ? { ...part, ...span, voice } : []));
+  return { whole: await ownFinding(job, row, services), parts };
+}
+
+async function tellingOf(row: JobRow | undefined, { results }: Services): Promise<Telling> {
+  if (row?.state !== "ended") return { verdict: deadlineVerdict };
+  return { told: row.speakers && (await unstash(results, row.speakers, ToldSpeakers)), verdict: row.verdict };
+}
+
 async function ownFinding(job: Place, row: JobRow, { results }: Services): Promise<Finding> {
   const { attempts, durationSeconds, verdict, losses } = row;
   if (!row.reading) return { verdict, passages: [], durationSeconds, losses, attempts };
 
   const stored = await unstash(results, row.reading, StoredReading);
-  const { text, isLanguageGuess, hasFiles, usage, model, ...reading } = byTurns(stored);
+  const { text, isLanguageGuess, hasFiles, usage, model, ...reading } = stored;
   const writer = attempts.find(({ outcome }) => outcome === "ok");
   const subject = kindFacts[job.kind].isDescribed ? "description" : job.kind === "audio" ? "transcript" : "document";
   return {
@@ -82,10 +101,4 @@ async function ownFinding(job: Place, row: JobRow, { results }: Services): Promi
     ...remarksOf(row, reading),
     attempts,
   };
-}
-
-function byTurns(reading: Reading): Reading {
-  if (!reading.segments?.some(({ speaker }) => speaker !== undefined)) return reading;
-  const segments = withSpeakers(reading.segments);
-  return { ...reading, segments, text: joinSpeech(segments, reading.language) };
 }

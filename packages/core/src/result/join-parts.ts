@@ -2,16 +2,23 @@ import type { Loss } from "../loss.ts";
 import type { Segment, TimedText } from "../reading.ts";
 import { attemptsOfParts, type Finding, isRead, remarksOf } from "./finding.ts";
 import { passagesOf, textOf } from "./passages.ts";
-import { joinSpeech, withSpeakers } from "./speakers.ts";
+import { joinSpeech, numbered } from "./speakers.ts";
+import { type Placed, type ToldSpeakers, withLabels } from "./told-speakers.ts";
 import { unreadLoss } from "./why-unread.ts";
 
-type Part = Finding & { start: number; end: number; voice?: number };
+export type Part = Finding & { start: number; end: number; voice?: number };
 
 const drifting =
   "Speakers were told apart in each part of the recording by itself, so a number may not mean the same person throughout.";
 
+export const withoutTimes: Loss = {
+  code: "unknownSpeakers",
+  message: "It is not known who says what, since the transcript came with no times.",
+  advice: "Put a model that gives times in the audio chain.",
+};
+
 /** One recording from its parts. A part that could not be read is marked as a gap, and the rest is kept. */
-export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: boolean): Finding {
+export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: boolean, told?: ToldSpeakers): Finding {
   const attempts = attemptsOfParts(recording, parts);
   const read = parts.filter(isRead);
   const lost = parts.filter(({ verdict }) => verdict && verdict.reason !== "noSpeech");
@@ -19,8 +26,9 @@ export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: bool
 
   const gaps = lost.map(({ start, end, verdict }) => ({ start, end, reason: verdict?.reason ?? "" })).sort(byStart);
   const marks = gaps.map(({ start, end }) => ({ start, end, text: `[gap ${clock(start)}-${clock(end)}]` }));
-  const placed = read.flatMap((part) => placedSegments(part, tellsSpeakers)).sort(byStart);
-  const segments = withSpeakers(placed);
+  const placed = placedSegments(parts).map((segment) => (tellsSpeakers ? segment : { ...segment, voice: undefined }));
+  const { segments, speakerNames } = numbered(withLabels(placed, told).sort(byStart), told?.names);
+  const untimed = told ? placed.filter(({ isUntimed, voice }) => isUntimed && voice === undefined) : [];
   const hasVoices = read.some(({ voice }) => voice !== read[0]?.voice);
   const hasSpeakers = segments.some(({ speaker }) => speaker);
   // Voices overlap, so their texts are merged by segment. Otherwise each part's own text is the truer one.
@@ -29,7 +37,7 @@ export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: bool
       ? segments
       : read.map(({ start, end, language, passages }) => ({ start, end, language, text: textOf(passages) }));
   const language = mostWritten(read, "language");
-  const isDrifting = read.filter((part) => part.segments?.some(({ speaker }) => speaker)).length > 1 && !hasVoices;
+  const isDrifting = read.filter((part) => part.segments?.some(({ speaker }) => speaker)).length > 1 && !hasVoices && !told;
   return {
     passages: passagesOf("transcript", joinSpeech([...pieces, ...marks].sort(byStart), language)),
     language,
@@ -37,9 +45,10 @@ export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: bool
     cached: read.every(({ cached }) => cached) || undefined,
     durationSeconds: recording.durationSeconds,
     segments: hasSpeakers || read.some((part) => part.segments) ? segments : undefined,
+    speakerNames,
     gaps: gaps.length > 0 ? gaps : undefined,
     ...remarksOf(recording, ...parts.map(onRecordingsClock), {
-      losses: gapLosses(lost),
+      losses: [...gapLosses(lost), ...untimed.map(({ start, end }) => ({ ...withoutTimes, start, end }))],
       notices: isDrifting ? [drifting] : [],
     }),
     attempts,
@@ -83,18 +92,23 @@ function mostWritten(read: Part[], field: "language" | "model"): string | undefi
 }
 
 /** A part from an entry that gives no times is one segment, so that subtitles lose no words. */
-function placedSegments(part: Part, tellsSpeakers: boolean): Segment[] {
-  const { start, end, passages, voice, segments = [{ start: 0, end: end - start, text: textOf(passages) }] } = part;
-  const placed = <Timed extends TimedText>(timed: Timed): Timed => ({
-    ...timed,
-    start: placeIn(part, timed.start),
-    end: placeIn(part, timed.end),
+export function placedSegments(parts: readonly Part[]): Placed[] {
+  const all = parts.filter(isRead).flatMap((part, index) => {
+    const { start, end, passages, voice } = part;
+    const placed = <Timed extends TimedText>(timed: Timed): Timed => ({
+      ...timed,
+      start: placeIn(part, timed.start),
+      end: placeIn(part, timed.end),
+    });
+    const segments: Placed[] = part.segments ?? [{ start: 0, end: end - start, text: textOf(passages), isUntimed: true }];
+    return segments.map(({ words, ...segment }) => ({
+      ...placed(segment),
+      ...(words && { words: words.map(placed) }),
+      part: index,
+      voice,
+    }));
   });
-  return segments.map(({ words, speaker, ...segment }: Segment) => ({
-    ...placed(segment),
-    ...(words && { words: words.map(placed) }),
-    ...(tellsSpeakers && (voice !== undefined || speaker) && { speaker: `${voice} ${speaker ?? "1"}` }),
-  }));
+  return all.sort(byStart);
 }
 
 function clock(seconds: number): string {

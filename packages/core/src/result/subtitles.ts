@@ -26,7 +26,14 @@ export function toWebVtt(segments: readonly Segment[]): string {
 }
 
 function written(segments: readonly Segment[], decimalMark: string, asText: (text: string) => string): string[] {
-  return segments.flatMap(cuesOf).map(({ start, end, lines }) => {
+  const named = segments.flatMap((segment) =>
+    cuesOf(segment).map(({ lines: [first = "", ...rest], ...cue }) => ({
+      ...cue,
+      lines: [segment.speaker ? `Speaker ${segment.speaker}: ${first}` : first, ...rest],
+    })),
+  );
+  // Two channels can speak at once.
+  return named.sort((a, b) => a.start - b.start).map(({ start, end, lines }) => {
     const timing = `${timestamp(start, decimalMark)} --> ${timestamp(Math.max(start, end), decimalMark)}`;
     return `${timing}\n${lines.map(asText).join("\n")}\n`;
   });

@@ -9,16 +9,18 @@ interface Models {
   detector?: WhisperSize;
   /** Reads the languages that Parakeet lacks. It is fetched on first need. */
   larger?: WhisperSize;
+  /** Set where its best Whisper is `turbo`, which cannot translate. It is fetched on first need. */
+  translator?: WhisperSize;
 }
 
 const choices: Record<string, Models> = {
-  auto: { whisper: "base", hasParakeet: true, detector: "tiny", larger: "turbo" },
+  auto: { whisper: "base", hasParakeet: true, detector: "tiny", larger: "turbo", translator: "small" },
   compact: { whisper: "base", hasParakeet: true, detector: "tiny", larger: "small" },
   parakeet: { whisper: "base", hasParakeet: true, detector: "tiny" },
   tiny: { whisper: "tiny" },
   base: { whisper: "base", detector: "tiny" },
   small: { whisper: "small", detector: "tiny" },
-  turbo: { whisper: "turbo", detector: "tiny" },
+  turbo: { whisper: "turbo", detector: "tiny", translator: "small" },
 };
 
 /** The default first. */

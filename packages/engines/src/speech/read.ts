@@ -14,7 +14,9 @@ import { transcribe, warmUp } from "./transcribe.ts";
 
 type Outcome = Transcription | Failure;
 
-export async function readSpeech(entry: EngineEntry, { source, workspace, pace }: EngineContext): Promise<Reading> {
+export async function readSpeech(entry: EngineEntry, context: EngineContext): Promise<Reading> {
+  if (entry.translates) return (await import("./translate.ts")).translateSpeech(entry, context);
+  const { source, workspace, pace } = context;
   const { larger } = modelsFor(entry.settings);
   const tools = toolsFor(entry, workspace.tools);
   warmUp(tools);

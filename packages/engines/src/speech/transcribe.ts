@@ -14,6 +14,7 @@ interface Options extends Paced {
   languages?: string[] | undefined;
   /** Names and terms to expect. */
   prompt?: string | undefined;
+  translates?: boolean | undefined;
 }
 
 /** More than Whisper has room for. The end of a prompt is what counts. */
@@ -33,6 +34,7 @@ export async function transcribe(wavPath: string, options: Options): Promise<Tra
   const { tools, language, languages = [], prompt = "" } = options;
   const paced = stoppingAtWrapUp(options);
   const expected = [...languages.map(whisperLanguage), ...(wantsTraditional([language, ...languages]) ? ["Hant"] : [])];
+  if (options.translates) expected.push("English");
   const fields = [resolve(wavPath), whisperLanguage(language), expected.join(" "), prompt.slice(-maxPromptCharacters)];
   const accounts: Account[] = [];
   let modelAtWork: string | undefined;

@@ -1,3 +1,5 @@
+import { takeSeat } from "@mediabus/core/queue/seats";
+import { seatCount } from "./seats.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import type { Backend } from "@mediabus/core/http/backend";
@@ -30,6 +32,7 @@ export async function awsBackend(): Promise<Backend> {
     classify,
     environment: async () => environment,
     store,
+    takeSeat: async () => takeSeat({ seats: await seatCount(), seconds: limits.maxWaitSeconds + 30 }, messageServices),
     nextChange: (_id, signal) => nextPoll(signal),
   };
 }

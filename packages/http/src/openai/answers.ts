@@ -4,6 +4,7 @@ import type { Context } from "hono";
 import * as z from "zod";
 import { subtitlesOf } from "../subtitles.ts";
 import type { TranscriptionForm } from "./request.ts";
+import { closingEvents, deltasOf, eventStream } from "./stream.ts";
 import type { Transcript } from "./transcript.ts";
 
 const timed = { start: z.number(), end: z.number() };
@@ -29,8 +30,7 @@ const Turn = z.object({
 
 const Diarized = z.object({ ...plain, task: z.literal("transcribe"), duration: z.number(), segments: z.array(Turn) });
 
-export const Transcription = z.union([Diarized, Verbose, z.object(plain)]);
-type Transcription = z.infer<typeof Transcription>;
+export const Transcription = z.union([Diarized, Verbose, z.object({ ...plain, languages: z.array(z.object({ code: z.string() })) })]);
 
 /** A transcript in the form that OpenAI would give it. */
 export function answerWith(http: Context, transcript: Transcript, form: TranscriptionForm): Response {
@@ -39,12 +39,15 @@ export function answerWith(http: Context, transcript: Transcript, form: Transcri
   // OpenAI streams neither subtitles nor `verbose_json`, and ignores the wish.
   if (format === "srt" || format === "vtt") return subtitlesOf(http, segments, format);
   const short = { text, usage: { type: "duration", seconds: Math.ceil(seconds) } } as const;
-  const asJson = (more: object): Response => http.json({ ...short, ...more } satisfies Transcription);
+  const asJson = (more: object): Response => http.json({ ...short, ...more });
   if (format === "verbose_json") return asJson(verbose(transcript, form.timestamp_granularities));
-  if (form.stream) return events(http, text, format === "diarized_json" ? segments.map(turn) : deltas(text));
-  if (format === "diarized_json")
-    return asJson({ task: "transcribe", duration: seconds, segments: segments.map(turn) });
-  return format === "text" ? http.text(text && `${text}\n`) : asJson({});
+  const turns = format === "diarized_json" ? turnsOf(transcript) : undefined;
+  if (form.stream) return http.body(closingEvents(turns ?? deltasOf(text), text), 200, eventStream);
+  if (turns) return asJson({ task: "transcribe", duration: seconds, segments: turns });
+  if (format === "text") return http.text(text && `${text}
+`);
+  const codes = new Set([transcript, ...segments].flatMap(({ language }) => language ?? []));
+  return asJson({ languages: [...codes].map((code) => ({ code })) });
 }
 
 function verbose(
@@ -68,22 +71,12 @@ function verboseSegment({ start, end, text, confidence = 1 }: Segment, id: numbe
   };
 }
 
-/** Our speakers count from 1, and OpenAI's from A. */
-function turn({ start, end, text, speaker = "1" }: Segment, index: number): z.infer<typeof Turn> {
-  const letter = Number(speaker) <= 26 ? String.fromCharCode(64 + Number(speaker)) : speaker;
-  return { type: "transcript.text.segment", id: `seg_${index}`, start, end, text, speaker: letter };
-}
-
-/** A sentence each. Joined, they are the text exactly. */
-function deltas(text: string): object[] {
-  return text
-    .split(/(?<=[.!?。！？])(?=\s)/u)
-    .flatMap((delta) => (delta ? { type: "transcript.text.delta", delta } : []));
-}
-
-/** They follow the whole transcript, so that a failure still has its status and a partial text its header. */
-function events(http: Context, text: string, pieces: object[]): Response {
-  const all = [...pieces, { type: "transcript.text.done", text }].map((event) => JSON.stringify(event));
-  const body = [...all, "[DONE]"].map((data) => `data: ${data}\n\n`).join("");
-  return http.body(body, 200, { "content-type": "text/event-stream; charset=utf-8" });
+/** Our speakers count from 1. OpenAI's count from A, but for those whom the caller has named. */
+function turnsOf({ segments, speakerNames = {} }: Transcript): z.infer<typeof Turn>[] {
+  const strangers = [...new Set(segments.map(({ speaker = "1" }) => speaker))].filter((number) => !speakerNames[number]);
+  const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].filter((letter) => !Object.values(speakerNames).includes(letter));
+  return segments.map(({ start, end, text, speaker = "1" }, index) => ({
+    ...{ type: "transcript.text.segment", id: `seg_${index}`, start, end, text },
+    speaker: speakerNames[speaker] ?? letters[strangers.indexOf(speaker)] ?? speaker,
+  }));
 }

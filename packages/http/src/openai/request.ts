@@ -1,7 +1,8 @@
 import type { Entry } from "@mediabus/core/chain/entry";
-import { language } from "@mediabus/core/config/file-language";
+import { language } from "@mediabus/core/config/file-speech";
+import { Failure } from "@mediabus/core/failure";
 import { languageCodeOf } from "@mediabus/core/language";
-import { type MessageOptions, maxPromptChars } from "@mediabus/core/message/options";
+import { type MessageOptions, maxPromptChars, type SpeechOnly } from "@mediabus/core/message/options";
 import { nearestName } from "@mediabus/core/parsing/nearest-name";
 import { parseOrFail } from "@mediabus/core/parsing/problems";
 import * as z from "zod";
@@ -15,6 +16,10 @@ const languageOrItsName = z.preprocess(
   language,
 );
 
+const maxKnownSpeakers = 8;
+
+const DataUrl = z.string().regex(/^data:[^,]{0,200};base64,/, "must be a data URL, as in data:audio/wav;base64,…");
+
 /** Fields that tune only OpenAI's own models, such as `temperature`, are accepted and have no effect. */
 export const TranscriptionForm = z.object({
   model: z.string().optional().describe("One of GET /v1/models is tried first. Any other means the configured chain."),
@@ -26,6 +31,8 @@ export const TranscriptionForm = z.object({
     .describe("With several, the language is detected, and these are expected."),
   prompt: z.string().optional(),
   keywords: listOf(z.string()).default([]).describe("Added to the prompt."),
+  known_speaker_names: listOf(z.string().max(200)).default([]).describe("With `diarized_json`, their turns carry these names."),
+  known_speaker_references: listOf(DataUrl).default([]).describe("A sample of each one's voice, as a data URL."),
   stream: z.stringbool().default(false),
 });
 export type TranscriptionForm = z.infer<typeof TranscriptionForm>;
@@ -34,7 +41,17 @@ export type TranscriptionForm = z.infer<typeof TranscriptionForm>;
 export function parseTranscriptionForm(fields: Record<string, unknown>): TranscriptionForm {
   const known = Object.keys(TranscriptionForm.shape);
   const meant = Object.entries(fields).filter(([name]) => nearestName(name, known));
-  return parseOrFail(TranscriptionForm.strict(), Object.fromEntries(meant), "The form");
+  const form = parseOrFail(TranscriptionForm.strict(), Object.fromEntries(meant), "The form");
+  const { known_speaker_names: names, known_speaker_references: samples } = form;
+  if (names.length === samples.length && names.length <= maxKnownSpeakers) return form;
+  const rule = `Send one known_speaker_references[] for each known_speaker_names[], and at most ${maxKnownSpeakers}.`;
+  throw new Failure("badRequest", rule);
+}
+
+/** The least that the answer's format can be made from. */
+export function timesFor({ response_format: format, timestamp_granularities }: TranscriptionForm): SpeechOnly["times"] {
+  if (format === "json" || format === "text") return undefined;
+  return format === "verbose_json" && timestamp_granularities.includes("word") ? "words" : "segments";
 }
 
 export function audioOptionsOf(form: TranscriptionForm): MessageOptions["audio"] {
@@ -47,7 +64,7 @@ export function audioOptionsOf(form: TranscriptionForm): MessageOptions["audio"]
     languages: languages.length > 1 ? languages : undefined,
     // Callers pass the transcript so far, of which the end is what counts.
     prompt: prompt.slice(-maxPromptChars).toWellFormed() || undefined,
-    words: needsWords || undefined,
+    words: needsWords,
     speakers: format === "diarized_json",
     subtitles: "never",
   };

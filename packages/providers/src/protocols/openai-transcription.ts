@@ -1,3 +1,4 @@
+import { whisperTimes } from "@mediabus/core/chain/times";
 import { vendorLanguage } from "@mediabus/core/language";
 import { TimedText } from "@mediabus/core/reading";
 import type { Accepted } from "@mediabus/media/workspace";
@@ -45,26 +46,27 @@ const Transcription = WhisperJson.extend({
 type Fields = Record<string, FormField>;
 
 /** Only Whisper models have `verbose_json`, which adds the language, the segments and, if asked, the words. */
-export function whisperApiFields({ model, language, prompt, words, options }: ReadRequest): Fields {
-  const format = options.response_format ?? (/whisper/i.test(model) ? "verbose_json" : "json");
+export function whisperApiFields({ model, language, prompt, words, speakers, options }: ReadRequest): Fields {
+  const format = options.response_format ?? (whisperTimes(model) ? "verbose_json" : "json");
   return {
     response_format: format,
-    "timestamp_granularities[]": words && format === "verbose_json" ? ["segment", "word"] : undefined,
+    "timestamp_granularities[]": (words || speakers) && format === "verbose_json" ? ["segment", "word"] : undefined,
     language: vendorLanguage(language),
     prompt,
   };
 }
 
-/** Transcribes through `/audio/transcriptions`. */
+/** Transcribes through `/audio/transcriptions`, or translates through its neighbour. */
 export function openAiTranscription(fieldsOf = whisperApiFields, accepts = whisperApiAudio): Adapter {
   return {
     accepts,
     async read(call) {
       const file = { ...call.file, name: call.file.filename };
+      const fields = call.translates ? { response_format: "verbose_json", prompt: call.prompt } : fieldsOf(call);
       const reply = await call.http.send({
-        url: `${call.baseUrl}/audio/transcriptions`,
+        url: `${call.baseUrl}/audio/${call.translates ? "translations" : "transcriptions"}`,
         headers: headersOf(call),
-        body: multipartBody({ ...fieldsOf(call), ...call.options, model: call.model, file }),
+        body: multipartBody({ ...fields, ...call.options, model: call.model, file }),
         signal: call.signal,
         judge: judgeErrorInside,
       });
@@ -79,7 +81,8 @@ export function openAiTranscription(fieldsOf = whisperApiFields, accepts = whisp
       } = parseReply(Transcription, reply);
       return {
         text,
-        language: language ?? languages?.[0]?.code,
+        language: call.translates ? "en" : language ?? languages?.[0]?.code,
+        ...(call.translates && { isLanguageGuess: true }),
         segments: withWords(segments, words),
         usage: {
           inputTokens: usage?.input_tokens ?? usage?.prompt_tokens,

@@ -17,6 +17,7 @@ import { servedOperations } from "./operations.ts";
 import { openReaders, type Readers, type ToolSource } from "./readers.ts";
 import { roomOn } from "./room.ts";
 import { inBackground, keepSweeping, type Setting } from "./setting.ts";
+import { transcriptSoFar } from "@mediabus/core/result/so-far";
 import { uploadLinksIn } from "./upload-links.ts";
 import { runWebhooks } from "./webhooks.ts";
 
@@ -101,6 +102,7 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
     nextChange: folder.nextChange,
     machine: {
       events,
+      transcriptSoFar: (message) => transcriptSoFar(message, messages.services),
       stopping: stopper.signal,
       trouble: () => trouble()?.message,
       takePlace: (tenant, mayBeRepeat) => backlog.takePlace(tenant, mayBeRepeat, trouble() ?? room.refusal(tenant, 0)),

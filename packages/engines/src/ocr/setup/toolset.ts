@@ -7,7 +7,7 @@ import { packagePath } from "@mediabus/toolchain/package-path";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
 import { tesseractLanguages } from "../tesseract/languages.ts";
-import { ifAvailable } from "./if-available.ts";
+import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { ensureOnnxRuntime, onnxRuntimeName, onnxRuntimeVersion } from "./onnx-runtime.ts";
 import { ensurePpOcrModels, ppOcrModelsName } from "./pp-ocr-models.ts";
 

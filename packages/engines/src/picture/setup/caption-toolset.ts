@@ -1,14 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { cachePath } from "@mediabus/toolchain/cache";
-import { buildProgram, fingerprint, type Unit } from "@mediabus/toolchain/compiler";
 import { modelCacheName, type Repository, readModelFile, streamModelFile } from "@mediabus/toolchain/hub";
 import { installOnce } from "@mediabus/toolchain/install-once";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { readTensors } from "@mediabus/toolchain/safetensors";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
-import { kernelUnits, ownUnit, sourcesIn } from "../../native/sources.ts";
-import { ifAvailable } from "../../ocr/setup/if-available.ts";
+import { kernelProgram } from "../../native/program.ts";
+import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { convertSmolVlm } from "./smolvlm-file.ts";
 
 /** By Hugging Face, under Apache 2.0. */
@@ -21,15 +20,14 @@ export const smolVlm = {
   },
 } satisfies Repository;
 
-const [programFile, modelFile] = ["captioner", "smolvlm.bin"];
+const modelFile = "smolvlm.bin";
 
 export function captionToolset(): Toolset {
-  const units = [...kernelUnits(), ...sourcesIn("picture/native").map(ownUnit)];
-  const program = `captioner-${fingerprint(units)}`;
+  const program = kernelProgram("captioner", "the captioner", "picture/native");
   const model = modelName();
   return {
     tools: {
-      captionerPath: { path: join(cachePath(program), programFile), imagePath: "bin/captioner" },
+      captionerPath: { path: program.path, imagePath: "bin/captioner" },
       captionModelPath: {
         path: join(cachePath(model), modelFile),
         name: "SmolVLM model",
@@ -38,8 +36,8 @@ export function captionToolset(): Toolset {
       },
     },
     install: (progress) =>
-      ifAvailable(model, () => sideBySide([ensureProgram(program, units, progress), ensureModel(progress)]), progress),
-    parts: { captioner: (progress) => ifAvailable(model, () => ensureProgram(program, units, progress), progress) },
+      ifAvailable(model, () => sideBySide([program.ensure(progress), ensureModel(progress)]), progress),
+    parts: { captioner: (progress) => ifAvailable(model, () => program.ensure(progress), progress) },
   };
 }
 
@@ -50,12 +48,6 @@ export function installCaptionModel(progress: Progress): Promise<void> {
 
 /** Raise the last number with any change to the conversion, or to how a matrix is packed. */
 const modelName = (): string => modelCacheName("smolvlm-500m-q8-1", smolVlm);
-
-function ensureProgram(name: string, units: Unit[], progress: Progress): Promise<string> {
-  const install = ({ directory }: { directory: string }): Promise<void> =>
-    buildProgram(join(directory, programFile), units, directory, progress);
-  return installOnce({ name, title: "the captioner", install }, progress);
-}
 
 /** The makers' 1 GB are converted to 8 bits as they arrive, and never reach the disk. */
 function ensureModel(progress: Progress): Promise<string> {

@@ -3,7 +3,8 @@
 // Keeps the models loaded, and answers each request on standard input with lines of JSON on standard output: those
 // of progress.h and account.h, up to an account that is the last, or an error.
 // A request is four fields, each ended by a zero byte: the path of a WAV file, a language or nothing, the languages to
-// expect with spaces between them, and a prompt. Among the expected, `Hant` asks for traditional Chinese characters.
+// expect with spaces between them, and a prompt. Among the expected, `Hant` asks for traditional Chinese characters, and
+// `English` for a translation.
 
 #include <unistd.h>
 
@@ -54,6 +55,7 @@ Hints hintsOf(const Request& request) {
   std::istringstream codes(request.expected);
   for (std::string code; codes >> code;) {
     hints.isTraditionalChinese |= code == "Hant";
+    hints.translates |= code == "English";
     if (languageOf(code) != unknownLanguage) hints.expected.push_back(languageOf(code));
   }
   return hints;

@@ -29,6 +29,8 @@ struct Hints {
   std::vector<Language> expected;
   bool isTraditionalChinese = false;
   std::string prompt;
+  // Only a Whisper other than `turbo` can.
+  bool translates = false;
 
   // The detection, as it stands to someone who knows what to expect.
   Detection weighed(Detection heard) const;

@@ -10,7 +10,7 @@ import { ensureParakeetModel, parakeetModelPath } from "./parakeet-model.ts";
 import { engineProgram, stockProgram } from "./programs.ts";
 
 export function speechToolset(settings: EngineSettings): Toolset {
-  const { whisper, detector, larger, hasParakeet } = modelsFor(settings);
+  const { whisper, detector, larger, translator, hasParakeet } = modelsFor(settings);
   const [engine, cli] = [engineProgram(), stockProgram("cli")];
 
   const required = (progress: Progress): Promise<unknown>[] => [
@@ -39,6 +39,7 @@ export function speechToolset(settings: EngineSettings): Toolset {
       }),
       ...(detector && { detectorModelPath: whisperTool(detector, "Whisper, to tell languages", "detector") }),
       ...(larger && { largerModelPath: whisperTool(larger, "Whisper, for other languages", "larger") }),
+      ...(translator && { translatorModelPath: whisperTool(translator, "Whisper, to translate", "translator") }),
     },
     install(progress) {
       const goOn = ({ message }: Error): void => progress(`${message}\nWhisper ${whisper} will do its work for now.`);
@@ -51,7 +52,7 @@ export function speechToolset(settings: EngineSettings): Toolset {
       sideBySide([
         ...required(progress),
         ...wanted(progress),
-        ...(larger ? [ensureWhisperModel(larger, progress)] : []),
+        ...[larger, translator].flatMap((size) => (size ? ensureWhisperModel(size, progress) : [])),
       ]),
   };
 }

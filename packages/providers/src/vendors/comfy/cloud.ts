@@ -15,6 +15,8 @@ const Job = z.object({
   outputs: z.array(Output).nullish(),
   error: extra(z.object({ message: z.string(), node_id: words, class_type: words })),
 });
+const Listed = z.object({ jobs: z.array(Made) });
+const jobsSearched = 20;
 const badEnds = ["failed", "canceled", "expired"];
 
 /** The Comfy API v2: https://docs.comfy.org/openapi-v2.yaml */
@@ -22,17 +24,29 @@ export function comfyCloud(send: Send, key: string | undefined, nodes: Workflow)
   return {
     async upload(image, signal) {
       const body = multipartBody({ content_type: image.contentType, file_path: image.name, file: image });
-      const { id } = parseReply(Made, await send("/assets", { body, signal }));
+      const { id } = parseReply(Made, await send("/v2/assets", { body, signal }));
       return { __type: "core/ASSET", info: { id, file_path: image.name } };
     },
     async queue(workflow, orderId, signal) {
+      // Cloud takes no id or label of ours, and gives back only a job's graph.
+      const marked = Object.entries(workflow).map(([id, node]) => [id, { ...node, _meta: { title: `mediabus ${orderId}` } }]);
       // Partner nodes bill the key in `extra_data`.
-      const body = jsonBody({ workflow, extra_data: { api_key_comfy_org: key } });
+      const body = jsonBody({ workflow: Object.fromEntries(marked), extra_data: { api_key_comfy_org: key } });
       const headers = { "idempotency-key": orderId };
-      return parseReply(Made, await send("/jobs", { body, headers, signal, judge, ...paidRequest })).id;
+      return parseReply(Made, await send("/v2/jobs", { body, headers, signal, judge, ...paidRequest })).id;
+    },
+    async find(orderId, signal) {
+      // Only the older API lists jobs, the newest first.
+      const headers = { "x-api-key": key ?? "" };
+      const { jobs } = parseReply(Listed, await send(`/jobs?limit=${jobsSearched}`, { headers, signal }));
+      for (const { id } of jobs) {
+        const graph = await orNotFound(send(`/v2/jobs/${id}/workflow`, { signal }));
+        if (graph?.bytes.includes(orderId)) return id;
+      }
+      return undefined;
     },
     async read(job, signal) {
-      const reply = await orNotFound(send(`/jobs/${job}`, { signal }));
+      const reply = await orNotFound(send(`/v2/jobs/${job}`, { signal }));
       if (!reply) return unknownJob;
       const { status, outputs, error } = parseReply(Job, reply);
       if (badEnds.includes(status))
@@ -46,12 +60,12 @@ export function comfyCloud(send: Send, key: string | undefined, nodes: Workflow)
         outputs: audio.map(({ id, node_id: nodeId }) => ({
           nodeId,
           isPreview: nodes[nodeId]?.class_type === "PreviewAudio",
-          route: `/assets/${id}/content`,
+          route: `/v2/assets/${id}/content`,
         })),
       };
     },
     async stop(job, signal) {
-      await send(`/jobs/${job}/cancel`, { method: "POST", signal });
+      await send(`/v2/jobs/${job}/cancel`, { method: "POST", signal });
     },
   };
 }

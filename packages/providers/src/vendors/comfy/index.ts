@@ -1,7 +1,7 @@
 import { type MusicCapabilities, maxImageBytes } from "@mediabus/core/music-capabilities";
 import type { ListedVendor } from "../../vendor.ts";
 import { cloudUrl, plugin, settingsIn } from "./plugin.ts";
-import type { WorkflowSettings } from "./workflow.ts";
+import { inputsOf, Workflow, type WorkflowSettings } from "./workflow.ts";
 
 const maxTracks = 8;
 
@@ -21,9 +21,10 @@ export const comfy: ListedVendor = {
   },
 };
 
-/** A workflow honours the hints that the config names a node for. */
+/** A workflow honours the hints that it has a place for. */
 function capabilitiesOf(settings: WorkflowSettings | undefined): MusicCapabilities {
-  const hasLyrics = settings?.lyricsNodeId !== undefined;
+  const { data: workflow } = Workflow.safeParse(settings?.workflow);
+  const hasLyrics = !!settings && !!workflow && inputsOf(settings, workflow).some(({ role }) => role === "lyrics");
   const generate = {
     maxTracks,
     supportsLyrics: hasLyrics,

@@ -15,7 +15,7 @@ export function comfyUi({ http, key, config, headers: configured }: Connection, 
   if (!comfy) throw new Error("ComfyUI was chosen with no workflow");
   const isCloud = comfy.mode === "cloud";
   const headers = { ...(isCloud && key && { authorization: `Bearer ${key}` }), ...configured };
-  const base = comfy.baseUrl.replace(/\/api(\/v2)?$/, "") + (isCloud ? "/api/v2" : "");
+  const base = comfy.baseUrl.replace(/\/api(\/v2)?$/, "") + (isCloud ? "/api" : "");
   const send: Send = (route, request) =>
     http.send({ ...request, url: base + route, headers: { ...headers, ...request.headers } });
   const server = isCloud ? comfyCloud(send, key, Workflow.parse(comfy.workflow)) : ownServer(send);
@@ -27,6 +27,7 @@ export function comfyUi({ http, key, config, headers: configured }: Connection, 
       return { job: await server.queue(fillWorkflow(comfy, order, image), order.id, signal) };
     },
     jobs: {
+      find: server.find,
       stop: server.stop,
       async poll(job, signal) {
         const run = await server.read(job, signal);
@@ -39,12 +40,13 @@ export function comfyUi({ http, key, config, headers: configured }: Connection, 
   };
 }
 
-/** An input that the order has nothing for keeps the workflow's own value. */
+/** Any other input that the order has nothing for keeps the workflow's own value. */
 function fillWorkflow(comfy: WorkflowSettings, order: Order, inputImage: unknown): Workflow {
   const workflow = Workflow.parse(comfy.workflow);
   const values = {
     prompt: order.prompt,
-    lyrics: order.instrumental ? "" : order.lyrics,
+    // The workflow's own belong to another song.
+    lyrics: (!order.instrumental && order.lyrics) || "",
     duration: order.durationSeconds,
     // A fresh seed makes a new track of an old prompt, where ComfyUI would answer from its cache.
     seed: randomInt(2 ** 31),

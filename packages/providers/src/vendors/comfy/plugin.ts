@@ -45,7 +45,7 @@ export const plugin: Plugin<z.infer<typeof section>> = {
   },
   idleIn(written) {
     const inputs = Object.keys(written)
-      .filter((key) => key.endsWith("InputName"))
+      .filter((key) => key.endsWith("InputName") && !/^(seed|lyrics)/.test(key))
       .map((key) => [key, key.replace(/InputName$/, "NodeId")] as const)
       .map(([key, node]) => [key, !(node in written) && `without ${node}`]);
     return { ...Object.fromEntries(inputs), workflowPath: "workflow" in written && "beside workflow. Keep one" };

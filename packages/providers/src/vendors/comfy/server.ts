@@ -21,6 +21,8 @@ export interface ComfyServer {
   upload(image: LocalFile & { name: string }, signal: AbortSignal): Promise<unknown>;
   /** The paid request. Gives the job's id. */
   queue(workflow: Workflow, orderId: string, signal: AbortSignal): Promise<string>;
+  /** Set where a job's id is not its order's. */
+  find?(orderId: string, signal: AbortSignal): Promise<string | undefined>;
   /** Nothing while the job is queued or running. */
   read(job: string, signal: AbortSignal): Promise<Run | undefined>;
   stop(job: string, signal: AbortSignal): Promise<void>;

@@ -27,6 +27,8 @@ export interface WorkflowSettings {
 
 const howToExport = "In ComfyUI, choose Workflow > Export (API), and use that file.";
 
+const withoutSeed = "The workflow has no seed, so ComfyUI would repeat a cached track. Set seedNodeId and seedInputName.";
+
 /** Why a workflow and its node settings cannot run, if they cannot. */
 export function workflowProblem(comfy: WorkflowSettings): string | undefined {
   if (Array.isArray(comfy.workflow.nodes)) return `The workflow is in the editor's format. ${howToExport}`;
@@ -37,9 +39,12 @@ export function workflowProblem(comfy: WorkflowSettings): string | undefined {
     comfy.outputNodeId === undefined ? undefined : nodeProblem(workflow, "output", comfy.outputNodeId),
     ...inputs.map(({ role, nodeId, input }) => nodeProblem(workflow, role, nodeId, input)),
     sharedInputProblem(inputs),
+    inputs.some(({ role }) => role === "seed") ? undefined : withoutSeed,
   ];
   return problems.find(Boolean);
 }
+
+type Place = readonly [Role, nodeId: string | undefined, input: string];
 
 interface WorkflowInput {
   role: Role;
@@ -47,18 +52,26 @@ interface WorkflowInput {
   input: string;
 }
 
-/** Each place in the graph that the config gives a value to. */
+/** Each place in the graph that gets a value. A seed and lyrics are looked for, unless the config names their node. */
 export function inputsOf(comfy: WorkflowSettings, workflow: Workflow): WorkflowInput[] {
   // ACE-Step's latent node has `seconds`, and from version 1.5 its encoder also has `duration`.
   const lengthInput = (nodeId: string): string =>
     comfy.durationInputName ??
     ["seconds", "duration"].find((name) => name in (workflow[nodeId]?.inputs ?? {})) ??
     "seconds";
-  const places: (readonly [Role, string | undefined, string])[] = [
+  const named = (role: Role, nodeId: string | undefined, input: string, aliases: string[] = []): Place[] =>
+    nodeId === undefined
+      ? Object.entries(workflow).flatMap(([id, { inputs }]) =>
+          [input, ...aliases]
+            .filter((name) => name in inputs && !(id === comfy.promptNodeId && name === comfy.promptInputName))
+            .map((name): Place => [role, id, name]),
+        )
+      : [[role, nodeId, input]];
+  const places: Place[] = [
     ["prompt", comfy.promptNodeId, comfy.promptInputName],
-    ["seed", comfy.seedNodeId, comfy.seedInputName],
+    ...named("seed", comfy.seedNodeId, comfy.seedInputName, ["noise_seed"]),
     ["inputImage", comfy.inputImageNodeId, comfy.inputImageInputName],
-    ["lyrics", comfy.lyricsNodeId, comfy.lyricsInputName ?? "lyrics"],
+    ...named("lyrics", comfy.lyricsNodeId, comfy.lyricsInputName ?? "lyrics"),
     ...(comfy.durationNodeIds ?? []).map((nodeId) => ["duration", nodeId, lengthInput(nodeId)] as const),
   ];
   return places.flatMap(([role, nodeId, input]) => (nodeId === undefined ? [] : { role, nodeId, input }));

@@ -7,6 +7,7 @@ export const deepgram: ListedVendor = {
   baseUrl: "https://api.deepgram.com/v1",
   models: { audio: "nova-3" },
   inferred: ["audio"],
+  timesOf: () => "words",
   maxSeconds: 1800,
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
 };

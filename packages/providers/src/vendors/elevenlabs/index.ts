@@ -7,6 +7,7 @@ export const elevenlabs: ListedVendor = {
   baseUrl: "https://api.elevenlabs.io/v1",
   models: { audio: "scribe_v2" },
   inferred: ["audio"],
+  timesOf: () => "words",
   maxSeconds: 1800,
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
   music: {

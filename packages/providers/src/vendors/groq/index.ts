@@ -1,3 +1,4 @@
+import { whisperTimes } from "@mediabus/core/chain/times";
 import type { ListedVendor } from "../../vendor.ts";
 
 export const groq: ListedVendor = {
@@ -8,5 +9,7 @@ export const groq: ListedVendor = {
   inferred: ["audio"],
   visionModels: /llama-4|qwen3\.[5-9]|vision|-vl\b/i,
   maxSeconds: 1800,
+  timesOf: whisperTimes,
+  translator: "whisper-large-v3",
   loadAdapters: async () => (await import("../../protocols/openai-compatible.ts")).openAiCompatible,
 };

@@ -31,7 +31,7 @@ export function minimaxMusic(
       });
       const { data } = parseReply(Answer, reply);
       const audio = data?.audio || data?.audio_url || "";
-      const bytes = /^https?:/.test(audio) ? await download(audio) : fromHex(audio);
+      const bytes = /^https?:/.test(audio) ? await download(audio).catch(asUnfetched) : fromHex(audio);
       return { tracks: [await audioOf(bytes)] };
     },
   };
@@ -56,4 +56,9 @@ function fromHex(hex: string): Buffer {
     throw new Failure("unreadable", "The reply's audio is not valid hex. If this persists, check the baseUrl.");
   }
   return bytes;
+}
+
+/** The track has been made, so this must not pass for a request that was turned away. */
+function asUnfetched(error: unknown): never {
+  throw error instanceof Failure ? new Failure("unreadable", `The track could not be fetched. ${error.message}`) : error;
 }

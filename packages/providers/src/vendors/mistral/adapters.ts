@@ -4,8 +4,9 @@ import type { FormField } from "../../http/body.ts";
 import { openAiChat } from "../../protocols/openai-chat.ts";
 import { openAiTranscription } from "../../protocols/openai-transcription.ts";
 import { segmentsOf } from "../../segments.ts";
+import { mistral } from "./index.ts";
 
-const voxtral = openAiTranscription(fieldsOf, {
+const voxtral = openAiTranscription((call) => ({ ...fieldsOf(call), context_bias: termsIn(call.prompt) }), {
   types: ["audio/ogg", "audio/mpeg", "audio/wav", "audio/flac", "audio/webm"],
   maxBytes: 500_000_000,
 });
@@ -27,12 +28,21 @@ export const adapters: Adapters = {
   },
 };
 
-/** Only Voxtral 2 times words: Voxtral 3 refuses the request. Speakers need segments, so they come first. */
-function asksForWords({ words, speakers, model }: ReadRequest): boolean {
-  return !!words && !speakers && /^voxtral-mini-(latest|2602)$/.test(model);
+const maxTerms = 100;
+
+/** Voxtral has no prompt, but a list of terms. One may hold no space, so a name's words are joined by "_". */
+function termsIn(prompt = ""): string[] {
+  const phrases = prompt.split(/[,;\n]|[.!?]\s/).map((phrase) => phrase.trim().split(/\s+/));
+  const terms = phrases.flatMap((words) => (words.length <= 3 ? words.join("_") : words.filter((word) => /\p{Lu}/u.test(word))));
+  return [...new Set(terms.filter(Boolean))].slice(-maxTerms);
 }
 
-/** Voxtral has no prompt, and takes a language or a request for timestamps but not both. */
+/** Speakers need segments, so they come first. */
+function asksForWords({ words, speakers, model }: ReadRequest): boolean {
+  return !!words && !speakers && mistral.timesOf?.(model) === "words";
+}
+
+/** Voxtral takes a language or a request for timestamps but not both. */
 function fieldsOf(call: ReadRequest): Record<string, FormField> {
   if (call.speakers) return { diarize: true, timestamp_granularities: "segment" };
   if (asksForWords(call)) return { timestamp_granularities: "word" };

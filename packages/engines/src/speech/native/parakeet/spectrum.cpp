@@ -2,12 +2,14 @@
 
 #include <cmath>
 
+#include "../../../native/kernels/fourier.h"
+
 namespace parakeet {
 namespace {
 
 using namespace kernels;
 
-constexpr int hop = 160, windowLength = 400, fftLength = 512, bins = fftLength / 2 + 1;
+constexpr int hop = 160, windowLength = 400;
 constexpr float preemphasis = 0.97f;
 
 // Slaney's scale: even steps up to 1 kHz, which is 15 mels, and even ratios above.
@@ -17,61 +19,38 @@ double hertzOf(double mels) { return mels < 15 ? mels * 200 / 3 : 1000 * std::ex
 struct Tables {
   Tables() {
     for (int i = 0; i < windowLength; i++) window[i] = 0.5 - 0.5 * std::cos(2 * M_PI * i / (windowLength - 1));
-    for (int i = 0; i < fftLength; i++) {
-      cosines[i] = std::cos(2 * M_PI * i / fftLength);
-      sines[i] = -std::sin(2 * M_PI * i / fftLength);
-      reversed[i] = i == 0 ? 0 : reversed[i / 2] / 2 + i % 2 * fftLength / 2;
-    }
     const double step = (15 + std::log(sampleRate / 2000.0) / logStep) / (melBands + 1);
     for (int band = 0; band < melBands; band++) {
       const double low = hertzOf(band * step), middle = hertzOf((band + 1) * step), high = hertzOf((band + 2) * step);
-      for (int bin = 0; bin < bins; bin++) {
-        const double hertz = double(bin) * sampleRate / fftLength;
+      for (int bin = 0; bin < Fourier::bins; bin++) {
+        const double hertz = double(bin) * sampleRate / Fourier::length;
         const double height = std::min((hertz - low) / (middle - low), (high - hertz) / (high - middle));
         if (height > 0) filters[band].push_back({bin, float(height * 2 / (high - low))});
       }
     }
   }
 
-  float window[windowLength], cosines[fftLength], sines[fftLength];
-  int reversed[fftLength];
+  Fourier fourier;
+  float window[windowLength];
   std::vector<std::pair<int, float>> filters[melBands];
 };
-
-// The input is in bit-reversed order.
-void transform(const Tables& tables, Floats* real, Floats* imaginary) {
-  for (int half = 1; half < fftLength; half *= 2) {
-    for (int i = 0; i < half; i++) {
-      const float cosine = tables.cosines[i * fftLength / 2 / half], sine = tables.sines[i * fftLength / 2 / half];
-      for (int a = i, b = i + half; a < fftLength; a += 2 * half, b += 2 * half) {
-        const Floats x = real[b] * cosine - imaginary[b] * sine, y = real[b] * sine + imaginary[b] * cosine;
-        real[b] = real[a] - x;
-        imaginary[b] = imaginary[a] - y;
-        real[a] += x;
-        imaginary[a] += y;
-      }
-    }
-  }
-}
 
 // Eight frames at once, one in each lane.
 void computeFrames(const float* samples, ptrdiff_t count, int first, Frames& spectrum) {
   static const Tables tables;
-  Floats real[fftLength] = {}, imaginary[fftLength] = {};
+  Floats values[Fourier::length] = {};
   const int frames = std::min(lanes, spectrum.count - first);
   for (int lane = 0; lane < frames; lane++) {
     const ptrdiff_t start = ptrdiff_t(first + lane) * hop - windowLength / 2;
     for (ptrdiff_t at = std::max<ptrdiff_t>(start, 0); at < std::min(start + windowLength, count); at++) {
       const float emphasised = samples[at] - (at > 0 ? preemphasis * samples[at - 1] : 0);
-      real[tables.reversed[at - start]][lane] = emphasised * tables.window[at - start];
+      values[tables.fourier.placeOf(at - start)][lane] = emphasised * tables.window[at - start];
     }
   }
-  transform(tables, real, imaginary);
+  tables.fourier.toPowers(values);
   for (int band = 0; band < melBands; band++) {
     Floats power = splat(0x1p-24f);
-    for (const auto& [bin, weight] : tables.filters[band]) {
-      power += (real[bin] * real[bin] + imaginary[bin] * imaginary[bin]) * weight;
-    }
+    for (const auto& [bin, weight] : tables.filters[band]) power += values[bin] * weight;
     for (int lane = 0; lane < frames; lane++) spectrum[first + lane][band] = std::log(power[lane]);
   }
 }

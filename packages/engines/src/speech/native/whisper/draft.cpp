@@ -103,9 +103,10 @@ std::vector<Piece> piecesOf(const std::vector<Written>& written, const Model& mo
 
 }  // namespace
 
-Draft draftOf(Model& model, const Timeline& timeline, Span window, Language language, const std::string& prompt) {
+Draft draftOf(Model& model, const Timeline& timeline, Span window, Language language, const std::string& prompt,
+              bool translates) {
   const Tokens promptTokens = prompt.empty() ? Tokens() : model.vocabulary.tokenize(" " + prompt);
-  auto [written, logProbability, isCutShort] = search(model, promptTokens, language, window.size());
+  auto [written, logProbability, isCutShort] = search(model, promptTokens, language, translates, window.size());
   Sieve sieve{written, model.vocabulary, *model.encoding, window.size()};
   if (isCutShort) sieve.dropBrokenWord();
   sieve.dropStrayPhrases();

@@ -19,6 +19,7 @@ struct Draft {
 };
 
 // Reads the window that the model has just heard.
-Draft draftOf(Model& model, const Timeline& timeline, Span window, Language language, const std::string& prompt);
+Draft draftOf(Model& model, const Timeline& timeline, Span window, Language language, const std::string& prompt,
+              bool translates);
 
 }  // namespace whisper

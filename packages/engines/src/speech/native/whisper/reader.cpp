@@ -40,12 +40,15 @@ void Reader::readWindow(const Part& window, Job& job, int depth, std::vector<Par
   const bool isDoubtful = verdict.isUnlikely || verdict.mayBeInOtherScript;
   if (verdict.languageProbability >= sureOfLanguage && !isDoubtful) job.latestLanguage = language;
 
+  const Language written = job.hints.translates ? languageOf("en") : language;
   const auto keep = [&](Span span) {
     const std::vector<Piece> own = wordsWithin(pieces, span);
-    if (!own.empty()) job.account.add({"whisper", language, verdict.languageProbability, own, isDoubtful});
+    if (!own.empty()) job.account.add({"whisper", written, verdict.languageProbability, own, isDoubtful});
   };
   Span rest{window.span.from, window.span.to + 1};
   for (const Span& gap : gapsIn(job.timeline, window.span, pieces, shortestGap)) {
+    // A translation has its own order of words, so a gap among them is no sign that speech was skipped.
+    if (job.hints.translates && gap.from < pieces.back().span.to) continue;
     const Detection heard = job.judge(gap);
     if (!heard.mayBeSpeech()) continue;
     keep({rest.from, gap.from + 1});

@@ -84,11 +84,12 @@ Hypothesis hypothesisOf(const Beam& beam, const Vocabulary& vocabulary) {
 
 }  // namespace
 
-Hypothesis search(Model& model, const Tokens& prompt, Language language, int frames) {
+Hypothesis search(Model& model, const Tokens& prompt, Language language, bool translates, int frames) {
   const Vocabulary& vocabulary = model.vocabulary;
   Tokens opening(prompt.end() - std::min(maxPromptTokens, prompt.size()), prompt.end());
   if (!prompt.empty()) opening.insert(opening.begin(), vocabulary.previous);
-  opening.insert(opening.end(), {vocabulary.start, vocabulary.of(language), vocabulary.transcribe});
+  const Token task = translates ? vocabulary.translate : vocabulary.transcribe;
+  opening.insert(opening.end(), {vocabulary.start, vocabulary.of(language), task});
 
   std::vector<Beam> open{{model.decoder.begin(opening), size_t(plausibleTokensPerSecond * frames / framesPerSecond)}};
   std::vector<Beam> finished;

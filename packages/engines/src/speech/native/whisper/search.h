@@ -23,6 +23,6 @@ struct Hypothesis {
 };
 
 // A beam search that widens only where the model is in doubt. `frames` is how much of the window is sound.
-Hypothesis search(Model& model, const Tokens& prompt, Language language, int frames);
+Hypothesis search(Model& model, const Tokens& prompt, Language language, bool translates, int frames);
 
 }  // namespace whisper

@@ -52,17 +52,17 @@ Detection oddsOf(Detection odds, const Part& window, const Model& model, const J
 
 // The text so far is never added: that made the model skip whole sentences.
 std::string promptFor(Language language, const Hints& hints) {
-  if (language != languageOf("zh")) return hints.prompt;
+  if (language != languageOf("zh") || hints.translates) return hints.prompt;
   // Each says "This is a recording in Mandarin", and in which characters it is written.
   if (hints.isTraditionalChinese) return hints.prompt + "這是一段國語錄音，用繁體字記錄。";
   return hints.prompt.empty() ? "这是一段普通话录音，用简体字记录。" : hints.prompt;
 }
 
-float meritOf(const Draft& draft) {
+float meritOf(const Draft& draft, const Hints& hints) {
   std::string text;
   for (const Piece& piece : draft.pieces) text += piece.text;
   const float ofText = weightOfText * (draft.pieces.empty() ? 2 * hopelessText : draft.logProbability);
-  return ofText - (fitsScriptOf(draft.language, text) ? 0 : costOfWrongScript);
+  return ofText - (hints.translates || fitsScriptOf(draft.language, text) ? 0 : costOfWrongScript);
 }
 
 // Goes down the likely languages for as long as a good text in the next would win.
@@ -82,8 +82,8 @@ Attempt attemptAt(const Part& window, Extent extent, Model& model, const Job& jo
     tried.push_back(language);
     // Given noise and a prompt, the model would say the prompt.
     const std::string prompt = best.suspectsNoise() ? "" : promptFor(language, job.hints);
-    Draft draft = draftOf(model, job.timeline, window.span, language, prompt);
-    const float merit = scores[language] + meritOf(draft);
+    Draft draft = draftOf(model, job.timeline, window.span, language, prompt, job.hints.translates);
+    const float merit = scores[language] + meritOf(draft, job.hints);
     if (merit > best.merit) best.draft = std::move(draft), best.merit = merit;
     if (best.suspectsNoise() && !window.isSpeech) break;
   }
@@ -145,7 +145,8 @@ bool mayBeInOtherScript(const Attempt& attempt) {
 Verdict verdictOn(const Part& window, Model& model, Job& job) {
   const Attempt attempt = model.isTurbo() ? byTurbo(window, model, job) : bySmallerModel(window, model, job);
   if (!window.isSpeech && (isNoise(attempt) || isMusic(attempt, window.span))) return {};
-  return {attempt.draft, attempt.probability(), isUnlikely(attempt, model), mayBeInOtherScript(attempt)};
+  const bool doubtsScript = !job.hints.translates && mayBeInOtherScript(attempt);
+  return {attempt.draft, attempt.probability(), isUnlikely(attempt, model), doubtsScript};
 }
 
 }  // namespace whisper

@@ -25,7 +25,8 @@ class Vocabulary {
   // A timestamp is `firstTimestamp` plus a number of frames.
   const Token end, start, firstTimestamp;
   const Token noSpeech = firstTimestamp - 2, previous = firstTimestamp - 3, transcribe = firstTimestamp - 5;
-  const int languageCount = transcribe - 1 - of(0);
+  const Token translate = transcribe - 1;
+  const int languageCount = translate - of(0);
 
  private:
   const std::vector<std::string>& texts;

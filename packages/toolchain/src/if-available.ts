@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { cachePath } from "@mediabus/toolchain/cache";
-import type { Progress } from "@mediabus/toolchain/progress";
+import { cachePath } from "./cache.js";
+import type { Progress } from "./progress.js";
 
 const pauseMs = 60 * 60 * 1000;
 

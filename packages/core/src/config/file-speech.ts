@@ -38,3 +38,5 @@ function inUsualCase(tag: string): string {
 export const languages = z
   .array(language.refine((tag) => !modes.includes(tag), "must be a language. Leave it out to have any detected."))
   .max(100);
+
+export const speakerCount = z.int().min(1).max(32);
