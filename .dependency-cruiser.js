@@ -15,7 +15,7 @@ const mayImport = {
   "packages/client": packages("core"),
   "packages/local": packages("core", "toolchain"),
   "packages/cli": packages("core", "toolchain", "runtime", "http", "client", "local"),
-  infra: packages("core"),
+  infra: packages("core", "local"),
 };
 
 const directions = Object.entries(mayImport).map(([folder, allowed]) => ({

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Config } from "@mediabus/core/config";
+import { writeImageContext } from "@mediabus/local/image-context";
 // SST always installs this, but makes a global of it only for an app that lists it among its providers.
 import { Image, type ImageArgs } from "@pulumi/docker-build";
 import { packageRoot } from "./deployment.ts";
 import { bootBuilder } from "./image-builder.ts";
-import { writeImageContext } from "./image-context.ts";
+import type { Fit } from "./model-fit.ts";
 import { policyOf } from "./policy.ts";
 import type { Scope } from "./scope.ts";
 import { transformed } from "./transform.ts";
@@ -15,20 +15,24 @@ export interface WorkerImage {
   resource: $util.Resource;
 }
 
-const imagesKept = 10;
+/** Ten images, and the cache that each of their builds replaced. */
+const imagesKept = 20;
 
-export function defineImage(scope: Scope, config: Config): WorkerImage {
+export function defineImage(scope: Scope, { config, ocr }: Pick<Fit, "config" | "ocr">): WorkerImage {
   const { imageSetup, transform } = scope.options;
   const folder = join($cli.paths.work, "mediabus", scope.prefix);
-  writeImageContext(folder, { packageRoot: packageRoot(), config, imageSetup });
+  writeImageContext(folder, { packageRoot: packageRoot(), config, ocr, imageSetup, target: "worker" });
 
   const { repository, pullPolicy } = defineRepository(scope);
   const login = aws.ecr.getAuthorizationTokenOutput({ registryId: repository.registryId }, { parent: repository });
   const builder = process.env.BUILDX_BUILDER;
+  const cache = $interpolate`${repository.repositoryUrl}:cache`;
   const args: ImageArgs = {
     context: { location: folder },
     dockerfile: { location: join(folder, "Dockerfile") },
-    buildArgs: { SPEECH_MODEL: config.media.audio.localModel },
+    // So that CI, or a new laptop, neither fetches the models again nor pushes them. ECR takes only an image's manifest.
+    cacheFrom: [{ registry: { ref: cache } }],
+    cacheTo: [{ registry: { ref: cache, imageManifest: true, ociMediaTypes: true, mode: "max" } }],
     builder: builder ? { name: builder } : undefined,
     platforms: ["linux/amd64"],
     buildOnPreview: false,

@@ -34,7 +34,7 @@ export function defineStack(scope: Scope): Stack {
     fleet,
     bus: new sst.aws.Bus(scope.id("Events"), { transform: { bus: scope.options.transform.bus } }, scope.child()),
     keys: defineKeys(scope, deployment.keyNames),
-    image: defineImage(scope, deployment.config),
+    image: defineImage(scope, deployment),
     machineArn: scope.arnOf("states", `stateMachine:${scope.physicalName("music")}`),
   };
 }

@@ -33,17 +33,15 @@ const rows = [];
 for (const [language, { fonts, lines }] of Object.entries(sentences)) {
   if (!new RegExp(process.argv[2] ?? "").test(language)) continue;
   const wanted = charactersOf(lines.join(" "));
-  const pages = fonts
-    .slice(0, Number(process.env.F ?? 3))
-    .flatMap((name, index) => heights.map((height) => ({ font: fontOf(name), height, isHeldOut: index > 0 })));
+  const pages = fonts.flatMap((name, index) =>
+    heights.map((height) => ({ font: fontOf(name), height, isHeldOut: index > 0 })),
+  );
   const cells = [];
   for (const engine of ["pp-ocr", "tesseract"] as const) {
     const errors = await Array.fromAsync(pages, async ({ font, height }) => {
       const writings = lines.map((text, row) => ({ text, font, y: height * (1 + 2 * row) }));
       const file = await written(writings, { size: `${32 * height}x${13 * height}`, height });
       const { ocr } = await readText(file, { ...workspace, tools: tools[engine] });
-      const d = editDistance(charactersOf(printOf(ocr.text)), wanted);
-      if (process.env.V && d > 2) console.log(engine, font.name, height, d, file.path, "\n" + ocr.text);
       return editDistance(charactersOf(printOf(ocr.text)), wanted) / wanted.length;
     });
     const percent = (some: number[]) => ((100 * sum(some)) / some.length).toFixed(1);

@@ -15,8 +15,11 @@ import { clips, convert, longestClip, tools as speechTools } from "./speech/clip
 const tools = { ...speechTools, ...(await speakerTools()) };
 
 async function read(path: string, speakers = true) {
-  const { config } = parseConfig(JSON.stringify({ tools: { media: { reuse: false, audio: { words: true, speakers } } } }));
-  const [attachment] = (await understandFiles({ paths: [path], config, tools, env: process.env, warn: console.error })).attachments;
+  const { config } = parseConfig(
+    JSON.stringify({ tools: { media: { reuse: false, audio: { words: true, speakers } } } }),
+  );
+  const [attachment] = (await understandFiles({ paths: [path], config, tools, env: process.env, warn: console.error }))
+    .attachments;
   return attachment.segments.flatMap(({ words, speaker }) => words.map((word) => ({ ...word, speaker })));
 }
 
@@ -41,7 +44,10 @@ printTable(
 );
 
 const looped = (path: string, seconds: number) =>
-  convert(["-stream_loop", "-1", "-i", path, "-t", `${seconds}`, "-ar", "16000", "-compression_level", "0"], `${seconds}.ogg`);
+  convert(
+    ["-stream_loop", "-1", "-i", path, "-t", `${seconds}`, "-ar", "16000", "-compression_level", "0"],
+    `${seconds}.ogg`,
+  );
 const reader = clips.find(({ path }) => path.includes("3080-joined")).path;
 const lengths = {
   "A minute of ten readers": [await looped(longestClip.path, 60), 5],
@@ -63,17 +69,39 @@ for (const [name, [path, rounds]] of Object.entries(lengths)) {
 printTable(["Recording", "Speakers", "Without (s)", "Added", "Node's peak so far (MiB)"], rows);
 
 const install = async ({ directory, scratch }) => {
-  await createCondaEnvironment({ prefix: directory, scratch, packages: ["python=3.12", "pytorch-cpu", "numpy", "pip"], progress: console.error });
+  await createCondaEnvironment({
+    prefix: directory,
+    scratch,
+    packages: ["python=3.12", "pytorch-cpu", "numpy", "pip"],
+    progress: console.error,
+  });
   await run(join(directory, "bin/python"), ["-m", "pip", "install", "kaldi-native-fbank"]);
 };
 const python = join(await installOnce({ name: "pytorch-cpu", title: "PyTorch", install }, console.error), "bin/python");
-const path = await convert(["-i", longestClip.path, "-t", "240", "-ar", "16000", "-ac", "1", "-bitexact", "-map_metadata", "-1"], "windows.wav");
-const reference = JSON.parse(await run(python, [join(import.meta.dirname, "speakers/pytorch.py"), await speakerCheckpoint(), path, "1.5"]));
+const path = await convert(
+  ["-i", longestClip.path, "-t", "240", "-ar", "16000", "-ac", "1", "-bitexact", "-map_metadata", "-1"],
+  "windows.wav",
+);
+const reference = JSON.parse(
+  await run(python, [join(import.meta.dirname, "speakers/pytorch.py"), await speakerCheckpoint(), path, "1.5"]),
+);
 const windows = reference.prints.map((_, index) => ({ start: 1.5 * index, end: 1.5 * index + 1.5 }));
 let prints = [];
-const ours = (await timed(async () => (prints = await printsOf({ wav: { path, bytes: statSync(path).size } }, windows, { tools })))) / 1000;
+const ours =
+  (await timed(
+    async () => (prints = await printsOf({ wav: { path, bytes: statSync(path).size } }, windows, { tools })),
+  )) / 1000;
 const cosines = prints.map((print, index) => sum(reference.prints[index].map((value, place) => value * print[place])));
 printTable(
   ["Windows", "PyTorch (s)", "Ours (s)", "Speed", "Median cosine", "Least"],
-  [[windows.length, reference.seconds.toFixed(2), ours.toFixed(2), `${(reference.seconds / ours).toFixed(1)}x`, median(cosines).toFixed(3), Math.min(...cosines).toFixed(3)]],
+  [
+    [
+      windows.length,
+      reference.seconds.toFixed(2),
+      ours.toFixed(2),
+      `${(reference.seconds / ours).toFixed(1)}x`,
+      median(cosines).toFixed(3),
+      Math.min(...cosines).toFixed(3),
+    ],
+  ],
 );

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { box, glyphs, line, lines, pdfOf, rule, typed } from "../support/documents/pdf.ts";
-import { readDocument, textOf } from "../support/documents/read.ts";
+import { noOcr, readDocument, textOf } from "../support/documents/read.ts";
 
 const read = (...parts) => textOf(pdfOf([parts.join("")]));
 const annotated = (content, ...annotations) =>
@@ -202,7 +202,7 @@ describe("a picture that is left unread", () => {
     picture: plainPicture(128),
   });
   const lossesOf = async (...pages) =>
-    (await readDocument(pdfOf(pages))).losses.map(({ code, pages }) => [code, pages]);
+    (await readDocument(pdfOf(pages), noOcr)).losses.map(({ code, pages }) => [code, pages]);
 
   test("is a loss, however small", async () => {
     expect(await lossesOf(line("Cover"), pageWith("120 0 0 12 72 560"))).toEqual([["unreadPicture", [2]]]);

@@ -244,7 +244,10 @@ describe("doctor and setup", () => {
 
   test("setup ends with every tool installed", async () => {
     // A hub's mirror may lack PP-OCR, for which Tesseract stands in. whisper-cli is built only for a config that names it.
-    const { ocrModels, onnxRuntime, whisperCli, ...tools } = (await cliJson(["setup"], user)).tools;
+    // The same goes for what tells speakers, whose model is on another hub.
+    const { ocrModels, onnxRuntime, whisperCli, whisperLicence, voicePrinter, speakerModel, ...tools } = (
+      await cliJson(["setup"], user)
+    ).tools;
 
     expect(new Set(Object.values(tools).map(({ installed }) => installed))).toEqual(new Set([true]));
     expect(onnxRuntime.installed || !ocrModels.installed).toBe(true);

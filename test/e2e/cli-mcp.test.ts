@@ -1,9 +1,11 @@
 import { copyFileSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, describe, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { examplesIn } from "../support/cli.ts";
+import { line, pdfOf } from "../support/documents/pdf.ts";
 import { connectMcp } from "../support/mcp.ts";
+import { musicKeys, startMusicVendors } from "../support/music-vendors.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import { usersFolder } from "../support/users-folder.ts";
 
@@ -12,7 +14,7 @@ const { args } = JSON.parse(examplesIn("cli.md", "json")[0]).mcpServers.mediabus
 const mcp = await connectMcp(args, user);
 afterAll(() => mcp.client.close());
 
-test("the server offers both tools, with the music tool's own parameters", async () => {
+test("the server offers its tools, with the music tool's own parameters", async () => {
   const { tools } = await mcp.client.listTools();
   const parameters = Object.fromEntries(tools.map((tool) => [tool.name, Object.keys(tool.inputSchema.properties)]));
 
@@ -20,7 +22,9 @@ test("the server offers both tools, with the music tool's own parameters", async
     understand_media: ["paths", "caption", "options"],
     music_generate:
       "action prompt model lyrics instrumental image images durationSeconds format filename timeoutMs".split(" "),
+    music_cancel: ["taskId"],
   });
+  expect(tools[0].annotations.readOnlyHint).toBe(false);
   expect(tools[1].inputSchema).toMatchObject({
     additionalProperties: false,
     properties: { format: { enum: ["mp3", "wav"] } },
@@ -45,7 +49,8 @@ test("understand_media gives the body, which says once why a file was not read",
 
   expect(isError).toBe(false);
   expect(text).toMatch(/^\[Audio\]\nTranscript:\nSee you at noon\.\n\n\[Not read: empty\.oga: [^\n]+\]$/);
-  expect(details.transcript).toBe("See you at noon.");
+  expect(details.body).toBe(text);
+  expect(JSON.stringify(details).split("See you at noon")).toHaveLength(2);
 });
 
 test("understand_media takes options, and refuses one that names a model", async () => {
@@ -63,7 +68,7 @@ test("understand_media says what a partial result lacks", async () => {
   const { text, details } = await mcp.call("understand_media", { paths: ["cut.oga"] });
 
   expect(text).toMatch(/\n\[Incomplete: .*cut short/);
-  expect(text.split(details.attachments[0].losses[0].message)).toHaveLength(2);
+  expect([text.split("is cut short").length, details.attachments[0].partial]).toEqual([2, true]);
 });
 
 test("understand_media says that the config kept a file out", async () => {
@@ -79,6 +84,46 @@ test("music_generate saves the track", async () => {
 
   expect(isError).toBe(false);
   expect(readFileSync(new URL(details.tracks[0].uri)).equals(user.track)).toBe(true);
+  expect(details.text).toContain(details.tracks[0].filename);
+});
+
+test("understand_media reads a range of pages", async () => {
+  writeFileSync(
+    join(user.cwd, "five.pdf"),
+    pdfOf(["One", "Two", "Three", "Four", "Five"].map((word) => line(`${word} is here.`))),
+  );
+  const ask = async (pages) =>
+    (await mcp.call("understand_media", { paths: ["five.pdf"], options: { document: { pages } } })).text;
+
+  const text = await ask({ first: 2, last: 3 });
+
+  expect(text.match(/\w+(?= is here)/g)).toEqual(["Two", "Three"]);
+  expect(text).toContain("Of its 5 pages");
+  expect(await ask({ first: 9, last: 9 })).toContain("ends with page 5");
+});
+
+test("a client's timeout does not cancel a track, which action=status then gives", async () => {
+  const vendors = await startMusicVendors();
+  onTestFinished(vendors.stop);
+  const release = vendors.hold("slow waltz");
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, "mediabus.config.json5"), JSON.stringify(vendors.config()));
+  await using server = await connectMcp(args, { cwd, env: musicKeys });
+
+  const giveUp = new AbortController();
+  const call = server.client.callTool(
+    { name: "music_generate", arguments: { prompt: "slow waltz" } },
+    undefined,
+    giveUp,
+  );
+  await vi.waitUntil(() => vendors.paidFor("slow waltz").length > 0, 20_000);
+  giveUp.abort();
+  await expect(call).rejects.toThrow();
+  await server.client.ping();
+  release();
+
+  expect((await server.call("music_generate", { action: "status" })).details).toMatchObject({ state: "succeeded" });
+  expect(vendors.paidFor("slow waltz")).toHaveLength(1);
 });
 
 test.for([

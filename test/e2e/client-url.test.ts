@@ -27,7 +27,6 @@ test.for([
   [() => connect({ url, key: "mb_se\ncret" }), "auth", /^(?!.*cret).*Copy it again/s],
   [() => connect({ url: undefined }), "badRequest", /must be such as http/],
   [() => connect({ url: url.replace("//", "//me:planted@") }), "badRequest", /^(?!.*planted).*no password/],
-  [() => mediabus.subscribe({ name: "bot" }), "unsupported", /needs AWS/],
   [() => mediabus.listKeys(), "unsupported", /needs AWS/],
   [() => mediabus.upload(new Uint8Array(1), { tenant: "other" }), "auth", /key decides the tenant.*"acme"/],
   [() => mediabus.read("file:///a.mp3"), "badRequest", /not the URI/],
@@ -128,7 +127,6 @@ describe("with --url, the command", () => {
   });
 
   test.for([
-    ["watch", 1, /needs AWS/],
     ["keys list", 1, /needs AWS.*--data/],
     ["usage --stage local", 2, /cannot be used with/],
   ])("refuses %s", async ([line, code, message]) => {

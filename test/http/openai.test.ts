@@ -9,12 +9,17 @@ import { fixture, generate, moving } from "../support/fixtures.ts";
 import { pythonWith } from "../support/python.ts";
 import { startServe } from "../support/serve.ts";
 import { needShared } from "../support/shared.ts";
+import { speakerModelsFolder } from "../support/speakers.ts";
 import { spoken } from "../support/speech.ts";
 import { openApi } from "../support/vendor-specs.ts";
 import { callerOf, fileAt, refusal } from "./caller.ts";
 
 const cwd = mkdtempSync(join(tmpdir(), "mediabus-test-"));
-const server = await startServe({ cwd, flags: ["--max-bytes", "25000000"] });
+const server = await startServe({
+  cwd,
+  env: { MEDIABUS_MODELS_DIR: await speakerModelsFolder() },
+  flags: ["--max-bytes", "25000000"],
+});
 afterAll(async () => {
   await server.stop();
   rmSync(cwd, { recursive: true });
@@ -53,6 +58,41 @@ describe("OpenAI's SDK for Node", () => {
     expectTimed(await transcribe({ response_format: "verbose_json", timestamp_granularities: ["word", "segment"] }));
     expectStreamed(await Array.fromAsync(await transcribe({ stream: true })));
     expect((await openai.models.list()).data.map(({ id }) => id)).toEqual(["mediabus", "parakeet"]);
+  });
+
+  test("gets the language, a model by its id, and takes many keywords", async () => {
+    const keywords = Array.from({ length: 200 }, (_, index) => `term${index}`);
+    expect((await transcribe({ keywords })).languages).toEqual([{ code: "en" }]);
+    for (const id of ["parakeet", "whisper-1"]) expect((await openai.models.retrieve(id)).id).toBe(id);
+    await expect(openai.models.retrieve("openai/other")).rejects.toBeInstanceOf(OpenAI.NotFoundError);
+  });
+
+  test("gets turns, with the names of those whom it has samples of", async () => {
+    const sample = readFileSync(await generate("man.wav", ["-stream_loop", "1", ...spoken("man"), "-ar", "48000"]));
+    const known = {
+      known_speaker_names: ["chair"],
+      known_speaker_references: [`data:audio/wav;base64,${sample.toString("base64")}`],
+    };
+    const { segments } = await transcribe({ response_format: "diarized_json", ...known }, spoken("meeting")[1]);
+    expect(segments.map(({ speaker }) => speaker)).toEqual(["chair", "A", "chair", "B", "A", "chair"]);
+  });
+
+  test("gets the start of a long recording while the rest is being read", async () => {
+    const long = await generate("long.flac", ["-stream_loop", "12", ...spoken("meeting"), "-ar", "16000"]);
+    const { data: stream, response } = await transcribe({ stream: true }, long).withResponse();
+    const message = await caller.ok("GET", `/v1/messages/${response.headers.get("mediabus-message-id")}`);
+    const events = await Array.fromAsync(stream);
+    expect(message.state).toBe("running");
+    expect(events.map(({ delta = "" }) => delta).join("")).toBe(events.at(-1).text);
+    expect(events.at(-1).text.match(/budget/g)).toHaveLength(13);
+  });
+
+  test("gets a translation", async () => {
+    const { text } = await openai.audio.translations.create({
+      file: createReadStream(spoken("german")[1]),
+      model: "whisper-1",
+    });
+    expect(text).toMatch(/good morning.*day.*home/is);
   });
 
   test("gets an empty text for silence, in each format", async () => {

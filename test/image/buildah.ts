@@ -1,18 +1,19 @@
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Config } from "@mediabus/core/config";
+import { writeImageContext } from "@mediabus/local/image-context";
 import { cachePath } from "@mediabus/toolchain/cache";
 import { installOnce } from "@mediabus/toolchain/install-once";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import { printProgress } from "@mediabus/toolchain/progress";
 import { run } from "@mediabus/toolchain/run";
-import { writeImageContext } from "../../infra/image-context.ts";
+import { modelsFolder } from "../support/pp-ocr.ts";
+import { speakerModelsFolder } from "../support/speakers.ts";
 
 const base = "localhost/base";
-const image = "localhost/worker";
 /** Lambda's own user, which is not the Dockerfile's. */
 const lambdaUser = { uid: 993, gid: 990 };
 
@@ -21,28 +22,38 @@ const store = ["--root", cachePath("buildah/images"), "--runroot", cachePath("bu
 const env = { BUILDAH_ISOLATION: "chroot" };
 const buildah = async (...args: string[]) => (await run("buildah", [...store, ...args], { env })).trim();
 
-/** Builds the real Dockerfile, from the context that a deployment would give it. */
-export async function buildImage(config: Config) {
-  await ensureBase();
-  await using folder = await mkdtempDisposable(join(tmpdir(), "mediabus-image-"));
-  const context = folder.path;
-  writeImageContext(context, { packageRoot: packagePath(), config });
-  printProgress("Building the image, which takes some minutes the first time");
-  await buildah(
-    ...["build", "--layers", "--pull-never", "--tag", image, ...ownMicromamba()],
-    ...["--build-arg", `BASE=${base}`, "--build-arg", `SPEECH_MODEL=${config.media.audio.localModel}`, context],
-  );
-  return JSON.parse(await buildah("inspect", "--type", "image", image)).OCIv1.config;
+/** PP-OCR and CAM++ are copies in a folder such as a user would give, since not every network reaches their makers. */
+async function ownModels(folder: string) {
+  for (const source of [await modelsFolder(), await speakerModelsFolder()]) {
+    cpSync(source, folder, { recursive: true, dereference: true });
+  }
+  return folder;
 }
 
-export async function createContainer() {
-  const name = await buildah("from", "--pull-never", image);
-  const asLambda = ["run", "--user", `${lambdaUser.uid}:${lambdaUser.gid}`];
+/** Builds the real Dockerfile, from the context that a deployment would give it. `log` is buildah's. */
+export async function buildImage(config: Config, { target = "worker", withOwnModels = true } = {}) {
+  await ensureBase();
+  await using folder = await mkdtempDisposable(join(tmpdir(), "mediabus-image-"));
+  const context = join(folder.path, "context");
+  if (withOwnModels) process.env.MEDIABUS_MODELS_DIR = await ownModels(join(folder.path, "models"));
+  writeImageContext(context, { packageRoot: packagePath(), config, target });
+  delete process.env.MEDIABUS_MODELS_DIR;
+  printProgress("Building the image, which takes some minutes the first time");
+  const log = await buildah(
+    ...["build", "--layers", "--pull-never", "--target", target, "--tag", `localhost/${target}`, ...ownMicromamba()],
+    ...["--build-arg", `BASE=${base}`, context],
+  );
+  return { ...JSON.parse(await buildah("inspect", "--type", "image", `localhost/${target}`)).OCIv1.config, log };
+}
+
+export async function createContainer(target = "worker") {
+  const name = await buildah("from", "--pull-never", `localhost/${target}`);
+  const asUser = ["run", ...(target === "worker" ? ["--user", `${lambdaUser.uid}:${lambdaUser.gid}`] : [])];
   return {
-    shell: (script: string) => buildah(...asLambda, name, "--", "sh", "-c", script),
-    start(command: string[], variables: Record<string, string>) {
+    shell: (script: string) => buildah(...asUser, name, "--", "sh", "-c", script),
+    start(command: string[], variables: Record<string, string>, flags: string[] = []) {
       const settings = Object.entries(variables).flatMap(([key, value]) => ["--env", `${key}=${value}`]);
-      return spawn("buildah", [...store, ...asLambda, ...settings, name, "--", ...command], {
+      return spawn("buildah", [...store, ...asUser, ...settings, ...flags, name, "--", ...command], {
         env: { ...process.env, ...env },
         stdio: ["ignore", "pipe", "pipe"],
       });
@@ -70,6 +81,8 @@ async function ensureBase() {
   const container = await buildah("from", "scratch");
   await buildah("add", container, join(debian, "root.tar"), "/");
   await buildah("config", "--env", "PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin", container);
+  // Not an address, so no build asks that hub for a model.
+  await buildah("config", "--env", "MODELSCOPE_ENDPOINT=closed", container);
   const authorities = process.env.NODE_EXTRA_CA_CERTS;
   if (authorities && existsSync(authorities)) {
     const path = "/usr/local/share/ca-certificates/host.crt";

@@ -1,9 +1,13 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { chownSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "@mediabus/toolchain/package-path";
-import { beforeAll, expect, it } from "vitest";
+import { zipSync } from "fflate";
+import { beforeAll, expect, it, onTestFinished } from "vitest";
+import { callerOf } from "../http/caller.ts";
 import { parseConfig } from "../support/config.ts";
-import { pdfOf, printed, scanned } from "../support/documents/pdf.ts";
+import { line, pdfOf, printed, scanned } from "../support/documents/pdf.ts";
 import { generate } from "../support/fixtures.ts";
 import { scratchFolder } from "../support/scratch-folder.ts";
 import type { TestStack } from "../support/stack.ts";
@@ -63,4 +67,74 @@ it("has a user without privileges, Node 24, and the codecs that video needs", as
   expect(await shell("node --version")).toMatch(/^v24\./);
   await shell("ffmpeg -v error -f lavfi -i testsrc=d=1 -f lavfi -i sine=d=1 -c:v libx264 -c:a aac /tmp/clip.mp4");
   expect(await shell("ffprobe -v error -show_entries stream=codec_name -of csv=p=0 /tmp/clip.mp4")).toBe("h264\naac");
+});
+
+it("reads each file in a zip, and tells a recording's speakers", { timeout: 300_000 }, async () => {
+  const kinds = ["document", "image", "audio"];
+  await using stack = await stackWithout(kinds);
+  await using container = await createContainer();
+  const zip = zipSync({
+    "chat.txt": Buffer.from("Look at this."),
+    "a.png": await receipt(),
+    "b.ogg": recording("meeting.ogg"),
+  });
+  await stack.upload("attachments/chat.zip", zip);
+  await stack.upload(
+    "messages/chat.json",
+    JSON.stringify({ MediaPaths: ["attachments/chat.zip"], Options: { audio: { speakers: true } } }),
+  );
+
+  for (const [kind, jobCount] of [
+    ["document", 3],
+    ["image", 1],
+    ["audio", 2],
+  ]) {
+    await using worker = await startWorker(image, container, stack, kind);
+    for (let done = 0; done < jobCount; done++)
+      await worker.handle(await stack.waitFor("a job", () => receiveJob(stack, kind)));
+  }
+
+  const { body } = (await stack.nextEvent("Media Understood")).detail;
+  expect(body).toMatch(/Look at this.*Total 26\.60.*Speaker 3: I can ask/s);
+});
+
+it("is rebuilt from its config's layer on, when only the config changes", { timeout: 600_000 }, async () => {
+  const { log } = await buildImage(parseConfig(`{ retentionDays: ${randomInt(1, 365)} }`).config);
+  const steps = log.split(/^(?=\[\d+\/\d+\] STEP)/m).filter((step) => /: (COPY|RUN) /.test(step));
+  const rebuilt = steps.filter((step) => !step.includes("Using cache")).map((step) => /: (.*)/.exec(step)[1]);
+  expect(rebuilt).toEqual(["COPY --chmod=644 dist/config.json ./"]);
+});
+
+it("is not built without a model that the config needs", { timeout: 600_000 }, async () => {
+  const small = parseConfig(
+    '{ tools: { media: { audio: { localModel: "tiny" }, image: { localCaption: false } } } }',
+  ).config;
+  await expect(buildImage(small, { withOwnModels: false })).rejects.toThrow(
+    /Could not set up the (CAM\+\+|PP-OCR) model/,
+  );
+});
+
+it("has a sibling that runs `serve` without privileges, on a volume and with a key", { timeout: 900_000 }, async () => {
+  const { Entrypoint, Cmd, User } = await buildImage(parseConfig("{}").config, { target: "serve" });
+  await using container = await createContainer("serve");
+  const volume = scratchFolder();
+  chownSync(volume, 65534, 65534);
+  const start = (args) => container.start([...Entrypoint, ...args, "--json"], {}, ["--volume", `${volume}:/data`]);
+  const answerOf = async ({ stdout }) => JSON.parse((await once(stdout, "data"))[0]);
+
+  const { key } = await answerOf(start(["keys", "create", "--tenant", "acme", "--data", "/data"]));
+  const server = start([...Cmd, "--host", "127.0.0.1", "--port", "0"]);
+  onTestFinished(() => void server.kill());
+  const { url } = await answerOf(server);
+
+  const file = [
+    new File([recording("english.ogg")], "note.ogg"),
+    new File([await receipt()], "receipt.png"),
+    new File([pdfOf([line("Pay by Friday")])], "a.pdf"),
+  ];
+  expect((await callerOf(url, key).send({ file })).result.body).toMatch(
+    /Total 26\.60.*walk to the market.*Pay by Friday/s,
+  );
+  expect((await callerOf(url).transcribe()).status).toBe(401);
+  expect([User, statSync(join(volume, "files")).uid]).toEqual(["65534:65534", 65534]);
 });

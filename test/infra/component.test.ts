@@ -214,7 +214,9 @@ describe("the option", () => {
       ["auto", true],
       ["base", false],
     ]);
-    expect(graph.get("SmallWorkerImage").buildArgs).toMatchObject({ SPEECH_MODEL: "base" });
+    expect(graph.images[1].dockerfile).toContain(
+      'ARG SPEECH_MODEL=base\nARG LEFT_OUT="captionModelPath ocrModelsPath"',
+    );
     expect(graph.stderr).toMatch(/With 512 MB.*Whisper base/);
     const modelsOf = (id) => graph.get(id).environment.variables.MEDIABUS_OCR_MODELS_PATH;
     expect(["MediaImageWorker", "SmallImageWorker"].map(modelsOf)).toEqual([undefined, "/left-out"]);
@@ -237,7 +239,7 @@ describe("the option", () => {
   });
 
   test("imageSetup adds its lines as they are, while the image is still root's", () => {
-    expect(graph.images[0].dockerfile).toMatch(/AS worker\n.*\nRUN echo '\$&' > \/one\nRUN touch \/two\n.*\nUSER /s);
+    expect(graph.images[0].dockerfile).toMatch(/AS tools\n.*\nRUN echo '\$&' > \/one\nRUN touch \/two\n.*\nUSER /s);
     expect(graph.images[1].dockerfile).not.toContain("/two");
   });
 

@@ -226,7 +226,7 @@ describe("data", () => {
 describe("the config", () => {
   test("reaches the image, and chooses its model", () => {
     expect(graph.imageConfig.retentionDays).toBe(7);
-    expect(graph.get("WorkerImage").buildArgs).toEqual({ SPEECH_MODEL: "small" });
+    expect(graph.images[0].dockerfile).toContain('ARG SPEECH_MODEL=small\nARG LEFT_OUT=""');
   });
 
   test("stops the deployment if it has a mistake, and names the place", async () => {

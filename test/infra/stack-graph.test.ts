@@ -47,7 +47,12 @@ describe("functions", () => {
   test("that are workers share one image, built from the real Dockerfile and named by its digest", () => {
     const image = graph.get("WorkerImage");
     expect(graph.images[0].dockerfile).toContain("COPY --chmod=755 dist/handlers/worker");
-    expect(image).toMatchObject({ platforms: ["linux/amd64"], push: true, buildArgs: { SPEECH_MODEL: "auto" } });
+    expect(image).toMatchObject({ platforms: ["linux/amd64"], push: true });
+    const ref = `${graph.get("WorkerRepository").repositoryUrl}:cache`;
+    expect(image).toMatchObject({
+      cacheFrom: [{ registry: { ref } }],
+      cacheTo: [{ registry: { ref, imageManifest: true, ociMediaTypes: true, mode: "max" } }],
+    });
     const imageUri = `${graph.get("WorkerRepository").repositoryUrl}@${image.digest}`;
     for (const id of ["ImageWorker", "AudioWorker", "VideoWorker"]) {
       expect(graph.get(id)).toMatchObject({ packageType: "Image", architectures: ["x86_64"], imageUri });

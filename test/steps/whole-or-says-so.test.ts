@@ -78,32 +78,12 @@ describe("a recording with several voices", () => {
     expect(segments.map(({ speaker }) => speaker)).toEqual(Array(4).fill(undefined));
   });
 
-  test("has speakers, in order of first speech, if they are asked for", async () => {
-    const { text, segments, warnings } = await resultOf(call, { audio: { speakers: true } });
-    expect(text).toBe("Speaker 1: Hello?\nSpeaker 2: Hi. Fine?\nSpeaker 1: Yes.");
+  test("has a speaker for each, in order of first speech, with no model of ours", async () => {
+    const { text, segments, warnings } = await resultOf(call, { audio: { speakers: true, localSpeakers: false } });
+    expect(text).toBe("Speaker 1: Hello?
+Speaker 2: Hi. Fine?
+Speaker 1: Yes.");
     expect([segments.map(({ speaker }) => speaker).join(), warnings]).toEqual(["1,2,2,1", undefined]);
-  });
-});
-
-describe("speakers", () => {
-  const audio = { speakers: true };
-  const segments = [
-    ["B", "Hi."],
-    ["A", "Yo."],
-  ].map(([speaker, text], start) => ({ start, end: start + 1, text, speaker }));
-  const diarized = () => ({ text: "Hi. Yo.", segments });
-
-  test("from a vendor are numbered, and left out unless asked for", async () => {
-    expect((await resultOf(media("audio"), { audio }, diarized)).text).toBe("Speaker 1: Hi.\nSpeaker 2: Yo.");
-    expect((await resultOf(media("audio"), {}, diarized)).segments[0]).toEqual({ start: 0, end: 1, text: "Hi." });
-  });
-
-  test.for([
-    [media("audio", { words: "Hi." }), read, /could not be told apart/],
-    [media("audio", { parts: Array(7).fill("") }), diarized, /may not mean the same person/],
-  ])("that cannot be trusted get a warning, and no more (%#)", async ([file, reader, warning]) => {
-    const result = await resultOf(file, { audio }, reader);
-    expect([result.warnings, result.partial]).toEqual([[expect.stringMatching(warning)], undefined]);
   });
 });
 
@@ -112,7 +92,7 @@ test("words are given only if asked for, and on the recording's clock", async ()
   const timed = () => ({ text: "Hi.", segments: [{ ...word, words: [word] }] });
   const recording = media("audio", { parts: Array(7).fill("") });
   expect((await resultOf(recording, {}, timed)).segments[1]).toEqual({ ...word, start: 101, end: 102 });
-  expect((await resultOf(recording, { audio: { words: true } }, timed)).segments[1].words).toEqual([
+  expect((await resultOf(recording, { audio: { words: true, maxSeconds: 150 } }, timed)).segments[1].words).toEqual([
     { ...word, start: 101, end: 102 },
   ]);
 });

@@ -32,7 +32,14 @@ export function memoryWorld({
   readPrint = printIn,
   around = (_, work) => work(),
 }) {
-  const world = { clock: Date.parse("2026-01-01"), deliveries: [], events: [], reads: [], messageIds: new Set() };
+  const world = {
+    clock: Date.parse("2026-01-01"),
+    deliveries: [],
+    events: [],
+    reads: [],
+    listenings: [],
+    messageIds: new Set(),
+  };
   const objects = new Map();
   const memos = new Map();
   const guard = (store, methods) =>
@@ -119,6 +126,12 @@ export function memoryWorld({
             return { durationSeconds, losses: file.losses, voiceCount: file.voices?.length };
           },
           unpack: async () => ({ files: [] }),
+          // A word's first letter says who speaks it.
+          async tellSpeakers({ words, known, count }) {
+            world.listenings.push({ words, known, count });
+            if (world.speakersFault) throw new Failure(world.speakersFault, "It is missing.");
+            return { speakers: words.map(({ text }) => text.charCodeAt(0)), names: {} };
+          },
           planParts: async () => file.ranges ?? [],
           read(entry, _facts, onPause) {
             if (entry.settings?.caption === false) return around("ocr.read", async () => readPrint(entry, file));

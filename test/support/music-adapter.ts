@@ -13,6 +13,7 @@ export function musicAdapter(model: string, file: object, keys: Record<string, s
     submit: async (order = {}, signal = soon()) =>
       (await connect()).submit({ id: orderId, prompt: "jazz", images: [], ...order }, signal, signal),
     poll: async (job = orderId) => (await connect()).jobs.poll(job, soon()),
+    find: async (id: string) => (await connect()).jobs.find(id, soon()),
     stop: async (job = orderId) => (await connect()).jobs.stop(job, soon()),
   };
 }

@@ -107,6 +107,7 @@ export async function startMusicVendors() {
   /** What a link to the latest job's track gives. */
   let linked = mp3;
   const graphs = new Set<string>();
+  const cloudGraphs = new Map<string, object>();
 
   function isCachedAndSilent({ prompt, client_id }) {
     const isCached = graphs.has(JSON.stringify(prompt));
@@ -132,11 +133,15 @@ export async function startMusicVendors() {
       const { prompt_id: id = randomUUID() } = request.json();
       // ComfyUI checks a graph before it queues it, and goes on whether or not the caller is still there.
       const state = (await pay(queue.id, request)) ?? "success";
+      if (path === "/api/v2/jobs") cloudGraphs.set(id, request.json().workflow);
       linked = state === "broken" ? broken : mp3;
       jobs.set(id, state === "broken" && path !== "/prompt" ? "success" : state);
       if (path === "/prompt" && isCachedAndSilent(request.json())) jobs.set(id, "cached");
       return { json: { [queue.idField]: id, number: 0, node_errors: {} } };
     }
+    if (path.startsWith("/api/jobs"))
+      return { json: { jobs: [...cloudGraphs.keys()].reverse().map((id) => ({ id })) } };
+    if (path.endsWith("/workflow")) return { json: { format: "api", workflow: cloudGraphs.get(path.split("/")[4]) } };
     if (path === "/files/track") return { body: linked };
     return answerAsFal(request, jobs) ?? answerAsCloud(request, jobs) ?? answerAsComfy(request, jobs, flac);
   });

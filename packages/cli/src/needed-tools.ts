@@ -5,6 +5,7 @@ import { resolveChain } from "@mediabus/core/chain/resolve";
 import type { Config } from "@mediabus/core/config";
 import { keysSetIn } from "@mediabus/core/keys";
 import { type Kind, kinds } from "@mediabus/core/kind";
+import { toolsIn } from "@mediabus/core/tools";
 import { catalog } from "@mediabus/runtime/catalog";
 import { describeFile, isUrl } from "@mediabus/runtime/inputs";
 import type { ToolSource } from "@mediabus/runtime/runner/readers";
@@ -28,6 +29,8 @@ export function installTools(
 }
 
 export async function toolSource(config: Config, terminal: Terminal): Promise<ToolSource> {
+  // As in our image, where variables name every tool.
+  if (process.env.MEDIABUS_TOOLS_INSTALLED) return { paths: toolsIn(process.env), install: async () => {} };
   return {
     paths: await toolPaths(engineSettingsOf(config, catalog)),
     install: async (kind) => void (await installTools(toolsForKinds(config, [kind]), config, terminal)),

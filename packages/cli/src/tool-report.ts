@@ -16,7 +16,7 @@ export interface ToolReport {
 /** With no config, the tools of the default one. */
 export async function reportTools(config?: Config): Promise<ToolReport> {
   const tools = Object.entries(await inspectTools(config && engineSettingsOf(config, catalog))).map(
-    ([key, { imagePath, ...tool }]) => [key.replace(/Path$/, ""), tool],
+    ([key, { path, installed, name, version }]) => [key.replace(/Path$/, ""), { path, installed, name, version }],
   );
   return { tools: Object.fromEntries(tools), cpuFeatures: cpuFeatures(), cacheDirectory: cacheDirectory() };
 }

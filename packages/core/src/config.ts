@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Kind } from "./kind.ts";
+import { PageRange } from "./reading.ts";
 import { Price } from "./usage/price.ts";
 
 // The config as it is deployed: one dialect, defaults filled, no keys. `parseConfig` has already judged the values, so
@@ -131,6 +132,8 @@ export const Config = z.object({
       ...section,
       localFallback: z.boolean(),
       maxPages: z.number(),
+      /** Set only by a message's options. */
+      pages: PageRange.optional(),
       /** The file says nothing of documents, so a chat that it keeps from every other kind is kept from these too. */
       followsOthers: z.boolean(),
     }),

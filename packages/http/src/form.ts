@@ -22,7 +22,12 @@ export function isForm({ http }: Exchange): boolean {
 }
 
 /** Streams each `file` of a form to the inbox, so that its size costs no memory. */
-export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles: number, maxTextBytes = maxManifestBytes): Promise<Form> {
+export async function receiveForm(
+  exchange: Exchange,
+  sending: Sending,
+  maxFiles: number,
+  maxTextBytes = maxManifestBytes,
+): Promise<Form> {
   if (!isForm(exchange)) throw badForm("Send a multipart form, as `curl -F file=@note.oga` does.");
   const { raw: request } = exchange.http.req;
   const form = new Busboy({
@@ -49,7 +54,9 @@ export async function receiveForm(exchange: Exchange, sending: Sending, maxFiles
   form.on("field", (name = "", text, _isNameCut, isCut) => {
     textLength += text.length;
     if (isCut || textLength > maxTextBytes) {
-      tooMuch(`With ${quoteName(name)}, the form's text is over ${maxTextBytes / 1024} KB. Send a long text as a file.`);
+      tooMuch(
+        `With ${quoteName(name)}, the form's text is over ${maxTextBytes / 1024} KB. Send a long text as a file.`,
+      );
     }
     if (text.trim()) texts.push([name, text]);
   });

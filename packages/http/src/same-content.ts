@@ -4,12 +4,11 @@ import { Failure } from "@mediabus/core/failure";
 import { attachmentVersion } from "@mediabus/core/intake/attachment-path";
 import type { Inbox, StoredFile } from "@mediabus/core/intake/inbox";
 import type { Manifest } from "@mediabus/core/intake/manifest";
+import { hasSameBytes } from "@mediabus/core/intake/same-bytes";
 import { readSent } from "@mediabus/core/intake/sent";
 import { isManifest } from "@mediabus/core/message/message-row";
 import { strictJson } from "@mediabus/core/text";
 import { isSameUrl } from "./inbox-keys.ts";
-
-const chunkBytes = 8 * 1024 * 1024;
 
 /**
  * Whether a manifest says and carries what the message of `first` did, whatever its files are called. Comparing them
@@ -42,14 +41,4 @@ export async function hasSameContent(first: Input, repeat: Manifest, inbox: Inbo
 function wordsOf({ caption, context, options = {}, speechOnly, privatePassword }: Manifest): unknown {
   const hasPassword = Boolean(privatePassword);
   return JSON.parse(strictJson({ caption: caption || undefined, context, options, speechOnly, hasPassword }));
-}
-
-async function hasSameBytes(one: StoredFile, other: StoredFile): Promise<boolean> {
-  if (one.bytes !== other.bytes) return false;
-  for (let start = 0; start < one.bytes; start += chunkBytes) {
-    const end = Math.min(start + chunkBytes, one.bytes);
-    const [a, b] = await Promise.all([one.read(start, end), other.read(start, end)]);
-    if (Buffer.compare(a, b) !== 0) return false;
-  }
-  return true;
 }

@@ -10,7 +10,16 @@ import type { Http } from "./http/client.ts";
 export interface ReadRequest
   extends Pick<
     ProviderEntry,
-    "provider" | "model" | "prompt" | "language" | "languages" | "headers" | "options" | "words" | "speakers" | "translates"
+    | "provider"
+    | "model"
+    | "prompt"
+    | "language"
+    | "languages"
+    | "headers"
+    | "options"
+    | "words"
+    | "speakers"
+    | "translates"
   > {
   /** Empty for a provider whose address pi-ai knows. */
   baseUrl: string;

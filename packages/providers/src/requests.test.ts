@@ -30,7 +30,7 @@ describe("a transcription form", () => {
       "gpt-4o-transcribe-diarize",
       { response_format: "diarized_json", chunking_strategy: "auto", language: "de" },
     ],
-    ["mistral", "voxtral-mini-latest", { language: "de" }],
+    ["mistral", "voxtral-mini-latest", { language: "de", context_bias: "Köln" }],
   ] as const)("to %s/%s has those that it takes", async ([provider, model, fields]) => {
     expect(await formSentTo({ provider, model, language: "de-DE", prompt: "Köln" })).toEqual({ model, ...fields });
   });

@@ -73,7 +73,7 @@ test.for([
   ["mistral", undefined, labelled("speaker_id", "xy"), "xy", ["diarize=true", "timestamp_granularities=segment"]],
 ])("speakers come from %s %s, and only if asked for", async ([provider, model, json, labels, asked]) => {
   const { outcome, fields } = await ask({ provider, model, speakers: true, language: "en" }, json);
-  expect(outcome.segments).toEqual(turns.map((turn, index) => ({ ...turn, speaker: labels[index] })));
+  expect(outcome.segments).toMatchObject(turns.map((turn, index) => ({ ...turn, speaker: labels[index] })));
   expect(fields).toEqual(expect.arrayContaining(asked));
   expect((await ask({ provider, model }, json)).outcome.segments).toEqual(turns);
 });

@@ -12,7 +12,7 @@ const details = { words: true, speakers: true };
 /** The form as the object that a schema describes. */
 async function formSentTo(model: object) {
   const form = await (await askStandIn("audio", model)).request.form();
-  const isList = (name: string) => name.endsWith("[]") || name === "timestamp_granularities";
+  const isList = (name: string) => name.endsWith("[]") || ["timestamp_granularities", "context_bias"].includes(name);
   return Object.fromEntries(
     [...form].map(([name, value]) => [
       name.replace("[]", ""),

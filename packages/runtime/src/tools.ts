@@ -47,5 +47,10 @@ export async function inspectTools(settings?: Settings): Promise<Record<string, 
 
 async function toolsets(settings: Settings = {}): Promise<Map<string, Toolset>> {
   const ofEngines = engines.map(async ({ id, toolset }) => [id, await toolset(settings[id] ?? {})] as const);
-  return new Map([["ffmpeg", ffmpegToolset()], ...(await Promise.all(ofEngines)), ["speakers", speakersToolset()], ["emulator", emulatorToolset()]]);
+  return new Map([
+    ["ffmpeg", ffmpegToolset()],
+    ...(await Promise.all(ofEngines)),
+    ["speakers", speakersToolset()],
+    ["emulator", emulatorToolset()],
+  ]);
 }

@@ -9,6 +9,10 @@ export interface Tool {
   version?: string;
   /** Where the worker image has it, under /usr/local. */
   imagePath?: string;
+  /** Installs just this, or throws. Unset for what comes with the package, or with another tool. */
+  ensure?(progress: Progress): Promise<unknown>;
+  /** A model is the same on every processor. */
+  isModel?: true;
 }
 
 /** Tools that are installed together. */

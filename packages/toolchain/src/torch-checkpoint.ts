@@ -42,7 +42,11 @@ function membersOf(zip: Buffer): Map<string, Buffer> {
   if (end === -1) refuse("it is not a zip");
   const members = new Map<string, Buffer>();
   for (let at = zip.readUInt32LE(end + 16); zip.toString("latin1", at, at + 4) === "PK\x01\x02"; ) {
-    const [size, nameEnd, header] = [zip.readUInt32LE(at + 20), at + 46 + zip.readUInt16LE(at + 28), zip.readUInt32LE(at + 42)];
+    const [size, nameEnd, header] = [
+      zip.readUInt32LE(at + 20),
+      at + 46 + zip.readUInt16LE(at + 28),
+      zip.readUInt32LE(at + 42),
+    ];
     const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
     members.set(zip.toString("utf8", at + 46, nameEnd).replace(/^[^/]*\//, ""), zip.subarray(start, start + size));
     at = nameEnd + zip.readUInt16LE(at + 30) + zip.readUInt16LE(at + 32);
@@ -53,7 +57,10 @@ function membersOf(zip: Buffer): Map<string, Buffer> {
 function unpickle(bytes: Buffer): unknown {
   const [stack, marks, memo] = [[] as unknown[], [] as number[], new Map<number, unknown>()];
   let at = 0;
-  const take = (length: number): Buffer => bytes.subarray(at, (at += length));
+  function take(length: number): Buffer {
+    at += length;
+    return bytes.subarray(at - length, at);
+  }
   const whole = (length: number): number => take(length).readUIntLE(0, length);
   const line = (): string => String(take(bytes.indexOf("\n", at) + 1 - at)).trim();
   const sinceMark = (): unknown[] => stack.splice(marks.pop() ?? 0);
@@ -85,7 +92,7 @@ function unpickle(bytes: Buffer): unknown {
       for (let index = 0; index < items.length; index += 2) target.set(items[index], items[index + 1]);
     },
   };
-  for (let code = ""; (code = take(1).toString("latin1")) !== "."; ) {
+  for (let code = take(1).toString("latin1"); code !== "."; code = take(1).toString("latin1")) {
     (steps[code] ?? refuse(`byte ${at} of its pickle builds no plain data`))();
   }
   return stack.pop();

@@ -25,7 +25,9 @@ function voicesOf(isHeldOut: boolean) {
 
 /** Cuts a clip at its quietest moments into turns of about 2 to 8 s, with no silence at their ends. */
 async function turnsIn(path: string, random: () => number) {
-  const samples = samplesOf(readFileSync(await convert(["-i", path, "-ac", "1", "-ar", "16000", "-f", "s16le"], "clip")));
+  const samples = samplesOf(
+    readFileSync(await convert(["-i", path, "-ac", "1", "-ar", "16000", "-f", "s16le"], "clip")),
+  );
   const levels = levelsOf(samples);
   const loud = levels.toSorted((a, b) => b - a)[Math.floor(levels.length / 10)];
   const quietness = (frame: number) => -Math.max(...levels.slice(frame - 3, frame + 4));
@@ -36,7 +38,11 @@ async function turnsIn(path: string, random: () => number) {
     const places = Array.from({ length: 2 * framesPerSecond }, (_, index) => earliest + index);
     const end = earliest + 3.5 * framesPerSecond > last ? last : places.sort((a, b) => quietness(b) - quietness(a))[0];
     const gain = 10 ** ((-22 - loud) / 20);
-    turns.push(samples.slice(start * frameSamples, end * frameSamples).map((sample) => Math.max(Math.min(sample * gain, 32e3), -32e3)));
+    turns.push(
+      samples
+        .slice(start * frameSamples, end * frameSamples)
+        .map((sample) => Math.max(Math.min(sample * gain, 32e3), -32e3)),
+    );
     start = end;
   }
   return turns;
@@ -45,12 +51,21 @@ async function turnsIn(path: string, random: () => number) {
 /** Two to six people. Each takes up to four turns, with 0.1 to 0.6 s between them. Every second one is a poor call. */
 export async function conversationOf(seed: number, isHeldOut: boolean): Promise<Conversation> {
   let state = seed * 7919 + 1;
-  const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  const random = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
   const shuffled = <Item>(items: Item[], weight = (_: Item) => 1) =>
-    items.map((item) => ({ item, key: random() * weight(item) })).sort((a, b) => a.key - b.key).map(({ item }) => item);
+    items
+      .map((item) => ({ item, key: random() * weight(item) }))
+      .sort((a, b) => a.key - b.key)
+      .map(({ item }) => item);
   const byFamily = Map.groupBy(shuffled(voicesOf(isHeldOut)), ({ family }) => family);
   // A clip of the world's has only one short turn.
-  const voices = shuffled([...byFamily.values()].map(([voice]) => voice), ({ family }) => (family.endsWith("cv") ? 4 : 1)).slice(0, 2 + (seed % 5));
+  const voices = shuffled(
+    [...byFamily.values()].map(([voice]) => voice),
+    ({ family }) => (family.endsWith("cv") ? 4 : 1),
+  ).slice(0, 2 + (seed % 5));
   const left = new Map<string, Int16Array[]>();
   for (const { name, paths } of voices) {
     const own = [];
@@ -62,7 +77,9 @@ export async function conversationOf(seed: number, isHeldOut: boolean): Promise<
     const [speaker] = shuffled([...left.keys()], (name) => (name === turns.at(-1)?.speaker ? 100 : 1));
     const [gap, sound] = [new Int16Array(Math.round(1600 + 8000 * random())), left.get(speaker).shift()];
     if (left.get(speaker).length === 0) left.delete(speaker);
-    turns.push({ start: at + gap.length / 32_000, end: (at += (gap.length + sound.length) / 16_000) + 0.05, speaker });
+    const start = at + gap.length / 32_000;
+    at += (gap.length + sound.length) / 16_000;
+    turns.push({ start, end: at + 0.05, speaker });
     pieces.push(gap, sound);
   }
   const data = Buffer.concat(pieces.map((piece) => new Uint8Array(piece.buffer)));
@@ -75,7 +92,10 @@ export async function conversationOf(seed: number, isHeldOut: boolean): Promise<
 }
 
 export function meetingsOf(isHeldOut: boolean): Conversation[] {
-  const rows = readFileSync(sharedPath("media/speakers/turns.rttm"), "utf8").trim().split("\n").map((line) => line.split(" "));
+  const rows = readFileSync(sharedPath("media/speakers/turns.rttm"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(" "));
   return [...Map.groupBy(rows, ([, name]) => name)]
     .filter((_, index) => (index % 3 === 2) === isHeldOut)
     .map(([name, own]) => ({
@@ -96,7 +116,12 @@ export function scoreSpeakers({ turns }: Conversation, words: { start: number; e
   const best = (row: number, taken: number[]): number =>
     row === real.length
       ? 0
-      : Math.max(best(row + 1, taken), ...shared[row].map((count, column) => (!count || taken.includes(column) ? 0 : count + best(row + 1, [...taken, column]))));
+      : Math.max(
+          best(row + 1, taken),
+          ...shared[row].map((count, column) =>
+            !count || taken.includes(column) ? 0 : count + best(row + 1, [...taken, column]),
+          ),
+        );
   const count = new Set(words.map(({ speaker }) => speaker)).size;
   return { words: pairs.length, right: best(0, []), people: real.length, count };
 }

@@ -8,13 +8,14 @@ export async function expectCompleteContext(context: string, scratch: string) {
   const dockerfile = readFileSync(join(context, "Dockerfile"), "utf8");
   const sources = [...dockerfile.matchAll(/^COPY (?:--chmod=\d+ )?(?!--)(\S+)/gm)].map(([, source]) => source);
   expect(sources).toContain("dist/handlers/worker");
-  expect(sources.filter((source) => globSync(source, { cwd: context }).length === 0)).toEqual([]);
+  expect(sources.filter((source) => source !== "serve" && globSync(source, { cwd: context }).length === 0)).toEqual([]);
 
-  // As the Dockerfile's `toolchain` stage has them: the workspaces, and no other package.
+  // As the Dockerfile's `programs` stage has them: the workspaces, and no other package.
   cpSync(join(context, "packages"), join(scratch, "packages"), { recursive: true });
+  cpSync(join(context, "native"), scratch, { recursive: true });
   mkdirSync(join(scratch, "node_modules"));
   symlinkSync(join(scratch, "packages"), join(scratch, "node_modules/@mediabus"));
-  const [, program] = /^RUN node (\S+) engines/m.exec(dockerfile);
+  const [, program] = /^RUN node (\S+) programs/m.exec(dockerfile);
   const imports = readFileSync(join(scratch, program), "utf8").match(/^import .* from "@mediabus.*/gm);
 
   // With that program's imports, this loads each toolset, hashes the C++ sources, and names the files that go into the

@@ -1,11 +1,11 @@
 import type { ApiAnswer } from "@mediabus/core/api/envelope";
-import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
+import type { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { isActive } from "@mediabus/core/events/music-task";
 import { Failure } from "@mediabus/core/failure";
 import { MessageOptions } from "@mediabus/core/message/options";
 import { MusicGenerated } from "@mediabus/core/music/answers";
 import { MusicGenerateArguments } from "@mediabus/core/music/arguments";
-import { parseCall } from "@mediabus/core/music/call";
+import { type MusicCall, parseCall } from "@mediabus/core/music/call";
 import { polledText } from "@mediabus/core/music/texts";
 import type { LocalRunner } from "@mediabus/runtime/here/understand";
 import { checkInputs } from "@mediabus/runtime/inputs";
@@ -16,14 +16,17 @@ import type { CallToolResult, ServerNotification, ServerRequest } from "@modelco
 import * as z from "zod";
 import { explain } from "../explain.ts";
 import { type Invocation, loadConfig, messageFields } from "../invocation.ts";
+import { TracksUnderWay } from "../mcp/tracks-under-way.ts";
+import { understoodAnswer } from "../mcp/understood.ts";
 import { callMusicTool, cancelSessionTask, madeNoTrack, type ToolFlags, usesStack } from "../music-tool.ts";
 import { clientsRoots, confine, namedRoots, type Roots, workingRoots } from "../roots.ts";
-import { adviceOn, fileNameOf } from "../views/attachment.ts";
 
 const UnderstandArguments = z.strictObject({
   paths: z.array(z.string()).min(1).max(100).describe("Paths under the roots, or http(s) URLs: one message."),
   caption: z.string().optional().describe("The text that came with the files."),
-  options: MessageOptions.optional().describe("Settings for these files: a language, or a question as image.prompt."),
+  options: MessageOptions.optional().describe(
+    "Settings for these files: a language, a question as image.prompt, or a range as document.pages.",
+  ),
 });
 type UnderstandArguments = z.infer<typeof UnderstandArguments>;
 
@@ -41,12 +44,22 @@ const heartbeatMs = 10_000;
 
 type ServerFlags = ToolFlags & { root?: string[]; version: string };
 
+type MusicAnswer = ApiAnswer<object> & { isError?: boolean };
+
+interface ToolAnswer {
+  text: string;
+  structured: object;
+  isError?: boolean;
+}
+
 interface ToolSetting {
   flags: ToolFlags;
   invocation: Invocation;
   /** Unset when the work is done elsewhere. */
   runner?: LocalRunner;
   roots(): Promise<Roots>;
+  /** Unset with a session, whose task is kept elsewhere. */
+  tracks?: TracksUnderWay;
 }
 
 export async function mcp(flags: ServerFlags, invocation: Invocation): Promise<void> {
@@ -55,10 +68,11 @@ export async function mcp(flags: ServerFlags, invocation: Invocation): Promise<v
   const runner = config && (await (await import("./understand.ts")).runnerHere(config, invocation.terminal));
   const server = new McpServer({ name: "mediabus", version: flags.version });
   const named = flags.root && (await namedRoots(flags.root));
-  const setting = { flags, invocation, runner, roots: async () => named ?? unnamedRoots(server) };
+  const tracks = flags.session ? undefined : new TracksUnderWay();
+  const setting = { flags, invocation, runner, tracks, roots: async () => named ?? unnamedRoots(server) };
   const timing = flags.session
     ? "It starts a background task and answers at once; ask again with action=status, which saves the track to a file."
-    : "It waits for the track, which can take a few minutes, and saves it to a file.";
+    : "It saves the track to a file. If that takes over 45 s, it says so: then ask again with action=status.";
 
   server.registerTool(
     "understand_media",
@@ -66,7 +80,8 @@ export async function mcp(flags: ServerFlags, invocation: Invocation): Promise<v
       description:
         "Turn voice notes, recordings, photos, videos and documents into text. Says what is missing, and why.",
       inputSchema: UnderstandArguments,
-      annotations: { readOnlyHint: true },
+      // It may upload the files, and spend money at a vendor.
+      annotations: { readOnlyHint: false, destructiveHint: false },
     },
     (call, request) => answer(request, understandMedia(call, setting)),
   );
@@ -77,22 +92,29 @@ export async function mcp(flags: ServerFlags, invocation: Invocation): Promise<v
       inputSchema: WrittenMusicArguments,
       annotations: { destructiveHint: false },
     },
-    (call, request) => answer(request, generateMusic(call, setting, request.signal)),
+    (call, request) => answer(request, generateMusic(call, setting, request.signal).then(musicAnswer)),
   );
   const { session } = flags;
-  // With no session no task outlasts its call.
-  if (session) {
+  // Elsewhere, a call with no session gives us no task to name until it has ended.
+  if (session || runner) {
     server.registerTool(
       "music_cancel",
       {
-        description: "Cancel this session's active music task, so that another can start.",
+        description: "Cancel the active music task.",
         inputSchema: CancelArguments,
         annotations: { idempotentHint: true },
       },
-      ({ taskId }, request) => answer(request, cancelSessionTask(taskId, { ...flags, session })),
+      ({ taskId }, request) => {
+        const nothing = { text: "No track is being made, so nothing was cancelled.", details: {} };
+        const cancelled = session ? cancelSessionTask(taskId, { ...flags, session }) : tracks?.cancel(request.signal);
+        return answer(
+          request,
+          Promise.resolve(cancelled ?? nothing).then(({ text, details }) => musicAnswer({ text, details })),
+        );
+      },
     );
   }
-  // Closing aborts the calls in flight, whose answers nobody would read.
+  // A track that is under way is still saved before the process ends.
   process.stdin.once("end", () => server.close());
   await server.connect(new StdioServerTransport());
 }
@@ -105,10 +127,20 @@ async function unnamedRoots({ server }: McpServer): Promise<Roots> {
 
 async function generateMusic(
   written: Record<string, unknown>,
+  setting: ToolSetting,
+  signal: AbortSignal,
+): Promise<MusicAnswer> {
+  const { tracks } = setting;
+  const call = parseCall(written);
+  if (tracks && call.action === "generate") return tracks.start(call, (stop) => callTool(call, setting, stop), signal);
+  return (call.action === "status" && tracks?.status(signal)) || callTool(call, setting, signal);
+}
+
+async function callTool(
+  call: MusicCall,
   { flags, invocation, roots }: ToolSetting,
   signal: AbortSignal,
-): Promise<ApiAnswer<object> & { isError: boolean }> {
-  const call = parseCall(written);
+): Promise<MusicAnswer> {
   const allowed = await roots();
   const images = await Promise.all(call.images.map((image) => confine(image, allowed)));
   // An MCP client cannot read the stack's bucket, and no event reaches it.
@@ -122,10 +154,15 @@ async function generateMusic(
   return { ...made, text, isError: madeNoTrack(call.action, made) };
 }
 
+/** The text has the saved path and what to do next, and some clients show a model only the structured content. */
+function musicAnswer({ text, details, isError }: MusicAnswer): ToolAnswer {
+  return { text, structured: { ...details, text }, isError };
+}
+
 async function understandMedia(
   { paths: inputs, caption, options }: UnderstandArguments,
   { flags, runner, roots }: ToolSetting,
-): Promise<ApiAnswer<MediaUnderstood>> {
+): Promise<ToolAnswer> {
   const allowed = await roots();
   const paths = await checkInputs(await Promise.all(inputs.map((input) => confine(input, allowed))));
   const fields = messageFields({ ...flags, caption, options });
@@ -136,23 +173,12 @@ async function understandMedia(
   } else {
     details = await runner.understand({ ...fields, paths });
   }
-  const notes = details.attachments.flatMap(notesOn).join("\n");
-  return { text: [details.body, notes].filter(Boolean).join("\n\n"), details };
-}
-
-/** The body is silent about a file that the config keeps out, but this agent asked for it by name. */
-function notesOn(attachment: AttachmentResult): string[] {
-  const isKeptOut = attachment.reason === "disabled" || attachment.reason === "scope";
-  const notes = isKeptOut ? [`It was not read. ${attachment.message}`] : adviceOn(attachment);
-  return notes.map((note) => `Note on ${fileNameOf(attachment)}: ${note}`);
+  return understoodAnswer(details);
 }
 
 type ToolRequest = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-async function answer(
-  request: ToolRequest,
-  work: Promise<ApiAnswer<object> & { isError?: boolean }>,
-): Promise<CallToolResult> {
+async function answer(request: ToolRequest, work: Promise<ToolAnswer>): Promise<CallToolResult> {
   const progressToken = request._meta?.progressToken;
   let progress = 0;
   using _heartbeat = setInterval(() => {
@@ -161,8 +187,8 @@ async function answer(
     request.sendNotification({ method: "notifications/progress", params }).catch(() => {});
   }, heartbeatMs);
   try {
-    const { text, details, isError = false } = await work;
-    return { content: [{ type: "text", text }], structuredContent: { ...details }, isError };
+    const { text, structured, isError = false } = await work;
+    return { content: [{ type: "text", text }], structuredContent: { ...structured }, isError };
   } catch (error) {
     const { reason, message } = explain(error);
     return {

@@ -37,6 +37,12 @@ export function defineHttp(program: flag.Program, invocation: () => Invocation):
     .requiredOption("--output <folder>", "a new or empty folder", flag.name)
     .action(async (flags) => (await import("../commands/backup.ts")).backup(flags, invocation()));
 
+  program
+    .command("image")
+    .description("write the folder from which Docker builds an image of `serve`, with the config's models")
+    .requiredOption("--output <folder>", "a new or empty folder", flag.name)
+    .action(async (flags) => (await import("../commands/image.ts")).image(flags, invocation()));
+
   const keys = program.command("keys").description("manage the keys of the HTTP API");
   const data = new Option("--data <folder>", "those of `serve` in this folder")
     .argParser(flag.name)

@@ -22,7 +22,8 @@ export function resolveChain(
   const rank = (model: Model): number => (preferredModel && isPreferred(model, preferredModel, kind, catalog) ? 0 : 1);
   const ordered = withBundled(listed, config, kind, catalog).toSorted((a, b) => rank(a) - rank(b));
   const asListed = ordered.map((model) => entryOf(model, config, kind, environment));
-  const entries = kind === "audio" && config.media.audio.translates ? asListed.map((entry) => translating(entry, catalog)) : asListed;
+  const entries =
+    kind === "audio" && config.media.audio.translates ? asListed.map((entry) => translating(entry, catalog)) : asListed;
   const lag = (entry: Entry): number => Number(lacksTimes(entry, config, catalog));
   return withoutRepeats(entries).sort((a, b) => lag(a) - lag(b));
 }

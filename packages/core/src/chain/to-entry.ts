@@ -9,6 +9,8 @@ import type { ChainEnvironment, EngineEntry, Entry, ProviderEntry } from "./entr
 type Environment = Pick<ChainEnvironment, "catalog" | "keyNames">;
 type OwnFields<Typed> = Omit<Typed, "kind" | "origin" | "maxBytes" | "timeoutSeconds" | "isMaxCharsDefault" | "isPaid">;
 
+export const onlyWhole = unsupported("It reads only whole documents.");
+
 /** Settles each setting of an entry: its own value wins over the kind's, which wins over the default. */
 export function entryOf(model: Model, config: Config, kind: Kind, environment: Environment): Entry {
   const section = config.media[kind];
@@ -37,12 +39,15 @@ export function entryOf(model: Model, config: Config, kind: Kind, environment: E
     price: model.price,
     isPaid: model.price !== undefined || callsVendor(model, environment.catalog),
   };
-  if (model.type === "provider") return { ...settings, ...providerFields(model, config, kind, environment) };
+  const refusal = kind === "document" && config.media.document.pages && { unusable: onlyWhole };
+  if (model.type === "provider")
+    return { ...settings, ...providerFields(model, config, kind, environment), ...refusal };
   if (model.type === "engine") {
     const isTimeoutForStalls = isUnbounded && timeoutSeconds === undefined;
     return { ...settings, ...engineFields(model, config, kind, environment.catalog), isTimeoutForStalls };
   }
-  return { ...settings, type: "cli", label: commandName(model.command), command: model.command, args: model.args };
+  const { command, args } = model;
+  return { ...settings, type: "cli", label: commandName(command), command, args, ...refusal };
 }
 
 /** Whether our engines read what vendors and programs leave of a kind. */

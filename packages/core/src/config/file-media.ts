@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { Catalog } from "../catalog.ts";
-import { languages, speakerCount } from "./file-speech.ts";
 import { models, settings } from "./file-models.ts";
 import { count, name, notRead, ours } from "./file-parts.ts";
+import { languages, speakerCount } from "./file-speech.ts";
 
 const action = z.enum(["allow", "deny"]);
 
@@ -74,7 +74,10 @@ const audioOf = (localModels: readonly [string, ...string[]]) =>
     words: z.boolean().default(false).describe("Give each segment its `words`, with their times."),
     speakers: z.boolean().default(false).describe("Say who speaks in each segment."),
     speakerCount: speakerCount.optional().describe("How many people speak. Without it, they are counted."),
-    localSpeakers: z.boolean().default(true).describe("Tell voices apart with our own model. Off, only vendors and channels do."),
+    localSpeakers: z
+      .boolean()
+      .default(true)
+      .describe("Tell voices apart with our own model. Off, only vendors and channels do."),
     subtitles: z
       .enum(["long", "always", "never"])
       .default("long")

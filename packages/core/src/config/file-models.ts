@@ -2,9 +2,9 @@ import * as z from "zod";
 import { bundledCommand } from "../chain/commands.ts";
 import { templateProblem } from "../chain/templates.ts";
 import { Kind } from "../kind.ts";
-import { language } from "./file-speech.ts";
 import { baseUrl, count, headers, inlineKey, name, notRead, ours } from "./file-parts.ts";
 import { price } from "./file-price.ts";
+import { language } from "./file-speech.ts";
 
 /** Leaves a Lambda invocation, which has 900 s, time to fetch the file and save the result. */
 const maxTimeoutSeconds = 780;

@@ -13,7 +13,7 @@ test.for([
   ["2027-02-26T00:00Z", "ended"],
 ])("on %s whisper-1 %s", ([today, verb]) => {
   expect(warningsOf(withAudio({ models: [whisper] }), today)).toEqual([
-    `tools.media.audio.models[0]: openai/whisper-1 ${verb} on 2027-02-26. Use gpt-transcribe.`,
+    expect.stringContaining(`models[0]: openai/whisper-1 ${verb} on 2027-02-26. Use gpt-transcribe. It gives no times`),
   ]);
 });
 

@@ -53,7 +53,8 @@ test.each([
   [media({ models: [{ command: "whisper-cli", model: "small" }] }), "tools.media.models[0].model has no effect"],
   [{ agents: { defaults: { musicGenerationModel: "google", mediaModels: { music: "minimax" } } } }, "Keep one"],
   [{ agents: { defaults: { musicGenerationModel: "comfy" } } }, "gives it no workflow"],
-  [comfy({ seedNodeId: undefined, seedInputName: "noise_seed" }), "seedInputName has no effect without seedNodeId"],
+  [comfy({ inputImageNodeId: undefined, inputImageInputName: "image" }), "has no effect without inputImageNodeId"],
+  [comfy({ seedNodeId: undefined, seedInputName: "salt" }), "The workflow has no seed"],
   [comfy({ workflowPath: "a.json" }), "workflowPath has no effect beside workflow"],
 ])("%j is warned of", (file, words) => expect(warningsOf(file)).toEqual([expect.stringContaining(words)]));
 

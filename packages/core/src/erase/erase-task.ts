@@ -1,11 +1,11 @@
 import type { Catalog } from "../catalog.ts";
-import { taskEventsFolder } from "../events/kept.ts";
 import { readSession, sessionOf } from "../music/admit.ts";
 import type { TaskStore } from "../music/ports.ts";
 import { changeTask, type TaskRow } from "../music/task-row.ts";
 import { cancelled } from "../music/transitions.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { ResultStore } from "../storage/results.ts";
+import { taskEventsFolder } from "../webhooks/kept-event.ts";
 import { keyIn } from "./inbox-files.ts";
 import { releaseUpload } from "./shared-uploads.ts";
 import { type EraserServices, eraseFolder, type Removed } from "./stores.ts";

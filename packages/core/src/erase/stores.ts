@@ -1,15 +1,8 @@
 import type { Inbox } from "../intake/inbox.ts";
-import type { JobKey } from "../message/services.ts";
+import type { Remover } from "../message/services.ts";
 import type { SessionRow } from "../music/task-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { Memo } from "../storage/memos.ts";
-
-/** Deletes from the stores. What is not there is no fault, and every other fault is thrown. */
-export interface Remover {
-  result(key: string): Promise<void>;
-  job(key: JobKey): Promise<void>;
-  memo(memoKey: string): Promise<void>;
-}
 
 /** The rest of what erasing needs from the stores. */
 export interface Eraser extends Remover {

@@ -1,7 +1,6 @@
-import type { MessageServices } from "../message/services.ts";
+import type { MessageServices, Remover } from "../message/services.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { Memos } from "../storage/memos.ts";
-import type { Remover } from "./stores.ts";
 
 type Services = Pick<MessageServices, "messages" | "jobs" | "results"> & { memos?: Memos };
 

@@ -42,7 +42,10 @@ export const AttachmentResult = z.object({
   cached: z.boolean().optional(),
   durationSeconds: z.number().optional(),
   segments: z.array(Segment).optional(),
-  speakerNames: z.record(z.string(), z.string()).optional().describe("By number, the speakers whom the sender had samples of."),
+  speakerNames: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("By number, the speakers whom the sender had samples of."),
   gaps: z.array(Gap).optional().describe("Stretches of a long recording that no entry could read."),
   ocr: Ocr.optional().describe("The text in a picture, or on a video's screens."),
   codes: z.array(Code).optional().describe("The QR codes and barcodes that it shows."),

@@ -36,7 +36,7 @@ export interface Links {
   upload(key: string, grant: UploadGrant): Promise<{ url: string; headers: Record<string, string> }>;
 }
 
-export interface Storing {
+interface Storing {
   tenant: string;
   metadata?: Record<string, string>;
   /** It is a piece of a message that is still arriving, and of no use unless a manifest claims it. */

@@ -5,11 +5,14 @@ import { openAsOf } from "./pin-version.ts";
 /** `a@-2` is the content `a`, written two seconds before the manifest. With no content, the key was deleted. No other manifest has named any. */
 async function meantAmong(written: string) {
   const versions = written.split(" ").map((versionId) => {
-    const [etag, seconds] = versionId.split("@");
-    return { versionId, etag: etag || undefined, writtenAt: Number(seconds) * 1000 };
+    const [content, seconds] = versionId.split("@");
+    // As under a KMS key, where no two are the same.
+    return { versionId, etag: content ? crypto.randomUUID() : undefined, writtenAt: Number(seconds) * 1000 };
   });
-  const inbox = { versionsOf: async () => versions, open: async (_key, versionId) => versionId };
-  return openAsOf("key", async () => 0, { inbox, results: { getText: async () => undefined } }).catch(
+  const open = async (_key, versionId) => ({ versionId, bytes: 1, read: async () => Buffer.from(versionId[0]) });
+  const stores = { inbox: { versionsOf: async () => versions, open }, results: { getText: async () => undefined } };
+  return openAsOf("key", async () => 0, stores).then(
+    (file) => file?.versionId,
     ({ reason }) => reason,
   );
 }

@@ -3,6 +3,7 @@ import { stableId } from "../ids.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { ResultStore } from "../storage/results.ts";
 import type { Inbox, ObjectVersion, StoredFile } from "./inbox.ts";
+import { hasSameBytes } from "./same-bytes.ts";
 
 // Senders share keys, so of a key's versions some may be another chat's. One sender who uses a key again has named
 // each earlier version in a manifest. So manifests note what they name, and a version with no note is a rival.
@@ -46,8 +47,13 @@ export async function openAsOf(
   const meant = likeliestAt(time, versions);
   if (!meant) return undefined;
   const [file] = await Promise.all([inbox.open(key, meant.versionId), note?.(meant.versionId)]);
-  const noteOf = ({ versionId }: ObjectVersion) => results.getText(namedNoteKey(key, versionId));
-  if ((await mapFewAtOnce(rivalsOf(meant, time, versions), noteOf)).includes(undefined)) {
+  async function isRival({ versionId }: ObjectVersion): Promise<boolean> {
+    if ((await results.getText(namedNoteKey(key, versionId))) !== undefined) return false;
+    // Under a KMS key, or sent in parts, equal files have different ETags.
+    const other = await inbox.open(key, versionId);
+    return !file || !other || !(await hasSameBytes(file, other));
+  }
+  if ((await mapFewAtOnce(rivalsOf(meant, time, versions), isRival)).includes(true)) {
     throw new Failure(
       "ambiguous",
       "The file was written again before a manifest had named it, so it is not known which version is meant. Give each file a key of its own, or end its path in ?versionId=V.",

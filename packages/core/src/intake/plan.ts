@@ -15,7 +15,9 @@ export type UnplannedContent = Omit<Content, "selected">;
 /** Chooses the attachments to read, and gives each of the others its reason. */
 export function planContent(content: UnplannedContent, config: Config): Content {
   const files = content.speechOnly ? content.attachments.map(forSpeech) : content.attachments;
-  const candidates = files.slice(0, content.speechOnly && 1).flatMap(({ index, kind, origin }) => (kind ? [{ index, kind, origin }] : []));
+  const candidates = files
+    .slice(0, content.speechOnly && 1)
+    .flatMap(({ index, kind, origin }) => (kind ? [{ index, kind, origin }] : []));
   const { selected, forEngines, skipped } = selectAttachments(config, content.context, candidates);
   const attachments = files.map((attachment) => ({
     ...attachment,
@@ -26,7 +28,8 @@ export function planContent(content: UnplannedContent, config: Config): Content 
 }
 
 function forSpeech(attachment: Attachment): Attachment {
-  if (attachment.index > 0) return { ...attachment, verdict: { reason: "notSelected", message: "It is a sample of a voice." } };
+  if (attachment.index > 0)
+    return { ...attachment, verdict: { reason: "notSelected", message: "It is a sample of a voice." } };
   return attachment.kind === "video" ? { ...attachment, kind: "audio" } : attachment;
 }
 

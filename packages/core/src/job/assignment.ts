@@ -56,8 +56,9 @@ export async function assignmentOf(
     activeModel,
     isForEngines,
     facts: { attachmentIndex: index, uri, caption, sessionKey, channel, chatType },
-    knownVoices: (speechOnly ? attachments.slice(1) : []).flatMap(({ location, filename = "", contentType = "", bytes = 0 }) =>
-      location ? { location, name: filename, contentType, bytes } : [],
+    knownVoices: (speechOnly ? attachments.slice(1) : []).flatMap(
+      ({ location, filename = "", contentType = "", bytes = 0 }) =>
+        location ? { location, name: filename, contentType, bytes } : [],
     ),
   };
   const inner = innerFileOf(job, message);

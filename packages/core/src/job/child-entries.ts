@@ -1,5 +1,5 @@
 import type { ChainEnvironment, Entry } from "../chain/entry.ts";
-import { entryOf } from "../chain/to-entry.ts";
+import { entryOf, onlyWhole } from "../chain/to-entry.ts";
 import type { Config } from "../config.ts";
 import type { FrameSheet } from "../frame-sheet.ts";
 import type { PageRange } from "../reading.ts";
@@ -20,7 +20,7 @@ export function framesEntry(entry: Entry, prompt: string, sheet: FrameSheet | un
 
 export function pagesEntry(entry: Entry, pages: PageRange): Entry {
   if (entry.type === "engine") return { ...entry, pages };
-  return { ...entry, unusable: { reason: "unsupported", message: "It reads only whole documents." } };
+  return { ...entry, unusable: onlyWhole };
 }
 
 /** The picture engine, set to read only the text in a picture. It need not be in any chain. */

@@ -13,7 +13,11 @@ import type { WorkerServices } from "./services.ts";
 // before this work can fail, and no voice print ever has to be.
 
 /** That job, for a recording that has been read or split, unless a vendor has told all that there is to tell. */
-export function speakersBeside({ hasSpeakers }: Ending, { assignment }: JobRun, { config }: WorkerServices): Child[] | undefined {
+export function speakersBeside(
+  { hasSpeakers }: Ending,
+  { assignment }: JobRun,
+  { config }: WorkerServices,
+): Child[] | undefined {
   const { kind, file, knownVoices } = assignment;
   const { speakers, localSpeakers } = config.media.audio;
   if (kind !== "audio" || !speakers || !localSpeakers || (hasSpeakers && knownVoices.length === 0)) return undefined;
@@ -37,6 +41,10 @@ async function listen({ assignment, file }: JobRun, services: WorkerServices): P
   for (const { location, ...voice } of knownVoices) {
     known.push({ ...voice, path: copies.use(await services.copyToDisk(location)).path });
   }
-  const told = await (await file.media()).tellSpeakers({ words, known, count: services.config.media.audio.speakerCount });
+  const told = await (await file.media()).tellSpeakers({
+    words,
+    known,
+    count: services.config.media.audio.speakerCount,
+  });
   return { speakers: await stash(services.results, resultsFolder(message.messageId), told) };
 }

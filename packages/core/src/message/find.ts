@@ -2,12 +2,12 @@ import * as z from "zod";
 import type { MessageOutcome } from "../api/message-operations.ts";
 import { Outcome } from "../attempt.ts";
 import { stableId } from "../ids.ts";
-import { messageOutcome } from "../result/outcome.ts";
 import { findRows, type Page, type Paging, type Partitions, type ReadIndex } from "../storage/listing.ts";
 import { unstashIfKept } from "../storage/results.ts";
 import { shardsOf } from "../storage/shards.ts";
 import { tenantKeyOf } from "../tenant.ts";
 import type { MessageRow } from "./message-row.ts";
+import { messageOutcome } from "./outcome.ts";
 import type { MessageServices } from "./services.ts";
 
 export interface FindServices extends Pick<MessageServices, "messages" | "results"> {

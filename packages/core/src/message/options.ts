@@ -10,6 +10,10 @@ const maxPasswordChars = 255;
 
 const prompt = z.string().max(maxPromptChars);
 const maxChars = z.int().min(1).max(1_000_000);
+const pages = z
+  .strictObject({ first: z.int().min(1), last: z.int().min(1) })
+  .refine(({ first, last }) => first <= last, "must not end before it starts")
+  .describe("Only these pages, slides or sheets, from 1.");
 const section = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
 /** What one message may set for itself. Its sender may be anyone, so nothing here names a model, a place or a program. */
@@ -25,7 +29,7 @@ export const MessageOptions = section({
   }),
   image: section({ prompt, maxChars, ocr: z.enum(["fallback", "always", "never"]) }),
   video: section({ prompt, maxChars, language }),
-  document: section({ prompt, maxChars, maxPages: z.int().min(1), password: z.string().max(maxPasswordChars) }),
+  document: section({ prompt, maxChars, maxPages: z.int().min(1), pages, password: z.string().max(maxPasswordChars) }),
 });
 export type MessageOptions = z.infer<typeof MessageOptions>;
 
@@ -33,7 +37,9 @@ export type MessageOptions = z.infer<typeof MessageOptions>;
  * Marks a message whose sender waits for its first attachment's transcript alone. Any others are samples of voices, named
  * after their speakers. `model` moves an entry of the chain to its front.
  */
-export const SpeechOnly = z.strictObject({ model: z.string().max(1024), times: z.enum(["segments", "words"]), translates: z.boolean() }).partial();
+export const SpeechOnly = z
+  .strictObject({ model: z.string().max(1024), times: z.enum(["segments", "words"]), translates: z.boolean() })
+  .partial();
 export type SpeechOnly = z.infer<typeof SpeechOnly>;
 
 /** A sender who waits is better served by a quick refusal, and tries again by itself. */

@@ -1,4 +1,3 @@
-import type { Remover } from "../erase/stores.ts";
 import type { EventBus } from "../events/envelope.ts";
 import { sendOwed } from "../storage/due.ts";
 import { requireText } from "../storage/results.ts";
@@ -6,7 +5,7 @@ import type { Ledger } from "../usage/ledger.ts";
 import { type RowServices, updateMessage } from "./lifecycle.ts";
 import type { MessageRow } from "./message-row.ts";
 import { erasePasswordIfEnded } from "./password.ts";
-import type { MessageServices } from "./services.ts";
+import type { MessageServices, Remover } from "./services.ts";
 import { countMessage } from "./tally.ts";
 
 export type OutboxServices = RowServices &

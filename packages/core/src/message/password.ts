@@ -1,8 +1,8 @@
-import type { Remover } from "../erase/stores.ts";
 import type { ResultStore } from "../storage/results.ts";
 import { workKey } from "./job-row.ts";
 import { isActive, type MessageRow } from "./message-row.ts";
 import type { MessageOptions } from "./options.ts";
+import type { Remover } from "./services.ts";
 
 // A message's options last as long as it does. Its documents' password is kept apart, and only while it runs.
 

@@ -48,3 +48,10 @@ export interface MessageServices {
   telemetry: Telemetry;
   now(): number;
 }
+
+/** Deletes from the stores. What is not there is no fault, and every other fault is thrown. */
+export interface Remover {
+  result(key: string): Promise<void>;
+  job(key: JobKey): Promise<void>;
+  memo(memoKey: string): Promise<void>;
+}

@@ -70,3 +70,26 @@ test("under a budget, a model with no price is not called", async () => {
   const world = pricedWorld({});
   expect((await world.run(await world.begin())).attempts).toMatchObject([{ outcome: "skipped", reason: "budget" }]);
 });
+
+test("a track that will not play is paid for, by the length that was asked for", async () => {
+  const world = pricedWorld({ "*": { perMinuteUsd: 0.5 } });
+  world.reply = () => Promise.reject(new Failure("unreadable", "The track holds no sound."));
+  expect(await world.run(await world.begin())).toMatchObject({ state: "failed", attempts: [{ costUsd: 0.5 }] });
+});
+
+test("a job whose track cannot be fetched is paid for", async () => {
+  const world = pricedWorld({ "*": { perRequestUsd: 0.25 } });
+  world.intercept = (call, effect) =>
+    call === "jobs.poll" ? Promise.reject(new Failure("notFound", "Gone.")) : effect();
+  const { attempts } = await world.run(await world.begin({ model: "comfy" }));
+  expect(attempts[0]).toMatchObject({ model: "comfy/workflow", reason: "notFound", costUsd: 0.25 });
+});
+
+test("a job whose reply was lost is stopped under the id that its vendor gave it", async () => {
+  const world = pricedWorld({ "*": {} });
+  const stop = vi.fn(async () => {});
+  const submit = () => Promise.reject(new Failure("unavailable", "The connection failed."));
+  world.services.connect = async () => ({ submit, jobs: { find: async () => "their-id", stop } });
+  await world.step(await world.begin({ model: "comfy" }));
+  expect(stop).toHaveBeenCalledWith("their-id", expect.anything());
+});

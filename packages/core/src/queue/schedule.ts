@@ -26,6 +26,7 @@ function runnableAmong(open: Job[], concurrency: number): Job[] {
   const running = kinds.filter((kind) => open.some((job) => job.attachmentKind === kind)).slice(0, concurrency);
   const openIds = new Set<string | undefined>(open.map(({ jobId }) => jobId));
   const inParts = new Set(open.flatMap(({ role, parentId }) => (role === "part" ? [parentId] : [])));
-  const waits = ({ role, parentId, afterId }: Job): boolean => (role === "speakers" ? inParts.has(parentId) : openIds.has(afterId));
+  const waits = ({ role, parentId, afterId }: Job): boolean =>
+    role === "speakers" ? inParts.has(parentId) : openIds.has(afterId);
   return open.filter((job) => running.includes(job.attachmentKind) && !waits(job));
 }

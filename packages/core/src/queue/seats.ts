@@ -23,7 +23,9 @@ export async function takeSeat(
     const held = row?.held.filter(({ until }) => until > now()) ?? [];
     isSeated = held.length < seats;
     const ttl = Math.ceil(seat.until / 1000);
-    return isSeated ? { formatVersion: 1 as const, owner, place: "held" as const, held: [...held, seat], ttl } : undefined;
+    return isSeated
+      ? { formatVersion: 1 as const, owner, place: "held" as const, held: [...held, seat], ttl }
+      : undefined;
   });
   const leave = async (): Promise<void> => {
     const others = ({ messageId }: { messageId: string }): boolean => messageId !== seat.messageId;

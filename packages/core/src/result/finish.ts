@@ -13,6 +13,7 @@ import type { JobRow } from "../message/job-row.ts";
 import type { UnsavedMessage } from "../message/lifecycle.ts";
 import { Content, isManifest, type MessageRow, resultsFolder } from "../message/message-row.ts";
 import { configFor } from "../message/options.ts";
+import { messageOutcome } from "../message/outcome.ts";
 import type { MessageServices } from "../message/services.ts";
 import { tallyOf } from "../message/tally.ts";
 import { unstash } from "../storage/results.ts";
@@ -22,7 +23,6 @@ import { attachmentResults } from "./attachment-results.ts";
 import { messageText } from "./body.ts";
 import { fitEcho, fitUnderstood } from "./fit-event.ts";
 import { earlierResultOf, keepBetter } from "./keep-better.ts";
-import { messageOutcome } from "./outcome.ts";
 
 // Finishing writes a run's events under keys that their content names, and gives the row that points to them. Whoever
 // then wins the write of that row has fixed, for good, the bytes that every repeat publishes.

@@ -61,7 +61,12 @@ async function joinedFinding(job: Place, row: JobRow, rows: Rows, services: Serv
 }
 
 /** What the children that read a piece of its file have found. */
-async function piecesOf(job: Place, row: JobRow, rows: Rows, services: Services): Promise<(Finding & { child: Child })[]> {
+async function piecesOf(
+  job: Place,
+  row: JobRow,
+  rows: Rows,
+  services: Services,
+): Promise<(Finding & { child: Child })[]> {
   const pieces: (Finding & { child: Child })[] = [];
   for (const child of row.children?.filter(({ role }) => role !== "contents" && role !== "speakers") ?? []) {
     const place = { ...job, jobId: childJobId(job.jobId, child.name), kind: child.kind };

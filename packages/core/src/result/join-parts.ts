@@ -1,5 +1,5 @@
 import type { Loss } from "../loss.ts";
-import type { Segment, TimedText } from "../reading.ts";
+import type { TimedText } from "../reading.ts";
 import { attemptsOfParts, type Finding, isRead, remarksOf } from "./finding.ts";
 import { passagesOf, textOf } from "./passages.ts";
 import { joinSpeech, numbered } from "./speakers.ts";
@@ -37,7 +37,8 @@ export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: bool
       ? segments
       : read.map(({ start, end, language, passages }) => ({ start, end, language, text: textOf(passages) }));
   const language = mostWritten(read, "language");
-  const isDrifting = read.filter((part) => part.segments?.some(({ speaker }) => speaker)).length > 1 && !hasVoices && !told;
+  const isDrifting =
+    read.filter((part) => part.segments?.some(({ speaker }) => speaker)).length > 1 && !hasVoices && !told;
   return {
     passages: passagesOf("transcript", joinSpeech([...pieces, ...marks].sort(byStart), language)),
     language,
@@ -100,7 +101,9 @@ export function placedSegments(parts: readonly Part[]): Placed[] {
       start: placeIn(part, timed.start),
       end: placeIn(part, timed.end),
     });
-    const segments: Placed[] = part.segments ?? [{ start: 0, end: end - start, text: textOf(passages), isUntimed: true }];
+    const segments: Placed[] = part.segments ?? [
+      { start: 0, end: end - start, text: textOf(passages), isUntimed: true },
+    ];
     return segments.map(({ words, ...segment }) => ({
       ...placed(segment),
       ...(words && { words: words.map(placed) }),

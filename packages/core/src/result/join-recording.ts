@@ -24,7 +24,8 @@ export function spokenWordsOf({ whole, parts }: Speech): SpokenWord[] {
 }
 
 export function joinRecording({ whole, parts }: Speech, tellsSpeakers: boolean, telling?: Telling): Finding {
-  const joined = parts.length > 0 ? joinParts(whole, parts, tellsSpeakers, telling?.told) : byTurns(whole, telling?.told);
+  const joined =
+    parts.length > 0 ? joinParts(whole, parts, tellsSpeakers, telling?.told) : byTurns(whole, telling?.told);
   if (!telling || telling.told || !isRead(joined)) return joined;
   const hasChannels = parts.some(({ voice }) => voice !== undefined);
   const loss = telling.verdict ? untold(telling.verdict, hasChannels) : withoutTimes;

@@ -9,7 +9,9 @@ export function numbered(
 ): { segments: Segment[]; speakerNames?: Record<string, string> } {
   const labels = [...new Set(segments.flatMap(({ speaker }) => speaker ?? []))];
   const numberOf = (label: string): string => String(labels.indexOf(label) + 1);
-  const known = Object.entries(names).flatMap(([label, name]) => (labels.includes(label) ? [[numberOf(label), name]] : []));
+  const known = Object.entries(names).flatMap(([label, name]) =>
+    labels.includes(label) ? [[numberOf(label), name]] : [],
+  );
   return {
     segments: segments.map((one) => (one.speaker === undefined ? one : { ...one, speaker: numberOf(one.speaker) })),
     ...(known.length > 0 && { speakerNames: Object.fromEntries(known) }),

@@ -33,10 +33,12 @@ function written(segments: readonly Segment[], decimalMark: string, asText: (tex
     })),
   );
   // Two channels can speak at once.
-  return named.sort((a, b) => a.start - b.start).map(({ start, end, lines }) => {
-    const timing = `${timestamp(start, decimalMark)} --> ${timestamp(Math.max(start, end), decimalMark)}`;
-    return `${timing}\n${lines.map(asText).join("\n")}\n`;
-  });
+  return named
+    .sort((a, b) => a.start - b.start)
+    .map(({ start, end, lines }) => {
+      const timing = `${timestamp(start, decimalMark)} --> ${timestamp(Math.max(start, end), decimalMark)}`;
+      return `${timing}\n${lines.map(asText).join("\n")}\n`;
+    });
 }
 
 function timestamp(seconds: number, decimalMark: string): string {

@@ -61,7 +61,9 @@ const labelInPart = ({ part, speaker }: Placed): string => `${part} ${speaker}`;
 /** Ours for each of a vendor's labels, by the speech that they share. Two people of one part stay two. */
 function matchedLabels(heard: Heard[]): Map<string, string> {
   const pieces = heard.flatMap(({ segment, pieces }) =>
-    segment.speaker === undefined ? [] : pieces.map((piece) => ({ ...piece, theirs: labelInPart(segment), part: segment.part })),
+    segment.speaker === undefined
+      ? []
+      : pieces.map((piece) => ({ ...piece, theirs: labelInPart(segment), part: segment.part })),
   );
   const shares = [...Map.groupBy(pieces, ({ theirs, speaker }) => `${theirs} ${speaker}`).values()].flatMap((same) =>
     same[0] ? { ...same[0], seconds: same.reduce((total, { start, end }) => total + end - start, 0) } : [],

@@ -1,11 +1,11 @@
 import { createHmac } from "node:crypto";
 import * as z from "zod";
 import type { Delivery } from "../api/webhooks.ts";
-import { eventJson, KeptEvent } from "../events/kept.ts";
 import { Failure, orFailure } from "../failure.ts";
 import type { ResultStore } from "../storage/results.ts";
 import { update } from "../storage/table.ts";
 import type { Telemetry } from "../telemetry.ts";
+import { eventJson, KeptEvent } from "./kept-event.ts";
 import type { WebhookRow, WebhookTable } from "./webhook-row.ts";
 
 /** After the first try, the second and so on. The last, which is the longest delay that SQS has, is repeated. */

@@ -4,7 +4,7 @@ import type { ListedEngine } from "../engine.ts";
 export const document: ListedEngine = {
   id: "document",
   kinds: ["document"],
-  settingsOf: ({ media }) => ({ maxPages: media.document.maxPages }),
+  settingsOf: ({ media }) => ({ maxPages: media.document.maxPages, ...media.document.pages }),
   labelOf: () => "document",
   read: async (entry, context) => (await import("./read.ts")).readDocument(entry, context),
   planParts: async (entry, context) => (await import("./plan-parts.ts")).planParts(entry, context),

@@ -1,6 +1,8 @@
+import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { type Loss, pagesInWords } from "@mediabus/core/loss";
 import type { ParsedDocument } from "./parsed-document.ts";
 import type { PageUnit } from "./protocol.ts";
+import { wantedPages } from "./wanted-pages.ts";
 
 /** Each loss once, after the pages that it is true of: "Slides 1 to 3, 7: A picture was not read." */
 export function gathered(losses: Loss[], unit: PageUnit): Loss[] {
@@ -23,8 +25,9 @@ export function cutLoss(parsed: ParsedDocument, keptChars: number, page: number 
   };
 }
 
-/** What lies past the place where the parser stopped. `last` is the last page that it was asked for. */
-export function unparsedLosses(parsed: ParsedDocument, maxPages: number, last: number): Loss[] {
+/** What lies past the place where the parser stopped. */
+export function unparsedLosses(parsed: ParsedDocument, entry: EngineEntry): Loss[] {
+  const { asked, allowed } = wantedPages(entry);
   const { failure, sections, pageCount = 0, unit } = parsed;
   const page = sections.at(-1)?.page;
   const losses: Loss[] = [];
@@ -33,15 +36,20 @@ export function unparsedLosses(parsed: ParsedDocument, maxPages: number, last: n
       code: failure.reason === "unreadable" ? "damaged" : page ? "unreadPages" : "unreadContent",
       message: `Reading stopped${placeIn(parsed, page, " at") || " early"}, so some of the text may be missing or wrong.`,
       advice: failure.message,
-      pages: pagesFrom(page, Math.min(last, pageCount)),
+      pages: pagesFrom(page, Math.min((entry.pages ?? allowed).last, pageCount)),
     });
   }
-  if (pageCount > maxPages) {
+  const end = Math.min(pageCount, asked.last);
+  if (end > allowed.last) {
+    const read =
+      allowed.first > 1
+        ? `${unit}s ${allowed.first} to ${allowed.last} of ${pageCount}`
+        : `the first ${allowed.last} of ${pageCount} ${unit}s`;
     losses.push({
       code: "unreadPages",
-      message: `Only the first ${maxPages} of ${pageCount} ${unit}s were read.`,
+      message: `Only ${read} were read.`,
       advice: "Raise maxPages for more.",
-      pages: pagesFrom(maxPages + 1, pageCount),
+      pages: pagesFrom(allowed.last + 1, end),
     });
   }
   return losses;

@@ -6,6 +6,7 @@ import type { PartsPlan } from "../engine.ts";
 import { documentOf, type ParsedDocument, picturesIn } from "./parsed-document.ts";
 import { readParsed } from "./read.ts";
 import { reportsOn } from "./run-parser.ts";
+import { wantedPages } from "./wanted-pages.ts";
 
 /** For a page of small print, on one slow core. */
 const secondsPerScan = 15;
@@ -30,9 +31,11 @@ function rangesOf({ sections, pageCount }: ParsedDocument, entry: EngineEntry): 
     ),
   );
   if (scans.length === 0 || !pageCount) return [];
+  const { allowed } = wantedPages(entry);
   const partCount = Math.ceil(scans.length / Math.max(1, Math.floor(entry.timeoutSeconds / secondsPerScan)));
-  const startOf = (part: number): number => (part && scans[Math.floor((part * scans.length) / partCount)]?.page) || 1;
+  const startOf = (part: number): number =>
+    (part && scans[Math.floor((part * scans.length) / partCount)]?.page) || allowed.first;
   const starts = [...new Set(Array.from({ length: partCount }, (_, part) => startOf(part)))];
-  const end = Math.min(pageCount, Number(entry.settings.maxPages));
+  const end = Math.min(pageCount, allowed.last);
   return starts.map((first, index) => ({ first, last: (starts[index + 1] ?? end + 1) - 1 }));
 }

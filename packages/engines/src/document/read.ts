@@ -9,6 +9,7 @@ import { cutLoss, gathered, unparsedLosses } from "./losses.ts";
 import { documentOf, type ParsedDocument, picturesIn } from "./parsed-document.ts";
 import { PictureReader } from "./picture-reader.ts";
 import { reportsOn } from "./run-parser.ts";
+import { wantedPages } from "./wanted-pages.ts";
 
 /** How far a cut goes back for the end of a line or a word. */
 const maxStepBack = 1000;
@@ -25,6 +26,8 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
   const isSurvivable = failure?.reason !== "tooLarge" || context.source.file.contentType === documentTypes.pdf;
   if (failure && !(hasOwnWords && isSurvivable)) throw failure;
 
+  const { asked } = wantedPages(entry);
+  if (pageCount && asked.first > pageCount) throw new Failure("empty", `The document ends with ${unit} ${pageCount}.`);
   const { maxChars = Infinity } = entry;
   await using pictures = new PictureReader(sections.flatMap(picturesIn), entry, context);
   const { whole, pages } = await joinSections(parsed, pictures, maxChars);
@@ -32,12 +35,9 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
   const isCut = parsed.isFull || text.length < whole.length;
   const keptPages = isCut ? pages.filter(({ offset }, index) => index === 0 || offset < text.length) : pages;
   const lastPage = keptPages.at(-1)?.page;
-  const maxPages = Number(entry.settings.maxPages);
   const losses = [
     ...gathered([...parsed.losses, ...pictures.losses], unit),
-    ...(isCut
-      ? [cutLoss(parsed, text.length, lastPage)]
-      : unparsedLosses(parsed, maxPages, entry.pages?.last ?? maxPages)),
+    ...(isCut ? [cutLoss(parsed, text.length, lastPage)] : unparsedLosses(parsed, entry)),
   ];
 
   const hasFiles = entry.pages ? undefined : parsed.hasFiles;
@@ -47,7 +47,10 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
   }
   const placed = keptPages.map((page) => ({ ...page, offset: Math.min(page.offset, text.length) }));
   const codes = pictures.codes.length > 0 ? pictures.codes : undefined;
-  const notices = [...pictures.notices];
+  const whatWasRead = pageCount
+    ? `Of its ${pageCount} ${unit}s, only those asked for were read.`
+    : "It has no fixed pages, so all of it was read.";
+  const notices = [...pictures.notices, ...(asked.last < Infinity ? [whatWasRead] : [])];
   return { text, hasFiles, pageCount, pages: pageCount ? placed : undefined, codes, losses, notices };
 }
 

@@ -9,13 +9,14 @@ import { documentOf } from "./parsed-document.ts";
 import { runInParser } from "./parser-pool.ts";
 import type { Exchange } from "./parser-process.ts";
 import { blockBytes, type Report, type Task } from "./protocol.ts";
+import { wantedPages } from "./wanted-pages.ts";
 
 /** Of the entry's time, without a word from the parser. An ordinary page takes a hundredth of a second. */
 const maxSilentShare = 1 / 6;
 
 /** All that the parser says of a document. If it dies or time runs short, the last report is a failure. */
 export async function reportsOn(entry: EngineEntry, context: EngineContext): Promise<Report[]> {
-  const { pages = { first: 1, last: Number(entry.settings.maxPages) }, maxChars = Number.MAX_SAFE_INTEGER } = entry;
+  const { pages = wantedPages(entry).allowed, maxChars = Number.MAX_SAFE_INTEGER } = entry;
   return (await runParser({ task: "text", pages, maxChars }, entry, context)).reports;
 }
 

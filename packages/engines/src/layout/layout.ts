@@ -107,16 +107,21 @@ export class Layout {
     const items = regionsOf(spans).flatMap((region, index) => {
       const own = region.flatMap((span) => places.get(span) ?? []);
       const lines = linesOf(region.filter((span) => !places.has(span)));
-      return this.#readColumn(lines, own, ruling, page.isScan, index === 0 ? before : undefined);
+      return this.#readColumn(lines, own, ruling, index === 0 ? before : undefined);
     });
     return { items, others: words.filter((word) => word.angle !== angle) };
   }
 
-  #readColumn(lines: Line[], floats: (Table | Figure)[], ruling: Ruling, keepsLines?: boolean, before?: Table): Item[] {
+  #readColumn(lines: Line[], floats: (Table | Figure)[], ruling: Ruling, before?: Table): Item[] {
     // A title page has no body text to go by.
     const isKnown = (this.#sizes.get(this.#commonestSize) ?? 0) > 100;
-    const bodySize = isKnown || keepsLines ? this.#commonestSize : Math.min(this.#commonestSize, 14);
-    const setting = { ...settingOf(lines, bodySize, this.#wrapping), keepsLines };
+    // Pixels have no points.
+    const isScan = lines[0]?.spans[0]?.words[0]?.isScanned;
+    const setting = settingOf(
+      lines,
+      isKnown || isScan ? this.#commonestSize : Math.min(this.#commonestSize, 14),
+      this.#wrapping,
+    );
     const goingOn = before && rowsGoingOn(before, lines, ruling);
     const skipped = goingOn?.end ?? 0;
     const later = alignedTablesOf(lines.slice(skipped), ruling).map(

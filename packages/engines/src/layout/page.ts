@@ -24,6 +24,8 @@ export interface Word extends Range {
   order: number;
   /** The source has a space before it. Otherwise the gap decides. */
   isSpaced?: boolean;
+  /** It was read from pixels, so it is a whole word, and its measures are rough. */
+  isScanned?: boolean;
   isBold?: boolean;
   isRed?: boolean;
   marks?: Marks;
@@ -60,8 +62,6 @@ export interface Page {
   /** The bounds of curves and slanted lines, which tell a chart from a table. */
   drawings?: Box[];
   figures?: Figure[];
-  /** Its words were read from pixels, so a line's end is kept: a receipt's lines fill their width as prose does. */
-  isScan?: boolean;
 }
 
 export interface Run {

@@ -16,7 +16,6 @@ export interface Setting {
   /** The usual distance between a paragraph's baselines, in ems. */
   leading: number;
   wrapping: Wrapping;
-  keepsLines?: boolean;
 }
 
 export function settingOf(lines: readonly Line[], bodySize: number, wrapping: Wrapping): Setting {
@@ -47,8 +46,9 @@ export function paragraphsOf(lines: readonly Line[], setting: Setting): { block:
     if (startsItem) nest(indents, line);
     else if (!open) indents.length = 0;
     open ??= { runs: [], words: [], first: line, last: line, isNumbered, isEnded: false };
-    setting.wrapping.join(open.runs, runs, isWrapped && !setting.keepsLines);
     open.words.push(...wordsOf(line));
+    // A receipt's lines fill their width as prose does, so a scan keeps its lines.
+    setting.wrapping.join(open.runs, runs, isWrapped && !open.words[0]?.isScanned);
     open.last = line;
     open.isEnded = ".!?".includes(text.at(-1) ?? "");
   }

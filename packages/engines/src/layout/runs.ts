@@ -16,10 +16,10 @@ export function runsOf(line: readonly Word[], wideGap = Infinity): Run[] {
   let [before, base, marksBefore]: [Word?, Word?, Marks?] = [];
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as Word;
-    const position = positionOf(word, before, base, words[index + 1]);
+    const position = word.isScanned ? undefined : positionOf(word, before, base, words[index + 1]);
     const marks = position ? { ...word.marks, position } : word.marks;
     const gap = before ? (word.left - before.right) / word.size : 0;
-    if (before && (isMixed ? gap > gaps.word || word.left === before.left : isApart(before, word))) {
+    if (before && (isMixed && !word.isScanned ? gap > gaps.word || word.left === before.left : isApart(before, word))) {
       add(gap >= wideGap ? "  " : " ", sharedBy(marksBefore, marks));
     }
     add(word.text, marks);

@@ -63,6 +63,7 @@ export function roughTextOf({ words }: Pick<Span, "words">): string {
 
 /** Within what the source gives in one go, a gap must be wider to count, since letters may be spaced out. */
 export function isApart(before: Word, word: Word): boolean {
+  if (word.isScanned) return true;
   const gap = (word.left - before.right) / Math.max(before.size, word.size);
   // One line's words overlap only where they are different texts, such as a stamp over a sentence.
   if (word.order !== before.order + 1) return gap > gaps.word || gap < -0.5;

@@ -67,7 +67,7 @@ describe("a picture", () => {
   test("keeps the lines that were read when time runs out", async () => {
     const lines = "Apples Bananas Cherries Dates Elderberries Figs Grapes Lemons".split(" ");
     const list = written([{ text: lines.join("\n") }], { size: "640x480" });
-    const { text, ocr, losses } = await read(list, { pace: wrappingUpAfter(2) });
+    const { text, ocr, losses } = await read(list, { pace: wrappingUpAfter(3) });
     expect([text, ocr.lines.filter(({ text }) => lines.includes(text)).length]).toEqual(["", 4]);
     expect(losses).toEqual([lossOf("unreadText", "time ran out"), lossOf("unreadPicture", "time ran out")]);
   });

@@ -37,7 +37,9 @@ function merged(given: readonly Person[], least: number, most: number): Person[]
   };
   given.forEach(add);
   while (people.size > least && pairs.length > 0) {
-    const { a, b, areTwo } = pairs.reduce((best, pair) => (Number(pair.areTwo) - Number(best.areTwo) || pair.cost - best.cost) < 0 ? pair : best);
+    const { a, b, areTwo } = pairs.reduce((best, pair) =>
+      (Number(pair.areTwo) - Number(best.areTwo) || pair.cost - best.cost) < 0 ? pair : best,
+    );
     if (areTwo && people.size <= most) break;
     people.delete(a);
     people.delete(b);

@@ -52,4 +52,5 @@ export function windowsOver(span: Span): Span[] {
   }));
 }
 
-const lengthOfWindows = ({ start, end }: Span): number => (end - start) / Math.max(Math.round((end - start) / windowSeconds), 1);
+const lengthOfWindows = ({ start, end }: Span): number =>
+  (end - start) / Math.max(Math.round((end - start) / windowSeconds), 1);

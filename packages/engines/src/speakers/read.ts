@@ -4,20 +4,27 @@ import type { SpeakersQuestion } from "@mediabus/core/job/reader";
 import type { ToldSpeakers } from "@mediabus/core/result/told-speakers";
 import { type EngineContext, mediaFileOf } from "@mediabus/media/media-file";
 import { cacheDirectory } from "@mediabus/toolchain/cache";
-import { printProgress } from "@mediabus/toolchain/progress";
 import { ifAvailable } from "@mediabus/toolchain/if-available";
+import { printProgress } from "@mediabus/toolchain/progress";
 import { type PacedWorkspace, uncounted, untilAborted } from "../pacing.ts";
 import { type Heard, tellSpeakers } from "./tell.ts";
 
-export async function readSpeakers(question: SpeakersQuestion, { source, workspace, pace }: EngineContext): Promise<ToldSpeakers> {
+export async function readSpeakers(
+  question: SpeakersQuestion,
+  { source, workspace, pace }: EngineContext,
+): Promise<ToldSpeakers> {
   const paced = { ...workspace, pace };
   if (!isInstalled(paced)) await install(paced);
   if (!isInstalled(paced)) {
-    throw new Failure("noModel", "CAM++ could not be had. Put a copy in MEDIABUS_MODELS_DIR, or let this machine reach modelscope.cn.");
+    throw new Failure(
+      "noModel",
+      "CAM++ could not be had. Put a copy in MEDIABUS_MODELS_DIR, or let this machine reach modelscope.cn.",
+    );
   }
   const { voices } = await pace.uncounted(source.voices(workspace));
   const known: Heard["known"][number][] = [];
-  for (const { name, ...file } of question.known) known.push({ ...(await mediaFileOf(file, "audio").speech(workspace)), name });
+  for (const { name, ...file } of question.known)
+    known.push({ ...(await mediaFileOf(file, "audio").speech(workspace)), name });
   return tellSpeakers({ ...question, channels: voices, known }, paced);
 }
 

@@ -49,11 +49,18 @@ function changeCostAt(phrases: readonly Phrase[], index: number): number {
 async function groupsOver(sound: Sound, spans: readonly Span[], workspace: PacedWorkspace): Promise<Group[]> {
   const windows = spans.map(windowsOver);
   const prints = (await printsOf(sound, windows.flat(), workspace)).values();
-  return windows.map((own) => Group.of(own.map(({ start, end }) => Group.ofWindow(prints.next().value as Float32Array, end - start))));
+  return windows.map((own) =>
+    Group.of(own.map(({ start, end }) => Group.ofWindow(prints.next().value as Float32Array, end - start))),
+  );
 }
 
 /** A change with no sentence's end to mark it may lie inside either phrase, so their words are heard one by one. */
-async function byWordAtChanges(said: Said[], speakers: Person[], channels: Heard["channels"], workspace: PacedWorkspace): Promise<Said[]> {
+async function byWordAtChanges(
+  said: Said[],
+  speakers: Person[],
+  channels: Heard["channels"],
+  workspace: PacedWorkspace,
+): Promise<Said[]> {
   const isVague = (index: number): boolean =>
     index > 0 && speakers[index] !== speakers[index - 1] && (said[index]?.changeCost ?? 0) > changeCosts.atBreak;
   const finer: Said[] = [];
@@ -62,7 +69,10 @@ async function byWordAtChanges(said: Said[], speakers: Person[], channels: Heard
       finer.push(phrase);
       continue;
     }
-    const windows = phrase.words.map(({ start, end }) => ({ start: (start + end - wordWindowSeconds) / 2, end: (start + end + wordWindowSeconds) / 2 }));
+    const windows = phrase.words.map(({ start, end }) => ({
+      start: (start + end - wordWindowSeconds) / 2,
+      end: (start + end + wordWindowSeconds) / 2,
+    }));
     const prints = await printsOf(channels[phrase.channel] as Sound, windows, workspace);
     const words = phrase.words.map((word) => ({ ...word, words: [word] }));
     for (const [place, word] of words.entries()) {
@@ -74,14 +84,24 @@ async function byWordAtChanges(said: Said[], speakers: Person[], channels: Heard
 }
 
 /** The names of those whom the sender knows, by their place among the people. */
-async function recognised(people: Person[], { known }: Heard, workspace: PacedWorkspace): Promise<Record<string, string>> {
+async function recognised(
+  people: Person[],
+  { known }: Heard,
+  workspace: PacedWorkspace,
+): Promise<Record<string, string>> {
   const matches: { name: string; person: number; likeness: number }[] = [];
   for (const sound of known) {
     const threshold = speechThreshold(sound.levels);
     const isLoud = (level: number): boolean => level > threshold;
     const [start, end] = [sound.levels.findIndex(isLoud), sound.levels.findLastIndex(isLoud) + 1];
-    const [voice] = await groupsOver(sound, [{ start: start / framesPerSecond, end: end / framesPerSecond }], workspace);
-    matches.push(...people.map(({ group }, person) => ({ name: sound.name, person, likeness: group.likeness(voice as Group) })));
+    const [voice] = await groupsOver(
+      sound,
+      [{ start: start / framesPerSecond, end: end / framesPerSecond }],
+      workspace,
+    );
+    matches.push(
+      ...people.map(({ group }, person) => ({ name: sound.name, person, likeness: group.likeness(voice as Group) })),
+    );
   }
   const names: Record<string, string> = {};
   for (const { name, person, likeness } of matches.sort((a, b) => b.likeness - a.likeness)) {

@@ -96,3 +96,14 @@ test("Chinese between two English sentences is written in Chinese, in its place"
   ]);
   expect(score("广州市房地产中介协会分析", turns[1][1], "zh").errors).toBeLessThan(3);
 });
+
+test.for([
+  ["Parakeet", {}],
+  ["Whisper alone", { parakeetModelPath: undefined, largerModelPath: undefined }],
+])("%s reads a soft speaker after a loud one", async ([, without]) => {
+  const levels = "[0]loudnorm[loud];[1]loudnorm,volume=-30dB[soft];[loud][soft]concat=n=2:v=0:a=1";
+  const { text } = await read([...spoken("man"), ...spoken("english"), "-filter_complex", levels], {
+    tools: { ...speechTools(), ...without },
+  });
+  expect(text).toMatch(/short sample.*walk to the market/is);
+});

@@ -9,13 +9,18 @@ import { fetchOnFirstNeed } from "./setup/first-need.ts";
 import { transcribe } from "./transcribe.ts";
 
 /** Into English, with the best of the entry's Whispers that can. */
-export async function translateSpeech(entry: EngineEntry, { source, workspace, pace }: EngineContext): Promise<Reading> {
+export async function translateSpeech(
+  entry: EngineEntry,
+  { source, workspace, pace }: EngineContext,
+): Promise<Reading> {
   const { whisper, larger, translator } = modelsFor(entry.settings);
   const { speechEnginePath = "", detectorModelPath, ...paths } = workspace.tools;
   const size = translator ?? larger ?? whisper;
   const path = (translator ? paths.translatorModelPath : larger ? paths.largerModelPath : paths.whisperModelPath) ?? "";
-  const obstacle = !existsSync(path) && (await pace.uncounted(untilAborted(fetchOnFirstNeed(size, path), workspace.signal)));
-  if (obstacle) throw new Failure("noModel", `The Whisper ${size} model, which translates, ${obstacle}. Run \`mediabus setup\`.`);
+  const obstacle =
+    !existsSync(path) && (await pace.uncounted(untilAborted(fetchOnFirstNeed(size, path), workspace.signal)));
+  if (obstacle)
+    throw new Failure("noModel", `The Whisper ${size} model, which translates, ${obstacle}. Run \`mediabus setup\`.`);
   const { wav } = await source.speech(workspace);
   const tools = { speechEnginePath, whisperModelPath: path, detectorModelPath };
   const { reading } = await transcribe(wav.path, { ...entry, tools, signal: workspace.signal, pace });

@@ -1,5 +1,5 @@
 import { DeleteObjectCommand, paginateListObjectsV2 } from "@aws-sdk/client-s3";
-import type { Remover } from "@mediabus/core/erase/stores";
+import type { Remover } from "@mediabus/core/message/services";
 import { deleteItem } from "../aws/dynamo-table.ts";
 import { s3 } from "../aws/s3-objects.ts";
 import { setting } from "../aws/settings.ts";

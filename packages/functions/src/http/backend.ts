@@ -1,9 +1,8 @@
-import { takeSeat } from "@mediabus/core/queue/seats";
-import { seatCount } from "./seats.ts";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PutObjectCommand } from "@aws-sdk/client-s3";
 import type { Backend } from "@mediabus/core/http/backend";
 import { maxFileBytes } from "@mediabus/core/intake/plan";
+import { takeSeat } from "@mediabus/core/queue/seats";
 import { classify } from "@mediabus/runtime/attachments";
 import { environment, operationsUntil } from "../api/operations.ts";
 import { s3 } from "../aws/s3-objects.ts";
@@ -11,6 +10,7 @@ import { inbox } from "../messages/inbox.ts";
 import { messageServices } from "../messages/services.ts";
 import { keyTable } from "./key-table.ts";
 import { s3Links } from "./links.ts";
+import { seatCount } from "./seats.ts";
 
 const limits: Backend["limits"] = {
   // Lambda takes 6 MiB, of which base64 uses a quarter and the headers a little.

@@ -1,4 +1,4 @@
-// Usage: node export-tools.ts <runtime | engines> <destination> [the engines' settings, as JSON]
+// Usage: node export-tools.ts <runtime | programs | models> <destination> [speech model] [tools to leave out]...
 // Runs in the Dockerfile's build stages. It installs the same pinned tools as on a developer's machine, and copies out
 // only what a worker loads.
 import {
@@ -13,26 +13,27 @@ import {
 } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { toolVariable } from "@mediabus/core/tools";
-import { engineIds, ensureTools, inspectTools } from "@mediabus/runtime/tools";
+import { ensureTools, inspectTools } from "@mediabus/runtime/tools";
 import { cacheDirectory } from "@mediabus/toolchain/cache";
 import { printProgress } from "@mediabus/toolchain/progress";
 import { run } from "@mediabus/toolchain/run";
+import { sideBySide } from "@mediabus/toolchain/toolset";
 
-const [part, destination = "", settingsJson = "{}"] = process.argv.slice(2);
-await (part === "engines" ? exportEngines() : exportRuntime());
+const [part, destination = "", model, ...leftOut] = process.argv.slice(2);
+await (part === "runtime" ? exportRuntime() : exportEngines(part === "models"));
 
-/** The worker finds the files by `tools.env`, so the Dockerfile need name none of them. */
-async function exportEngines(): Promise<void> {
-  const settings = JSON.parse(settingsJson);
-  await ensureTools({ needs: [...engineIds, "whisper-cli"], settings, isComplete: true, progress: printProgress });
-  const variables: string[] = [];
-  for (const [name, { path, imagePath }] of Object.entries(await inspectTools(settings))) {
-    if (!imagePath) continue;
-    if (existsSync(path)) copy(path, imagePath);
-    else printProgress(`The image goes without ${imagePath}, which could not be had.`);
-    variables.push(`${toolVariable(name)}=/usr/local/${imagePath}\n`);
-  }
-  writeFileSync(join(destination, "tools.env"), variables.join(""));
+/** Whatever cannot be had fails the build: a cached layer would keep the image without it for good. */
+async function exportEngines(areModels: boolean): Promise<void> {
+  const all = Object.entries(await inspectTools({ speech: { model } })).filter(([, { imagePath }]) => imagePath);
+  const wanted = all.filter(([name, { isModel = false }]) => isModel === areModels && !leftOut.includes(name));
+  await sideBySide(wanted.map(async ([, { ensure }]) => ensure?.(printProgress)));
+  for (const [, { path, imagePath = "" }] of wanted) copy(path, imagePath);
+  // The worker finds the files by this, so the Dockerfile need name none of them.
+  const variables = all.map(
+    ([name, { imagePath }]) => `${toolVariable(name)}=/usr/local/${imagePath}
+`,
+  );
+  if (areModels) writeFileSync(join(destination, "tools.env"), variables.join(""));
   // Lambda runs the image as a user of its own.
   await run("chmod", ["-R", "a+rX", destination]);
 }

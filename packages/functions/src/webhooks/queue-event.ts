@@ -1,4 +1,4 @@
-import { keepEvent } from "@mediabus/core/events/kept";
+import { keepEvent } from "@mediabus/core/webhooks/kept-event";
 import { results } from "../aws/s3-result-store.ts";
 import { sendMessages } from "../aws/sqs.ts";
 import { remover } from "../erase/remover.ts";

@@ -16,7 +16,10 @@ export async function usableEntries({ backend }: Exchange): Promise<Entry[]> {
   return chain.filter((entry) => entry.type === "cli" || !entry.unusable);
 }
 
-export async function acceptRecording(exchange: Exchange, translates?: true): Promise<{ messageId: string; form: TranscriptionForm }> {
+export async function acceptRecording(
+  exchange: Exchange,
+  translates?: true,
+): Promise<{ messageId: string; form: TranscriptionForm }> {
   await using sending = new Sending(exchange);
   const { fields, files } = await receiveForm(exchange, sending, 1, maxTextBytes);
   const form = parseTranscriptionForm(fields);

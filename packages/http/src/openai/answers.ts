@@ -30,7 +30,11 @@ const Turn = z.object({
 
 const Diarized = z.object({ ...plain, task: z.literal("transcribe"), duration: z.number(), segments: z.array(Turn) });
 
-export const Transcription = z.union([Diarized, Verbose, z.object({ ...plain, languages: z.array(z.object({ code: z.string() })) })]);
+export const Transcription = z.union([
+  Diarized,
+  Verbose,
+  z.object({ ...plain, languages: z.array(z.object({ code: z.string() })) }),
+]);
 
 /** A transcript in the form that OpenAI would give it. */
 export function answerWith(http: Context, transcript: Transcript, form: TranscriptionForm): Response {
@@ -44,8 +48,12 @@ export function answerWith(http: Context, transcript: Transcript, form: Transcri
   const turns = format === "diarized_json" ? turnsOf(transcript) : undefined;
   if (form.stream) return http.body(closingEvents(turns ?? deltasOf(text), text), 200, eventStream);
   if (turns) return asJson({ task: "transcribe", duration: seconds, segments: turns });
-  if (format === "text") return http.text(text && `${text}
-`);
+  if (format === "text")
+    return http.text(
+      text &&
+        `${text}
+`,
+    );
   const codes = new Set([transcript, ...segments].flatMap(({ language }) => language ?? []));
   return asJson({ languages: [...codes].map((code) => ({ code })) });
 }
@@ -73,7 +81,9 @@ function verboseSegment({ start, end, text, confidence = 1 }: Segment, id: numbe
 
 /** Our speakers count from 1. OpenAI's count from A, but for those whom the caller has named. */
 function turnsOf({ segments, speakerNames = {} }: Transcript): z.infer<typeof Turn>[] {
-  const strangers = [...new Set(segments.map(({ speaker = "1" }) => speaker))].filter((number) => !speakerNames[number]);
+  const strangers = [...new Set(segments.map(({ speaker = "1" }) => speaker))].filter(
+    (number) => !speakerNames[number],
+  );
   const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].filter((letter) => !Object.values(speakerNames).includes(letter));
   return segments.map(({ start, end, text, speaker = "1" }, index) => ({
     ...{ type: "transcript.text.segment", id: `seg_${index}`, start, end, text },

@@ -31,7 +31,9 @@ export const TranscriptionForm = z.object({
     .describe("With several, the language is detected, and these are expected."),
   prompt: z.string().optional(),
   keywords: listOf(z.string()).default([]).describe("Added to the prompt."),
-  known_speaker_names: listOf(z.string().max(200)).default([]).describe("With `diarized_json`, their turns carry these names."),
+  known_speaker_names: listOf(z.string().max(200))
+    .default([])
+    .describe("With `diarized_json`, their turns carry these names."),
   known_speaker_references: listOf(DataUrl).default([]).describe("A sample of each one's voice, as a data URL."),
   stream: z.stringbool().default(false),
 });

@@ -69,7 +69,10 @@ async function modelsOf(exchange: Exchange): Promise<z.infer<typeof Model>[]> {
 async function readRecording(exchange: Exchange, translates?: true): Promise<Response> {
   await using seat = new AsyncDisposableStack();
   if (!(await isSeated(exchange, seat))) {
-    throw new Failure("rateLimit", "Too many callers are waiting for this account's Lambda quota. Try again, or raise it.");
+    throw new Failure(
+      "rateLimit",
+      "Too many callers are waiting for this account's Lambda quota. Try again, or raise it.",
+    );
   }
   const { messageId, form } = await acceptRecording(exchange, translates);
   exchange.http.header("mediabus-message-id", messageId);

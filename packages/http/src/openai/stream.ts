@@ -11,7 +11,9 @@ const asEvents = (events: object[]): string => events.map((event) => `data: ${JS
 
 /** A sentence each. Joined, they are the text exactly. */
 export function deltasOf(text: string): object[] {
-  return text.split(/(?<=[.!?。！？])(?=\s)/u).flatMap((delta) => (delta ? { type: "transcript.text.delta", delta } : []));
+  return text
+    .split(/(?<=[.!?。！？])(?=\s)/u)
+    .flatMap((delta) => (delta ? { type: "transcript.text.delta", delta } : []));
 }
 
 /** The last pieces, and the end. `more` goes beside the whole text. */
@@ -53,5 +55,6 @@ async function textBeyond(sent: string, exchange: Exchange, id: string): Promise
     const text = row.state === "running" ? await machine?.transcriptSoFar(row) : undefined;
     return { isRunning: isActive(row), more: text !== sent && text?.startsWith(sent) ? text : undefined };
   }
-  return (await waitForEnd(exchange, Infinity, { id, read, isActive: ({ isRunning, more }) => isRunning && !more })).more;
+  return (await waitForEnd(exchange, Infinity, { id, read, isActive: ({ isRunning, more }) => isRunning && !more }))
+    .more;
 }

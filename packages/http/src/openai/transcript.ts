@@ -40,7 +40,9 @@ export async function readingOf(exchange: Exchange, messageId: string): Promise<
 }
 
 function isLasting({ outcome, reason = "", attempts }: AttachmentResult): boolean {
-  const mayPass = attempts.some(({ reason }) => reason === "unavailable" || reason === "rateLimit" || reason === "timeout");
+  const mayPass = attempts.some(
+    ({ reason }) => reason === "unavailable" || reason === "rateLimit" || reason === "timeout",
+  );
   return outcome !== "ok" && lastingReasons.includes(reason) && !mayPass;
 }
 

@@ -81,7 +81,7 @@ export function openAiTranscription(fieldsOf = whisperApiFields, accepts = whisp
       } = parseReply(Transcription, reply);
       return {
         text,
-        language: call.translates ? "en" : language ?? languages?.[0]?.code,
+        language: call.translates ? "en" : (language ?? languages?.[0]?.code),
         ...(call.translates && { isLanguageGuess: true }),
         segments: withWords(segments, words),
         usage: {

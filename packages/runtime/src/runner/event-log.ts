@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { EventBus } from "@mediabus/core/events/envelope";
-import { eventJson, type KeptEvent, keepEvent } from "@mediabus/core/events/kept";
 import { Failure } from "@mediabus/core/failure";
 import type { EventFeed } from "@mediabus/core/http/machine";
 import { tenantKeyOf } from "@mediabus/core/tenant";
+import { eventJson, type KeptEvent, keepEvent } from "@mediabus/core/webhooks/kept-event";
 import type { DataFolder } from "./data-folder.ts";
 
 const eventsAtOnce = 8;

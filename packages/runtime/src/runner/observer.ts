@@ -1,7 +1,7 @@
 import type { MessageOutcome } from "@mediabus/core/api/message-operations";
 import { eventCatalog } from "@mediabus/core/events/catalog";
 import type { Kind } from "@mediabus/core/kind";
-import { messageOutcome } from "@mediabus/core/result/outcome";
+import { messageOutcome } from "@mediabus/core/message/outcome";
 import type { Telemetry } from "@mediabus/core/telemetry";
 
 /** How a message or a task ended: ids and reasons, and no content. */

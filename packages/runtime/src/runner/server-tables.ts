@@ -1,6 +1,6 @@
 import type { DatabaseSync } from "node:sqlite";
-import { KeptEvent } from "@mediabus/core/events/kept";
 import { Dispatch } from "@mediabus/core/webhooks/deliver";
+import { KeptEvent } from "@mediabus/core/webhooks/kept-event";
 import { type WebhookKey, WebhookRow } from "@mediabus/core/webhooks/webhook-row";
 import * as z from "zod";
 import { Rows } from "./rows.ts";

@@ -3,6 +3,7 @@ import { Failure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import type { Backend } from "@mediabus/core/http/backend";
 import type { Machine, UploadLinks } from "@mediabus/core/http/machine";
+import { transcriptSoFar } from "@mediabus/core/result/so-far";
 import { classify } from "../attachments.ts";
 import { openArrivals } from "./arrivals.ts";
 import { backlogOf } from "./backlog.ts";
@@ -17,7 +18,6 @@ import { servedOperations } from "./operations.ts";
 import { openReaders, type Readers, type ToolSource } from "./readers.ts";
 import { roomOn } from "./room.ts";
 import { inBackground, keepSweeping, type Setting } from "./setting.ts";
-import { transcriptSoFar } from "@mediabus/core/result/so-far";
 import { uploadLinksIn } from "./upload-links.ts";
 import { runWebhooks } from "./webhooks.ts";
 

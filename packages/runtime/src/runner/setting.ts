@@ -17,7 +17,7 @@ export interface Setting {
 }
 
 /** How a server watches over the queues. */
-export interface Queueing {
+interface Queueing {
   /** Work waits for this before it begins. */
   whenReady(): Promise<void>;
   onWait(kind: Kind, seconds: number): void;

@@ -1,5 +1,5 @@
-import type { KeptEvent } from "@mediabus/core/events/kept";
 import { type DeliveryServices, deliver } from "@mediabus/core/webhooks/deliver";
+import type { KeptEvent } from "@mediabus/core/webhooks/kept-event";
 import { isWanted, type WebhookTable } from "@mediabus/core/webhooks/webhook-row";
 import { webhookPoster } from "../download/post-webhook.ts";
 import type { DataFolder } from "./data-folder.ts";

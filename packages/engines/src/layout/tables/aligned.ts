@@ -49,10 +49,10 @@ export function cellsOf(head: Strip[], body: Strip[], columns: Range[], ruling: 
   for (const [index, row] of bodyRowsOf(body, rangeOf(columns), ruling).entries()) {
     const pieces = row.flatMap((strip) => strip.pieces).sort((a, b) => a.first - b.first);
     for (const group of splitWhere(pieces, (piece, before) => piece.first > before.first)) {
-      const { first, last } = group[0] as (typeof group)[0];
+      const { first, last, words } = group[0] as (typeof group)[0];
       const free = (pieces.find((piece) => piece.first > first)?.first ?? columns.length) - first;
-      // A long label only runs on into the empty cells beside it.
-      const columnSpan = first === 0 ? 1 : Math.min(free, last - first + 1);
+      // A long label only runs on into the empty cells beside it. So does a receipt's line, which keeps to no column.
+      const columnSpan = first === 0 || words[0]?.isScanned ? 1 : Math.min(free, last - first + 1);
       cells.push({
         words: group.flatMap(({ words }) => words),
         row: firstRow + index,

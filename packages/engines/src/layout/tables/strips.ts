@@ -119,9 +119,10 @@ function cutAtGutters(piece: Piece, columns: readonly Range[], em: number): Piec
       .map((word, index) => word.left - (words[index] as Word).right)
       .filter((gap) => gap > gaps.word * em),
   );
+  const slack = words[0]?.isScanned ? 0.5 : 0.2;
   const isAligned = ({ left, right, first, last }: Piece): boolean => {
     const [toLeft, toRight] = [left - (columns[first] as Range).left, right - (columns[last] as Range).right];
-    return first === last && Math.min(Math.abs(toLeft), Math.abs(toRight), Math.abs(toLeft + toRight) / 2) < 0.2 * em;
+    return first === last && Math.min(Math.abs(toLeft), Math.abs(toRight), Math.abs(toLeft + toRight) / 2) < slack * em;
   };
   const areAligned = parts.every(isAligned);
   const isCut = (part: Piece, before: Piece): boolean =>

@@ -24,12 +24,14 @@ export function inkLinesOf({ sheet, survey: { chains, edges, usual } }: Scan): I
   return chains.flatMap((chain): InkLine | [] => {
     const { letters, band } = chain;
     const height = band.bottom - band.top;
-    const rows = Array.from({ length: Math.ceil(height / 4) }, (_, out) => [
-      chain.top - 1 - out,
-      chain.bottom + out,
-    ]).flat();
-    const clutter = Math.min(...rows.map((top) => edgeShare(edges, { ...chain, top, bottom: top + 1 })));
-    if (height < Math.max(5, Math.min(0.45 * usual, 10)) || clutter > maxClutter) return [];
+    const barestOf = (rowAt: (out: number) => number): number =>
+      Math.min(
+        ...Array.from({ length: Math.ceil(height / 4) }, (_, out) =>
+          edgeShare(edges, { ...chain, top: rowAt(out), bottom: rowAt(out) + 1 }),
+        ),
+      );
+    const clutters = [barestOf((out) => chain.top - 1 - out), barestOf((out) => chain.bottom + out)];
+    if (height < Math.max(5, Math.min(0.45 * usual, 10)) || Math.min(...clutters) > maxClutter) return [];
     // The corner of a bubble or a stain, on a page of strong print.
     if (letters.length < 3 && letters.every(({ contrast }) => contrast < 0.3 * usualContrast)) return [];
     const angle = slopeOf(chain);
@@ -40,7 +42,10 @@ export function inkLinesOf({ sheet, survey: { chains, edges, usual } }: Scan): I
       width: widthOf(chain) + 0.4 * height,
       height: inkHeight + 0.2 * height,
     });
-    return { region, isEvident: clutter < maxClutter / 3 && letters.length > 1 && isRegular(chain, angle, edges) };
+    return {
+      region,
+      isEvident: Math.max(...clutters) < maxClutter / 2 && letters.length > 1 && isRegular(chain, angle, edges),
+    };
   });
 }
 

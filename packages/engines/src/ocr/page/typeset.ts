@@ -37,7 +37,7 @@ export function typeset(lines: readonly Measured[]): Map<Word, Line> {
           else if (!isColon || before || own.length > 1) {
             // A reader's boxes may touch where it read a space.
             const left = Math.min(Math.max(word.left, (before?.right ?? -Infinity) + size / 5), word.right - 1);
-            before = { ...word, left, baseline, size, angle, order: order++, isSpaced: true };
+            before = { ...word, left, baseline, size, angle, order: order++, isScanned: true };
             words.set(before, line);
           }
         }

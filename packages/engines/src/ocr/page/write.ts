@@ -84,7 +84,7 @@ function turnsOf(
 }
 
 function writePage(page: Page, layout: Layout, writer: Writer): Word[] {
-  return layout.blocksOf({ ...page, isScan: true }).flatMap((block) => {
+  return layout.blocksOf(page).flatMap((block) => {
     if (block.type === "figure") return [];
     for (const part of block.type === "table" ? block.cells : [block]) part.runs = withDoubtMarks(part.runs);
     writeBlock(block, writer);

@@ -1,4 +1,5 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
+import { countOf } from "../../layout/geometry.ts";
 import type { PacedWorkspace } from "../../pacing.ts";
 import { type InkLine, inkLinesOf } from "../ink/lines.ts";
 import { covers, type Line, type Region, upsideDown } from "../region.ts";
@@ -23,7 +24,7 @@ export async function readWithPpOcr(
   isOpen: (region: Region) => boolean,
   workspace: PacedWorkspace,
 ): Promise<Line[]> {
-  const detected = (await detectLines(pixels, workspace)).filter(isOpen);
+  const detected = (await detectLines(pixels, scanner.scan({ angle: 0 }), workspace)).filter(isOpen);
   if (detected.length === 0) return [];
   const lines = await rightWayUp(await recognise(detected, pixels, workspace), pixels, workspace);
   const ink = inkLinesOf(scanner.scanFor(lines)).filter(({ region }) => isOpen(region));
@@ -49,7 +50,9 @@ async function checkedAgainst(
   const height = median(sure.map(({ region }) => region.height));
   const isOfItsSize = ({ region }: InkLine): boolean => region.height > 0.4 * height && region.height < 2 * height;
   const found = new Set([...inkIn.values()].flat());
-  const missed = ink.filter((line) => !found.has(line) && isOfItsSize(line));
+  const missed = ink.filter(
+    (line) => !found.has(line) && (isOfItsSize(line) || (line.isEvident && line.region.height < height)),
+  );
   const unsure = lines.filter(
     ({ words }) => words.length === 0 || words.some(({ confidence }) => confidence < sureFrom),
   );
@@ -76,11 +79,13 @@ async function checkedAgainst(
     const isEvident = isLineLike || inkIn.get(line)?.some(isOfItsSize);
     return { ...(other && other.confidence > line.confidence ? other : line), isEvident };
   });
+  // In a photo, much that is not print has its shapes.
+  const isPage = countOf(missed, ({ isEvident }) => isEvident) <= countOf([...found], ({ isEvident }) => isEvident) / 2;
   const isPlain = ({ text, confidence }: Line): boolean => confidence >= sureFrom && /[\p{sc=Latin}\d]/u.test(text);
   return [
     ...checked,
     ...extra.flatMap((line, index) =>
-      missed[index]?.isEvident ? { ...line, isEvident: true } : isPlain(line) ? line : [],
+      isPage && missed[index]?.isEvident ? { ...line, isEvident: true } : isPlain(line) ? line : [],
     ),
   ];
 }

@@ -1,7 +1,7 @@
+import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { afterEach, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { scratchWorkspace } from "../../../../../test/support/fixtures.ts";
-import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { charactersIn } from "./pp-ocr-models.ts";
 
 afterEach(() => {

@@ -2,12 +2,12 @@ import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { cachePath } from "@mediabus/toolchain/cache";
 import { createCondaEnvironment } from "@mediabus/toolchain/conda";
+import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { installOnce } from "@mediabus/toolchain/install-once";
 import { packagePath } from "@mediabus/toolchain/package-path";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
 import { tesseractLanguages } from "../tesseract/languages.ts";
-import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { ensureOnnxRuntime, onnxRuntimeName, onnxRuntimeVersion } from "./onnx-runtime.ts";
 import { ensurePpOcrModels, ppOcrModelsName } from "./pp-ocr-models.ts";
 
@@ -25,9 +25,22 @@ export function ocrToolset(): Toolset {
         name: "Tesseract",
         version: tesseractVersion,
         imagePath: "lib/tesseract",
+        ensure: ensureTesseract,
       },
-      ocrModelsPath: { path: cachePath(models), name: "PP-OCR model", version: "v6 small", imagePath: "share/pp-ocr" },
-      onnxRuntimePath: { path: cachePath(onnxRuntimeName), version: onnxRuntimeVersion, imagePath: "lib/onnxruntime" },
+      ocrModelsPath: {
+        path: cachePath(models),
+        name: "PP-OCR model",
+        version: "v6 small",
+        imagePath: "share/pp-ocr",
+        ensure: ensurePpOcrModels,
+        isModel: true,
+      },
+      onnxRuntimePath: {
+        path: cachePath(onnxRuntimeName),
+        version: onnxRuntimeVersion,
+        imagePath: "lib/onnxruntime",
+        ensure: ensureOnnxRuntime,
+      },
       ocrHostPath: { path: packagePath("packages/engines/src/ocr/pp-ocr/host.mjs"), imagePath: "lib/pp-ocr.mjs" },
     },
     install: installOcr,

@@ -48,9 +48,22 @@ export async function readWithTesseract(
     );
   }
   const read = await readOtherScripts(await withAccents(lines, accents, grey, workspace), allScripts, grey, workspace);
-  // Tesseract finds letters in any texture, but is hardly ever sure of them.
-  return read.filter(
-    ({ isEvident, confidence, text }) => isEvident || (confidence >= sureFrom - 0.15 && /[\p{L}\p{N}]/u.test(text)),
+  return withoutTexture(read);
+}
+
+/** Tesseract finds letters in any texture, but hardly ever a word that it is sure of. A page has many such words. */
+function withoutTexture(lines: Line[]): Line[] {
+  const isSure = ({ words }: Line): boolean =>
+    words.some(
+      ({ text, confidence, isDoubted }) =>
+        !isDoubted && confidence >= sureFrom && /[\p{L}\p{M}\p{N}.,]{3}|\p{Lo}{2}/u.test(text),
+    );
+  const isPage = countOf(lines, isSure) >= countOf(lines, ({ isEvident, text }) => isEvident || text) / 4;
+  const isLong = ({ region }: Line): boolean => region.width > 6 * region.height;
+  const isClear = ({ words, text }: Line): boolean =>
+    /[\p{L}\p{N}]/u.test(text) && words.some(({ isDoubted }) => !isDoubted);
+  return lines.filter(
+    (line) => isSure(line) || (isPage ? line.isEvident || isClear(line) : line.isEvident && isLong(line)),
   );
 }
 

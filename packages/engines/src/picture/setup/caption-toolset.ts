@@ -2,12 +2,12 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { cachePath } from "@mediabus/toolchain/cache";
 import { modelCacheName, type Repository, readModelFile, streamModelFile } from "@mediabus/toolchain/hub";
+import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { installOnce } from "@mediabus/toolchain/install-once";
 import type { Progress } from "@mediabus/toolchain/progress";
 import { readTensors } from "@mediabus/toolchain/safetensors";
 import { sideBySide, type Toolset } from "@mediabus/toolchain/toolset";
 import { kernelProgram } from "../../native/program.ts";
-import { ifAvailable } from "@mediabus/toolchain/if-available";
 import { convertSmolVlm } from "./smolvlm-file.ts";
 
 /** By Hugging Face, under Apache 2.0. */
@@ -27,12 +27,14 @@ export function captionToolset(): Toolset {
   const model = modelName();
   return {
     tools: {
-      captionerPath: { path: program.path, imagePath: "bin/captioner" },
+      captionerPath: { ...program, imagePath: "bin/captioner" },
       captionModelPath: {
         path: join(cachePath(model), modelFile),
         name: "SmolVLM model",
         version: "500M",
         imagePath: "share/smolvlm/model.bin",
+        ensure: ensureModel,
+        isModel: true,
       },
     },
     install: (progress) =>

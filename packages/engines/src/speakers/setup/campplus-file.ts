@@ -28,7 +28,11 @@ export function* convertCampPlus(tensors: Tensors): Generator<Uint8Array> {
   const entry = layerOf(tensors, "xvector.tdnn.linear", "xvector.tdnn.nonlinear.batchnorm");
   // Our head gives its output band by band, and PyTorch's channel by channel.
   const inTheirOrder = (input: number): number => (input % channels) * 10 + Math.floor(input / channels);
-  yield* matrix("entry", { ...entry, weight: (output, input, tap = 0) => entry.weight(output, inTheirOrder(input), tap) }, 5);
+  yield* matrix(
+    "entry",
+    { ...entry, weight: (output, input, tap = 0) => entry.weight(output, inTheirOrder(input), tap) },
+    5,
+  );
 
   for (const [index, depth] of depths.entries()) {
     const block = `block${index + 1}`;
@@ -67,7 +71,10 @@ function* headOf(tensors: Tensors): Generator<Uint8Array> {
 }
 
 function moved(layer: Layer, bands: number, taps: number): Layer {
-  return { ...layer, weight: (output, input, band = 0, tap = 0) => layer.weight(output, input, band - bands, tap - taps) };
+  return {
+    ...layer,
+    weight: (output, input, band = 0, tap = 0) => layer.weight(output, input, band - bands, tap - taps),
+  };
 }
 
 /** Two layers over the same four bands, as one. */
@@ -89,7 +96,9 @@ function* matrix(name: string, { outputs, inputs, weight, bias }: Layer, taps = 
     return weight(row % outputs, at % length, Math.floor(row / outputs));
   });
   yield* record(`${name}.weight`, packMatrix(values, taps * outputs));
-  yield* floats(`${name}.bias`, taps * outputs, (at) => (Math.floor(at / outputs) === taps >> 1 ? bias(at % outputs) : 0));
+  yield* floats(`${name}.bias`, taps * outputs, (at) =>
+    Math.floor(at / outputs) === taps >> 1 ? bias(at % outputs) : 0,
+  );
 }
 
 function* norm(name: string, { scales, shifts }: Norm): Generator<Uint8Array> {

@@ -24,13 +24,16 @@ export const speakerModelName = (): string => modelCacheName("campplus-q8-1", ca
 
 export function speakersToolset(): Toolset {
   const printer = kernelProgram("voice-printer", "the voice printer", "speakers/native");
-  const install = (progress: Progress): Promise<void> => sideBySide([printer.ensure(progress), ensureSpeakerModel(progress)]);
+  const install = (progress: Progress): Promise<void> =>
+    sideBySide([printer.ensure(progress), ensureSpeakerModel(progress)]);
   return {
     tools: {
-      voicePrinterPath: { path: printer.path, imagePath: "bin/voice-printer" },
+      voicePrinterPath: { ...printer, imagePath: "bin/voice-printer" },
       speakerModelPath: {
         path: join(cachePath(speakerModelName()), modelFile),
         imagePath: "share/campplus/model.bin",
+        ensure: ensureSpeakerModel,
+        isModel: true,
       },
     },
     install,

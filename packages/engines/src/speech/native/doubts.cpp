@@ -11,6 +11,8 @@ constexpr float leastConfidence = 0.7f;
 constexpr int slack = framesPerSecond / 4;
 // Breath and the fading of a word are this many decibels below speech, or more.
 constexpr float fadedBy = 20;
+// They do not last this long, as a soft speaker beside a loud one does.
+constexpr int softSpeech = framesPerSecond * 3 / 2;
 
 int quietestIn(const Timeline& timeline, Span span) {
   int quietest = span.from;
@@ -56,7 +58,7 @@ std::vector<Span> gapsIn(const Timeline& timeline, Span span, const std::vector<
     const bool isFirst = next == 0, isLast = next == words.size();
     const Span inner{isFirst ? span.from : words[next - 1].span.to + slack,
                      isLast ? span.to : words[next].span.from - slack};
-    if (timeline.soundIn(inner, least) < shortestGap) continue;
+    if (timeline.soundIn(inner, least) < shortestGap && timeline.soundIn(inner) < softSpeech) continue;
     gaps.push_back({isFirst ? inner.from : quietestIn(timeline, {inner.from - slack, inner.from}),
                     isLast ? inner.to : quietestIn(timeline, {inner.to, inner.to + slack})});
   }

@@ -25,8 +25,8 @@ export function speechToolset(settings: EngineSettings): Toolset {
 
   return {
     tools: {
-      speechEnginePath: { path: engine.path, name: "Speech engine", imagePath: "bin/speech-engine" },
-      whisperCliPath: { path: cli.path, imagePath: "bin/whisper-cli" },
+      speechEnginePath: { ...engine, name: "Speech engine", imagePath: "bin/speech-engine" },
+      whisperCliPath: { ...cli, imagePath: "bin/whisper-cli" },
       whisperLicencePath: { path: join(cachePath(sourceName), "LICENSE"), imagePath: "share/whisper/LICENSE" },
       whisperModelPath: whisperTool(whisper, "Whisper model", "model"),
       ...(hasParakeet && {
@@ -35,6 +35,8 @@ export function speechToolset(settings: EngineSettings): Toolset {
           name: "Parakeet model",
           version: "TDT 0.6B v3",
           imagePath: "share/parakeet/model.bin",
+          ensure: ensureParakeetModel,
+          isModel: true,
         },
       }),
       ...(detector && { detectorModelPath: whisperTool(detector, "Whisper, to tell languages", "detector") }),
@@ -58,5 +60,13 @@ export function speechToolset(settings: EngineSettings): Toolset {
 }
 
 function whisperTool(size: WhisperSize, name: string, file: string): Tool {
-  return { path: whisperModelPath(size), name, version: size, imagePath: `share/whisper/${file}.bin` };
+  const ensure: Tool["ensure"] = (progress) => ensureWhisperModel(size, progress);
+  return {
+    path: whisperModelPath(size),
+    name,
+    version: size,
+    imagePath: `share/whisper/${file}.bin`,
+    ensure,
+    isModel: true,
+  };
 }

@@ -29,7 +29,10 @@ export function comfyCloud(send: Send, key: string | undefined, nodes: Workflow)
     },
     async queue(workflow, orderId, signal) {
       // Cloud takes no id or label of ours, and gives back only a job's graph.
-      const marked = Object.entries(workflow).map(([id, node]) => [id, { ...node, _meta: { title: `mediabus ${orderId}` } }]);
+      const marked = Object.entries(workflow).map(([id, node]) => [
+        id,
+        { ...node, _meta: { title: `mediabus ${orderId}` } },
+      ]);
       // Partner nodes bill the key in `extra_data`.
       const body = jsonBody({ workflow: Object.fromEntries(marked), extra_data: { api_key_comfy_org: key } });
       const headers = { "idempotency-key": orderId };

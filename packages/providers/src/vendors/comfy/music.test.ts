@@ -42,16 +42,19 @@ describe("a server of one's own", () => {
     expect(JSON.stringify([first.headers, first.json()])).not.toContain(keys.COMFY_CLOUD_API_KEY);
   });
 
-  it("gives a track both times for the same graph, though the second comes from its cache", async () => {
-    const comfy = local({ seedNodeId: undefined });
-    const make = async () => (await comfy.poll((await comfy.submit()).job)).tracks.length;
-    expect([await make(), await make()]).toEqual([1, 1]);
+  it("has its seed and lyrics found in the graph, where the config names no node", async () => {
+    const unnamed = { ...aceStepMusic, seedNodeId: undefined, lyricsNodeId: undefined };
+    const comfy = musicAdapter("comfy/workflow", vendors.config({}, unnamed));
+    for (const lyrics of ["La", undefined]) await comfy.submit({ lyrics });
+    const graphs = vendors.requests.map(({ json }) => json().prompt);
+    expect(graphs.map((graph) => graph[1].inputs.lyrics)).toEqual(["La", ""]);
+    expect(graphs[0][2].inputs.seed).not.toBe(graphs[1][2].inputs.seed);
   });
 
   it.each([
     [{ lyrics: "[Verse]\nLa", durationSeconds: 45 }, "[Verse]\nLa", 45],
     [{ instrumental: true }, "", 120],
-    [{}, "The workflow's own", 120],
+    [{}, "", 120],
   ])("gets %j in the nodes that are named for it", async (order, lyrics, seconds) => {
     await musicAdapter("comfy/workflow", vendors.config({}, aceStepMusic)).submit(order);
     const { prompt } = vendors.requests[0].json();

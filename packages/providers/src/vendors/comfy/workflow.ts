@@ -27,7 +27,8 @@ export interface WorkflowSettings {
 
 const howToExport = "In ComfyUI, choose Workflow > Export (API), and use that file.";
 
-const withoutSeed = "The workflow has no seed, so ComfyUI would repeat a cached track. Set seedNodeId and seedInputName.";
+const withoutSeed =
+  "The workflow has no seed, so ComfyUI would repeat a cached track. Set seedNodeId and seedInputName.";
 
 /** Why a workflow and its node settings cannot run, if they cannot. */
 export function workflowProblem(comfy: WorkflowSettings): string | undefined {

@@ -60,5 +60,7 @@ function fromHex(hex: string): Buffer {
 
 /** The track has been made, so this must not pass for a request that was turned away. */
 function asUnfetched(error: unknown): never {
-  throw error instanceof Failure ? new Failure("unreadable", `The track could not be fetched. ${error.message}`) : error;
+  throw error instanceof Failure
+    ? new Failure("unreadable", `The track could not be fetched. ${error.message}`)
+    : error;
 }

@@ -4,7 +4,7 @@ import type { FormField } from "../../http/body.ts";
 import { openAiChat } from "../../protocols/openai-chat.ts";
 import { openAiTranscription } from "../../protocols/openai-transcription.ts";
 import { segmentsOf } from "../../segments.ts";
-import { mistral } from "./index.ts";
+import { timesWords } from "./models.ts";
 
 const voxtral = openAiTranscription((call) => ({ ...fieldsOf(call), context_bias: termsIn(call.prompt) }), {
   types: ["audio/ogg", "audio/mpeg", "audio/wav", "audio/flac", "audio/webm"],
@@ -33,13 +33,15 @@ const maxTerms = 100;
 /** Voxtral has no prompt, but a list of terms. One may hold no space, so a name's words are joined by "_". */
 function termsIn(prompt = ""): string[] {
   const phrases = prompt.split(/[,;\n]|[.!?]\s/).map((phrase) => phrase.trim().split(/\s+/));
-  const terms = phrases.flatMap((words) => (words.length <= 3 ? words.join("_") : words.filter((word) => /\p{Lu}/u.test(word))));
+  const terms = phrases.flatMap((words) =>
+    words.length <= 3 ? words.join("_") : words.filter((word) => /\p{Lu}/u.test(word)),
+  );
   return [...new Set(terms.filter(Boolean))].slice(-maxTerms);
 }
 
 /** Speakers need segments, so they come first. */
 function asksForWords({ words, speakers, model }: ReadRequest): boolean {
-  return !!words && !speakers && mistral.timesOf?.(model) === "words";
+  return !!words && !speakers && timesWords(model);
 }
 
 /** Voxtral takes a language or a request for timestamps but not both. */

@@ -1,4 +1,5 @@
 import type { ListedVendor } from "../../vendor.ts";
+import { timesWords } from "./models.ts";
 
 export const mistral: ListedVendor = {
   id: "mistral",
@@ -8,9 +9,15 @@ export const mistral: ListedVendor = {
   inferred: ["audio"],
   visionModels: /^(pixtral|ministral|magistral|mistral-(small|medium|large)|deepseek-v4-1)|glm-5-(3-flash|4)/,
   maxSeconds: 1800,
-  // Voxtral 3 refuses a request for words.
-  timesOf: (model) => (/^voxtral-mini-(latest|2602)$/.test(model) ? "words" : "segments"),
-  retirements: [{ models: ["voxtral-mini-2507"], endsOn: "2026-05-31", successor: "voxtral-mini-transcribe-latest" },
-    { models: ["voxtral-mini-latest", "voxtral-mini-2602"], endsOn: "2027-04-30", successor: "voxtral-mini-transcribe-latest", caveat: "It gives no times for words." }],
+  timesOf: (model) => (timesWords(model) ? "words" : "segments"),
+  retirements: [
+    { models: ["voxtral-mini-2507"], endsOn: "2026-05-31", successor: "voxtral-mini-transcribe-latest" },
+    {
+      models: ["voxtral-mini-latest", "voxtral-mini-2602"],
+      endsOn: "2027-04-30",
+      successor: "voxtral-mini-transcribe-latest",
+      caveat: "It gives no times for words.",
+    },
+  ],
   loadAdapters: async () => (await import("./adapters.ts")).adapters,
 };

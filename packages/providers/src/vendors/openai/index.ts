@@ -17,9 +17,14 @@ export const openai: ListedVendor = {
       models: ["whisper-1", "gpt-4o-transcribe-diarize"],
       endsOn: "2027-02-26",
       successor: "gpt-transcribe",
-      caveat: "It gives no times, so subtitles, words and speakers will come from another entry, such as our own engine.",
+      caveat:
+        "It gives no times, so subtitles, words and speakers will come from another entry, such as our own engine.",
     },
-    { models: ["gpt-4o-transcribe", "gpt-4o-mini-transcribe", "gpt-4o-mini-transcribe-2025-12-15"], endsOn: "2027-02-26", successor: "gpt-transcribe" },
+    {
+      models: ["gpt-4o-transcribe", "gpt-4o-mini-transcribe", "gpt-4o-mini-transcribe-2025-12-15"],
+      endsOn: "2027-02-26",
+      successor: "gpt-transcribe",
+    },
     { models: ["gpt-4o-mini-transcribe-2025-03-20"], endsOn: "2027-01-20", successor: "gpt-transcribe" },
     { models: ["gpt-5.1", "gpt-5.1-2025-11-13"], endsOn: "2027-04-01", successor: "gpt-6.1-sol" },
     { models: ["gpt-5-nano", "gpt-5-nano-2025-08-07"], endsOn: "2026-12-11", successor: "gpt-6-luna" },

@@ -1,15 +1,9 @@
 import { Failure } from "@mediabus/core/failure";
 import { pastEndAsDamage } from "../faults.ts";
-import type { Extracted, Format } from "../format.ts";
+import type { Format } from "../format.ts";
 import { Input } from "../input.ts";
-import type { Output } from "../output.ts";
+import type { OldDocument } from "./old-document.ts";
 import { required, type Streams, streamsOf } from "./streams.ts";
-
-/** A document in one of Office's old formats, with any encryption undone. */
-export interface OldDocument {
-  write(output: Output): void | Promise<void>;
-  extract(name: string): Extracted | Promise<Extracted>;
-}
 
 export const compound: Format = {
   parse: (input, output) => withDocument(input, (document) => document.write(output)),

@@ -1,6 +1,6 @@
 import { white } from "../../../writer/colour.ts";
 import { Cursor } from "../compound/cursor.ts";
-import type { OldDocument } from "../compound/parse.ts";
+import type { OldDocument } from "../compound/old-document.ts";
 import type { Streams } from "../compound/streams.ts";
 import { noteLabels } from "../fields.ts";
 import { hidden, type Look } from "../look.ts";

@@ -1,7 +1,7 @@
 import type { Chunk } from "../compound/chunks.ts";
 import { colourAt, wideText } from "../compound/cursor.ts";
+import type { OldDocument } from "../compound/old-document.ts";
 import { art, OldShape, shapesOf } from "../compound/old-shape.ts";
-import type { OldDocument } from "../compound/parse.ts";
 import { storedPicture } from "../compound/stored-picture.ts";
 import { required, type Streams } from "../compound/streams.ts";
 import type { Output } from "../output.ts";

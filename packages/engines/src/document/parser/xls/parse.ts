@@ -1,4 +1,4 @@
-import type { OldDocument } from "../compound/parse.ts";
+import type { OldDocument } from "../compound/old-document.ts";
 import { storedPicture } from "../compound/stored-picture.ts";
 import { unlocked } from "./records.ts";
 import { writeSheet } from "./sheet.ts";

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { Remover } from "../erase/stores.ts";
+import { eventSource } from "../events/envelope.ts";
+import type { Remover } from "../message/services.ts";
 import type { TaskTable } from "../music/task-row.ts";
 import type { ResultStore } from "../storage/results.ts";
 import { tenantKeyOf } from "../tenant.ts";
-import { eventSource } from "./envelope.ts";
 
 /** Stands for an event in a queue or a log. It holds no content, so erasing what `key` names is enough to drop it. */
 export const KeptEvent = z.object({

@@ -1,0 +1,32 @@
+import type { AttachmentResult, MediaUnderstood } from "@mediabus/core/events/message-events";
+import { adviceOn, fileNameOf } from "../views/attachment.ts";
+
+/** Some clients show a model only the text, and some only the structured content. So each has every fact, once. */
+export function understoodAnswer({ body, attachments, messageId, statusLine }: MediaUnderstood): {
+  text: string;
+  structured: object;
+} {
+  const notes = attachments.flatMap(notesOn).join("\n");
+  const times = attachments.flatMap((attachment) =>
+    hasWords(attachment) ? `Times in ${fileNameOf(attachment)}: ${JSON.stringify(attachment.segments)}` : [],
+  );
+  return {
+    text: [body, notes, ...times].filter(Boolean).join("\n\n"),
+    structured: { body, messageId, statusLine, attachments: attachments.map(withoutText) },
+  };
+}
+
+/** Words have times only where the agent asked for them. */
+const hasWords = ({ segments }: AttachmentResult): boolean => segments?.some(({ words }) => words) ?? false;
+
+function withoutText(attachment: AttachmentResult): object {
+  const { text, transcript, ocr, codes, pages, segments, losses, ...facts } = attachment;
+  return { ...facts, ...(hasWords(attachment) && { segments }) };
+}
+
+/** The body is silent about a file that the config keeps out, but this agent asked for it by name. */
+function notesOn(attachment: AttachmentResult): string[] {
+  const isKeptOut = attachment.reason === "disabled" || attachment.reason === "scope";
+  const notes = isKeptOut ? [`It was not read. ${attachment.message}`] : adviceOn(attachment);
+  return notes.map((note) => `Note on ${fileNameOf(attachment)}: ${note}`);
+}
