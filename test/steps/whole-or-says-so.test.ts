@@ -80,9 +80,7 @@ describe("a recording with several voices", () => {
 
   test("has a speaker for each, in order of first speech, with no model of ours", async () => {
     const { text, segments, warnings } = await resultOf(call, { audio: { speakers: true, localSpeakers: false } });
-    expect(text).toBe("Speaker 1: Hello?
-Speaker 2: Hi. Fine?
-Speaker 1: Yes.");
+    expect(text).toBe("Speaker 1: Hello?\nSpeaker 2: Hi. Fine?\nSpeaker 1: Yes.");
     expect([segments.map(({ speaker }) => speaker).join(), warnings]).toEqual(["1,2,2,1", undefined]);
   });
 });

@@ -39,7 +39,8 @@ export function entryFor(kind: Kind, written: object, keys: Keys = {}) {
   const { config } = parseConfig(
     JSON.stringify({ tools: { media: { [kind]: { models: [model], words, speakers, languages } } } }),
   );
-  return resolveChain(config, kind, { catalog, keyNames: new Set(Object.keys(keys)), clis: [] })[0] as Entry;
+  const chain = resolveChain(config, kind, { catalog, keyNames: new Set(Object.keys(keys)), clis: [] });
+  return chain.find(({ origin }) => origin.includes("models[0]")) as Entry;
 }
 
 /** What one entry makes of one file: its reading, or its `Failure`. */

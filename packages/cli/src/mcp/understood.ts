@@ -24,9 +24,9 @@ function withoutText(attachment: AttachmentResult): object {
   return { ...facts, ...(hasWords(attachment) && { segments }) };
 }
 
-/** The body is silent about a file that the config keeps out, but this agent asked for it by name. */
+/** The body names no setting, and is silent about a file that the config keeps out. But this agent asked for it by name. */
 function notesOn(attachment: AttachmentResult): string[] {
-  const isKeptOut = attachment.reason === "disabled" || attachment.reason === "scope";
-  const notes = isKeptOut ? [`It was not read. ${attachment.message}`] : adviceOn(attachment);
+  const hasRemedy = ["disabled", "scope", "badRequest", "encrypted"].includes(attachment.reason ?? "");
+  const notes = hasRemedy ? [`It was not read. ${attachment.message}`] : adviceOn(attachment);
   return notes.map((note) => `Note on ${fileNameOf(attachment)}: ${note}`);
 }

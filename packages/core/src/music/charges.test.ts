@@ -81,7 +81,9 @@ test("a job whose track cannot be fetched is paid for", async () => {
   const world = pricedWorld({ "*": { perRequestUsd: 0.25 } });
   world.intercept = (call, effect) =>
     call === "jobs.poll" ? Promise.reject(new Failure("notFound", "Gone.")) : effect();
-  const { attempts } = await world.run(await world.begin({ model: "comfy" }));
+  const taskId = await world.begin({ model: "comfy" });
+  await world.step(taskId);
+  const { attempts } = await world.run(taskId);
   expect(attempts[0]).toMatchObject({ model: "comfy/workflow", reason: "notFound", costUsd: 0.25 });
 });
 

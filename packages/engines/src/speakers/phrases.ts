@@ -12,13 +12,14 @@ const marginSeconds = 0.1;
 const [pauseSeconds, longPauseSeconds] = [0.25, 0.75];
 
 /** How much better another voice must fit for the speaker to change between two words. */
-export const changeCosts = { atBreak: 0.1, atPause: 0.15, inFlow: 0.25 };
+export const changeCosts = { atTurn: 0.02, atBreak: 0.1, atPause: 0.15, inFlow: 0.25 };
 
 const endsSentence = /[.!?…。！？؟।][\p{P}\s]*$/u;
 
 export function changeCost(before: TimedText, after: TimedText): number {
   const pause = after.start - before.end;
-  if (endsSentence.test(before.text.slice(-8)) || pause >= longPauseSeconds) return changeCosts.atBreak;
+  if (endsSentence.test(before.text.slice(-8))) return changeCosts.atTurn;
+  if (pause >= longPauseSeconds) return changeCosts.atBreak;
   return pause >= pauseSeconds ? changeCosts.atPause : changeCosts.inFlow;
 }
 

@@ -192,6 +192,13 @@ describe("Comfy Cloud", () => {
     ]);
   });
 
+  it("finds an order's job among others, though it has an id of its own", async () => {
+    const id = crypto.randomUUID();
+    const { job } = await cloud().submit({ id });
+    await cloud().submit();
+    expect([await cloud().find(id), await cloud().find(crypto.randomUUID())]).toEqual([job, undefined]);
+  });
+
   it("gives every saved track when no output node is named, but no preview or picture", async () => {
     const outputs = [
       cloudOutput("picture", "7", "image"),
