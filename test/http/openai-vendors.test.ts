@@ -34,7 +34,9 @@ test("a bad key is not worth sending the file again", async () => {
 });
 
 test("a vendor that can translates", async () => {
-  const { vendor, send } = await withKey(() => ({ json: { text: "Good morning.", language: "german" } }), { models: [{ provider: "openai", model: "whisper-1" }] });
+  const { vendor, send } = await withKey(() => ({ json: { text: "Good morning.", language: "german" } }), {
+    models: [{ provider: "openai", model: "whisper-1" }],
+  });
   expect(await send("translations")).toMatchObject({ text: "Good morning.", languages: [{ code: "en" }] });
   const [request] = vendor.requests;
   expect([request.path, (await request.form()).get("model")]).toEqual(["/audio/translations", "whisper-1"]);

@@ -1,69 +1,14 @@
-// The page on a `serve` that needs a key, with stand-ins for its vendors. Each test is a tenant of its own.
-import { randomUUID } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import type { Page } from "playwright-core";
-import { afterEach, describe, expect, test } from "vitest";
-import { callerOf, formOf } from "../http/caller.ts";
+import { describe, expect, test } from "vitest";
+import { formOf } from "../http/caller.ts";
 import { fixture, generate, voice } from "../support/fixtures.ts";
-import { type MusicVendors, startMusicVendors } from "../support/music-vendors.ts";
-import type { Serve } from "../support/serve.ts";
 import { needShared, sharedPath } from "../support/shared.ts";
-import { temporaryServe } from "../support/temporary-serve.ts";
 import { vendorError, vendorReplies, vendorText } from "../support/vendor-replies.ts";
-import { type Responder, startVendorServer } from "../support/vendor-server.ts";
 import { named } from "./samples.ts";
-import {
-  button,
-  choose,
-  downloadBy,
-  enterKey,
-  expectAccessible,
-  heading,
-  idOf,
-  link,
-  send,
-  shows,
-  useBrowser,
-} from "./visit.ts";
+import { main, music, newTenant, reader, respondWith, rows, serve, textFile, useTenants } from "./tenants.ts";
+import { button, choose, downloadBy, enterKey, expectAccessible, heading, idOf, link, send, shows } from "./visit.ts";
 
-let serve: Serve;
-let music: MusicVendors;
-let reader: Awaited<ReturnType<typeof startVendorServer>>;
-/** How the vendor that reads files answers, where a test wants other than the usual. */
-let respond: Responder | undefined;
-
-const visit = useBrowser(async (running) => {
-  music = running.use(await startMusicVendors());
-  reader = running.use(await startVendorServer((request) => respond?.(request)));
-  const entry = (model: string, perRequestUsd: number) => ({
-    provider: "openai",
-    model,
-    baseUrl: reader.url,
-    price: { perRequestUsd },
-  });
-  const config = music.config();
-  Object.assign(config.tools.media, {
-    retryForSeconds: 0,
-    audio: {
-      localFallback: false,
-      models: [{ ...entry("whisper-1", 0.25), maxSeconds: 150 }, entry("whisper-spare", 0.004)],
-    },
-    image: { localFallback: false, ocr: "never", models: [entry("vision", 0.01)] },
-  });
-  serve = await temporaryServe(running, { config, flags: ["--require-key", "--max-bytes", "20000000"] });
-});
-afterEach(() => {
-  respond = undefined;
-});
-
-async function newTenant(tenant = randomUUID().slice(0, 8)) {
-  const { id, key } = await serve.createKey(tenant);
-  return { ...callerOf(serve.url, key), url: serve.url, id, key };
-}
-
-const main = (page: Page) => page.getByRole("main");
-const rows = (page: Page) => main(page).getByRole("listitem");
-const textFile = (name: string, text = "Some words.") => new File([text], name);
+const visit = useTenants();
 
 describe("the key", () => {
   test("is asked for once, and again when it is revoked or forgotten", async () => {
@@ -250,7 +195,7 @@ test("a long recording shows its progress and its gap, follows the player, and o
   const part = { json: { text: segments.map(({ text }) => text).join(" "), segments } };
   const seen = Promise.withResolvers<void>();
   reader.next(part, part);
-  respond = () => seen.promise.then(() => vendorError(400, "Not this part"));
+  respondWith(() => seen.promise.then(() => vendorError(400, "Not this part")));
   await choose(page, await generate("lecture.wav", [...voice(200), "-ar", "48000"]));
   await button(page, "Read it").click();
   await shows(main(page), /3 of 4 steps are done/);
@@ -258,7 +203,7 @@ test("a long recording shows its progress and its gap, follows the player, and o
   const card = page.getByRole("article");
   await shows(card, /partial.*Retry reads only what is missing.*Not read, up to \d:\d\d \(badRequest\)/s);
   await expectAccessible(page, "gap");
-  respond = () => part;
+  respondWith(() => part);
   await button(page, "Retry").click();
   await shows(page.getByRole("status"), "audio ok");
 
@@ -377,7 +322,7 @@ test("a view says when it is loading, cannot be loaded or is empty, and a watche
   await shows(main(page), "Nothing here yet");
 
   const seen = Promise.withResolvers<void>();
-  respond = () => seen.promise.then(() => vendorReplies.openAiTranscription("Back again."));
+  respondWith(() => seen.promise.then(() => vendorReplies.openAiTranscription("Back again.")));
   await page.route("**/v1/messages/*?wait=*", (route) => route.abort());
   const { messageId } = await tenant.send({}, { wait: 0 });
   await page.goto(`${serve.url}/#/messages/${messageId}`);

@@ -53,7 +53,7 @@ test("a recording plays beside its transcript, by speaker and word by word, with
   await choose(page, await call());
   await page.getByLabel("Caption").fill("Where do we meet?");
   await page.getByText("Options").click();
-  await page.getByLabel("Spoken language").fill("en");
+  await page.getByLabel("Spoken language").selectOption({ label: "English" });
   await page.getByLabel("Tell speakers apart").check();
   await expectAccessible(page, "draft");
   const card = await send(page);

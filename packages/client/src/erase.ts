@@ -2,11 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Erased } from "@mediabus/core/api/erase-operation";
 import type { Operate } from "./operate.ts";
 
-/** A message or a session, which a `tenant` beside it confines to that tenant's. A `tenant` alone is all that it has. */
+/** One message, task or session, which a `tenant` beside it confines to that tenant's. A `tenant` alone is all of it. */
 export type EraseTarget =
-  | { messageId: string; sessionKey?: never; tenant?: string }
-  | { sessionKey: string; messageId?: never; tenant?: string }
-  | { tenant: string; messageId?: never; sessionKey?: never };
+  | { messageId: string; taskId?: never; sessionKey?: never; tenant?: string }
+  | { taskId: string; messageId?: never; sessionKey?: never; tenant?: string }
+  | { sessionKey: string; messageId?: never; taskId?: never; tenant?: string }
+  | { tenant: string; messageId?: never; taskId?: never; sessionKey?: never };
 
 export interface EraseOptions {
   /** Called with the counts so far, after each round. */

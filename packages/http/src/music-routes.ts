@@ -5,6 +5,7 @@ import { LinkedTask } from "@mediabus/core/http/shapes";
 import { type MusicGenerated, MusicProviderList, MusicStatus } from "@mediabus/core/music/answers";
 import type { MusicGenerateArguments } from "@mediabus/core/music/arguments";
 import { withAllImages } from "@mediabus/core/music/call";
+import { downloadNameOf } from "@mediabus/core/music/saved-tracks";
 import type { Caller } from "@mediabus/core/operations/table";
 import * as z from "zod";
 import { requireScope } from "./access.ts";
@@ -82,9 +83,10 @@ function endedTask(exchange: Exchange, taskId: string, seconds: number): Promise
 }
 
 async function linked(exchange: Exchange, task: Partial<MusicTask>): Promise<object> {
-  const tracks = (task.tracks ?? []).map(async (track) => ({
-    ...track,
-    url: absolute(exchange, await exchange.backend.links.download({ uri: track.uri }, track)),
-  }));
+  const tracks = (task.tracks ?? []).map(async (track, _index, all) => {
+    const filename = downloadNameOf(track.filename, task.prompt ?? "", all.length);
+    const link = await exchange.backend.links.download({ uri: track.uri }, { ...track, filename });
+    return { ...track, url: absolute(exchange, link) };
+  });
   return { ...task, tracks: await Promise.all(tracks) };
 }

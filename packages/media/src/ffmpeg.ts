@@ -104,6 +104,9 @@ export function unreadable(stderr: string, maxPixels = maxImagePixels): Failure 
   if (Number(width) * Number(height) > maxPixels) return tooManyPixels(Number(width), Number(height), maxPixels);
 
   const [, complaint] = /\[(?:error|fatal)\] (.*)/.exec(stderr) ?? [];
+  if (/moov atom not found/.test(stderr)) {
+    return new Failure("unreadable", "The recording was cut off before its end was saved. Send it again, whole.");
+  }
   const cause = complaint?.replace(/[^ -~]|\.$/g, "").slice(0, 160) ?? "it holds nothing to decode";
   return new Failure("unreadable", `The file is damaged or incomplete (${cause}). Send it again.`);
 }

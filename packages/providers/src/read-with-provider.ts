@@ -37,12 +37,14 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.
   const secrets = [key ?? "", ...secretsOf(entry.baseUrl, entry.headers)];
   const message = excerpt(outcome.message, secrets, maxMessageChars);
-  // A server's own 404 seldom says what it did not find.
-  const isNotFound = outcome instanceof HttpFailure && outcome.status === 404;
-  throw new Failure(
-    outcome.reason,
-    isNotFound ? `${message.replace(/\.$/, "")}. Check baseUrl and the model.` : message,
-  );
+  const hint = hintAt(outcome, entry);
+  throw new Failure(outcome.reason, hint ? `${message.replace(/\.$/, "")}. ${hint}` : message);
+}
+
+/** A server seldom says what it did not find, and cannot know where its key came from. */
+function hintAt(failure: Failure, { keyName }: ProviderEntry): string | undefined {
+  if (failure instanceof HttpFailure && failure.status === 404) return "Check baseUrl and the model.";
+  return failure.reason === "auth" && keyName ? `Check ${keyName}.` : undefined;
 }
 
 function unheardBy({ label }: ProviderEntry): Loss {

@@ -4,6 +4,15 @@ export function count(number: number, noun: string): string {
   return `${number.toLocaleString()} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/** Keys that are alike differ at their end more often than at their start. */
+export function middleCut(text: string, maxChars: number): string {
+  const chars = [...text];
+  const head = Math.floor(maxChars * 0.4);
+  return chars.length <= maxChars
+    ? text
+    : `${chars.slice(0, head).join("")}…${chars.slice(head + 1 - maxChars).join("")}`;
+}
+
 /** As a player shows it: 0:07, 12:30, 1:02:03. */
 export function clock(seconds: number): string {
   const whole = Math.max(0, Math.floor(seconds));

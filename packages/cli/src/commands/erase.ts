@@ -4,7 +4,7 @@ import type { Invocation } from "../invocation.ts";
 import { connectStack, type StackFlags } from "../stack/find.ts";
 import { fields } from "../terminal/view.ts";
 
-type Flags = StackFlags & { message?: string; session?: string; tenant?: string };
+type Flags = StackFlags & { message?: string; task?: string; session?: string; tenant?: string };
 
 export async function erase(flags: Flags, { terminal }: Invocation): Promise<void> {
   const target = targetOf(flags);
@@ -16,9 +16,10 @@ export async function erase(flags: Flags, { terminal }: Invocation): Promise<voi
   terminal.print(erased, [messages + tasks + objects + rows > 0 ? "Erased" : "There was nothing to erase.", ...counts]);
 }
 
-function targetOf({ message, session, tenant }: Flags): EraseTarget {
+function targetOf({ message, task, session, tenant }: Flags): EraseTarget {
   if (message) return { messageId: message, tenant };
+  if (task) return { taskId: task, tenant };
   if (session) return { sessionKey: session, tenant };
   if (tenant) return { tenant };
-  throw new Failure("badRequest", "Say what to erase, with --message, --session or --tenant.");
+  throw new Failure("badRequest", "Say what to erase, with --message, --task, --session or --tenant.");
 }

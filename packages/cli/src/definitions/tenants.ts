@@ -14,8 +14,9 @@ export function defineTenants(program: flag.Program, invocation: () => Invocatio
     .action(async (flags) => (await import("../commands/usage.ts")).usage(flags, invocation()));
   program
     .command("erase")
-    .description("remove for good all that a stack holds of a message, a session or a tenant")
-    .addOption(new Option("--message <id>", "one message").argParser(flag.name).conflicts("session"))
+    .description("remove for good all that a stack holds of a message, a task, a session or a tenant")
+    .addOption(new Option("--message <id>", "one message").argParser(flag.name).conflicts(["task", "session"]))
+    .addOption(new Option("--task <id>", "one music task").argParser(flag.name).conflicts("session"))
     .addOption(flag.session)
     .option("--tenant <id>", "alone, all of this tenant; with another flag, only what is this tenant's", flag.name)
     .addOption(flag.stage)

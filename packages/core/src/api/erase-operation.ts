@@ -6,11 +6,12 @@ import { SessionKey } from "./filters.ts";
 export const EraseArguments = z
   .strictObject({
     messageId: z.string().min(1).max(200).optional().describe("One message."),
+    taskId: z.string().min(1).max(200).optional().describe("One music task, with its tracks."),
     sessionKey: SessionKey.optional().describe("Every message and music task of this session."),
     tenant: Tenant.optional().describe("Every message and music task of this tenant."),
   })
   .refine((given) => Object.values(given).filter((value) => value !== undefined).length === 1, {
-    error: "must have exactly one of messageId, sessionKey and tenant.",
+    error: "must have exactly one of messageId, taskId, sessionKey and tenant.",
   });
 export type EraseArguments = z.infer<typeof EraseArguments>;
 

@@ -1,3 +1,4 @@
+import type { Location } from "../files.ts";
 import type { MessageRow } from "../message/message-row.ts";
 
 /** A place in the backlog, which is held while new work is being received. */
@@ -27,6 +28,13 @@ export interface UploadLinks {
   use(tenant: string, key: string): void;
 }
 
+export interface PreviewedFile {
+  location: Location;
+  kind: "image" | "audio";
+  contentType: string;
+  bytes: number;
+}
+
 /** What only a server that is one process has. On the stack, queues and buckets hold any backlog, and a bus tells. */
 export interface Machine {
   /** Why it can take no work now. It tells nothing of tenants. */
@@ -36,6 +44,8 @@ export interface Machine {
   events: EventFeed;
   /** For an answer that is sent as it grows, which a function URL cannot do. */
   transcriptSoFar(message: MessageRow): Promise<string>;
+  /** A picture as JPEG or a recording as MP3, which every browser takes. The stack's HTTP function has no ffmpeg. */
+  preview(file: PreviewedFile, signal: AbortSignal): Promise<Blob>;
   /** Aborts when whoever waits should be answered with what there is. */
   stopping: AbortSignal;
 }

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { MessageSummary } from "../api/message-operations.ts";
 import { Input, InputRejected, MediaUnderstood } from "../events/message-events.ts";
 import { Track } from "../events/music-task.ts";
-import { MusicGenerated } from "../music/answers.ts";
+import { MusicGenerated, TaskDetail } from "../music/answers.ts";
 
 // What the HTTP API answers, where that is not an operation's `details` or an event's detail.
 
@@ -62,5 +62,8 @@ export type Bookmark = z.infer<typeof Bookmark>;
 export const DownloadLink = z.object({ url: z.string().describe("Needs no key.") });
 export type DownloadLink = z.infer<typeof DownloadLink>;
 
-export const LinkedTask = MusicGenerated.extend({ tracks: z.array(Track.extend({ url: link })) });
+export const LinkedTask = MusicGenerated.extend({
+  request: TaskDetail.shape.request,
+  tracks: z.array(Track.extend({ url: link })),
+});
 export type LinkedTask = z.infer<typeof LinkedTask>;

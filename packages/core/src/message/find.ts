@@ -81,6 +81,8 @@ function partitionsOf({ tenant, sessionKey }: Owner): Partitions {
   return { attribute: "recent", values: shardsOf("recent") };
 }
 
+export const mayBeCut = (shownKey = ""): boolean => shownKey.length >= shownChars;
+
 const WithSession = z.object({ context: z.object({ sessionKey: z.string().optional() }) });
 
 /** From the message's content or, where that is dropped, its event. */

@@ -42,3 +42,17 @@ export const SessionHint = z.object({
   taskId: z.string().optional(),
 });
 export type SessionHint = z.infer<typeof SessionHint>;
+
+export const AskedFor = z.object({
+  model: z.string().optional(),
+  lyrics: z.string().optional(),
+  instrumental: z.boolean().optional(),
+  durationSeconds: z.number().optional(),
+});
+
+/** The `details` of `get_task`. */
+export const TaskDetail = MusicTask.extend({
+  request: AskedFor.optional().describe(
+    "Of a task that made no track: what it takes, beside the prompt, to ask again.",
+  ),
+});

@@ -26,3 +26,8 @@ function partitionsOf({ state, tenant, sessionKey }: ListTasksArguments): Partit
   if (tenant) return { attribute: "tenant", values: [tenant] };
   return { attribute: "state", values: state ? [state] : TaskState.options };
 }
+
+export async function findTask(taskId: string, tasks: TaskTable): Promise<TaskRow | undefined> {
+  // The table holds other rows too, under keys of another form.
+  return /^\w{1,200}$/.test(taskId) ? tasks.get(taskId) : undefined;
+}

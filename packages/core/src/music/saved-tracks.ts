@@ -12,6 +12,18 @@ export async function saveTracks(task: TaskRow, { tracks, lyrics, usage }: Music
   return { tracks: await Promise.all(saving), lyrics: lyrics?.slice(0, maxTextChars).toWellFormed(), usage };
 }
 
+/** A track that was given no name is stored under a plain one, since keys reach logs. A download takes the prompt's. */
+export function downloadNameOf(filename: string, prompt: string, trackCount: number): string {
+  const stem = stemOf(
+    prompt
+      .split(/[\s/\\]+/)
+      .slice(0, 6)
+      .join("_"),
+  );
+  const unnamed = trackCount === 1 ? /^track-1(?=\.\w+$)/ : /^track(?=-\d+\.\w+$)/;
+  return stem ? filename.replace(unnamed, stem) : filename;
+}
+
 /** The tracks of the task's open request, if its sender saved them and then died. */
 export async function findTracks(task: TaskRow, store: TrackStore): Promise<Saved | undefined> {
   const tracks = task.sent ? await store.find(folderOf(task)) : [];

@@ -5,7 +5,7 @@ import type { Removed } from "../erase/stores.ts";
 import { sendingWays, sentFilesFolder } from "../intake/sent-files.ts";
 import { type FindServices, findMessage, findMessages } from "../message/find.ts";
 import type { MessageRow } from "../message/message-row.ts";
-import { findTasks, type ListServices } from "../music/list-tasks.ts";
+import { findTask, findTasks, type ListServices } from "../music/list-tasks.ts";
 import type { TaskRow } from "../music/task-row.ts";
 import { mapFewAtOnce } from "../storage/few-at-once.ts";
 import type { Page } from "../storage/listing.ts";
@@ -61,15 +61,14 @@ async function eraseSentFiles(tenant: string, { eraser }: EraseServices): Promis
 }
 
 async function findTargets(
-  { messageId, sessionKey, tenant }: EraseArguments,
+  { messageId, taskId, sessionKey, tenant }: EraseArguments,
   services: EraseServices,
 ): Promise<[Page<MessageRow>, Page<TaskRow>]> {
   const none = { rows: [] };
-  if (messageId) {
-    const row = await findMessage(messageId, services);
-    const isWanted = row && (!row.erasedAt || row.erasing) && isOwn(row, { tenant });
-    return [isWanted ? { rows: [row] } : none, none];
-  }
+  const only = <Row extends MessageRow | TaskRow>(row: Row | undefined): Page<Row> =>
+    row && (!row.erasedAt || row.erasing) && isOwn(row, { tenant }) ? { rows: [row] } : none;
+  if (messageId) return [only(await findMessage(messageId, services)), none];
+  if (taskId) return [none, only(await findTask(taskId, services.tasks))];
   const query = { sessionKey, tenant, limit, whileErasing: true };
   return Promise.all([findMessages(query, services), findTasks(query, services)]);
 }

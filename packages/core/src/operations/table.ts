@@ -14,7 +14,7 @@ import { UsageArguments, UsageReport } from "../api/usage-operation.ts";
 import { NewWebhook, Webhook, WebhookList } from "../api/webhooks.ts";
 import { DetailType } from "../events/catalog.ts";
 import { MusicTask } from "../events/music-task.ts";
-import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskList } from "../music/answers.ts";
+import { MusicGenerated, MusicProviderList, MusicStatus, SessionHint, TaskDetail, TaskList } from "../music/answers.ts";
 import {
   type Caller,
   DeliveryOutcome,
@@ -86,7 +86,7 @@ export const operations = {
   get_task: {
     summary: "Read a task",
     input: z.strictObject({ taskId }),
-    output: MusicTask,
+    output: TaskDetail,
     route: { name: "getTask", method: "GET", path: "/v1/music/{id}", scope: "read", id: "taskId" },
   },
   cancel_task: {

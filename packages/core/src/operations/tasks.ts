@@ -3,8 +3,9 @@ import type { ApiAnswer } from "../api/envelope.ts";
 import { isActive, type MusicTask } from "../events/music-task.ts";
 import { Failure } from "../failure.ts";
 import { readSession, sessionOf } from "../music/admit.ts";
+import { AskedFor } from "../music/answers.ts";
 import { deliveryReported } from "../music/delivery.ts";
-import { findTasks, type ListServices } from "../music/list-tasks.ts";
+import { findTask, findTasks, type ListServices } from "../music/list-tasks.ts";
 import { changeTask, type TaskRow, type TaskTable, viewOf } from "../music/task-row.ts";
 import { hintText, taskListText, taskText } from "../music/texts.ts";
 import { musicGenerate, type ToolServices } from "../music/tool.ts";
@@ -18,7 +19,12 @@ export function taskOperations(services: ToolServices & ListServices): Operation
   const { tasks } = services;
   return {
     music_generate: (input, caller) => musicGenerate(input, caller, services),
-    get_task: async ({ taskId }, caller) => answer(await ownTask(taskId, caller, tasks)),
+    async get_task({ taskId }, caller) {
+      const row = await ownTask(taskId, caller, tasks);
+      const { text, details } = answer(row);
+      const isFruitless = row.state === "failed" || row.state === "cancelled";
+      return { text, details: isFruitless ? { ...details, request: AskedFor.parse(row.request) } : details };
+    },
     async cancel_task({ taskId }, caller) {
       const task = await changeTask(await ownTask(taskId, caller, tasks), (row) => cancelled(row, services), services);
       return answer(task, task.state === "cancelled" ? "" : "The task had already ended.\n");
@@ -47,8 +53,7 @@ export function taskOperations(services: ToolServices & ListServices): Operation
 }
 
 async function ownTask(taskId: string, caller: Caller, tasks: TaskTable): Promise<TaskRow> {
-  // The table holds other rows too, under keys of another form.
-  const task = /^\w{1,200}$/.test(taskId) ? await tasks.get(taskId) : undefined;
+  const task = await findTask(taskId, tasks);
   if (!task || task.erasedAt || !isOwn(task, caller)) {
     throw new Failure("notFound", "There is no such task, or it has expired. List the tasks to find its id.");
   }

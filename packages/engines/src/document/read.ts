@@ -27,7 +27,8 @@ export async function readParsed(parsed: ParsedDocument, entry: EngineEntry, con
   if (failure && !(hasOwnWords && isSurvivable)) throw failure;
 
   const { asked } = wantedPages(entry);
-  if (pageCount && asked.first > pageCount) throw new Failure("badRequest", `The document ends with ${unit} ${pageCount}.`);
+  if (pageCount && asked.first > pageCount)
+    throw new Failure("badRequest", `The document ends with ${unit} ${pageCount}.`);
   const { maxChars = Infinity } = entry;
   await using pictures = new PictureReader(sections.flatMap(picturesIn), entry, context);
   const { whole, pages } = await joinSections(parsed, pictures, maxChars);

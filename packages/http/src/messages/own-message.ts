@@ -1,6 +1,8 @@
-import { InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
+import type { MessageSummary } from "@mediabus/core/api/message-operations";
+import { type AttachmentResult, InputRejected, MediaUnderstood } from "@mediabus/core/events/message-events";
 import type { ListedMessage, MessageDetail } from "@mediabus/core/http/shapes";
 import { filenameIn } from "@mediabus/core/intake/filename";
+import { mayBeCut, wholeSessionKey } from "@mediabus/core/message/find";
 import { type Attachment, Content, isActive, isManifest, type MessageRow } from "@mediabus/core/message/message-row";
 import { noSuchMessage, ownMessage, summaryOf } from "@mediabus/core/operations/messages";
 import { unstashIfKept } from "@mediabus/core/storage/results";
@@ -28,21 +30,36 @@ export async function resultOf(
 export async function listed(exchange: Exchange, row: MessageRow): Promise<ListedMessage> {
   const { caption, files } = await sentWith(exchange, row);
   const start = caption && shorten(caption, listedCaptionChars);
-  return { ...summaryOf(row, exchange.backend), caption: start, filenames: files.map(filenameOf) };
+  return { ...(await linkableSummary(exchange, row)), caption: start, filenames: files.map(filenameOf) };
+}
+
+/** The files as sent, each with what its result says of it. */
+export async function filesOf(
+  exchange: Exchange,
+  row: MessageRow,
+): Promise<Pick<MessageDetail, "caption" | "result"> & { files: (Partial<AttachmentResult> & SentFile)[] }> {
+  const [{ caption, files }, result] = await Promise.all([sentWith(exchange, row), resultOf(exchange, row)]);
+  const read = result && "attachments" in result ? result.attachments : [];
+  return { caption, result, files: files.map((file) => ({ ...read[file.index], ...file })) };
 }
 
 export async function detailOf(exchange: Exchange, row: MessageRow): Promise<MessageDetail> {
-  const [{ caption, files }, result] = await Promise.all([sentWith(exchange, row), resultOf(exchange, row)]);
-  const read = result && "attachments" in result ? result.attachments : [];
-  const known = files.map((file) => ({ ...read[file.index], ...file }));
+  const { caption, files: known, result } = await filesOf(exchange, row);
   const links = known.map(async (file) => {
     const { index, location, contentType = "application/octet-stream" } = file;
     const filename = filenameOf(file);
     const link = location && (await exchange.backend.links.download(location, { filename, contentType }));
     return link ? { index, filename, url: absolute(exchange, link) } : [];
   });
-  const summary = summaryOf(row, exchange.backend);
+  const summary = await linkableSummary(exchange, row);
   return { ...summary, caption, filenames: known.map(filenameOf), files: (await Promise.all(links)).flat(), result };
+}
+
+/** A row holds only the start of a long session key, and a filter takes it whole. */
+async function linkableSummary({ backend }: Exchange, row: MessageRow): Promise<MessageSummary> {
+  const summary = summaryOf(row, backend);
+  if (!mayBeCut(summary.sessionKey)) return summary;
+  return { ...summary, sessionKey: (await wholeSessionKey(row, backend)) ?? summary.sessionKey };
 }
 
 type SentFile = Pick<Attachment, "index" | "uri" | "filename" | "location" | "contentType">;

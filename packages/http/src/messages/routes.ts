@@ -15,7 +15,7 @@ import { subtitleFormats, subtitlesOf } from "../subtitles.ts";
 import { WaitQuery, waitForEnd } from "../waiting.ts";
 import { acceptMessage, CallersManifest } from "./accept.ts";
 import { MessageForm } from "./fields.ts";
-import { detailOf, endedMessage, listed, resultOf } from "./own-message.ts";
+import { detailOf, endedMessage, filesOf, listed, resultOf } from "./own-message.ts";
 
 const SubtitlesQuery = z.strictObject({ format: z.enum(["srt", "vtt"]).default("srt") });
 
@@ -81,6 +81,27 @@ export const messageRoutes: Route[] = [
       if (!attachment?.segments?.length) throw new Failure("notFound", "This attachment has no timed transcript.");
       setReadingHeaders(exchange.http, attachment);
       return subtitlesOf(exchange.http, attachment.segments, format);
+    },
+  },
+  {
+    name: "getPreview",
+    method: "GET",
+    path: "/v1/messages/{id}/attachments/{index}/preview",
+    scope: "read",
+    summary: "Get a picture as JPEG or a recording as MP3, for a browser. Only `serve` has it",
+    gives: { 200: { "image/jpeg": z.string(), "audio/mpeg": z.string() } },
+    async handle(exchange) {
+      const { http, backend } = exchange;
+      const row = await ownMessage(pathPart(exchange, "id"), exchange, backend);
+      const file = (await filesOf(exchange, row)).files.find(
+        ({ index }) => String(index) === pathPart(exchange, "index"),
+      );
+      const { location, kind, contentType, bytes } = file ?? {};
+      if (!backend.machine || !location || !contentType || !bytes || (kind !== "image" && kind !== "audio")) {
+        throw new Failure("notFound", "This attachment has no preview.");
+      }
+      const preview = await backend.machine.preview({ location, kind, contentType, bytes }, http.req.raw.signal);
+      return http.body(preview.stream(), 200, { "content-type": preview.type });
     },
   },
   operationRoute("retry_message", {

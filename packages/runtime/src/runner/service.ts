@@ -15,6 +15,7 @@ import { runMessages } from "./messages.ts";
 import { runTasks } from "./music.ts";
 import { endingIn, type Observer } from "./observer.ts";
 import { servedOperations } from "./operations.ts";
+import { previewer } from "./preview.ts";
 import { openReaders, type Readers, type ToolSource } from "./readers.ts";
 import { roomOn } from "./room.ts";
 import { inBackground, keepSweeping, type Setting } from "./setting.ts";
@@ -103,6 +104,7 @@ export async function startService({ tools, maxBacklog, sample, ...options }: Se
     machine: {
       events,
       transcriptSoFar: (message) => transcriptSoFar(message, messages.services),
+      preview: previewer(messages.services, tools, env),
       stopping: stopper.signal,
       trouble: () => trouble()?.message,
       takePlace: (tenant, mayBeRepeat) => backlog.takePlace(tenant, mayBeRepeat, trouble() ?? room.refusal(tenant, 0)),

@@ -3,6 +3,14 @@ const listeners = new Set<(complaint?: string) => void>();
 
 let key = withStorage((storage) => storage.getItem(storageName)) ?? undefined;
 
+// Another tab has entered or forgotten it.
+addEventListener("storage", () => {
+  const stored = withStorage((storage) => storage.getItem(storageName)) ?? undefined;
+  if (stored === key) return;
+  key = stored;
+  for (const listener of listeners) listener();
+});
+
 export const currentKey = (): string | undefined => key;
 
 export function keepKey(newKey: string): void {
@@ -13,8 +21,9 @@ export function keepKey(newKey: string): void {
 
 /** `complaint` is the server's, where it refused the key. */
 export function forgetKey(complaint?: string): void {
+  // Another tab may have stored a good one a moment ago.
+  withStorage((storage) => storage.getItem(storageName) === key && storage.removeItem(storageName));
   key = undefined;
-  withStorage((storage) => storage.removeItem(storageName));
   for (const listener of listeners) listener(complaint);
 }
 

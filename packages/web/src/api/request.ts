@@ -22,7 +22,7 @@ export function isPassing(error: unknown): boolean {
 }
 
 export interface Request {
-  method?: "GET" | "POST";
+  method?: "GET" | "POST" | "DELETE";
   query?: Record<string, string | number | undefined>;
   json?: object;
   idempotencyKey?: string;
@@ -44,24 +44,32 @@ export function newIdempotencyKey(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
-/** Gives the body of a successful answer. The path is relative, so the page also works under a proxy's prefix. */
-export async function requestText(path: string, request: Request = {}): Promise<string> {
+/** Gives a successful answer. The path is relative, so the page also works under a proxy's prefix. */
+export async function requestAnswer(path: string, request: Request = {}): Promise<Response> {
   const { method, query = {}, json, signal } = request;
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) if (value) search.set(name, String(value));
+  const sentKey = request.key ?? currentKey();
   const init = { method, signal, headers: headersOf(request), body: json && JSON.stringify(json) };
-  const { status, text } = await fetch(search.size > 0 ? `${path}?${search}` : path, init)
-    .then(async (response) => ({ status: response.status, text: await response.text() }))
-    .catch((error) => Promise.reject(signal?.aborted ? error : unreachable()));
-  if (status < 300) return text;
-  const refusal = refusalOf(status, text);
-  if (!request.key) forgetRefusedKey(refusal);
+  const response = await reaching(fetch(search.size > 0 ? `${path}?${search}` : path, init), signal);
+  if (response.ok) return response;
+  const refusal = refusalOf(response.status, await reaching(response.text(), signal));
+  forgetRefusedKey(refusal, sentKey);
   throw refusal;
 }
 
-/** The page then asks for another. */
-export function forgetRefusedKey(error: unknown): void {
-  if (error instanceof ApiError && error.status === 401 && currentKey()) forgetKey(error.message);
+export async function requestText(path: string, request?: Request): Promise<string> {
+  return reaching((await requestAnswer(path, request)).text(), request?.signal);
+}
+
+function reaching<Value>(transfer: Promise<Value>, signal?: AbortSignal): Promise<Value> {
+  return transfer.catch((error) => Promise.reject(signal?.aborted ? error : unreachable()));
+}
+
+/** The page then asks for another. A late answer about an earlier key says nothing of the one that is kept now. */
+export function forgetRefusedKey(error: unknown, sentKey: string | undefined): void {
+  if (error instanceof ApiError && error.status === 401 && sentKey && sentKey === currentKey())
+    forgetKey(error.message);
 }
 
 /** The page comes from the server that it calls, so the two agree on each answer's shape. */

@@ -1,7 +1,7 @@
 import type { LinkedTask, ListedMessages, MessageDetail, ServiceFacts } from "@mediabus/core/http/shapes";
 import type { MusicProviderList } from "@mediabus/core/music/answers";
 import type { InputOf, OutputOf, operations, RoutedName } from "@mediabus/core/operations/table";
-import { type Request, requestJson, requestText } from "./request.ts";
+import { type Request, requestAnswer, requestJson, requestText } from "./request.ts";
 
 /** The table itself would bring zod into the browser, so the compiler holds these to it. */
 const routes = {
@@ -14,7 +14,10 @@ const routes = {
   cancel_task: { method: "POST", path: "/v1/music/{id}/cancel", id: "taskId" },
   usage: { method: "GET", path: "/v1/usage" },
   erase: { method: "POST", path: "/v1/erase" },
-} satisfies { [Name in RoutedName]?: Omit<(typeof operations)[Name]["route"], "name"> };
+  list_webhooks: { method: "GET", path: "/v1/webhooks" },
+  create_webhook: { method: "POST", path: "/v1/webhooks" },
+  delete_webhook: { method: "DELETE", path: "/v1/webhooks/{id}", id: "id" },
+} satisfies { [Name in RoutedName]?: Omit<(typeof operations)[Name]["route"], "name" | "scope"> };
 
 /** Where a route adds links and names to its operation's output. */
 interface Linked extends Record<"music_generate" | "get_task" | "cancel_task", LinkedTask> {
@@ -33,9 +36,9 @@ export function operate<Name extends keyof typeof routes>(
   input: InputOf<Name> & { sessionKey?: string },
   { wait, signal, idempotencyKey }: Extras = {},
 ): Promise<Name extends keyof Linked ? Linked[Name] : OutputOf<Name>> {
-  const { method, path, id = "" }: { method: "GET" | "POST"; path: string; id?: string } = routes[name];
+  const { method, path, id = "" }: { method: Request["method"]; path: string; id?: string } = routes[name];
   const { [id]: inPath, ...fields } = input as Record<string, string | undefined>;
-  const sent = method === "GET" ? { query: { ...fields, wait } } : { json: fields };
+  const sent = method === "POST" ? { json: fields } : { query: { ...fields, wait } };
   const relative = path.slice(1).replace("{id}", () => encodeURIComponent(inPath ?? ""));
   return requestJson(relative, { method, signal, idempotencyKey, ...sent });
 }
@@ -48,6 +51,9 @@ export const getService = (request: Request): Promise<ServiceFacts> => requestJs
 
 export const getSubtitles = (id: string, index: number, format: string): Promise<string> =>
   requestText(`v1/messages/${id}/attachments/${index}/subtitles`, { query: { format } });
+
+export const getPreview = async (id: string, index: number): Promise<Blob> =>
+  (await requestAnswer(`v1/messages/${id}/attachments/${index}/preview`)).blob();
 
 export const listProviders = (signal: AbortSignal): Promise<MusicProviderList> =>
   requestJson("v1/music/providers", { signal });

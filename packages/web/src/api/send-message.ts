@@ -1,6 +1,7 @@
 import type { MessageAccepted, PresignedUpload, ServiceFacts } from "@mediabus/core/http/shapes";
 import type { MessageOptions } from "@mediabus/core/message/options";
 import { size } from "../format.ts";
+import { currentKey } from "./key.ts";
 import { forgetRefusedKey, headersOf, refusalOf, requestJson, unreachable } from "./request.ts";
 
 export interface UnsentMessage {
@@ -39,10 +40,11 @@ export async function sendMessage(message: UnsentMessage, sending: Sending): Pro
 
 async function sendForm(form: FormData, sending: Sending): Promise<MessageAccepted> {
   const target = { method: "POST", url: "v1/messages", headers: headersOf(sending) };
+  const sentKey = currentKey();
   try {
     return JSON.parse(await upload(target, form, sending));
   } catch (error) {
-    forgetRefusedKey(error);
+    forgetRefusedKey(error, sentKey);
     throw error;
   }
 }

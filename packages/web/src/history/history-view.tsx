@@ -2,18 +2,29 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { goTo, hrefOf } from "../address.ts";
 import { eraseWhole } from "../api/routes.ts";
-import { sleep, useLoaded } from "../hooks/use-loaded.ts";
+import { count, middleCut } from "../format.ts";
+import { useLoaded } from "../hooks/use-loaded.ts";
+import { isReturn } from "../hooks/use-place.ts";
+import type { Kept } from "../kept.ts";
 import { isAtWork } from "../message/status.ts";
 import { EraseButton } from "../parts/erase-button.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Blank, OnceLoaded } from "../parts/states.tsx";
 import { Title } from "../parts/title.tsx";
-import { type Entry, loadHistory } from "./entries.ts";
+import { type Entry, type History, loadHistory } from "./entries.ts";
 import { EntryRow } from "./entry-row.tsx";
 
 const pageSize = 25;
+const idleSeconds = 60;
 
-export function HistoryView({ sessionKey }: { sessionKey?: string }): VNode {
+interface HistoryProps {
+  sessionKey?: string;
+  /** Each is a wish to see it afresh. */
+  visits: number;
+  kept: Kept;
+}
+
+export function HistoryView({ sessionKey, visits, kept }: HistoryProps): VNode {
   const [typed, setTyped] = useState("");
   useLayoutEffect(() => setTyped(sessionKey ?? ""), [sessionKey]);
 
@@ -51,18 +62,22 @@ export function HistoryView({ sessionKey }: { sessionKey?: string }): VNode {
           </form>
         </search>
       </div>
-      <Entries key={sessionKey} sessionKey={sessionKey} />
+      <Entries key={sessionKey} {...{ sessionKey, visits, kept }} />
     </>
   );
 }
 
-function Entries({ sessionKey }: { sessionKey?: string }): VNode {
-  const [wanted, setWanted] = useState(pageSize);
+function Entries({ sessionKey, visits, kept }: HistoryProps): VNode {
+  const [known] = useState(isReturn() && kept.history?.sessionKey === sessionKey ? kept.history : undefined);
+  const [wanted, setWanted] = useState(Math.max(known?.entries.length ?? 0, pageSize));
   const loaded = useLoaded(
-    ({ signal, wait }) => sleep(wait).then(() => loadHistory(sessionKey, wanted, signal)),
-    [wanted],
-    // A longer list is too dear to read again and again.
-    ({ entries }) => wanted === pageSize && entries.some(isAtWork),
+    async ({ signal }) => {
+      kept.history = { ...(await loadHistory(sessionKey, wanted, signal)), sessionKey };
+      return kept.history;
+    },
+    [wanted, visits],
+    // A longer list is dearer to read again.
+    { known, pollSeconds: ({ entries }) => (entries.some(isAtWork) ? 2 * Math.sqrt(wanted / pageSize) : idleSeconds) },
   );
   return (
     <OnceLoaded loaded={loaded}>
@@ -91,8 +106,8 @@ function Entries({ sessionKey }: { sessionKey?: string }): VNode {
               {sessionKey && (
                 <EraseButton
                   label="Erase this session"
-                  question="Erase this whole session?"
-                  consequence="All of its messages and tasks are removed, with their files, texts and tracks."
+                  question={`Erase the session ${middleCut(sessionKey, 60)}?`}
+                  consequence={`${contentsOf({ entries, hasOlder })} removed, with all files, texts and tracks.`}
                   erase={() => eraseWhole({ sessionKey }).then(loaded.reload)}
                 />
               )}
@@ -102,6 +117,12 @@ function Entries({ sessionKey }: { sessionKey?: string }): VNode {
       }
     </OnceLoaded>
   );
+}
+
+function contentsOf({ entries, hasOlder }: History): string {
+  const tasks = entries.filter((entry) => "taskId" in entry).length;
+  const counts = `${count(entries.length - tasks, "message")} and ${count(tasks, "task")}`;
+  return hasOlder ? `These ${counts}, and all older ones, are` : `Its ${counts} are`;
 }
 
 function NoEntries({ isFiltered }: { isFiltered: boolean }): VNode {

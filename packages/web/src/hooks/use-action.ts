@@ -5,11 +5,13 @@ export interface Action {
   error?: unknown;
   /** Does nothing while earlier work is under way, so a double click counts once. */
   run(work: () => Promise<unknown>): Promise<void>;
+  /** Drops an error that the user has moved on from. */
+  clear(): void;
 }
 
 /** The state of something that a user asked for. Work that the user aborts is no error. */
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, "run">>({ isBusy: false });
+  const [state, setState] = useState<Pick<Action, "isBusy" | "error">>({ isBusy: false });
   const isRunning = useRef(false);
 
   async function run(work: () => Promise<unknown>): Promise<void> {
@@ -24,5 +26,5 @@ export function useAction(): Action {
     }
     isRunning.current = false;
   }
-  return { ...state, run };
+  return { ...state, run, clear: () => setState(({ isBusy }) => ({ isBusy })) };
 }

@@ -2,7 +2,7 @@ import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import type { MessageDetail } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
 import { download, downloadText, type LinkedFile, linkedFile } from "../api/linked-file.ts";
-import { getSubtitles, operate } from "../api/routes.ts";
+import { getPreview, getSubtitles, operate } from "../api/routes.ts";
 import { clock, count, languageName, size } from "../format.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { Attempts } from "../parts/attempts.tsx";
@@ -11,6 +11,7 @@ import { CopyButton } from "../parts/copy-button.tsx";
 import { Icon, Tile } from "../parts/icon.tsx";
 import { ErrorNotice } from "../parts/notice.tsx";
 import { Reading } from "../reading/reading.tsx";
+import { Codes, InnerFiles } from "./contents.tsx";
 import { Verdict } from "./verdict.tsx";
 
 interface AttachmentCardProps {
@@ -75,7 +76,9 @@ export function AttachmentCard({ message, attachment }: AttachmentCardProps): VN
         <Verdict attachment={attachment} />
       </div>
       {(outcome === "ok" || reason === "noSpeech") && <Reading attachment={attachment} file={file} />}
-      <Attempts attempts={attempts} />
+      <Codes codes={attachment.codes} />
+      <InnerFiles files={attachment.files} />
+      <Attempts attempts={attempts} told={attachment.message} />
     </article>
   );
 }
@@ -83,7 +86,9 @@ export function AttachmentCard({ message, attachment }: AttachmentCardProps): VN
 function fileOf(message: MessageDetail, index: number): LinkedFile | undefined {
   const find = ({ files }: MessageDetail) => files.find((file) => file.index === index);
   const found = find(message);
-  return found && linkedFile(found, async () => find(await operate("get_message", { messageId: message.messageId })));
+  const { messageId } = message;
+  const findAgain = async () => find(await operate("get_message", { messageId }));
+  return found && { ...linkedFile(found, findAgain), convert: () => getPreview(messageId, index) };
 }
 
 function factsOf({

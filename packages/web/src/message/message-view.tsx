@@ -16,13 +16,12 @@ import { Scroller } from "../parts/scroller.tsx";
 import { SessionLink } from "../parts/session-link.tsx";
 import { OnceLoaded } from "../parts/states.tsx";
 import { Title } from "../parts/title.tsx";
-import { adviceFor } from "./advice.ts";
 import { AttachmentCard } from "./attachment-card.tsx";
-import { isAtWork, statusesOf, titleOf } from "./status.ts";
+import { isAtWork, statusesOf, titleOf, untilEnded } from "./status.ts";
 
 export function MessageView({ id }: { id: string }): VNode {
   const about = { messageId: id };
-  const loaded = useLoaded((load) => operate("get_message", about, load), [id], isAtWork);
+  const loaded = useLoaded((load) => operate("get_message", about, load), [id], untilEnded(id));
   const retry = useAction();
 
   async function erase(): Promise<void> {
@@ -68,7 +67,7 @@ export function MessageView({ id }: { id: string }): VNode {
               />
             </div>
           </div>
-          <ErrorNotice error={retry.error} />
+          {!isAtWork(message) && <ErrorNotice error={retry.error} />}
           {message.caption && (
             <blockquote class="caption" dir="auto">
               {message.caption}
@@ -101,7 +100,6 @@ function Result({ message }: { message: MessageDetail }): VNode | null {
     return (
       <Notice tone="failed" title="The message was rejected">
         <Sentence text={result.message} />
-        <Sentence text={adviceFor(result.reason).remedy} />
       </Notice>
     );
   }

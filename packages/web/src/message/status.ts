@@ -1,5 +1,6 @@
 import type { MessageSummary } from "@mediabus/core/api/message-operations";
 import type { Kind } from "@mediabus/core/kind";
+import type { Following } from "../hooks/use-loaded.ts";
 import type { Status, Tone } from "../parts/badge.tsx";
 
 /** One part of a status line, such as `image 2/3 ok (picture)`. */
@@ -27,4 +28,8 @@ export function titleOf({ filenames, caption }: { filenames: string[]; caption?:
   const [first, ...others] = filenames;
   if (!first) return caption?.slice(0, 80) || "Message";
   return others.length > 0 ? `${first} and ${others.length} more` : first;
+}
+
+export function untilEnded(id: string): Omit<Following<{ state: string }>, "known"> {
+  return { id, pollSeconds: (work) => (isAtWork(work) ? 2 : undefined) };
 }

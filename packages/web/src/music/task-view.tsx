@@ -1,15 +1,17 @@
 import type { LinkedTask } from "@mediabus/core/http/shapes";
 import type { VNode } from "preact";
-import { hrefOf } from "../address.ts";
+import { goTo, hrefOf } from "../address.ts";
 import { download, linkedFile } from "../api/linked-file.ts";
-import { operate } from "../api/routes.ts";
+import { eraseWhole, operate } from "../api/routes.ts";
 import { moment, size } from "../format.ts";
 import { useAction } from "../hooks/use-action.ts";
 import { useLoaded } from "../hooks/use-loaded.ts";
-import { isAtWork } from "../message/status.ts";
+import type { Kept } from "../kept.ts";
+import { isAtWork, untilEnded } from "../message/status.ts";
 import { Attempts } from "../parts/attempts.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { CopyButton } from "../parts/copy-button.tsx";
+import { EraseButton } from "../parts/erase-button.tsx";
 import { Icon, Tile } from "../parts/icon.tsx";
 import { ErrorNotice, Notice, Sentence } from "../parts/notice.tsx";
 import { Working } from "../parts/progress.tsx";
@@ -20,9 +22,14 @@ import { Player } from "../reading/player.tsx";
 import { usePlayback } from "../reading/use-playback.ts";
 import { taskStatusOf } from "./status.ts";
 
-export function TaskView({ id }: { id: string }): VNode {
-  const loaded = useLoaded((load) => operate("get_task", { taskId: id }, load), [id], isAtWork);
+export function TaskView({ id, kept }: { id: string; kept: Kept }): VNode {
+  const loaded = useLoaded((load) => operate("get_task", { taskId: id }, load), [id], untilEnded(id));
   const cancel = useAction();
+
+  function draftAgain({ request, prompt, context }: LinkedTask): void {
+    if (request) kept.musicDraft = { ...request, prompt, sessionKey: context.sessionKey };
+  }
+
   return (
     <OnceLoaded loaded={loaded} noun="task">
       {(task) => (
@@ -38,23 +45,31 @@ export function TaskView({ id }: { id: string }): VNode {
                 <SessionLink sessionKey={task.context.sessionKey} />
               </div>
             </div>
-            {isAtWork(task) ? (
-              <button
-                type="button"
-                class="button"
-                onClick={() => cancel.run(() => operate("cancel_task", { taskId: id }).then(loaded.reload))}
-              >
-                <Icon name={cancel.isBusy ? "busy" : "close"} />
-                Cancel
-              </button>
-            ) : (
-              <a class="button" href={hrefOf({ view: "music" })}>
-                <Icon name="music" />
-                Make another
-              </a>
-            )}
+            <div class="row">
+              {isAtWork(task) ? (
+                <button
+                  type="button"
+                  class="button"
+                  onClick={() => cancel.run(() => operate("cancel_task", { taskId: id }).then(loaded.reload))}
+                >
+                  <Icon name={cancel.isBusy ? "busy" : "close"} />
+                  Cancel
+                </button>
+              ) : (
+                <a class="button" href={hrefOf({ view: "music" })} onClick={() => draftAgain(task)}>
+                  <Icon name={task.request ? "retry" : "music"} />
+                  {task.request ? "Try again" : "Make another"}
+                </a>
+              )}
+              <EraseButton
+                label="Erase"
+                question="Erase this task?"
+                consequence="Its prompt, lyrics and tracks are removed."
+                erase={() => eraseWhole({ taskId: id }).then(() => goTo({ view: "history" }))}
+              />
+            </div>
           </div>
-          <ErrorNotice error={cancel.error} />
+          {isAtWork(task) && <ErrorNotice error={cancel.error} />}
           <blockquote class="caption" dir="auto">
             {task.prompt}
           </blockquote>
@@ -66,7 +81,8 @@ export function TaskView({ id }: { id: string }): VNode {
 }
 
 function Outcome({ task }: { task: LinkedTask }): VNode {
-  const { state, model, tracks, lyrics, attempts, error, warnings, normalization, createdAt } = task;
+  const { state, model, tracks, attempts, error, warnings, normalization, createdAt } = task;
+  const lyrics = task.lyrics ?? task.request?.lyrics;
   const length = normalization.durationSeconds;
   const remarks = [
     ...warnings,
@@ -116,7 +132,7 @@ function Outcome({ task }: { task: LinkedTask }): VNode {
       )}
       {attempts.length > 0 && (
         <div class="card attachment">
-          <Attempts attempts={attempts} />
+          <Attempts attempts={attempts} told={error?.message} />
         </div>
       )}
     </>

@@ -8,7 +8,8 @@ import { Sentence } from "./notice.tsx";
 /** A long recording has an attempt for each part, which would bury the rest of the view. */
 const maxUnfolded = 8;
 
-export function Attempts({ attempts }: { attempts: Attempt[] }): VNode | null {
+/** `told` is a message that the view already shows. */
+export function Attempts({ attempts, told }: { attempts: Attempt[]; told?: string }): VNode | null {
   if (attempts.length === 0) return null;
   const costUsd = attempts.reduce((sum, attempt) => sum + (attempt.costUsd ?? 0), 0);
   const failures = attempts.filter(({ outcome }) => outcome === "failed").length;
@@ -22,7 +23,11 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): VNode | null {
       <summary>{totals.filter(Boolean).join(" · ")}</summary>
       <ol>
         {attempts.map((attempt, index) => (
-          <AttemptRow key={index} {...attempt} />
+          <AttemptRow
+            key={index}
+            {...attempt}
+            message={attempt.message && told?.includes(attempt.message) ? undefined : attempt.message}
+          />
         ))}
       </ol>
     </details>
@@ -32,6 +37,8 @@ export function Attempts({ attempts }: { attempts: Attempt[] }): VNode | null {
 function AttemptRow(attempt: Attempt): VNode {
   const { model, outcome, reason, message, durationMs, costUsd, cached, route, part } = attempt;
   const remarks = [reason ? `${outcome} (${reason})` : outcome, route, part && `part ${part}`, cached && "reused"];
+  // Only an answer is charged for, so nothing else tells whether its model has a price.
+  const unpriced = outcome === "ok" && !cached ? "no price" : "";
   return (
     <li>
       <span class={`dot tone-${outcome}`}>
@@ -42,7 +49,7 @@ function AttemptRow(attempt: Attempt): VNode {
         {message && <Sentence text={message} />}
       </div>
       <span class="figures muted">{duration(durationMs)}</span>
-      <span class="figures muted">{costUsd === undefined ? "no price" : dollars(costUsd)}</span>
+      <span class="figures muted">{costUsd === undefined ? unpriced : dollars(costUsd)}</span>
     </li>
   );
 }

@@ -15,7 +15,7 @@ interface EraseButtonProps {
 export function EraseButton({ label, question, consequence, erase }: EraseButtonProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const questionId = useId();
-  const { isBusy, error, run } = useAction();
+  const { isBusy, error, run, clear } = useAction();
   const close = (): void => dialog.current?.close();
   return (
     <>
@@ -23,7 +23,7 @@ export function EraseButton({ label, question, consequence, erase }: EraseButton
         <Icon name="erase" />
         {label}
       </button>
-      <dialog ref={dialog} class="card" aria-labelledby={questionId}>
+      <dialog ref={dialog} class="card" aria-labelledby={questionId} onClose={clear}>
         <div class="stack">
           <h2 id={questionId}>{question}</h2>
           <p class="muted">{consequence} This cannot be undone.</p>

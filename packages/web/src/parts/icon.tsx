@@ -13,6 +13,7 @@ const paths = {
   upload: "M12 15V4M7 9l5-5 5 5M4 15v3a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-3",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
   microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 18v3",
+  bell: "M6 16v-5a6 6 0 0 1 12 0v5l2 2H4zM10 21h4",
   history: `${circle}M12 7v5l3 2`,
   usage: "M5 20v-7M12 20V4M19 20V9",
   play: "M8 5v14l11-7z",

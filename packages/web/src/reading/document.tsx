@@ -1,9 +1,10 @@
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import type { VNode } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Choice } from "../parts/choice.tsx";
+import { Notice } from "../parts/notice.tsx";
 import { Scroller } from "../parts/scroller.tsx";
-import { type Block, blocksOf } from "./blocks.ts";
+import { LaidOut } from "./laid-out.tsx";
 import { type Sheet, sheetsOf } from "./sheets.ts";
 
 const looks = [
@@ -17,21 +18,34 @@ export function DocumentReading({ attachment }: { attachment: AttachmentResult }
   const [isLaidOut, setLaidOut] = useState(!/^application\/(json|xml)/.test(contentType));
   const box = useRef<HTMLDivElement>(null);
   const shown = useMemo(
-    () => sheets.map((sheet, index) => <SheetOfText key={index} {...{ sheet, pageCount, isLaidOut }} />),
+    () => sheets.map((sheet, index) => <SheetOfText key={index} {...{ sheet, attachment, isLaidOut }} />),
     [sheets, isLaidOut],
   );
 
+  const elements = (): HTMLElement[] => [...(box.current?.querySelectorAll<HTMLElement>(".sheet") ?? [])];
+  const showSheet = (index: number): void =>
+    box.current?.scrollTo({ top: (elements().at(index)?.offsetTop ?? 0) - 16 });
+
   function goToPage(number: number): void {
     // A page that was left unread has no sheet, so the next one stands in.
-    const index = sheets.findIndex(({ page = 0 }) => page >= number);
-    const sheet = [...(box.current?.children ?? [])].at(index);
-    if (number > 0 && sheet instanceof HTMLElement) box.current?.scrollTo({ top: sheet.offsetTop - 16 });
+    if (number > 0) showSheet(sheets.findIndex(({ page = 0 }) => page >= number));
   }
+
+  // The two looks differ in height, so the reader's page is found again.
+  const readersSheet = useRef(0);
+  function changeLook(isWanted: boolean): void {
+    const eyeLine = (box.current?.scrollTop ?? 0) + 40;
+    readersSheet.current = elements().findLastIndex(({ offsetTop }) => offsetTop <= eyeLine);
+    setLaidOut(isWanted);
+  }
+  useLayoutEffect(() => {
+    if (readersSheet.current > 0) showSheet(readersSheet.current);
+  }, [isLaidOut]);
 
   return (
     <div class="reading">
       <div class="row spread toolbar">
-        <Choice label="Look" options={looks} value={isLaidOut} onChange={setLaidOut} />
+        <Choice label="Look" options={looks} value={isLaidOut} onChange={changeLook} />
         {sheets.length > 1 && (
           <label class="row muted small-print">
             Go to page
@@ -52,8 +66,18 @@ export function DocumentReading({ attachment }: { attachment: AttachmentResult }
   );
 }
 
-function SheetOfText({ sheet, pageCount, isLaidOut }: { sheet: Sheet; pageCount?: number; isLaidOut: boolean }): VNode {
+function SheetOfText({
+  sheet,
+  attachment,
+  isLaidOut,
+}: {
+  sheet: Sheet;
+  attachment: AttachmentResult;
+  isLaidOut: boolean;
+}): VNode {
   const { page, source, text } = sheet;
+  const { pageCount, contentType, losses = [] } = attachment;
+  const ownLosses = losses.filter(({ pages }) => page && pages?.includes(page));
   return (
     <section class="sheet">
       {page && (
@@ -63,42 +87,13 @@ function SheetOfText({ sheet, pageCount, isLaidOut }: { sheet: Sheet; pageCount?
           {source === "ocr" && " · read from a scan"}
         </h3>
       )}
-      {!text.trim() && <p class="muted">This page has no text.</p>}
-      {isLaidOut ? (
-        blocksOf(text).map((block, index) => <LaidOut key={index} block={block} />)
-      ) : (
-        <pre>{text.trimEnd()}</pre>
-      )}
+      {ownLosses.map(({ message }, index) => (
+        <Notice key={index} tone="partial">
+          <p>{message}</p>
+        </Notice>
+      ))}
+      {!text.trim() && ownLosses.length === 0 && <p class="muted">This page has no text.</p>}
+      {isLaidOut ? <LaidOut markdown={text} isPlain={contentType === "text/plain"} /> : <pre>{text.trimEnd()}</pre>}
     </section>
-  );
-}
-
-function LaidOut({ block }: { block: Block }): VNode {
-  if (block.type === "code") return <pre>{block.text}</pre>;
-  if (block.type !== "table") {
-    // A document's headings are no part of this page's outline.
-    return (
-      <p class={block.type === "heading" ? `title level-${block.level}` : "prose"} dir="auto">
-        {block.text}
-      </p>
-    );
-  }
-  return (
-    <Scroller label="Table">
-      <table dir="auto">
-        <thead>
-          <tr>{block.head.map((cell, column) => (cell ? <th key={column}>{cell}</th> : <td key={column} />))}</tr>
-        </thead>
-        <tbody>
-          {block.rows.map((cells, row) => (
-            <tr key={row}>
-              {cells.map((cell, column) => (
-                <td key={column}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Scroller>
   );
 }

@@ -6,6 +6,7 @@ import { type Passage, type Position, speakerClass, timeAt } from "./passages.ts
 interface PassageRowProps {
   passage: Passage;
   doubtLimit: number;
+  speakerNames?: Record<string, string>;
   /** Set while the player is in this passage. */
   position?: Position;
   /** Tab stops at one passage only, and the arrow keys reach the others. */
@@ -17,8 +18,10 @@ interface PassageRowProps {
 const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}。，、！？]$/u;
 
 /** Its words are plain text and no elements, which keeps a long transcript light and lets the browser search it. */
-export function PassageRow({ passage, doubtLimit, position, isTabStop, onSeek }: PassageRowProps): VNode {
+export function PassageRow({ passage, doubtLimit, speakerNames, position, isTabStop, onSeek }: PassageRowProps): VNode {
   const { start, segments, speaker, isNewTurn, gap } = passage;
+  // A key, which clicks with no count, plays from the word that the arrow keys have chosen.
+  const litStart = position?.word?.start ?? segments[position?.segment ?? 0]?.start ?? start;
 
   function sentence(segment: Segment, index: number): ComponentChildren {
     const { confidence = 1, text } = segment;
@@ -49,17 +52,18 @@ export function PassageRow({ passage, doubtLimit, position, isTabStop, onSeek }:
           class="time"
           tabIndex={isTabStop ? 0 : -1}
           aria-label={`Play from ${clock(start)}`}
-          onClick={() => onSeek(start)}
+          onClick={({ detail }) => onSeek(detail === 0 ? litStart : start)}
         >
           {clock(start)}
         </button>
       ) : (
         <span class="time">{clock(start)}</span>
       )}
-      {speaker && isNewTurn && <strong class="speaker">Speaker {speaker}</strong>}
+      {speaker && isNewTurn && <strong class="speaker">{speakerNames?.[speaker] ?? `Speaker ${speaker}`}</strong>}
       {gap ? (
         <p class="gap">
-          Not read, up to {clock(gap.end)} ({gap.reason})
+          Not read, up to {clock(gap.end)}
+          {gap.reason && ` (${gap.reason})`}
         </p>
       ) : (
         <p dir="auto" lang={segments[0]?.language}>

@@ -23,7 +23,9 @@ const longPassageChars = 280;
 /** A player that is sent to a time may stop just short of it. */
 const slackSeconds = 0.02;
 
-export function passagesOf({ segments = [], gaps = [] }: Pick<AttachmentResult, "segments" | "gaps">): Passage[] {
+export function passagesOf(attachment: Pick<AttachmentResult, "segments" | "gaps" | "losses">): Passage[] {
+  const { segments = [] } = attachment;
+  const gaps = unreadStretches(attachment);
   const passages: Passage[] = [];
   for (const piece of [...segments, ...gaps].sort((a, b) => a.start - b.start)) {
     const { start } = piece;
@@ -44,6 +46,15 @@ function goesOn({ segments, speaker }: Passage, next: Segment): boolean {
 }
 
 /** The text shown is the segment's own, since some vendors' words lack their punctuation. */
+/** A gap is a loss too, and also knows its reason. */
+function unreadStretches({ gaps = [], losses = [] }: Pick<AttachmentResult, "gaps" | "losses">): Gap[] {
+  const others = losses.flatMap(({ code, start, end }) => {
+    const isUnread = (code === "unreadSound" || code === "damaged") && start !== undefined && end !== undefined;
+    return isUnread && !gaps.some((gap) => gap.start < end && start < gap.end) ? { start, end, reason: "" } : [];
+  });
+  return [...gaps, ...others];
+}
+
 function wordsOf({ text, words = [] }: Segment): Word[] {
   let to = 0;
   return words.flatMap(({ start, text: word }) => {
@@ -70,6 +81,16 @@ export function positionAt(passages: Passage[], seconds: number): Position | und
   const segment = segments.findLastIndex(hasBegun);
   const words = segments[segment] ? wordsOf(segments[segment]) : [];
   return { passage, segment, word: words.findLast(hasBegun) ?? words[0] };
+}
+
+/** When the word before or after the one at `seconds` starts. With no words' times, it goes by sentences. */
+export function stepFrom(passages: Passage[], seconds: number, step: 1 | -1): number | undefined {
+  const starts = passages.flatMap(({ segments }) =>
+    segments.flatMap(({ start, words }) => (words?.length ? words.map((word) => word.start) : start)),
+  );
+  const distinct = [...new Set(starts)];
+  const current = distinct.findLastIndex((start) => start <= seconds + slackSeconds);
+  return distinct[Math.max(current, 0) + step];
 }
 
 /** When the character at `offset` of a segment's text is said. */

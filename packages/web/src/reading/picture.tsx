@@ -1,23 +1,24 @@
 import type { AttachmentResult } from "@mediabus/core/events/message-events";
 import type { OcrLine } from "@mediabus/core/reading";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { LinkedFile } from "../api/linked-file.ts";
 import { percent } from "../format.ts";
 import { CopyButton } from "../parts/copy-button.tsx";
-import { Scroller } from "../parts/scroller.tsx";
+import { blocksOf } from "./blocks.ts";
 import { Description } from "./description.tsx";
+import { LaidOut } from "./laid-out.tsx";
 import { Unplayable } from "./player.tsx";
 import { ScreenText } from "./screen-text.tsx";
+import { useSource } from "./use-source.ts";
 
 const doubtLimit = 0.8;
 
 export function PictureReading({ attachment, file }: { attachment: AttachmentResult; file?: LinkedFile }): VNode {
-  const [trouble, setTrouble] = useState(file ? undefined : "The file itself is not kept here.");
+  const { src, trouble, mend } = useSource(file, "This browser cannot show this picture.");
   const [viewBox, setViewBox] = useState<string>();
   const [hasBoxes, setHasBoxes] = useState(true);
   const [pointedAt, pointAt] = useState<number>();
-  const list = useRef<HTMLDivElement>(null);
   const { ocr } = attachment;
   // An animation's boxes belong to single frames.
   const isAnimated = ocr?.lines.some(({ start }) => start !== undefined);
@@ -25,12 +26,6 @@ export function PictureReading({ attachment, file }: { attachment: AttachmentRes
 
   const classOf = ({ confidence }: OcrLine, index: number): string =>
     `${index === pointedAt ? "pointed" : ""} ${confidence < doubtLimit ? "doubtful" : ""}`;
-
-  function pointAtBox(index: number): void {
-    pointAt(index);
-    const row = list.current?.querySelectorAll("li")[index];
-    if (row) list.current?.scrollTo({ top: row.offsetTop - list.current.clientHeight / 2 });
-  }
 
   return (
     <div class={trouble ? "reading" : "reading halves"}>
@@ -40,10 +35,10 @@ export function PictureReading({ attachment, file }: { attachment: AttachmentRes
         <div class="stage">
           <div class="picture">
             <img
-              src={file?.url}
+              src={src}
               alt={file?.filename}
               onLoad={({ currentTarget: image }) => setViewBox(`0 0 ${image.naturalWidth} ${image.naturalHeight}`)}
-              onError={() => setTrouble("This browser cannot show this picture.")}
+              onError={mend}
             />
             {viewBox && hasBoxes && (
               <svg
@@ -59,7 +54,7 @@ export function PictureReading({ attachment, file }: { attachment: AttachmentRes
                       key={index}
                       class={classOf(line, index)}
                       {...{ x, y, width, height }}
-                      onPointerEnter={() => pointAtBox(index)}
+                      onPointerEnter={() => pointAt(index)}
                     />
                   );
                 })}
@@ -78,13 +73,15 @@ export function PictureReading({ attachment, file }: { attachment: AttachmentRes
         <Description attachment={attachment} />
         {ocr && isAnimated && <ScreenText ocr={ocr} />}
         {ocr && lines.length > 0 && (
-          <section>
+          <section aria-label="Text in the picture">
             <div class="row spread">
               <h3>Text in the picture</h3>
               <CopyButton text={ocr.text} label="Copy these lines" />
             </div>
-            <Scroller label="Text in the picture" class="lines" elementRef={list}>
-              <ul onPointerLeave={() => pointAt(undefined)}>
+            {blocksOf(ocr.text).some(({ type }) => type === "table") ? (
+              <LaidOut markdown={ocr.text} isPlain />
+            ) : (
+              <ul class="lines" onPointerLeave={() => pointAt(undefined)}>
                 {lines.map((line, index) => (
                   <li
                     key={index}
@@ -102,7 +99,7 @@ export function PictureReading({ attachment, file }: { attachment: AttachmentRes
                   </li>
                 ))}
               </ul>
-            </Scroller>
+            )}
           </section>
         )}
       </div>

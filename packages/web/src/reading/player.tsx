@@ -3,6 +3,7 @@ import { clock } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Notice } from "../parts/notice.tsx";
 import type { Playback } from "./use-playback.ts";
+import type { Trouble } from "./use-source.ts";
 
 const rates = [1, 1.25, 1.5, 2, 0.75];
 const arrowSeconds: Record<string, number> = { ArrowLeft: -5, ArrowDown: -5, ArrowRight: 5, ArrowUp: 5 };
@@ -66,11 +67,16 @@ export function Player({ playback, durationSeconds, children }: PlayerProps): VN
   );
 }
 
-export function Unplayable({ trouble }: { trouble: string }): VNode {
+export function Unplayable({ trouble: { text, retry } }: { trouble: Trouble }): VNode {
   return (
     <div class="unplayable">
       <Notice tone="note">
-        <p>{trouble}</p>
+        <p>{text}</p>
+        {retry && (
+          <button type="button" class="button small" onClick={retry}>
+            Try again
+          </button>
+        )}
       </Notice>
     </div>
   );

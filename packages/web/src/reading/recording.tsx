@@ -72,8 +72,13 @@ interface SpeechProps {
 }
 
 /** Some models give no times, and then there is only the text. */
-function Speech({ attachment: { segments, model, language }, text, passages, playback }: SpeechProps): VNode | null {
-  if (segments?.length) return <Transcript passages={passages} model={model} playback={playback} />;
+function Speech({
+  attachment: { segments, model, speakerNames, language },
+  text,
+  passages,
+  playback,
+}: SpeechProps): VNode | null {
+  if (segments?.length) return <Transcript {...{ passages, model, speakerNames, playback }} />;
   if (!text) return null;
   return (
     <Scroller label="Transcript" class="passages">

@@ -2,17 +2,25 @@ import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { Scroller } from "../parts/scroller.tsx";
 import { PassageRow } from "./passage-row.tsx";
-import { doubtLimitOf, type Passage, positionAt } from "./passages.ts";
+import { doubtLimitOf, type Passage, positionAt, stepFrom } from "./passages.ts";
 import { useFollowing } from "./use-following.ts";
 import type { Playback } from "./use-playback.ts";
 
 interface TranscriptProps {
   passages: Passage[];
   model?: string;
+  speakerNames?: Record<string, string>;
   playback: Playback;
 }
 
-export function Transcript({ passages, model, playback }: TranscriptProps): VNode {
+const arrows: Record<string, { rowStep?: number; wordStep?: 1 | -1 }> = {
+  ArrowUp: { rowStep: -1 },
+  ArrowDown: { rowStep: 1 },
+  ArrowLeft: { wordStep: -1 },
+  ArrowRight: { wordStep: 1 },
+};
+
+export function Transcript({ passages, model, speakerNames, playback }: TranscriptProps): VNode {
   const { seconds, isPlaying, trouble } = playback;
   const box = useRef<HTMLDivElement>(null);
   const latest = useRef(playback);
@@ -26,7 +34,7 @@ export function Transcript({ passages, model, playback }: TranscriptProps): VNod
   );
 
   const shared = useMemo(
-    () => ({ doubtLimit, onSeek: trouble ? undefined : (time: number) => latest.current.playFrom(time) }),
+    () => ({ doubtLimit, speakerNames, onSeek: trouble ? undefined : (time: number) => latest.current.playFrom(time) }),
     [doubtLimit, trouble],
   );
   const hasDoubts = useMemo(
@@ -54,15 +62,29 @@ export function Transcript({ passages, model, playback }: TranscriptProps): VNod
     [rows],
   );
 
+  function onKeyDown(event: KeyboardEvent): void {
+    const rowElements = [...(box.current?.children ?? [])];
+    const row = rowElements.findIndex((element) => element.contains(event.target as Node));
+    const { rowStep = 0, wordStep } = arrows[event.key] ?? {};
+    if (row < 0 || !(rowStep || wordStep)) return;
+    event.preventDefault();
+    const from = row === position?.passage ? seconds : (passages[row]?.start ?? 0);
+    const time = wordStep && stepFrom(passages, from, wordStep);
+    if (time !== undefined) playback.seek(time);
+    const next = time === undefined ? row + rowStep : (positionAt(passages, time)?.passage ?? row);
+    rowElements[next]?.querySelector("button")?.focus({ preventScroll: Boolean(wordStep) });
+  }
+
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys that are pressed on its buttons.
-    <div class="transcript" onKeyDown={moveFocus}>
+    <div class="transcript" onKeyDown={onKeyDown}>
       {list}
       {isAway && isPlaying && (
         <button type="button" class="button small primary come-back" onClick={comeBack}>
           Back to what is playing
         </button>
       )}
+      <p class="legend keys muted small-print">The arrow keys choose a word, and Enter plays from it.</p>
       {hasDoubts && (
         <p class="legend muted small-print">
           The model was unsure of <span class="doubtful">underlined passages</span>.
@@ -70,12 +92,4 @@ export function Transcript({ passages, model, playback }: TranscriptProps): VNod
       )}
     </div>
   );
-}
-
-function moveFocus(event: KeyboardEvent): void {
-  const row = (event.target as Element).closest(".passage");
-  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
-  if (!next) return;
-  event.preventDefault();
-  next.querySelector("button")?.focus();
 }

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { LinkedFile } from "../api/linked-file.ts";
+import { type Trouble, useSource } from "./use-source.ts";
 
 export interface Playback {
   /** To spread on an `audio` or `video` element. */
@@ -9,44 +10,22 @@ export interface Playback {
   length?: number;
   rate: number;
   isPlaying: boolean;
-  /** Why there is nothing to play. */
-  trouble?: string;
+  trouble?: Trouble;
   toggle(): void;
   seek(seconds: number): void;
   playFrom(seconds: number): void;
   setRate(rate: number): void;
 }
 
-const renewalPauseMs = 60_000;
-const changes = ["play", "pause", "emptied", "seeking", "timeupdate", "durationchange", "ratechange"];
+const changes = ["play", "pause", "emptied", "seeking", "timeupdate", "loadedmetadata", "durationchange", "ratechange"];
 
 export function usePlayback(file: LinkedFile | undefined): Playback {
   const [media, setMedia] = useState<HTMLMediaElement | null>(null);
-  // A message that is loaded again has new links, which must not interrupt the playing.
-  const [src, setSrc] = useState(file?.url);
-  const [trouble, setTrouble] = useState(file ? undefined : "The file itself is not kept here.");
+  const { src, trouble, mend } = useSource(file, "This browser cannot play this file.");
   const [, setSnapshot] = useState({});
-  const history = useRef({ hasLoaded: false, wantsToPlay: false, renewedAt: 0 });
+  const history = useRef({ wantsToPlay: false, brokeOffAt: 0 });
   const refresh = (): void => setSnapshot({});
   const isPlaying = media?.paused === false;
-
-  /** A long recording outlasts its link, so a file that has played gets a new one and goes on where it was. */
-  async function recover(media: HTMLMediaElement): Promise<void> {
-    const { hasLoaded, renewedAt } = history.current;
-    if (!hasLoaded) return setTrouble("This browser cannot play this file.");
-    const url = Date.now() - renewedAt > renewalPauseMs && (await file?.renew().catch(() => undefined));
-    history.current.renewedAt = Date.now();
-    if (!url) return setTrouble("The playing broke off. Reload the page to try again.");
-    // The listener may have moved on, or pressed Play, while the link was being renewed.
-    const { currentTime } = media;
-    const resume = (): void => {
-      media.currentTime = currentTime;
-      if (history.current.wantsToPlay) play();
-    };
-    media.addEventListener("loadedmetadata", resume, { once: true });
-    if (url === media.src) media.load();
-    else setSrc(url);
-  }
 
   function play(): void {
     history.current.wantsToPlay = true;
@@ -67,20 +46,32 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
   useEffect(() => {
     if (!media) return;
     const gone = new AbortController();
-    const noteLoading = (): void => {
-      history.current.hasLoaded ||= media.readyState > 0;
-      refresh();
+    for (const type of changes) media.addEventListener(type, refresh, gone);
+    // A long recording outlasts its link. With the next one it goes on where the listener was, or has moved to since.
+    const breakOff = async (): Promise<void> => {
+      await mend();
+      history.current.brokeOffAt ||= media.currentTime;
     };
-    for (const type of [...changes, "loadedmetadata"]) media.addEventListener(type, noteLoading, gone);
+    const resume = (): void => {
+      const { brokeOffAt, wantsToPlay } = history.current;
+      history.current.brokeOffAt = 0;
+      if (brokeOffAt) media.currentTime = brokeOffAt;
+      if (wantsToPlay) play();
+    };
+    media.addEventListener("loadedmetadata", resume, gone);
+    const giveWay = ({ target }: Event): void => {
+      if (target !== media) pause();
+    };
+    document.addEventListener("play", giveWay, { capture: true, signal: gone.signal });
     // Media keys go round our buttons. The pause that follows an `error` is the browser's, not the listener's.
     const notePlaying = ({ type }: Event): void => {
       if (!media.error) history.current.wantsToPlay = type === "play";
     };
     for (const type of ["play", "pause"]) media.addEventListener(type, notePlaying, gone);
-    media.addEventListener("error", () => recover(media), gone);
+    media.addEventListener("error", breakOff, gone);
     // Either may have happened before this effect.
-    noteLoading();
-    if (media.error) recover(media);
+    refresh();
+    if (media.error) breakOff();
     return () => gone.abort();
   }, [media]);
 

@@ -2,37 +2,22 @@ import type { Kind } from "@mediabus/core/kind";
 import type { VNode } from "preact";
 import { size } from "../format.ts";
 import { Icon, Tile } from "../parts/icon.tsx";
-import { Notice } from "../parts/notice.tsx";
 
 export function ChosenFiles({ files, onRemove }: { files: File[]; onRemove(index: number): void }): VNode | null {
   if (files.length === 0) return null;
   return (
-    <>
-      <ul class="chosen" aria-label="Files to send">
-        {files.map((file, index) => (
-          <li key={index}>
-            <Tile name={likelyKind(file)} />
-            <bdi class="one-line">{file.name}</bdi>
-            <span class="muted figures">{size(file.size)}</span>
-            <button
-              type="button"
-              class="button bare"
-              aria-label={`Remove ${file.name}`}
-              onClick={() => onRemove(index)}
-            >
-              <Icon name="close" />
-            </button>
-          </li>
-        ))}
-      </ul>
-      {new Set(files.map(likelyKind)).size < files.length && (
-        <Notice tone="note">
-          <p>
-            Unless its config says otherwise, the server reads one file of each kind in a message, and skips the rest.
-          </p>
-        </Notice>
-      )}
-    </>
+    <ul class="chosen" aria-label="Files to send">
+      {files.map((file, index) => (
+        <li key={index}>
+          <Tile name={likelyKind(file)} />
+          <bdi class="one-line">{file.name}</bdi>
+          <span class="muted figures">{size(file.size)}</span>
+          <button type="button" class="button bare" aria-label={`Remove ${file.name}`} onClick={() => onRemove(index)}>
+            <Icon name="close" />
+          </button>
+        </li>
+      ))}
+    </ul>
   );
 }
 

@@ -26,7 +26,8 @@ export function RecordButton({ recording, onFile }: { recording: Action; onFile(
     <button
       type="button"
       class={note ? "button danger" : "button"}
-      onClick={() => (note ? note.stop() : recording.run(record))}
+      // The second half of a double click must not stop it.
+      onClick={({ detail }) => detail < 2 && (note ? note.stop() : recording.run(record))}
     >
       <Icon name={note ? "stop" : "microphone"} />
       {note ? "Stop recording" : "Record a voice note"}

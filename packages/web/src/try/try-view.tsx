@@ -34,6 +34,8 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
   function changeFiles(change: (files: File[]) => File[]): void {
     setFiles(change);
     setComplaint(undefined);
+    sending.clear();
+    recording.clear();
   }
   function addFiles(added: File[]): void {
     changeFiles((earlier) => [...earlier, ...added]);
@@ -57,7 +59,8 @@ export function TryView({ service, isShown }: { service: ServiceFacts; isShown: 
       onProgress,
     });
     setFiles((now) => now.filter((file) => !files.includes(file)));
-    setFields({ ...fields, caption: "" });
+    setFields({ ...blankFields, sessionKey: fields.sessionKey });
+    recording.clear();
     if (isStillShown.current) goTo({ view: "message", id });
   }
 

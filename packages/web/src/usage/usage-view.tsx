@@ -55,7 +55,8 @@ function Report({ report, days }: { report: UsageReport; days: Day[] }): VNode {
   const totals = {
     Messages: report.messages.toLocaleString(),
     Cost: dollars(report.costUsd),
-    Today: (days.at(-1)?.messages ?? 0).toLocaleString(),
+    "Messages today": (days.at(-1)?.messages ?? 0).toLocaleString(),
+    "Cost today": dollars(days.at(-1)?.costUsd ?? 0),
   };
   return (
     <>
