@@ -85,25 +85,27 @@ describe("trying", () => {
     expect(await rows(page).count()).toBe(1);
   });
 
-  async function expectTextAlone(sound: string, picture: string) {
+  async function expectCopies(sound: string, picture: string) {
     const page = await visit(await newTenant());
     const cards = await send(page, [sound, picture]);
-    await shows(cards.nth(0), new RegExp(`cannot play this file.*${vendorText.transcript}`, "s"));
-    await shows(cards.nth(1), new RegExp(`cannot show this picture.*${vendorText.description}`, "s"));
+    await button(cards.nth(0), "Play").click();
+    await shows(cards.nth(0), new RegExp(`0:0[1-4] / .*${vendorText.transcript}`, "s"));
+    const width = () =>
+      cards
+        .nth(1)
+        .locator("img")
+        .evaluate(({ naturalWidth }: HTMLImageElement) => naturalWidth);
+    await expect.poll(width, { timeout: 10_000 }).toBeGreaterThan(0);
     expect((await downloadBy(button(cards.nth(0), "Original"))).bytes).toEqual(await readFile(sound));
-    return page;
   }
 
-  test("WMA and TIFF, which a browser cannot play or show, still show their text", async () => {
-    await expectAccessible(
-      await expectTextAlone(await fixture("voice.wma"), await fixture("photo.tiff")),
-      "unplayable",
-    );
+  test("WMA and TIFF, which a browser cannot play or show, come as converted copies", async () => {
+    await expectCopies(await fixture("voice.wma"), await fixture("photo.tiff"));
   });
 
   test("so do AMR and HEIC", async (context) => {
     needShared(context);
-    await expectTextAlone(sharedPath("media/formats/amr-nb.amr"), sharedPath("media/faults/alpha.heic"));
+    await expectCopies(sharedPath("media/formats/amr-nb.amr"), sharedPath("media/faults/alpha.heic"));
   });
 
   test("a video plays beside what it shows and what is said", async () => {
@@ -142,8 +144,9 @@ test("markup stays text wherever it comes from, and the policy would stop it if 
   await page.getByText("What your agent reads").click();
 
   const planted = page.locator("#planted, img[src=x], a[href^=javascript]");
-  for (const place of ["tenant", "name", "caption", "session", "speech", "title", "cell"])
+  for (const place of ["tenant", "name", "caption", "speech", "title", "cell"])
     await shows(page.locator("body"), markup(place));
+  expect(await page.locator(".chip").getAttribute("title")).toBe(markup("session"));
   await shows(main(page), "[link](javascript:alert(1))");
   expect(await planted.count()).toBe(0);
   await expectAccessible(page, "markup");
@@ -163,7 +166,7 @@ test("attempts show in order with reason, time and cost, and a message is retrie
   const page = await visit(tenant);
   reader.next(vendorError(401, "Incorrect API key"), vendorError(401, "Incorrect API key"));
   const card = await send(page, await fixture("voice.mp3"));
-  await shows(card, /failed.*The vendor refused the key.*Correct the key/s);
+  await shows(card, /failed.*The vendor refused the key.*Check (the entry.s key|OPENAI_API_KEY)/s);
 
   reader.next(vendorError(400, "Unsupported sample rate"));
   await button(page, "Retry").click();
@@ -323,6 +326,7 @@ test("a view says when it is loading, cannot be loaded or is empty, and a watche
 
   const seen = Promise.withResolvers<void>();
   respondWith(() => seen.promise.then(() => vendorReplies.openAiTranscription("Back again.")));
+  await page.route("**/v1/events?*", (route) => route.abort());
   await page.route("**/v1/messages/*?wait=*", (route) => route.abort());
   const { messageId } = await tenant.send({}, { wait: 0 });
   await page.goto(`${serve.url}/#/messages/${messageId}`);

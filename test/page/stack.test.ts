@@ -34,5 +34,5 @@ test("files too large for a request go by the bucket, and its links play, show a
   await button(page, "Make the track").click();
   await button(page, "Play").click();
   await shows(page.getByRole("article"), /0:0[1-3] \/ 0:03/);
-  expect((await downloadBy(button(page, "Download"))).name).toBe("track-1.flac");
+  expect((await downloadBy(button(page, "Download"))).name).toBe("A_slow_waltz.flac");
 });

@@ -34,6 +34,7 @@ export function useTenants() {
     Object.assign(config.tools.media, {
       retryForSeconds: 0,
       audio: {
+        attachments: { mode: "all", maxAttachments: 2 },
         localFallback: false,
         models: [{ ...entry("whisper-1", 0.25), maxSeconds: 150 }, entry("whisper-spare", 0.004)],
       },

@@ -44,7 +44,8 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
 /** A server seldom says what it did not find, and cannot know where its key came from. */
 function hintAt(failure: Failure, { keyName }: ProviderEntry): string | undefined {
   if (failure instanceof HttpFailure && failure.status === 404) return "Check baseUrl and the model.";
-  return failure.reason === "auth" && keyName ? `Check ${keyName}.` : undefined;
+  if (failure.reason !== "auth") return undefined;
+  return keyName ? `Check ${keyName}.` : "Check the entry's key or headers.";
 }
 
 function unheardBy({ label }: ProviderEntry): Loss {

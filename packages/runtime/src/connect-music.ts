@@ -32,10 +32,21 @@ export function musicConnector(options: ConnectorOptions): StepServices["connect
     if (!music) throw new Error(`${vendor.id} was chosen, and makes no music`);
     const baseUrl = config.providers[vendor.id]?.baseUrl ?? vendor.baseUrl;
     const headers = await fillHeaders(musicHeadersOf(vendor, config), async () => keys);
-    const key = vendor.keyNames.map((name) => keys[name]?.trim()).find(Boolean);
+    const keyName = vendor.keyNames.find((name) => keys[name]?.trim());
+    const key = keyName && keys[keyName]?.trim();
     const model = label.slice(vendor.id.length + 1);
-    return music.connect({ http, baseUrl, headers, key, model, config, download: (url) => fetchTrack(url, options) });
+    const download = (url: string): Promise<Uint8Array> => fetchTrack(url, options);
+    const adapter = await music.connect({ http, baseUrl, headers, key, model, config, download });
+    return { ...adapter, submit: (...order) => adapter.submit(...order).catch((error) => nameKey(error, keyName)) };
   };
+}
+
+/** A vendor cannot know where its key came from. */
+function nameKey(error: unknown, keyName: string | undefined): never {
+  if (error instanceof Failure && error.reason === "auth" && keyName) {
+    error.message = `${error.message.replace(/\.$/, "")}. Check ${keyName}.`;
+  }
+  throw error;
 }
 
 async function fetchTrack(url: string, { config, env }: ConnectorOptions): Promise<Uint8Array> {

@@ -43,8 +43,7 @@ function Shell({ keyComplaint }: { keyComplaint?: string }): VNode {
   const place = "id" in address ? hrefOf(address) : address.view;
   usePlace(place, main);
 
-  // With no key the server would take us for its default tenant, so the user must learn that theirs was refused.
-  const needsKey = hasStatus(service.error, 401) || address.view === "key" || (keyComplaint && visits === 0);
+  const needsKey = hasStatus(service.error, 401) || address.view === "key";
   return (
     <>
       <Header address={address} service={service.value} />

@@ -50,6 +50,9 @@ function describeS3({ method, path, copySource, status }) {
 }
 
 function describeOther({ service, target, method, path, input }) {
+  if (service === "lambda" && /\/account-settings\/?$/.test(path)) {
+    return { action: "GetAccountSettings", needs: [["GetAccountSettings", "*"]] };
+  }
   const action = target?.split(".").at(-1) ?? `${method} ${path}`;
   // A call that we cannot place needs what no role has, so that it is noticed.
   return { action, needs: jsonNeeds[service]?.(action, input) ?? [[action, "an unknown resource"]] };

@@ -11,6 +11,8 @@ export class ApiError extends Error {
   }
 }
 
+let wasLetIn = false;
+
 export const unreachable = (): ApiError => new ApiError(0, "The server cannot be reached. Check that it is running.");
 
 export function hasStatus(error: unknown, status: number): boolean {
@@ -52,6 +54,7 @@ export async function requestAnswer(path: string, request: Request = {}): Promis
   const sentKey = request.key ?? currentKey();
   const init = { method, signal, headers: headersOf(request), body: json && JSON.stringify(json) };
   const response = await reaching(fetch(search.size > 0 ? `${path}?${search}` : path, init), signal);
+  wasLetIn ||= response.ok;
   if (response.ok) return response;
   const refusal = refusalOf(response.status, await reaching(response.text(), signal));
   forgetRefusedKey(refusal, sentKey);
@@ -68,8 +71,10 @@ function reaching<Value>(transfer: Promise<Value>, signal?: AbortSignal): Promis
 
 /** The page then asks for another. A late answer about an earlier key says nothing of the one that is kept now. */
 export function forgetRefusedKey(error: unknown, sentKey: string | undefined): void {
-  if (error instanceof ApiError && error.status === 401 && sentKey && sentKey === currentKey())
-    forgetKey(error.message);
+  // A server that needed no key asks for one from when its first is made.
+  if (!hasStatus(error, 401) || sentKey !== currentKey() || !(sentKey || wasLetIn)) return;
+  wasLetIn = false;
+  forgetKey(sentKey && (error as ApiError).message);
 }
 
 /** The page comes from the server that it calls, so the two agree on each answer's shape. */

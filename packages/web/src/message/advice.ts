@@ -41,8 +41,9 @@ const titles: Record<string, string> = {
 
 const later = "Wait a little, then retry.";
 
-/** For where the message is a vendor's or a program's. Our own say what to do themselves. */
+/** Only for messages that do not say what to do themselves, as a vendor's does not. */
 const remedies: Record<string, string> = {
+  unsupported: "Send a picture, a recording, a video or a document.",
   quota: "Top it up or add another model, and retry.",
   rateLimit: later,
   contentPolicy: "Add another model to the config, and retry.",

@@ -40,6 +40,7 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
 
   function seek(seconds: number): void {
     if (media) media.currentTime = seconds;
+    if (media?.error) history.current.brokeOffAt = seconds;
     refresh();
   }
 
@@ -48,9 +49,9 @@ export function usePlayback(file: LinkedFile | undefined): Playback {
     const gone = new AbortController();
     for (const type of changes) media.addEventListener(type, refresh, gone);
     // A long recording outlasts its link. With the next one it goes on where the listener was, or has moved to since.
-    const breakOff = async (): Promise<void> => {
-      await mend();
+    const breakOff = (): void => {
       history.current.brokeOffAt ||= media.currentTime;
+      mend();
     };
     const resume = (): void => {
       const { brokeOffAt, wantsToPlay } = history.current;

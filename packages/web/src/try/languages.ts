@@ -8,4 +8,6 @@ const codes = `af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu
 export const spokenLanguages = codes
   .split(/\s+/)
   .map((code) => ({ code, name: languageName(code) }))
+  // A browser has no name for a few.
+  .filter(({ code, name }) => name !== code)
   .sort((a, b) => a.name.localeCompare(b.name, "en"));
