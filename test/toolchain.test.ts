@@ -21,8 +21,8 @@ it("has the versions that it reports, and sets up nothing on a second start", as
 
   const tools = Object.values(await inspectTools());
   const versionOf = (tool: string) => tools.find(({ name }) => name === tool)?.version;
-  // A hub's mirror may lack PP-OCR, and then its runtime is not fetched either.
-  expect(tools.filter(({ installed, path }) => !installed && !/pp-ocr-|onnxruntime-/.test(path))).toEqual([]);
+  // A hub's mirror may lack PP-OCR, and then its runtime is not fetched either. No test asks CAM++'s hub.
+  expect(tools.filter(({ installed, path }) => !installed && !/pp-ocr-|onnxruntime-|campplus-/.test(path))).toEqual([]);
   expect(await run(ffmpegPath, ["-version"])).toContain(`ffmpeg version ${versionOf("ffmpeg")} `);
   const askPython = "from importlib.metadata import version; print(version('ministack'))";
   expect(await run(pythonPath, ["-c", askPython])).toBe(`${versionOf("MiniStack")}\n`);

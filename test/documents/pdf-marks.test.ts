@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { box, glyphs, line, lines, pdfOf, rule, typed } from "../support/documents/pdf.ts";
+import { box, glyphs, line, lines, pdfOf, printed, rule, typed } from "../support/documents/pdf.ts";
 import { noOcr, readDocument, textOf } from "../support/documents/read.ts";
 
 const read = (...parts) => textOf(pdfOf([parts.join("")]));
@@ -205,7 +205,12 @@ describe("a picture that is left unread", () => {
     (await readDocument(pdfOf(pages), noOcr)).losses.map(({ code, pages }) => [code, pages]);
 
   test("is a loss, however small", async () => {
-    expect(await lossesOf(line("Cover"), pageWith("120 0 0 12 72 560"))).toEqual([["unreadPicture", [2]]]);
+    const amount = { ...pageWith("120 0 0 12 72 560"), picture: await printed(["Total 950.00"], 612, 300) };
+    expect(await lossesOf(line("Cover"), amount)).toEqual([["unreadPicture", [2]]]);
+  });
+
+  test("is one loss, if it is on every page", async () => {
+    expect(await lossesOf(...[1, 2, 3].map(() => pageWith("200 0 0 200 72 300")))).toEqual([["unreadPicture", [1]]]);
   });
 
   test("but not if a scanner's text lies under it", async () => {
@@ -220,7 +225,6 @@ describe("a picture that is left unread", () => {
     ["a logo", [pageWith("120 0 0 50 72 720")]],
     ["an icon", [pageWith("16 0 0 16 50 590")]],
     ["a border", [pageWith("468 0 0 2 72 560")]],
-    ["on every page", [1, 2, 3].map(() => pageWith("200 0 0 200 72 300"))],
   ])("but not if it is %s", async ([, pages]) => {
     expect(await lossesOf(...pages)).toEqual([]);
   });

@@ -51,11 +51,8 @@ describe("understand", () => {
     writeFileSync(join(cache, "results/2026-01-31/abc/def.srt"), "private");
     writeFileSync(join(cwd, "note.srt"), "the user's own");
     const place = { ...user, env: { ...user.env, TMPDIR: cwd } };
-    const timed = { json: { text: "Hi.", segments: [{ start: 0, end: 1, text: "Hi." }] } };
-    const subtitlesWith = async (...flags) => {
-      user.vendor.next(timed);
-      return (await cliJson(["understand", "note.oga", ...flags], place)).attachments[0].subtitles;
-    };
+    const subtitlesWith = async (...flags) =>
+      (await cliJson(["understand", "note.oga", ...flags], place)).attachments[0].subtitles;
 
     await runCli(["--version"], { cwd, env: { MEDIABUS_CACHE_DIR: cache } });
     expect(readdirSync(cache)).toEqual([]);
@@ -63,8 +60,8 @@ describe("understand", () => {
     const { srt, vtt } = await subtitlesWith("--subtitles", cwd);
 
     expect(readdirSync(cwd)).toEqual(["note-2.srt", "note.srt", "note.vtt"]);
-    expect(readFileSync(new URL(srt), "utf8")).toBe("1\n00:00:00,000 --> 00:00:01,000\nHi.\n\n");
-    expect(readFileSync(new URL(vtt), "utf8")).toMatch(/^WEBVTT.*Hi\./s);
+    expect(readFileSync(new URL(srt), "utf8")).toMatch(/^1\n00:00:00,\d{3} --> 00:00:0\d,\d{3}\nThe weather/);
+    expect(readFileSync(new URL(vtt), "utf8")).toMatch(/^WEBVTT.*The weather/s);
   });
 
   test("a reader that leaves early is no error", async () => {

@@ -126,10 +126,8 @@ test("mcp with a session goes through the stack", async () => {
   const understood = await mcp.call("understand_media", { paths: ["photo.jpg"] });
   const started = await mcp.call("music_generate", { prompt: "jazz" });
 
-  expect(understood.details).toMatchObject({
-    resultUri: expect.stringMatching(/^s3:/),
-    context: { sessionKey: "agent:1" },
-  });
+  const { messages } = await cliJson(["messages", "list", "--session", "agent:1"], found);
+  expect(messages).toMatchObject([{ messageId: understood.details.messageId }]);
   expect(started.details.state).toBe("queued");
   expect(started.text).toContain("action=status");
   expect(started.text).not.toMatch(/woken|Do not call/);

@@ -30,7 +30,6 @@ export function describeTenantsAndEvents(mediabus: Mediabus, stack: TestStack, u
     await subscription.create();
     const options = { audio: { language: "de", subtitles: "always" } };
     const fields = { tenant: "Müller & Söhne ", idempotencyKey: " update 917 ", options };
-    user.vendor.next({ json: { text: "Bis gleich.", segments: [{ start: 0, end: 1, text: "Bis gleich." }] } });
 
     const first = await mediabus.upload(note, fields);
     const result = await mediabus.waitForResult(first.messageId);
@@ -40,7 +39,8 @@ export function describeTenantsAndEvents(mediabus: Mediabus, stack: TestStack, u
 
     expect(repeat.messageId).toBe(first.messageId);
     expect([result.context.tenant, othersResult.context.tenant]).toEqual([fields.tenant, "other"]);
-    expect(user.vendor.requests.filter(({ body }) => /name="language[^"]*"\s+de\s/.test(body))).toHaveLength(1);
+    // The vendor's model gives no times, so our engine goes first.
+    expect(result.attachments[0]).toMatchObject({ model: "parakeet", language: "de" });
     expect(await idsUpTo(othersResult.eventId, subscription)).toEqual([result.eventId, othersResult.eventId]);
     const subtitles = await bytesAt(await mediabus.presignDownload(result.attachments[0].subtitles.vtt));
     expect(subtitles.toString()).toMatch(/^WEBVTT.*Bis gleich/s);

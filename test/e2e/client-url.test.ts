@@ -116,7 +116,9 @@ describe("with --url, the command", () => {
 
     const { details } = await mcp.call("understand_media", { paths: ["photo.jpg"] });
 
-    expect(details).toMatchObject({ context: { tenant: "acme" }, attachments: [{ filename: "photo.jpg" }] });
+    expect(details).toMatchObject({ attachments: [{ filename: "photo.jpg" }] });
+    const { messages } = await cliJson(["messages", "list", "--url", url], place);
+    expect(messages[0]).toMatchObject({ messageId: details.messageId, tenant: "acme" });
   });
 
   test("checks the server", async () => {

@@ -132,6 +132,7 @@ test("a charge that meets a conflict, and a budget that is read in part, are tri
   };
   const [{ attachments }] = await rig.settle();
   expect(attachments[0].attempts).toMatchObject([{ reason: "budget" }, { outcome: "ok" }]);
-  expect(rig.timeline.filter((name) => /^(BatchGetItem|TransactWriteItems)/.test(name))).toHaveLength(4);
+  // Each of the two twice, and then the tally.
+  expect(rig.timeline.filter((name) => /^(BatchGetItem|TransactWriteItems)/.test(name))).toHaveLength(5);
   expect(await usageOf("busy")).toMatchObject({ messages: 2, costUsd: 0.25 });
 });

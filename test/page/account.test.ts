@@ -166,7 +166,7 @@ test("attempts show in order with reason, time and cost, and a message is retrie
   const page = await visit(tenant);
   reader.next(vendorError(401, "Incorrect API key"), vendorError(401, "Incorrect API key"));
   const card = await send(page, await fixture("voice.mp3"));
-  await shows(card, /failed.*The vendor refused the key.*Check (the entry.s key|OPENAI_API_KEY)/s);
+  await shows(card, /failed.*The vendor refused the key.*Check (the entry.s credentials|OPENAI_API_KEY)/s);
 
   reader.next(vendorError(400, "Unsupported sample rate"));
   await button(page, "Retry").click();

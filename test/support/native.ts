@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { kernelUnits, ownUnit, sourcesIn } from "@mediabus/engines/native/sources";
 import { buildProgram, fingerprint, type Target, thisMachine } from "@mediabus/toolchain/compiler";
 import { installOnce } from "@mediabus/toolchain/install-once";
+import { packagePath } from "@mediabus/toolchain/package-path";
 
 const sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
@@ -12,8 +13,11 @@ export const sanitized: Target = {
 };
 
 /** Builds a program on the kernels and on some folders of `engines`. By default it shares the engines' own objects. */
-export async function nativeProgram(main: string, folders: string[] = [], target = thisMachine) {
-  const units = [...[...new Set([main, ...folders.flatMap(sourcesIn)])].map(ownUnit), ...kernelUnits()];
+export async function nativeProgram(main: string, sources: string[] = [], target = thisMachine) {
+  const files = sources.flatMap((source) =>
+    source.endsWith(".cpp") ? packagePath(`packages/engines/src/${source}`) : sourcesIn(source),
+  );
+  const units = [...[...new Set([main, ...files])].map(ownUnit), ...kernelUnits()];
   const title = basename(main, ".cpp");
   const name = `test-${title}-${fingerprint(units, target)}`;
   const install = ({ directory }: { directory: string }) =>

@@ -48,7 +48,7 @@ test("a message gives the cause, and no path or memory address", async () => {
   const toWav = (source) => orFailure(convert({ source, args: [] }, "audio/wav", workspace));
   const cut = await workspace.save((await readFile(await fixture("voice.m4a"))).subarray(0, 5000));
 
-  expect((await toWav(cut)).message).toBe("The file is damaged or incomplete (moov atom not found). Send it again.");
+  expect((await toWav(cut)).message).toBe("The recording was cut off before its end was saved. Send it again, whole.");
   expect((await toWav({ ...cut, path: `${cut.path}-gone` })).message).not.toMatch(/\/|0x/);
 });
 

@@ -45,7 +45,7 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
 function hintAt(failure: Failure, { keyName }: ProviderEntry): string | undefined {
   if (failure instanceof HttpFailure && failure.status === 404) return "Check baseUrl and the model.";
   if (failure.reason !== "auth") return undefined;
-  return keyName ? `Check ${keyName}.` : "Check the entry's key or headers.";
+  return keyName ? `Check ${keyName}.` : "Check the entry's credentials.";
 }
 
 function unheardBy({ label }: ProviderEntry): Loss {

@@ -1,3 +1,4 @@
+import { Failure } from "@mediabus/core/failure";
 import { expect, test } from "vitest";
 import { parseConfig } from "../../../test/support/config.ts";
 import { catalog } from "./catalog.ts";
@@ -10,7 +11,14 @@ const newcomer = {
   baseUrl: "https://newcomer.example",
   models: {},
   inferred: [],
-  music: { ...music, connect: async ({ model, key }) => ({ model, key }) },
+  music: {
+    ...music,
+    connect: async ({ model, key }) => ({
+      model,
+      key,
+      submit: () => Promise.reject(new Failure("auth", "HTTP 401: No.")),
+    }),
+  },
 };
 const connect = musicConnector({
   config: parseConfig("{}").config,
@@ -21,9 +29,14 @@ const connect = musicConnector({
 });
 
 test("a vendor that joins the list is served by its own adapter, with its own key", async () => {
-  expect(await connect("newcomer/song-1")).toEqual({ model: "song-1", key: "theirs" });
+  expect(await connect("newcomer/song-1")).toMatchObject({ model: "song-1", key: "theirs" });
 });
 
 test("a provider that is not in the list is refused", async () => {
   await expect(connect("stranger/song-1")).rejects.toMatchObject({ reason: "unsupported" });
+});
+
+test("a key that the vendor refuses is named by its variable", async () => {
+  const adapter = await connect("newcomer/song-1");
+  await expect(adapter.submit()).rejects.toThrow("HTTP 401: No. Check NEWCOMER_API_KEY.");
 });

@@ -28,7 +28,7 @@ export interface UploadLinks {
   use(tenant: string, key: string): void;
 }
 
-export interface PreviewedFile {
+interface PreviewedFile {
   location: Location;
   kind: "image" | "audio";
   contentType: string;

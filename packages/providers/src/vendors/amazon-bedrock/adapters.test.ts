@@ -80,7 +80,10 @@ test("an error that quotes the session's token does not repeat it", async () => 
   vi.stubEnv("AWS_SESSION_TOKEN", "planted-session");
   const denied = { status: 403, json: { Message: "No such token: planted-session" } };
   const { outcome } = await readByRole("image", await sampleOf("image"), denied);
-  expect(outcome).toMatchObject({ reason: "auth", message: "HTTP 403: No such token: [redacted]" });
+  expect(outcome).toMatchObject({
+    reason: "auth",
+    message: "HTTP 403: No such token: [redacted]. Check the entry's credentials.",
+  });
 });
 
 test("with no credentials it says so, and sends nothing", async () => {
