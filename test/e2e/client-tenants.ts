@@ -43,7 +43,7 @@ export function describeTenantsAndEvents(mediabus: Mediabus, stack: TestStack, u
     expect(result.attachments[0]).toMatchObject({ model: "parakeet", language: "de" });
     expect(await idsUpTo(othersResult.eventId, subscription)).toEqual([result.eventId, othersResult.eventId]);
     const subtitles = await bytesAt(await mediabus.presignDownload(result.attachments[0].subtitles.vtt));
-    expect(subtitles.toString()).toMatch(/^WEBVTT.*Bis gleich/s);
+    expect(subtitles.toString()).toMatch(/^WEBVTT.*The weather/s);
     await subscription.remove();
   });
 

@@ -2,7 +2,6 @@ import { basename, join } from "node:path";
 import { kernelUnits, ownUnit, sourcesIn } from "@mediabus/engines/native/sources";
 import { buildProgram, fingerprint, type Target, thisMachine } from "@mediabus/toolchain/compiler";
 import { installOnce } from "@mediabus/toolchain/install-once";
-import { packagePath } from "@mediabus/toolchain/package-path";
 
 const sanitizers = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
@@ -13,10 +12,9 @@ export const sanitized: Target = {
 };
 
 /** Builds a program on the kernels and on some folders of `engines`. By default it shares the engines' own objects. */
-export async function nativeProgram(main: string, sources: string[] = [], target = thisMachine) {
-  const files = sources.flatMap((source) =>
-    source.endsWith(".cpp") ? packagePath(`packages/engines/src/${source}`) : sourcesIn(source),
-  );
+export async function nativeProgram(main: string, folders: string[] = [], target = thisMachine) {
+  // A model's reader ties it to the rest of the speech engine.
+  const files = folders.flatMap(sourcesIn).filter((path) => basename(path) !== "reader.cpp");
   const units = [...[...new Set([main, ...files])].map(ownUnit), ...kernelUnits()];
   const title = basename(main, ".cpp");
   const name = `test-${title}-${fingerprint(units, target)}`;

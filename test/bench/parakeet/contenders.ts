@@ -14,7 +14,7 @@ import { ensureStock } from "./stock.ts";
 export const threads = Math.min(2, availableParallelism());
 export const model = await ensureParakeetModel(console.error);
 export const ownProgram = (name: string) =>
-  nativeProgram(join(import.meta.dirname, `${name}.cpp`), ["speech/native/parakeet", "speech/native/speech-model.cpp"]);
+  nativeProgram(join(import.meta.dirname, `${name}.cpp`), ["speech/native/parakeet"]);
 
 /** Every third clip, by name, played no part in tuning. */
 export const clips = await Array.fromAsync(
