@@ -20,6 +20,7 @@ async function read(path: string, speakers = true) {
   );
   const [attachment] = (await understandFiles({ paths: [path], config, tools, env: process.env, warn: console.error }))
     .attachments;
+  if (!attachment.segments) throw new Error(`${path} was not read: ${JSON.stringify(attachment.attempts)}`);
   return attachment.segments.flatMap(({ words, speaker }) => words.map((word) => ({ ...word, speaker })));
 }
 

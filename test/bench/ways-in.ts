@@ -25,7 +25,7 @@ function onlyOurEngines() {
 
 const files = Object.entries(await samplesIn(folder.path)).map(([name, path]) => ({
   name: `${name} (${Math.ceil(statSync(path).size / 1000).toLocaleString("en")} kB)`,
-  run: async (way: Way) => (await way.read(path)).attachments[0],
+  run: (way: Way) => way.read(path).then((result) => result.attachments?.[0] ?? result),
   // A document is parsed while its parts are planned, which no attempt counts.
   alone: /DOCX|PDF/.test(name) && (() => readThrough(entryFor("document", { type: "engine", id: "document" }), path)),
 }));

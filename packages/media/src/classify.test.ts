@@ -143,3 +143,18 @@ test("damage anywhere in a file gives an answer, in a bounded number of reads", 
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+test.for([
+  ["mulaw.wav", "audio", ["-f", "lavfi", "-i", "sine=300:r=8000:d=9", "-c:a", "pcm_mulaw"]],
+  ["alaw.wav", "audio", ["-f", "lavfi", "-i", "anullsrc=r=8000:cl=mono:d=9", "-c:a", "pcm_alaw"]],
+  ["bytes.wav", "audio", ["-f", "lavfi", "-i", "sine=300:r=8000:d=9", "-c:a", "pcm_u8"]],
+  ["mulaw.caf", "audio", ["-f", "lavfi", "-i", "sine=300:r=8000:d=9", "-c:a", "pcm_mulaw"]],
+  ["grey.bmp", "image", ["-f", "lavfi", "-i", "color=0x606060:s=400x400", "-frames:v", "1"]],
+  [
+    "grey.tiff",
+    "image",
+    ["-f", "lavfi", "-i", "color=0x606060:s=400x400", "-frames:v", "1", "-pix_fmt", "gray", "-compression_algo", "raw"],
+  ],
+])("%s is no text, though its samples are all printable", async ([name, kind, args]) => {
+  expect((await classify(await fileSource(await generate(name, args)))).kind).toBe(kind);
+});

@@ -41,8 +41,10 @@ async function sniff(source: ByteSource): Promise<string> {
   const head = await readHead(source, 0);
   if (head.toString("latin1", 0, 3) === "ID3" && !isText(head)) return sniffBehindTag(source, head);
 
-  // Some signatures are only letters: "BMW" starts like a bitmap. No media file is text throughout, so text goes first.
-  const document = await sniffDocument(source, head);
+  // Some signatures are only letters: "BMW" starts like a bitmap. So text goes first, unless a header's numbers follow,
+  // since a telephone's samples and a grey scan's pixels are all printable.
+  const isMedia = hasNumbers(head) && (await signatureOf(head)) in formats;
+  const document = isMedia ? undefined : await sniffDocument(source, head);
   if (document) return document;
 
   const type = await signatureOf(head);
@@ -52,6 +54,11 @@ async function sniff(source: ByteSource): Promise<string> {
 
   const { hasOnlySound } = await import("./tracks.ts");
   return (await hasOnlySound(source, head)) ? type.replace("video/", "audio/") : type;
+}
+
+/** In UTF-16, whose mark looks like a frame of MP3, zeros are halves of letters. */
+function hasNumbers(head: Buffer): boolean {
+  return head.subarray(0, 16).includes(0) && !["fffe", "feff"].includes(head.toString("hex", 0, 2));
 }
 
 async function readHead(source: ByteSource, start: number): Promise<Buffer> {

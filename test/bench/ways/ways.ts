@@ -68,7 +68,12 @@ export const ways: Record<string, (setting: Setting, running: AsyncDisposableSta
 
   async MCP({ cwd, config, keys: env }, running) {
     writeFileSync(join(cwd, "mediabus.config.json5"), JSON.stringify(config));
-    const { call } = running.use(await connectMcp(["mcp", "--root", cwd, "--root", repository], { cwd, env }));
+    const { call } = running.use(
+      await connectMcp(
+        ["mcp", "--root", cwd, "--root", join(repository, "node_modules/.cache"), "--root", repository],
+        { cwd, env },
+      ),
+    );
     return {
       read: async (path) => (await call("understand_media", { paths: [path] })).details,
       compose: async (prompt) => (await call("music_generate", { prompt })).details,
