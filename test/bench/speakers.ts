@@ -51,7 +51,7 @@ const looped = (path: string, seconds: number) =>
   );
 const reader = clips.find(({ path }) => path.includes("3080-joined")).path;
 const lengths = {
-  "A minute of ten readers": [await looped(longestClip.path, 60), 5],
+  "A minute": [await looped(longestClip.path, 60), 5],
   "Ten readers, 767 s": [longestClip.path, 1],
   "One reader, ten minutes": [await looped(reader, 600), 1],
   "Ten readers, two hours": [await looped(longestClip.path, 7200), 1],

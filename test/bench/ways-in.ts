@@ -1,9 +1,9 @@
 // What each way in adds to the engine's own time. Run by itself, it takes a pattern for the rows and one for the ways.
-import { mkdtempDisposableSync, statSync } from "node:fs";
+import { mkdtempDisposableSync, readFileSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readDocument } from "../support/documents/read.ts";
 import { musicKeys, startMusicVendors } from "../support/music-vendors.ts";
-import { entryFor, readThrough } from "../support/vendor-reader.ts";
 import { median, printTable, sum, timed } from "./report.ts";
 import { samplesIn } from "./ways/samples.ts";
 import { type Way, ways } from "./ways/ways.ts";
@@ -27,7 +27,7 @@ const files = Object.entries(await samplesIn(folder.path)).map(([name, path]) =>
   name: `${name} (${Math.ceil(statSync(path).size / 1000).toLocaleString("en")} kB)`,
   run: (way: Way) => way.read(path).then((result) => result.attachments?.[0] ?? result),
   // A document is parsed while its parts are planned, which no attempt counts.
-  alone: /DOCX|PDF/.test(name) && (() => readThrough(entryFor("document", { type: "engine", id: "document" }), path)),
+  alone: /DOCX|PDF/.test(name) && (() => readDocument(readFileSync(path))),
 }));
 const rows = [...files, { name: "A track", run: (way: Way) => way.compose("A waltz") }].filter(({ name }) =>
   rowPattern.test(name),

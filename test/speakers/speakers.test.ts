@@ -50,6 +50,11 @@ test("one person stays one through a change of language", async () => {
   expect(turnsOf(await read(spoken("bilingual")[1]))).toBe("1");
 });
 
+test("one person stays one when the same words come again and again", async () => {
+  const again = await generate("again.flac", ["-stream_loop", "7", "-i", spoken("bilingual")[1]]);
+  expect(turnsOf(await read(again))).toBe("1");
+});
+
 test("each channel's voices are told apart", async () => {
   const late = "[1]adelay=20000[late];[0]apad=whole_dur=25[early];[early][late]join";
   const result = await read(

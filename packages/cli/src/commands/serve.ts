@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { isLoopback } from "@mediabus/http/access";
 import { createApi } from "@mediabus/http/api";
 import { listen } from "@mediabus/http/listen";
@@ -27,6 +28,9 @@ interface ServeFlags {
 }
 
 export async function serve(flags: ServeFlags, invocation: Invocation): Promise<never> {
+  // Files and events pass through in chunks that lie outside the heap, and are freed only when the young objects are
+  // swept. With room for fewer of those, that is soon.
+  setFlagsFromString("--semi-space-growth-factor=1");
   await serveUntilInterrupted(flags, invocation);
   // What is still under way can store nothing now. The next start takes it up, as it does after a crash.
   process.exit(0);

@@ -17,7 +17,9 @@ export class Group {
   private constructor(sum: Float32Array, weight: number, squaredWeights: number) {
     [this.sum, this.weight, this.#squaredWeights] = [sum, weight, squaredWeights];
     const [agreement, pairs] = [dot(sum, sum) - squaredWeights, weight ** 2 - squaredWeights];
-    this.#cohesion = Math.max((agreement + usualCohesion * weightOfUsual) / (pairs + weightOfUsual), 0.1);
+    const cohesion = (agreement + usualCohesion * weightOfUsual) / (pairs + weightOfUsual);
+    // Windows that agree more than is usual may just say the same words again, which tells nothing of the voice.
+    this.#cohesion = Math.min(Math.max(cohesion, 0.1), usualCohesion);
   }
 
   static ofWindow(print: Print, weight: number): Group {
@@ -36,7 +38,7 @@ export class Group {
   }
 
   /**
-   * About 1 for the same person. No one cosine parts two people: it runs high in one room and low through noise. So
+   * About 1 for the same person. No one cosine parts two people: it runs low through noise. So
    * theirs across is set against each one's with itself.
    */
   likeness(other: Group): number {
