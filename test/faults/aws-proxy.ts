@@ -10,7 +10,7 @@ export const refusal = { status: 400, code: "InjectedFault" };
  * `{ before: reply }`, or let it take effect first, with `{ after: reply }`. A reply is `{ status, code }` or `{ json }`.
  * `onEffect` hears of each call that the emulator has carried out.
  */
-export async function startAwsProxy(endpointOf, decide, onEffect) {
+export async function startAwsProxy(endpointOf, decide, onEffect?) {
   const agent = new Agent({ keepAlive: true });
   const server = createServer(async (incoming, response) => {
     const { method, url, headers } = incoming;
@@ -30,7 +30,7 @@ export async function startAwsProxy(endpointOf, decide, onEffect) {
       "response",
     );
     const reply = await buffer(upstream);
-    onEffect({ name, input });
+    onEffect?.({ name, input });
     if (after) return answer(response, after, action);
     response.writeHead(upstream.statusCode, upstream.headers).end(reply);
   });

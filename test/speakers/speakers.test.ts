@@ -1,6 +1,7 @@
 // It sets a variable for a moment, so it needs its own process.
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { Group } from "@mediabus/engines/speakers/group";
 import { printsOf } from "@mediabus/engines/speakers/voice-prints";
 import { toolPaths } from "@mediabus/runtime/tools";
 import { readCheckpoint } from "@mediabus/toolchain/torch-checkpoint";
@@ -50,9 +51,10 @@ test("one person stays one through a change of language", async () => {
   expect(turnsOf(await read(spoken("bilingual")[1]))).toBe("1");
 });
 
-test("one person stays one when the same words come again and again", async () => {
-  const again = await generate("again.flac", ["-stream_loop", "7", "-i", spoken("bilingual")[1]]);
-  expect(turnsOf(await read(again))).toBe("1");
+test("two sentences are no two people, however often each is repeated", () => {
+  const repeated = (...print: number[]) => Group.of(Array(20).fill(Group.ofWindow(Float32Array.from(print), 1)));
+  expect(repeated(1, 0).comparedWith(repeated(0.6, 0.8)).areTwo).toBe(false);
+  expect(repeated(1, 0).comparedWith(repeated(0.28, 0.96)).areTwo).toBe(true);
 });
 
 test("each channel's voices are told apart", async () => {

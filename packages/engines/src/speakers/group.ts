@@ -2,6 +2,8 @@ import type { Print } from "./voice-prints.ts";
 
 /** The cohesion that a group is taken to have until its own windows, in pairs of seconds, outweigh it. */
 const [usualCohesion, weightOfUsual] = [0.5, 2];
+/** Windows that agree more than this say the same words again, which tells nothing of the voice. */
+const mostCohesion = 0.7;
 /** Two are different people if they are less alike than this, and to merge them would cost about a second of speech. */
 const [sameFrom, leastCost] = [0.7, 1];
 
@@ -18,8 +20,7 @@ export class Group {
     [this.sum, this.weight, this.#squaredWeights] = [sum, weight, squaredWeights];
     const [agreement, pairs] = [dot(sum, sum) - squaredWeights, weight ** 2 - squaredWeights];
     const cohesion = (agreement + usualCohesion * weightOfUsual) / (pairs + weightOfUsual);
-    // Windows that agree more than is usual may just say the same words again, which tells nothing of the voice.
-    this.#cohesion = Math.min(Math.max(cohesion, 0.1), usualCohesion);
+    this.#cohesion = Math.min(Math.max(cohesion, 0.1), mostCohesion);
   }
 
   static ofWindow(print: Print, weight: number): Group {
@@ -38,7 +39,7 @@ export class Group {
   }
 
   /**
-   * About 1 for the same person. No one cosine parts two people: it runs low through noise. So
+   * About 1 for the same person. No one cosine parts two people: it runs high in one room and low through noise. So
    * theirs across is set against each one's with itself.
    */
   likeness(other: Group): number {
