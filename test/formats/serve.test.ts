@@ -6,15 +6,18 @@ import { tenantKeyOf } from "@mediabus/core/tenant";
 import { accountOf } from "@mediabus/core/usage/ledger";
 import { openDataFolder } from "@mediabus/runtime/runner/data-folder";
 import { openKeys } from "@mediabus/runtime/runner/keys";
-import { expect, test } from "vitest";
+import { MediaUnderstood } from "@mediabus/core/events/message-events";
+import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../support/scratch-folder.ts";
 
-// What the first `serve` left when it was killed at work, with its databases as SQL. It is never regenerated.
-const sample = join(import.meta.dirname, "serve-v1");
-const answers = JSON.parse(readFileSync(join(sample, "answers.json"), "utf8"));
+// What each version of `serve` left when it was killed at work, with its databases as SQL. None is ever regenerated.
+const answersOf = (version: number) =>
+  JSON.parse(readFileSync(join(import.meta.dirname, `serve-v${version}/answers.json`), "utf8"));
+const answers = answersOf(1);
 
 /** The folder, and the records of each table as they were written. */
-function restore() {
+function restore(version = 1) {
+  const sample = join(import.meta.dirname, `serve-v${version}`);
   const path = scratchFolder();
   cpSync(join(sample, "files"), join(path, "files"), { recursive: true });
   const written = {};
@@ -58,4 +61,29 @@ test("a key still names its tenant, and links keep their secret", async () => {
   const { tenant, scopes, expires } = await findKey(answers.key, keys);
   expect([tenant, scopes, expires]).toEqual(["acme", undefined, undefined]);
   expect(keys.linkSecret()).toBe(written.secrets[0].hex);
+});
+
+describe("version 2", () => {
+  const { key, webhook, result } = answersOf(2);
+
+  test("every row is read whole, those of events, webhooks and upload links too", async () => {
+    const { path, written } = restore(2);
+    using folder = await openDataFolder(path);
+    for (const [name, table] of Object.entries({ ...folder.tables, ...folder.serverTables }))
+      expect(table.where("true"), name).toEqual(written[name]);
+    for (const name of ["jobs", "events", "bookmarks", "dispatches", "uploadLinks"])
+      expect(written[name], name).not.toEqual([]);
+    expect(folder.serverTables.webhooks.where("true")).toMatchObject([{ id: webhook.id, secret: webhook.secret }]);
+  });
+
+  test("a result with files and losses is what its caller was given", async () => {
+    using folder = await openDataFolder(restore(2).path);
+    expect(result.attachments).toMatchObject([{ files: [{}, {}], losses: [{ code: "unreadFile" }] }]);
+    expect(MediaUnderstood.parse(JSON.parse(folder.objects.get(result.resultUri).text))).toEqual(result);
+  });
+
+  test("a key keeps its scopes and its last day", async () => {
+    using keys = openKeys(restore(2).path);
+    expect(await findKey(key, keys)).toMatchObject({ tenant: "acme", scopes: ["send", "read"], expires: "2099-12-31" });
+  });
 });
