@@ -1,12 +1,12 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { findKey } from "@mediabus/core/operations/keys";
 import { tenantKeyOf } from "@mediabus/core/tenant";
 import { accountOf } from "@mediabus/core/usage/ledger";
 import { openDataFolder } from "@mediabus/runtime/runner/data-folder";
 import { openKeys } from "@mediabus/runtime/runner/keys";
-import { MediaUnderstood } from "@mediabus/core/events/message-events";
 import { describe, expect, test } from "vitest";
 import { scratchFolder } from "../support/scratch-folder.ts";
 

@@ -84,14 +84,18 @@ it("reads each file in a zip, and tells a recording's speakers", { timeout: 300_
     JSON.stringify({ MediaPaths: ["attachments/chat.zip"], Options: { audio: { speakers: true } } }),
   );
 
-  for (const [kind, jobCount] of [
-    ["document", 3],
-    ["image", 1],
-    ["audio", 2],
-  ]) {
-    await using worker = await startWorker(image, container, stack, kind);
-    for (let done = 0; done < jobCount; done++)
-      await worker.handle(await stack.waitFor("a job", () => receiveJob(stack, kind)));
+  await using running = new AsyncDisposableStack();
+  const workers = {};
+  for (const kind of kinds) workers[kind] = running.use(await startWorker(image, container, stack, kind));
+  await workers.document.handle(await stack.waitFor("a job", () => receiveJob(stack, "document")));
+  // Each job queues those that follow from it before it ends.
+  for (let isIdle = false; !isIdle; ) {
+    isIdle = true;
+    for (const kind of kinds) {
+      const job = await receiveJob(stack, kind);
+      if (job) await workers[kind].handle(job);
+      isIdle &&= !job;
+    }
   }
 
   const { body } = (await stack.nextEvent("Media Understood")).detail;
@@ -132,9 +136,7 @@ it("has a sibling that runs `serve` without privileges, on a volume and with a k
     new File([await receipt()], "receipt.png"),
     new File([pdfOf([line("Pay by Friday")])], "a.pdf"),
   ];
-  expect((await callerOf(url, key).send({ file })).result.body).toMatch(
-    /Total 26\.60.*walk to the market.*Pay by Friday/s,
-  );
+  expect((await callerOf(url, key).send({ file })).body).toMatch(/Total 26\.60.*walk to the market.*Pay by Friday/s);
   expect((await callerOf(url).transcribe()).status).toBe(401);
   expect([User, statSync(join(volume, "files")).uid]).toEqual(["65534:65534", 65534]);
 });

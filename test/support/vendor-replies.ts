@@ -93,7 +93,7 @@ export function answerAsVendor(request: VendorRequest): VendorReply {
   const file = { name: "files/abc", uri: `${origin}/v1beta/files/abc`, state: "ACTIVE" };
 
   if (path.endsWith("/chat/completions")) return vendorReplies.openAiChat(description);
-  if (path.endsWith("/audio/transcriptions")) return vendorReplies.openAiTranscription(transcript);
+  if (/\/audio\/(transcriptions|translations)$/.test(path)) return vendorReplies.openAiTranscription(transcript);
   if (path.endsWith("/messages")) return vendorReplies.anthropic(description);
   if (path.endsWith("/responses")) return vendorReplies.openAiResponse(description);
   if (path.endsWith("/converse")) return vendorReplies.bedrock(description);
