@@ -51,9 +51,9 @@ export async function createContainer(target = "worker") {
   const asUser = ["run", ...(target === "worker" ? ["--user", `${lambdaUser.uid}:${lambdaUser.gid}`] : [])];
   return {
     shell: (script: string) => buildah(...asUser, name, "--", "sh", "-c", script),
-    start(command: string[], variables: Record<string, string>, flags: string[] = []) {
+    start(command: string[], variables: Record<string, string>) {
       const settings = Object.entries(variables).flatMap(([key, value]) => ["--env", `${key}=${value}`]);
-      return spawn("buildah", [...store, ...asUser, ...settings, ...flags, name, "--", ...command], {
+      return spawn("buildah", [...store, ...asUser, ...settings, name, "--", ...command], {
         env: { ...process.env, ...env },
         stdio: ["ignore", "pipe", "pipe"],
       });

@@ -79,6 +79,8 @@ describe("music", () => {
       Object.values(order),
     );
 
+    const stranger = await newTenant();
+    expect((await stranger.ok("POST", "/v1/erase", { taskId })).counts.tasks).toBe(0);
     await page.goBack();
     await button(page, "Erase").click();
     await button(page, "Erase for good").click();
