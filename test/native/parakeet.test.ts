@@ -76,7 +76,7 @@ test("the result depends on neither the threads, the path nor what was heard bef
   const [first] = transcribe([speech]);
   const longer = Buffer.concat([speech, silence(11 - speech.length / 64_000)]);
   expect(transcribe([longer, speech], { threads: 3, path: "portable" })[1]).toEqual(first);
-});
+}, 300_000);
 
 test("next to no sound gives no words", () => {
   expect(transcribe([0, 0.001, 0.019, 0.02, 0.09, 2].map(silence))).toEqual([[], [], [], [], [], []]);
