@@ -121,7 +121,7 @@ describe("real files", () => {
     ["002-trivial-libre-office-writer", /^Lorem ipsum dolor sit amet/, [], []],
     ["pdflatex-image", /^# 1 Your Chapter\n/, ["unreadPicture"], []],
     ["multicolumn", /Donec nonummy\s+pellentesque ante.*\| Austria \| 8\.9 \| 83,879 \| Vienna \| German \|/s, [], [3]],
-    ["libreoffice-form", /: Alice\n.*: Bob/s, [], []],
+    ["libreoffice-form", /First Name Alice .*\[ \] Female.*: Bob/s, [], []],
     ["habibi-rotated", /^(.*حَبيبي habibi\s*){4}$/, ["unreadText"], []],
     // Its only tables are its lists of symbols.
     [

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { docxParts, paragraph, zipOf } from "../support/documents/office.ts";
-import { box, line, pdfOf, printed } from "../support/documents/pdf.ts";
+import { box, line, outlined, pdfOf, printed } from "../support/documents/pdf.ts";
 import { after, before, codeOf, enlarged, pdfPicture, pictured, wordPicture } from "../support/documents/pictured.ts";
 import { fixture, noOcr, readDocument } from "../support/documents/read.ts";
 import { greyPng } from "../support/pictures.ts";
@@ -85,6 +85,44 @@ test.for([
 ])("%s is no logo", async ([, inches, top]) => {
   const file = pdfOf([{ picture: label, content: line(before, 72, 300) + pdfPicture(label, { inches }, top) }]);
   expect((await readDocument(file, { tools })).text).toContain(account);
+});
+
+describe("a letterhead of a logo's size", async () => {
+  const picture = await printed(["Garden Club", account, "Call 030 555 0199"], 480, 200);
+
+  test.for([
+    ["PDF", pdfOf([{ picture, content: line(before, 72, 300) + pdfPicture(picture, { inches: 2.8 }, 30) }])],
+    ["DOCX", pictured.DOCX(picture, { inches: 2.8, description: "logo" })],
+  ])("is read in %s, or else is a loss", async ([, file]) => {
+    expect((await readDocument(file, { tools })).text).toContain(account);
+    const { losses } = await readDocument(file, { tools: { ocrModelsPath: "/missing", tesseractPath: "/missing" } });
+    expect(losses).toMatchObject([{ code: "unreadPicture" }]);
+  });
+});
+
+describe("in a PDF with text of its own", () => {
+  test("a stamp is read", async () => {
+    const drawn = line(account, 10, 772, 18);
+    const look = `<< /Subtype /Form /BBox [0 0 220 60] /Resources << /Font << /Plain 3 0 R >> >> /Length ${drawn.length} >>\nstream\n${drawn}\nendstream`;
+    const entries = "/Annots [<< /Type /Annot /Subtype /Stamp /Rect [72 300 292 360] /AP << /N 4 0 R >> >>]";
+    expect((await readDocument(pdfOf([{ content: line(before), entries }], "", [look]), { tools })).text).toContain(
+      account,
+    );
+  });
+
+  test.for([
+    ["each", (paths) => paths.map((path) => `${path} f\n`).join("")],
+    ["all", (paths) => `${paths.join("\n")} f\n`],
+  ])("letters that are drawn as shapes are read, with a path for %s", async ([, fill]) => {
+    const file = pdfOf([line(before) + fill(await outlined(account, 72, 300, 14)) + line(after, 72, 600)]);
+    expect((await readDocument(file, { tools })).text).toMatch(new RegExp(`${before}\n\n#* ?${account}\n\n${after}`));
+  });
+
+  test("a picture that was added to a searchable scan is read, and the scan is not", async () => {
+    const scan = `q 612 0 0 400 0 392 cm /Picture Do Q\nq 3 Tr ${line(before)} Q\n`;
+    const file = pdfOf([{ picture: label, content: scan + pdfPicture(label, {}, 500) }]);
+    expect((await readDocument(file, { tools })).text).toMatch(new RegExp(`^${before}\n\n#* ?${account}$`));
+  });
 });
 
 describe("a Windows metafile", () => {

@@ -153,6 +153,29 @@ export async function printed(texts: string[], width = 1224, height = 1584): Pro
   return { width, height, pixels: Buffer.from(api.pdfium.HEAPU8.subarray(start, start + width * height)) };
 }
 
+/** A path for each letter, as a drawing program leaves a text that it has turned into outlines. */
+export async function outlined(text: string, left: number, top: number, size: number) {
+  const { api, document } = await opened(pdfOf([line(text)]));
+  const font = api.FPDFTextObj_GetFont(api.FPDFPage_GetObject(api.FPDF_LoadPage(document, 0), 0));
+  const room = api.pdfium.wasmExports.malloc(8);
+  const float = (index) => api.pdfium.HEAPF32[room / 4 + index];
+  let pen = left;
+  return [...text].flatMap((letter) => {
+    const path = api.FPDFFont_GetGlyphPath(font, letter.charCodeAt(0), 1);
+    let curvePoints = 0;
+    const steps = Array.from({ length: path && api.FPDFGlyphPath_CountGlyphSegments(path) }, (_, index) => {
+      const segment = api.FPDFGlyphPath_GetGlyphPathSegment(path, index);
+      const operator = "lcm"[api.FPDFPathSegment_GetType(segment)];
+      api.FPDFPathSegment_GetPoint(segment, room, room + 4);
+      const point = [pen + size * float(0), 792 - top + size * float(1)].map((value) => value.toFixed(2)).join(" ");
+      return operator === "c" && ++curvePoints % 3 > 0 ? point : `${point} ${operator}`;
+    });
+    api.FPDFFont_GetGlyphWidth(font, letter.charCodeAt(0), size, room);
+    pen += float(0);
+    return steps.length > 0 ? steps.join(" ") : [];
+  });
+}
+
 /** A page that is only a picture of these lines, and whatever is drawn over it. */
 export async function scanned(texts: string[], over = ""): Promise<PdfPage> {
   return { picture: await printed(texts), content: `q 612 0 0 792 0 0 cm /Picture Do Q\n${over}` };

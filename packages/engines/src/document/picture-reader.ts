@@ -36,6 +36,7 @@ export class PictureReader implements AsyncDisposable {
     if (picture.role === "ornament") return "";
     const identity = identityOf(picture);
     const found = this.#read.get(identity) ?? (await this.#scan(picture).catch((error) => this.#failureOf(error)));
+    if (found === "letterhead") return this.textOf({ ...picture, role: "figure" }, page);
     this.#read.set(identity, found);
     this.#context.pace.progress();
     const pages = page ? [page] : undefined;
@@ -57,12 +58,14 @@ export class PictureReader implements AsyncDisposable {
     await this.#scanner?.[Symbol.asyncDispose]();
   }
 
-  async #scan(picture: Picture): Promise<Found> {
+  async #scan(picture: Picture): Promise<Found | "letterhead"> {
     if (!picture.name) throw new Failure("unsupported", "It is only linked to, or lies where we cannot get at it.");
     this.#scanner ??= new (await import("./scanner.ts")).Scanner(this.#entry, this.#context);
-    return picture.role === "code"
-      ? this.#scanner.codesIn(picture)
-      : this.#scanner.textIn(picture, this.#following.get(picture));
+    if (picture.role !== "code") return this.#scanner.textIn(picture, this.#following.get(picture));
+    const found = await this.#scanner.codesIn(picture);
+    return picture.isSmall && found.codes.length === 0 && (await this.#scanner.hasPrint(picture))
+      ? "letterhead"
+      : found;
   }
 
   #failureOf(error: unknown): Failure {

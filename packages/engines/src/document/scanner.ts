@@ -8,7 +8,10 @@ import { scratchPath, type Workspace } from "@mediabus/media/workspace";
 import { Layout } from "../layout/layout.ts";
 import { linesOfCodes, readCodes } from "../ocr/codes.ts";
 import { type Decoded, decode } from "../ocr/decode.ts";
+import { toGrey } from "../ocr/grey.ts";
+import { surveyOf } from "../ocr/ink/survey.ts";
 import { readPixels, type TextReading, withOcrTools } from "../ocr/read.ts";
+import { sum } from "../ocr/statistics.ts";
 import type { Picture } from "../writer/model.ts";
 import { asShown } from "./as-shown.ts";
 import { pixelSizeOf } from "./pixel-size.ts";
@@ -21,6 +24,7 @@ type Opened = Pick<Found, "text" | "losses"> & { decoded?: Decoded };
 
 /** A code of a logo's size has far fewer. */
 const maxCodePixels = 1_200_000;
+const [minLineLetters, maxLogoLetters] = [4, 22];
 
 /** Installs OCR if this is its first use. Without it, the rest of a document can still be read. */
 export function withOcr({ workspace, pace }: EngineContext): Promise<Workspace> {
@@ -72,6 +76,13 @@ export class Scanner implements AsyncDisposable {
     const small = size && size.width * size.height <= maxCodePixels ? { ...size, file: bytes } : pixels;
     const { codes = [], losses = [] } = small ? await readCodes(small) : {};
     return { text: linesOfCodes(codes), codes, losses, notices: [] };
+  }
+
+  /** Whether it has more letters than a name does. No model is run. */
+  async hasPrint(picture: Picture): Promise<boolean> {
+    const { decoded, text } = await this.#open(picture);
+    const lines = decoded ? surveyOf(toGrey(decoded.pixels)).chains.map(({ letters }) => letters.length) : [];
+    return sum([text.length, ...lines.filter((letters) => letters >= minLineLetters)]) > maxLogoLetters;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -51,7 +51,7 @@ export interface Picture {
    * at for a `code`, and an ornament not at all.
    */
   role: "scan" | "figure" | "code" | "ornament";
-  /** No larger than a logo. */
+  /** No larger than a logo. One that is taken for a logo is still read if it has lines of print. */
   isSmall?: boolean;
   /** The part that is shown. */
   crop?: Shares;

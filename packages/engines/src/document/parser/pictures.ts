@@ -26,6 +26,8 @@ const limits = {
 };
 /** A longer one is a strip of text, such as a bank's details. */
 const maxLogoInches = 3;
+/** A shorter one has no room for an address. */
+const minLetterheadInches = 1.25;
 /** A square picture up to this size is an icon, or a code. */
 const maxBadgeInches = 0.6;
 
@@ -50,7 +52,8 @@ export function pictureOf(found: FoundPicture): Picture {
   const isSmall = name ? area <= logoSquareInches && long <= maxLogoInches : !(area > logoSquareInches);
   const isLogo = isSmall && isCalledLogo(found);
   if (!name) return { name, role: isLogo || found.isDecorative ? "ornament" : "figure" };
-  if (isBadge || isLogo) return { name, role: "code" };
+  if (isBadge || (isLogo && long < minLetterheadInches)) return { name, role: "code" };
+  if (isLogo) return { name, role: "code", isSmall, crop };
   return { name, role: area >= minScanSquareInches ? "scan" : "figure", isSmall, crop };
 }
 

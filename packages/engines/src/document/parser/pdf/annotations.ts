@@ -1,27 +1,44 @@
 import type { Box } from "../../../layout/page.ts";
-import type { Content } from "../../../writer/model.ts";
+import { type Field, fieldOf } from "./fields.ts";
 import type { Pdf } from "./pdfium.ts";
 
 /** What lies over a page and is no part of its text. */
 export interface Annotations {
   links: { boxes: Box[]; address: string }[];
   struckOut: Box[];
+  lines: Box[];
   /** Shapes and stamps, which may cover words. */
   covers: Box[];
-  /** Filled fields and comments. */
-  notes: Content[];
+  /** Stamps and signatures, whose words are only in how they look. */
+  pictures: Box[];
+  /** What is drawn with a pen. */
+  strokes: Box[];
+  fields: Field[];
+  /** `boxes` are those of the words that it is about. */
+  comments: { label: "Comment" | "Stamp"; text: string; boxes: Box[] }[];
   hasAttachment: boolean;
 }
 
-const types = { link: 2, strikeOut: 12, popup: 16, attachment: 17, widget: 20 };
+const types = { link: 2, line: 4, strikeOut: 12, stamp: 13, ink: 15, popup: 16, attachment: 17, widget: 20 };
 /** Free text, a line, a square, a circle, a polygon, a highlight, a stamp, ink and a redaction. */
 const coveringTypes = [3, 4, 5, 6, 7, 9, 13, 15, 28];
-const fieldTypes = { button: 1, checkBox: 2, radioButton: 3 };
-const [isHidden, uriAction] = [2, 3];
+/** A highlight, two kinds of underline and a strike. */
+const markingTypes = [9, 10, 11, 12];
+const [isHidden, uriAction, signatureField] = [2, 3, 7];
 
 export function annotationsOf(pdf: Pdf, page: number): Annotations {
   const { calls } = pdf;
-  const found: Annotations = { links: [], struckOut: [], covers: [], notes: [], hasAttachment: false };
+  const found: Annotations = {
+    links: [],
+    struckOut: [],
+    lines: [],
+    covers: [],
+    pictures: [],
+    strokes: [],
+    fields: [],
+    comments: [],
+    hasAttachment: false,
+  };
   let hasFields = false;
   for (let index = 0, count = calls.FPDFPage_GetAnnotCount(page); index < count; index++) {
     const annotation = calls.FPDFPage_GetAnnot(page, index);
@@ -33,26 +50,39 @@ export function annotationsOf(pdf: Pdf, page: number): Annotations {
     calls.FPDFPage_CloseAnnot(annotation);
   }
   if (hasFields) calls.FORM_OnBeforeClosePage(page, pdf.form);
-  return { ...found, notes: [...new Map(found.notes.map((note) => [JSON.stringify(note), note])).values()] };
+  return found;
 }
 
 function add(pdf: Pdf, annotation: number, type: number, found: Annotations): void {
   const { calls } = pdf;
+  const boxes = boxesOf(pdf, annotation);
   if (type === types.link) {
     const action = calls.FPDFLink_GetAction(calls.FPDFAnnot_GetLink(annotation));
     if (calls.FPDFAction_GetType(action) !== uriAction) return;
     const address = pdf.string((...room) => calls.FPDFAction_GetURIPath(pdf.document, action, ...room), "utf8");
-    found.links.push({ boxes: boxesOf(pdf, annotation), address });
-  } else if (type === types.widget) found.notes.push(describeField(pdf, annotation));
-  else if (type !== types.popup) {
-    if (type === types.strikeOut) found.struckOut.push(...boxesOf(pdf, annotation));
-    if (coveringTypes.includes(type)) found.covers.push(...boxesOf(pdf, annotation));
-    found.hasAttachment ||= type === types.attachment;
-    const comment = pdf
-      .string((...room) => calls.FPDFAnnot_GetStringValue(annotation, pdf.key("Contents"), ...room))
-      .trim();
-    if (comment) found.notes.push(`Comment: ${comment}`);
+    found.links.push({ boxes, address });
+  } else if (type === types.widget) {
+    const isSignature = calls.FPDFAnnot_GetFormFieldType(pdf.form, annotation) === signatureField;
+    if (!isSignature) found.fields.push(...boxes.flatMap((box) => fieldOf(pdf, annotation, box) ?? []));
+    else if (calls.FPDFAnnot_GetObjectCount(annotation) > 0) found.pictures.push(...boxes);
+  } else if (type !== types.popup) addRemark(pdf, annotation, type, boxes, found);
+}
+
+function addRemark(pdf: Pdf, annotation: number, type: number, boxes: Box[], found: Annotations): void {
+  const { calls, scratch } = pdf;
+  const get = (key: string): string =>
+    pdf.string((...room) => calls.FPDFAnnot_GetStringValue(annotation, pdf.key(key), ...room)).trim();
+  if (coveringTypes.includes(type)) found.covers.push(...boxes);
+  if (type === types.strikeOut) found.struckOut.push(...boxes);
+  else if (type === types.ink) found.strokes.push(...boxes);
+  else if (type === types.attachment) found.hasAttachment = true;
+  else if (type === types.line && calls.FPDFAnnot_GetLine(annotation, scratch, scratch + 8))
+    found.lines.push(pdf.box());
+  else if (type === types.stamp) {
+    if (calls.FPDFAnnot_GetObjectCount(annotation) > 0) found.pictures.push(...boxes);
+    else found.comments.push({ label: "Stamp", text: get("Name"), boxes: [] });
   }
+  found.comments.push({ label: "Comment", text: get("Contents"), boxes: markingTypes.includes(type) ? boxes : [] });
 }
 
 /** One for each line that it marks. */
@@ -64,17 +94,4 @@ function boxesOf(pdf: Pdf, annotation: number): Box[] {
     return { left: Math.min(...xs), right: Math.max(...xs), top: Math.min(...ys), bottom: Math.max(...ys) };
   });
   return boxes.length > 0 || !calls.FPDFAnnot_GetRect(annotation, scratch) ? boxes : [pdf.box()];
-}
-
-function describeField(pdf: Pdf, widget: number): Content {
-  const { calls, form } = pdf;
-  const get = (call: typeof calls.FPDFAnnot_GetFormFieldName): string =>
-    pdf.string((...room) => call(form, widget, ...room)).trim();
-  const type = calls.FPDFAnnot_GetFormFieldType(form, widget);
-  const name = get(calls.FPDFAnnot_GetFormFieldAlternateName) || get(calls.FPDFAnnot_GetFormFieldName);
-  const isChecked = calls.FPDFAnnot_IsChecked(form, widget) === 1;
-  if (type === fieldTypes.checkBox) return [{ type: "checkbox", isChecked }, { text: ` ${name}` }];
-  if (type === fieldTypes.button || (type === fieldTypes.radioButton && !isChecked)) return "";
-  const value = get(calls.FPDFAnnot_GetFormFieldValue);
-  return value && `${name}: ${value}`;
 }

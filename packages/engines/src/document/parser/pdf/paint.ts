@@ -1,6 +1,7 @@
 import { heightOf, widthOf } from "../../../layout/geometry.ts";
 import type { Box, Fill } from "../../../layout/page.ts";
 import type { Colour } from "../../../writer/colour.ts";
+import type { Blot } from "./lettering.ts";
 import { boundsOfObject, flipped, type Matrix, matrixOf } from "./matrix.ts";
 import { addPath, maxRuleWidth } from "./paths.ts";
 import type { Pdf } from "./pdfium.ts";
@@ -16,6 +17,7 @@ export interface Shape extends Box {
 }
 
 export interface Image extends Box {
+  layer: number;
   object: number;
 }
 
@@ -38,6 +40,9 @@ export interface Paint {
   drawings: Box[];
   /** Square shapes in many pieces, with hundreds of corners, all of them right angles. */
   mazes: Box[];
+  /** Frames of a check box's size. */
+  squares: Box[];
+  blots: Blot[];
   segmentCount: number;
 }
 
@@ -55,6 +60,8 @@ export function paintOf(pdf: Pdf, page: number): Paint {
     fills: [],
     drawings: [],
     mazes: [],
+    squares: [],
+    blots: [],
     segmentCount: 0,
   };
   let layer = 0;
@@ -74,7 +81,7 @@ export function paintOf(pdf: Pdf, page: number): Paint {
       }
     } else {
       const box = boundsOfObject(pdf, object, outer);
-      if (type === objectTypes.image) paint.images.push({ ...box, object });
+      if (type === objectTypes.image) paint.images.push({ ...box, layer, object });
       if (Math.min(widthOf(box), heightOf(box)) <= maxRuleWidth) paint.rules.push(box);
       else paint.shapes.push({ ...box, layer, isSolid: false });
     }

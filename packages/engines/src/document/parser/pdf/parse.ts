@@ -6,6 +6,7 @@ import type { Output } from "../output.ts";
 import { annotationsOf } from "./annotations.ts";
 import { isIntact } from "./integrity.ts";
 import { markedPageOf } from "./marked-page.ts";
+import { notesOf } from "./notes.ts";
 import { paintOf } from "./paint.ts";
 import { Pdf } from "./pdfium.ts";
 import { isGarbled, picturesOn } from "./pictures.ts";
@@ -41,26 +42,23 @@ async function parsePdf(input: Input, output: Output): Promise<void> {
 
 function writePage(pdf: Pdf, page: number, number: number, layout: Layout, output: Output): void {
   const [text, paint, annotations] = [readWords(pdf, page), paintOf(pdf, page), annotationsOf(pdf, page)];
-  const { figures, following } = picturesOn({ pdf, number, text, paint }, output);
-  if (!isGarbled(text)) {
-    if (text.unnamed > 0)
-      output.lose(
-        "unreadText",
-        "Some characters are missing or guessed, since their font does not name them. A missing one stands as \ufffd.",
-      );
-    for (const block of layout.blocksOf({
-      ...markedPageOf(pdf, page, text, paint, annotations),
-      figures,
-    })) {
-      if (block.type === "table" && block.hasRedSigns)
-        output.lose("doubtful", "Amounts that are printed in red with no sign are given as negative.");
-      writeBlock(block, output);
-    }
+  const { figures, following } = picturesOn({ pdf, number, text, paint, stamps: annotations.pictures }, output);
+  const marked = isGarbled(text) ? undefined : markedPageOf(pdf, page, text, paint, annotations);
+  if (marked && text.unnamed > 0)
+    output.lose(
+      "unreadText",
+      "Some characters are missing or guessed, since their font does not name them. A missing one stands as \ufffd.",
+    );
+  if (marked?.hasHandwriting) output.lose("unreadContent", "What is written or drawn on it with a pen was not read.");
+  for (const block of marked ? layout.blocksOf({ ...marked, figures }) : []) {
+    if (block.type === "table" && block.hasRedSigns)
+      output.lose("doubtful", "Amounts that are printed in red with no sign are given as negative.");
+    writeBlock(block, output);
   }
   for (const picture of following) output.picture(picture);
 
   if (annotations.hasAttachment) output.hasFiles();
-  for (const note of annotations.notes) {
+  for (const note of notesOf(marked?.listed ?? annotations.fields, annotations.comments, marked?.words ?? [])) {
     output.item(0);
     output.add(note);
     output.endParagraph({ isLast: true });

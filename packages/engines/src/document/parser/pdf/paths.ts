@@ -1,6 +1,7 @@
 import { boundsOf, heightOf, widthOf } from "../../../layout/geometry.ts";
 import type { Box, Fill } from "../../../layout/page.ts";
 import type { Colour } from "../../../writer/colour.ts";
+import type { Blot } from "./lettering.ts";
 import { boundsOfObject, type Matrix, matrixOf, xOf, yOf } from "./matrix.ts";
 import type { Pdf } from "./pdfium.ts";
 
@@ -11,6 +12,8 @@ interface Canvas {
   fills: Fill[];
   drawings: Box[];
   mazes: Box[];
+  squares: Box[];
+  blots: Blot[];
   segmentCount: number;
 }
 
@@ -20,6 +23,7 @@ interface Outline extends Box {
   sides: Box[];
   /** Whether it has others. */
   isBent: boolean;
+  segments: number;
 }
 
 /** In points. */
@@ -29,6 +33,9 @@ const segmentTypes = { line: 0, curve: 1, move: 2 };
 /** A box with round corners has fewer. A path with more bends is a drawing, and is not followed further. */
 const maxBends = 16;
 const maze = { minSegments: 150, minOutlines: 10 };
+/** A path with more may hold many letters, and one with fewer is taken for one. */
+const maxLetterSegments = 120;
+const squareSides = { least: 5, most: 22 };
 
 export function colourOf(pdf: Pdf, object: number, part: "Fill" | "Stroke"): { colour: Colour; opacity: number } {
   const { calls, scratch } = pdf;
@@ -58,6 +65,10 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   const fill = isFilled ? colourOf(pdf, object, "Fill") : undefined;
   if (fill && fill.opacity > 0) {
     const { colour, opacity } = fill;
+    if (count > maxLetterSegments && !outlines)
+      for (const outline of outlinesOf(pdf, object, count, matrix, Infinity) ?? []) canvas.blots.push(outline);
+    else if (bent.length > 0 || outlines?.some(({ sides }) => sides.length > 5))
+      canvas.blots.push({ ...boundsOf(outlines ?? bent), segments: count });
     for (const { left, right, top, bottom } of bent)
       canvas.shapes.push({ left, right, top, bottom, layer, colour, isSolid: false });
     for (const { left, right, top, bottom, isBent, sides } of outlines ?? []) {
@@ -80,11 +91,19 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   // As broad as a marker pen.
   if (width > maxRuleWidth)
     canvas.shapes.push({ ...boundsOfObject(pdf, object, outer), layer, colour, isSolid: false });
-  for (const { sides, isBent } of outlines ?? []) {
+  for (const outline of outlines ?? []) {
+    const { sides, isBent } = outline;
+    if (isSquare(outline)) canvas.squares.push(outline);
     // A curve that is drawn in short steps has level ones among them.
     for (const side of sides)
       if (!isBent || widthOf(side) + heightOf(side) > maxRuleWidth) addRule(side, colour, canvas);
   }
+}
+
+function isSquare(outline: Outline): boolean {
+  const [side, { least, most }] = [widthOf(outline), squareSides];
+  const isClosed = !outline.isBent && outline.sides.length >= 4;
+  return isClosed && side > least && side < most && Math.abs(heightOf(outline) - side) < 0.2 * side;
 }
 
 const isWhite = (colour: Colour): boolean => (colour & 0xfcfcfc) === 0xfcfcfc;
@@ -96,7 +115,13 @@ function addRule(box: Box, colour: Colour, { rules, fills }: Canvas): void {
   if (!isWhite(colour) || fills.slice(-200).some(touches)) rules.push(box);
 }
 
-function outlinesOf(pdf: Pdf, object: number, count: number, matrix: Matrix): Outline[] | undefined {
+function outlinesOf(
+  pdf: Pdf,
+  object: number,
+  count: number,
+  matrix: Matrix,
+  mostBends = maxBends,
+): Outline[] | undefined {
   const { calls, scratch } = pdf;
   const outlines: Outline[] = [];
   let outline: Outline | undefined;
@@ -108,7 +133,7 @@ function outlinesOf(pdf: Pdf, object: number, count: number, matrix: Matrix): Ou
     const x = xOf(matrix, pdf.float(0), pdf.float(1));
     const y = yOf(matrix, pdf.float(0), pdf.float(1));
     if (!outline || type === segmentTypes.move) {
-      outline = { left: x, right: x, top: y, bottom: y, sides: [], isBent: false };
+      outline = { left: x, right: x, top: y, bottom: y, sides: [], isBent: false, segments: 0 };
       outlines.push(outline);
     } else if (type === segmentTypes.line && Math.min(Math.abs(x - lastX), Math.abs(y - lastY)) < slack) {
       outline.sides.push({
@@ -119,8 +144,9 @@ function outlinesOf(pdf: Pdf, object: number, count: number, matrix: Matrix): Ou
       });
     } else {
       outline.isBent = true;
-      if (++bends > maxBends) return undefined;
+      if (++bends > mostBends) return undefined;
     }
+    outline.segments++;
     if (x < outline.left) outline.left = x;
     if (x > outline.right) outline.right = x;
     if (y < outline.top) outline.top = y;

@@ -5,10 +5,11 @@ import type { Picture } from "../../../writer/model.ts";
 import type { Output } from "../output.ts";
 import { pictureOf } from "../pictures.ts";
 import { drawnCodesOf } from "./drawn-codes.ts";
+import { letteringOf } from "./lettering.ts";
 import type { Image, Paint } from "./paint.ts";
 import type { Pdf } from "./pdfium.ts";
 import type { Style } from "./styles.ts";
-import type { PageText } from "./words.ts";
+import type { PageText, PdfWord } from "./words.ts";
 
 /** More than a page's number. */
 const fewChars = 20;
@@ -45,34 +46,73 @@ export function hasScannersText({ words }: PageText, paint: Paint): boolean {
   return unseen > 0;
 }
 
+interface Sheet {
+  pdf: Pdf;
+  number: number;
+  text: PageText;
+  paint: Paint;
+  stamps: Box[];
+}
+
 /** A page's pictures: those that have places among its words, and those that follow them. */
 export function picturesOn(
-  { pdf, number, text, paint }: { pdf: Pdf; number: number; text: PageText; paint: Paint },
+  { pdf, number, text, paint, stamps }: Sheet,
   output: Output,
 ): { figures: Figure[]; following: Picture[] } {
   const asScan = (name = `${number}`) => ({ figures: [], following: [{ name, role: "scan" as const }] });
-  if (isGarbled(text)) return asScan();
-  if (text.characters >= fewChars && hasScannersText(text, paint)) return { figures: [], following: [] };
-  if (isAllDrawn(text, paint)) return asScan();
+  if (isGarbled(text) || isAllDrawn(text, paint)) return asScan();
 
   const nameOf = (box: Box): string => [number, box.left, box.top, box.right, box.bottom].join(" ");
-  const groups = touching(paint.images.filter((image) => meets(image, paint.bounds) && !isShading(pdf, image)));
-  if (!groups) return asScan();
+  const isSearchable = text.characters >= fewChars && hasScannersText(text, paint);
+  const unread = isSearchable ? addedToScan(text, paint) : paint.images;
+  const groups = touching(unread.filter((image) => meets(image, paint.bounds) && !isShading(pdf, image)));
+  const lettering = touching(
+    letteringOf(paint.blots).filter((line) => meets(line, paint.bounds) && wordsOver(line, text).length === 0),
+    (line) => 1.5 * heightOf(line),
+  );
+  if (!groups || !lettering) return isSearchable ? { figures: [], following: [] } : asScan();
   const identityOf = (images: Image[]): string => identify(pdf, images, paint);
   // A scan under a stamp, or the paper of a letterhead.
   if (groups.some((images) => areaOf(boundsOf(images)) > pictureShares.background * areaOf(paint.bounds)))
-    return asScan(output.pictureName(identityOf(groups.flat()), `${number}`));
+    return asScan(
+      stamps.length + lettering.length > 0 ? undefined : output.pictureName(identityOf(groups.flat()), `${number}`),
+    );
 
-  const all = groups.flatMap((images): Figure[] => {
-    const box = boundsOf(images);
+  const figureAt = (box: Box, identity: () => string): Figure[] => {
     const size = { width: widthOf(box) / pointsPerInch, height: heightOf(box) / pointsPerInch };
     const picture = pictureOf({ name: nameOf(box), ...size, isInMargin: isAtHead(box, text, paint) });
-    if (picture.role === "ornament" || hasOwnText(box, text)) return [];
-    return [{ ...box, picture: { ...picture, name: output.pictureName(identityOf(images), picture.name) } }];
-  });
-  const { code = [], other = [] } = Object.groupBy(all, ({ picture }) => (picture.role === "code" ? "code" : "other"));
+    if (picture.role === "ornament") return [];
+    return [{ ...box, picture: { ...picture, name: output.pictureName(identity(), picture.name) } }];
+  };
+  const pictured = groups
+    .filter((images) => isSearchable || !hasOwnText(boundsOf(images), text))
+    .flatMap((images) => figureAt(boundsOf(images), () => identityOf(images)));
+  // All that lies on a picture is read with it.
+  const isApart = (box: Box): boolean => !pictured.some((figure) => encloses(figure, box));
+  const lettered = lettering
+    .map(boundsOf)
+    .filter(isApart)
+    .flatMap((box) => figureAt(box, () => outlinesIn(box, paint)));
+  const { code = [], other = [] } = Object.groupBy([...pictured, ...lettered], ({ picture }) =>
+    picture.role === "code" ? "code" : "other",
+  );
+  const stamped = stamps
+    .filter((box) => meets(box, paint.bounds) && areaOf(box) > 0 && isApart(box))
+    .map((box): Picture => ({ name: nameOf(box), role: "figure" }));
   const drawn = drawnCodesOf(paint).map((box): Picture => ({ name: nameOf(box), role: "code" }));
-  return { figures: other, following: [...code.map(({ picture }) => picture), ...drawn] };
+  return { figures: other, following: [...stamped, ...code.map(({ picture }) => picture), ...drawn] };
+}
+
+/** The pictures that a scanner's own text does not speak for: those beside its words, and those pasted over them. */
+function addedToScan(text: PageText, { images, texts, bounds }: Paint): Image[] {
+  const layers = [...texts.values()].map(({ layer }) => layer);
+  const isScanFirst = (images[0]?.layer ?? 0) < (layers[0] ?? 0);
+  return images.filter(
+    (image) =>
+      widthOf(image) < pictureShares.background * widthOf(bounds) &&
+      areaOf(image) < pictureShares.scan * areaOf(bounds) &&
+      ((isScanFirst && image.layer > (layers.at(-1) ?? 0)) || wordsOver(image, text).length === 0),
+  );
 }
 
 /** What it says may be in pictures, or in letters drawn as shapes. */
@@ -90,18 +130,25 @@ function isShading(pdf: Pdf, image: Image): boolean {
 }
 
 /** Writers cut a picture into bands, tiles and layers. Nothing where there are too many to tell apart. */
-function touching(images: Image[]): Image[][] | undefined {
-  let groups: { box: Box; images: Image[] }[] = [];
-  for (const image of images) {
-    const reach = { left: image.left - 1, right: image.right + 1, top: image.top - 1, bottom: image.bottom + 1 };
-    const [first = { box: image, images: [] }, ...others] = groups.filter(({ box }) => meets(box, reach));
-    first.images.push(image);
-    for (const other of others) first.images = first.images.concat(other.images);
-    first.box = boundsOf([image, first.box, ...others.map(({ box }) => box)]);
+function touching<Piece extends Box>(pieces: Piece[], reachOf = (_: Piece): number => 1): Piece[][] | undefined {
+  let groups: { box: Box; pieces: Piece[] }[] = [];
+  for (const piece of pieces) {
+    const by = reachOf(piece);
+    const reach = { left: piece.left - by, right: piece.right + by, top: piece.top - by, bottom: piece.bottom + by };
+    const [first = { box: piece, pieces: [] }, ...others] = groups.filter(({ box }) => meets(box, reach));
+    first.pieces.push(piece);
+    for (const other of others) first.pieces = first.pieces.concat(other.pieces);
+    first.box = boundsOf([piece, first.box, ...others.map(({ box }) => box)]);
     groups = [...groups.filter((group) => group !== first && !others.includes(group)), first];
     if (groups.length > maxFigures) return undefined;
   }
-  return groups.map((group) => group.images);
+  return groups.map((group) => group.pieces);
+}
+
+/** The same for lettering that is the same. */
+function outlinesIn(box: Box, { blots }: Paint): string {
+  const own = blots.filter((blot) => meets(blot, box));
+  return own.map(({ left, top, segments }) => [left - box.left, top - box.top, segments].map(Math.round)).join();
 }
 
 /** The same for pictures that look the same: by their data, their size, and whatever is painted over them. */
@@ -131,7 +178,11 @@ function isAtHead(box: Box, { words }: PageText, { bounds }: Paint): boolean {
 }
 
 /** Unpainted words over a picture say what it does. */
-function hasOwnText(box: Box, { words }: PageText): boolean {
-  const over = words.filter((word) => word.style.ink === undefined && meets(turned(boxOf(word), -word.angle), box));
-  return over.reduce((sum, { text }) => sum + text.length, 0) >= fewChars;
+function hasOwnText(box: Box, text: PageText): boolean {
+  const over = wordsOver(box, text).filter(({ style }) => style.ink === undefined);
+  return over.reduce((sum, word) => sum + word.text.length, 0) >= fewChars;
+}
+
+function wordsOver(box: Box, { words }: PageText): PdfWord[] {
+  return words.filter((word) => meets(turned(boxOf(word), -word.angle), box));
 }
