@@ -43,6 +43,18 @@ test("of two forms of a body, the one that a reader sees is given, unless it is 
   expect(await read("<p> </p>")).toBe(`${shown}\n\nNow 20 15`);
 });
 
+test.for([
+  ["HTML", [html("No.<blockquote type=cite>Can you pay 900?</blockquote>")], "No.\n\n> Can you pay 900?"],
+  ["plain text", [plain("No.\n> Can you pay?\n>> When?")], "No.\n> Can you pay?\n>> When?"],
+  [
+    "flowed text",
+    [["Content-Type: text/plain; format=flowed", "> Can you pay \n> 900? \nNo."]],
+    "> Can you pay 900? \nNo.",
+  ],
+])("a reply in %s keeps its quotation apart", async ([, parts, body]) => {
+  expect((await understandOne(mailOf(headers, parts))).text).toBe(`${shown}\n\n${body}`);
+});
+
 test("a picture in the body is named there, and read as a file", async () => {
   const picture = ["Content-Type: image/png; name=plan.png\nContent-ID: <1@a>", "Stands in for a picture."];
   const result = await understandOne(

@@ -62,4 +62,6 @@ export interface Picture {
 /** Where a picture's text belongs. `pictureText` gives it the form that fits there. */
 export interface PlacedPicture extends Picture {
   isInCell: boolean;
+  /** How many quotations it stands in. */
+  quoteDepth?: number;
 }

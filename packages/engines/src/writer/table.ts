@@ -18,6 +18,7 @@ export class Table {
   /** Of the cell that is being written. */
   blocks: Block[] = [];
   readonly #keptColumns: number;
+  readonly #quoteDepth: number;
   readonly #rows: Cell[][] = [];
   /** The latest cell in each column, filled or not. */
   readonly #above = new Map<number, Cell>();
@@ -25,7 +26,8 @@ export class Table {
   #row = 0;
   #column = 0;
 
-  constructor(keptColumns: number) {
+  constructor(keptColumns: number, quoteDepth: number) {
+    this.#quoteDepth = quoteDepth;
     this.#keptColumns = keptColumns;
   }
 
@@ -60,7 +62,7 @@ export class Table {
 
   /** Without the rows and columns in which no cell starts. */
   *finish(): Generator<Block> {
-    const rows = this.#rows;
+    const [rows, quoteDepth] = [this.#rows, this.#quoteDepth];
     for (const [title] of rows.splice(0, this.#titleCount())) yield* title?.blocks ?? [];
 
     const columns = this.#columns();
@@ -69,14 +71,14 @@ export class Table {
     for (const [index, cells] of rows.entries()) {
       const row = cells[0]?.row ?? 0;
       for (const { blocks, column, columnEnd, rowEnd } of cells) {
-        const [start = 0, line] = [indexes.get(column), inCell(blocks)];
+        const [start = 0, line] = [indexes.get(column), inCell(blocks, quoteDepth)];
         const isTitle = start === 0 && columnEnd > (columns.at(-1) ?? 0);
         for (let at = start; (columns[at] ?? Infinity) < columnEnd; at++) {
           covering[at] = isTitle && at > start ? undefined : { line, rowEnd };
         }
       }
       const lines = columns.map((_, at) => (covering[at] && covering[at].rowEnd > row ? covering[at].line : []));
-      yield { type: "row", cells: lines, isFirst: index === 0, isLast: index === rows.length - 1 };
+      yield { type: "row", cells: lines, isFirst: index === 0, isLast: index === rows.length - 1, quoteDepth };
     }
   }
 

@@ -98,3 +98,14 @@ test("a picture's text takes its place, after a paragraph or in a cell", () => {
   });
   expect(markdown).toBe("See here\n\na|b\nc\n\n| Code |  a\\|b<br>c  |\n| --- | --- |");
 });
+
+test("a picture's text stays in its quotation", () => {
+  const markdown = written((writer) => {
+    writer.startQuote();
+    writer.paragraph("See");
+    writer.picture({ name: "1", role: "scan" });
+    writer.endQuote();
+    writer.paragraph("No");
+  });
+  expect(markdown).toBe("> See\n\n> a|b\n> c\n\nNo");
+});

@@ -1,6 +1,7 @@
-import { type Block, framed } from "./block.ts";
+import type { Block } from "./block.ts";
 import { clean, leftOut, withoutEncodedFiles } from "./clean.ts";
 import { fenceFor } from "./escape.ts";
+import { Flow } from "./flow.ts";
 import { inlineMarkdown } from "./inline.ts";
 import type { Content, Inline, Marks, Picture, Place, PlacedPicture } from "./model.ts";
 import { Table } from "./table.ts";
@@ -12,6 +13,8 @@ type Role = { type: "heading"; level: number; marker: string } | { type: "item";
 
 /** The line ends after the last block, which are no part of the text. */
 const closingChars = 2;
+/** Each line bears the sign of every quotation that it is in. */
+const maxQuoteDepth = 32;
 
 /** Turns what a parser meets, in the order that it meets it, into Markdown. Only an open table is held back. */
 export class Writer {
@@ -19,18 +22,20 @@ export class Writer {
   /** Whether a file that was encoded in the text has been left out. */
   hasLeftOut = false;
   readonly #emit: (piece: string | PlacedPicture) => void;
+  readonly #flow: Flow;
   readonly #tables: Table[] = [];
   #inlines: Inline[] = [];
   /** Those in the middle of the open paragraph, which follow it. */
   #pictures: Picture[] = [];
   #role?: Role;
-  #isInList = false;
+  #openQuotes = 0;
   #writtenChars = 0;
   /** Those in open tables too. */
   #takenChars = 0;
 
   constructor(emit: (piece: string | PlacedPicture) => void, maxChars = Infinity) {
     this.#emit = emit;
+    this.#flow = new Flow((text) => this.#send(text), emit);
     this.maxChars = maxChars;
   }
 
@@ -63,7 +68,7 @@ export class Writer {
 
   /** An empty one leaves a heading or an item open for the next, unless `isLast`. */
   endParagraph({ isLast = false } = {}): void {
-    const [inlines, pictures, role] = [this.#inlines, this.#pictures, this.#role];
+    const [inlines, pictures, role, quoteDepth] = [this.#inlines, this.#pictures, this.#role, this.#quoteDepth];
     if (isLast) this.#role = undefined;
     if (inlines.length === 0) return;
     [this.#inlines, this.#pictures] = [[], []];
@@ -75,10 +80,11 @@ export class Writer {
       this.#take({
         type: "paragraph",
         ...role,
+        quoteDepth,
         markdown: role?.type === "heading" ? markdown.replace(/\s+/g, " ") : markdown,
       });
     }
-    for (const picture of pictures) this.#write({ type: "picture", picture });
+    for (const picture of pictures) this.#write({ type: "picture", picture, quoteDepth });
   }
 
   paragraph(content: Content, headingLevel?: number): void {
@@ -98,16 +104,28 @@ export class Writer {
   }
 
   picture(picture: Picture): void {
+    const quoteDepth = this.#quoteDepth;
     // A logo is not to fill a cell, or to part a list.
-    if (picture.role === "ornament" || picture.role === "code") this.#emit({ ...picture, isInCell: false });
+    if (picture.role === "ornament" || picture.role === "code") this.#emit({ ...picture, isInCell: false, quoteDepth });
     else if (this.#inlines.length > 0) this.#pictures.push(picture);
-    else this.#write({ type: "picture", picture });
+    else this.#write({ type: "picture", picture, quoteDepth });
+  }
+
+  startQuote(): void {
+    this.endParagraph();
+    this.#openQuotes++;
+  }
+
+  endQuote(): void {
+    this.endParagraph();
+    this.#openQuotes--;
+    this.#flow.leaveQuote(this.#quoteDepth);
   }
 
   /** Columns with nothing in them are left out, but for the first `keptColumns`. */
   startTable({ keptColumns = 0 } = {}): void {
     this.endParagraph({ isLast: true });
-    this.#tables.push(new Table(keptColumns));
+    this.#tables.push(new Table(keptColumns, this.#quoteDepth));
   }
 
   /** Makes a cell of all that was written since the last one. */
@@ -140,7 +158,12 @@ export class Writer {
     if (this.#takenChars > this.maxChars) this.#takenChars = -Infinity;
     this.endParagraph({ isLast: true });
     while (this.#tables.length > 0) this.endTable();
-    this.#endList();
+    this.#openQuotes = 0;
+    this.#flow.part(0);
+  }
+
+  get #quoteDepth(): number {
+    return Math.min(this.#openQuotes, maxQuoteDepth);
   }
 
   #asItIs(text: string, frame: (kept: string) => string): void {
@@ -148,7 +171,7 @@ export class Writer {
     // Cleaning copies a text several times, and seldom halves it.
     const [whole, wantedChars] = [withoutEncodedFiles(text).trimEnd(), 2 * this.maxChars + 100];
     const kept = clean(whole.slice(0, wantedChars)).replace(/^\n+/, "").trimEnd();
-    if (kept) this.#take({ type: "verbatim", markdown: frame(kept) });
+    if (kept) this.#take({ type: "verbatim", markdown: frame(kept), quoteDepth: this.#quoteDepth });
     if (whole.length > wantedChars) throw new Full();
   }
 
@@ -162,23 +185,7 @@ export class Writer {
   #write(block: Block): void {
     const table = this.#tables.at(-1);
     if (table) table.blocks.push(block);
-    else if (block.type === "picture") {
-      this.#endList();
-      this.#emit({ ...block.picture, isInCell: false });
-    } else {
-      if (block.type !== "item") this.#endList();
-      this.#isInList = block.type === "item";
-      for (const piece of framed(block)) {
-        if (typeof piece === "string") this.#send(piece);
-        else this.#emit({ ...piece, isInCell: true });
-      }
-    }
-  }
-
-  #endList(): void {
-    if (!this.#isInList) return;
-    this.#isInList = false;
-    this.#send("\n");
+    else this.#flow.write(block);
   }
 
   #send(text: string): void {

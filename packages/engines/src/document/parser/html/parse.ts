@@ -1,31 +1,15 @@
-import { type ChildNode, type Element, isTag, isText } from "domhandler";
+import { isText } from "domhandler";
 import { black, white } from "../../../writer/colour.ts";
 import { Full } from "../../../writer/writer.ts";
 import type { Format } from "../format.ts";
 import type { Input } from "../input.ts";
-import { marksOf, shown } from "../look.ts";
-import { spell } from "../numbering.ts";
 import type { Output } from "../output.ts";
-import { loseEmbedded, writePicture } from "../pictures.ts";
 import { decodeText } from "../text/decode.ts";
-import { Cascade, type Declared, isForWideScreens } from "./cascade.ts";
+import { Cascade, isForWideScreens } from "./cascade.ts";
 import { extractDataUri, withoutDataUris } from "./data-uris.ts";
-import { controlIn, formulaIn, holdsFile, pictureIn } from "./embedded.ts";
-import { lookOf, type Style, styleOf } from "./style.ts";
-import { treeOf, unseen } from "./tree.ts";
-
-const blocks = new Set(
-  `address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer form header
-  hgroup hr legend main menu nav ol p pre section summary text textarea title ul`.split(/\s+/),
-);
-const bullets = /^(?:disc|circle|square|none|url\(.*|["'].*)$/i;
-
-/** What a page refers to, where that can be had. */
-export interface Resources {
-  sheetAt(address: string): string | undefined;
-  /** Empty for one that cannot. */
-  pictureNameAt(address: string): string;
-}
+import { Page, type Resources } from "./page.ts";
+import type { Style } from "./style.ts";
+import { treeOf } from "./tree.ts";
 
 export const html: Format = { parse: parseHtml, extract: extractDataUri };
 
@@ -61,134 +45,4 @@ export function writeHtml(page: string, output: Output, resources: Resources): v
   }
   new Page(cascade, output, resources).write(document.children, colours);
   if (!isWhole) throw new Full();
-}
-
-class Page {
-  readonly #resources: Resources;
-  readonly #cascade: Cascade;
-  readonly #output: Output;
-  readonly #lists: { next: number; step: number }[] = [];
-  #endsInSpace = true;
-
-  constructor(cascade: Cascade, output: Output, resources: Resources) {
-    this.#resources = resources;
-    this.#cascade = cascade;
-    this.#output = output;
-  }
-
-  /** With `areBoxes` the elements stand apart, though no space is written between them. */
-  write(nodes: ChildNode[], outer: Style, areBoxes = false): void {
-    for (const node of nodes) {
-      if (isText(node)) this.#writeText(node.data, outer);
-      else if (isTag(node) && (!unseen.has(node.name) || holdsFile(node))) {
-        const css = this.#cascade.declaredFor(node);
-        const style = styleOf(node, css, outer);
-        if (this.#writeLeaf(node, style, css)) continue;
-        const end = this.#start(node, style, css);
-        const isBox = areBoxes || node.name === "button";
-        if (isBox) this.#writeText(" ", outer);
-        this.write(node.children, style, /flex|grid/.test(css?.get("display") ?? ""));
-        if (isBox) this.#writeText(" ", outer);
-        end?.();
-      }
-    }
-  }
-
-  #writeText(text: string, style: Style): void {
-    const spaced = style.keepsLines ? text : text.replace(/\s+/g, " ");
-    const kept = this.#endsInSpace && !style.keepsLines ? spaced.trimStart() : spaced;
-    if (kept) this.#output.add([shown(kept, lookOf(style))]);
-    this.#endsInSpace = spaced.endsWith(" ");
-  }
-
-  /** For the elements that are written as a whole. */
-  #writeLeaf(element: Element, style: Style, css: Declared | undefined): boolean {
-    const [output, look] = [this.#output, lookOf(style)];
-    const { name } = element;
-    const code = name === "pre" ? this.#codeIn(element, style) : undefined;
-    if (code !== undefined) output.code(code);
-    else if (name === "br") output.text("\n", marksOf(look));
-    else if (name === "img" || name === "image")
-      writePicture(pictureIn(element, css, this.#resources.pictureNameAt), look, output);
-    else if (name === "input") output.add(controlIn(element, look));
-    else if (name === "math") output.add([formulaIn(element, look)]);
-    else if (holdsFile(element)) {
-      if (!marksOf(look)?.concealment) loseEmbedded(output);
-    } else return false;
-    this.#endsInSpace = name === "br";
-    return true;
-  }
-
-  /** Nothing where some of it is struck, raised or concealed, which a fence could not show. */
-  #codeIn(element: Element, style: Style): string | undefined {
-    if (marksOf({ ...lookOf(style), isCode: false, link: undefined })) return undefined;
-    const pieces = element.children.map((node) => {
-      if (!isTag(node) || unseen.has(node.name)) return isText(node) ? node.data : "";
-      return node.name === "br" ? "\n" : this.#codeIn(node, styleOf(node, this.#cascade.declaredFor(node), style));
-    });
-    return pieces.includes(undefined) ? undefined : pieces.join("");
-  }
-
-  /** Starts an element, and gives what ends it. */
-  #start({ name, attribs, children }: Element, style: Style, css: Declared | undefined): (() => void) | undefined {
-    const output = this.#output;
-    const span = (value: string | undefined): number => Number.parseInt(value ?? "1", 10);
-    if (name === "pre" || name === "textarea") style.keepsLines = true;
-    switch (name) {
-      case "table":
-        output.startTable();
-        return () => output.endTable();
-      case "tr":
-      case "caption":
-        return () => output.endRow();
-      case "td":
-      case "th":
-        return () =>
-          output.endCell({
-            columnSpan: span(attribs.colspan),
-            rowSpan: span(attribs.rowspan) || (attribs.rowspan === "0" ? Infinity : 1),
-          });
-      case "ol":
-      case "ul": {
-        const isReversed = attribs.reversed !== undefined;
-        const first = isReversed ? children.filter((child) => isTag(child) && child.name === "li").length : 1;
-        output.endParagraph({ isLast: true });
-        this.#lists.push({ next: Number.parseInt(attribs.start ?? `${first}`, 10) || 0, step: isReversed ? -1 : 1 });
-        return () => this.#lists.pop();
-      }
-      case "li":
-        return this.#startMarked(() =>
-          output.item(this.#lists.length - 1, this.#nextMarker(attribs.value, attribs.type ?? style.listFormat)),
-        );
-      case "option":
-        return this.#startMarked(() => {
-          output.item(0);
-          output.add([{ type: "checkbox", isChecked: attribs.selected !== undefined }, { text: " " }]);
-        });
-      case "q":
-      case "rt":
-        this.#writeText(name === "q" ? "“" : "(", style);
-        return () => this.#writeText(name === "q" ? "”" : ")", style);
-    }
-    if (/^h[1-6]$/.test(name)) return this.#startMarked(() => output.heading(Number(name[1])));
-    const display = css?.get("display");
-    if (!blocks.has(name) && !/^(?:block|flex|grid|list-item|table)/.test(display ?? "")) return undefined;
-    output.endParagraph();
-    return () => output.endParagraph();
-  }
-
-  #startMarked(mark: () => void): () => void {
-    this.#output.endParagraph({ isLast: true });
-    mark();
-    this.#endsInSpace = true;
-    return () => this.#output.endParagraph({ isLast: true });
-  }
-
-  #nextMarker(value = "", format = "disc"): string | undefined {
-    const list = this.#lists.at(-1);
-    if (!list || bullets.test(format)) return undefined;
-    const count = /^-?\d+$/.test(value) ? Number(value) : list.next;
-    list.next = count + list.step;
-    return `${spell(count, format)}.`;
-  }
 }
