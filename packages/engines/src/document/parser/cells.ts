@@ -2,7 +2,7 @@
 import { black, type Colour, concealmentOf, white } from "../../writer/colour.ts";
 import type { Place } from "../../writer/model.ts";
 import { hidden, type Look, shown } from "./look.ts";
-import { type NumberFormat, numberFormat, plainNumber } from "./number-format.ts";
+import { type NumberFormat, numberFormat, plainNumber, textFormat } from "./number-format.ts";
 import type { Output } from "./output.ts";
 
 /** Counted from 1, with both ends. */
@@ -16,6 +16,7 @@ export interface Range {
 export interface CellStyle {
   look: Look;
   show: NumberFormat;
+  showText(text: string): string;
   /** Its format shows nothing of any value. */
   hidesText: boolean;
 }
@@ -38,6 +39,7 @@ export function cellStyleOf(look: Look, format: { id: number; code?: string }, s
   return {
     look: hasOwnColour ? { ...look, ink: undefined } : look,
     show: numberFormat(format.code, startsIn1904, format.id),
+    showText: textFormat(format.code),
     hidesText: format.code === ";;;",
   };
 }
@@ -90,7 +92,7 @@ export class Cells {
   }
 }
 
-function textOf(value: CellValue, { show }: CellStyle): string {
+function textOf(value: CellValue, { show, showText }: CellStyle): string {
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
-  return typeof value === "number" ? show(value) : typeof value === "string" ? value : "";
+  return typeof value === "number" ? show(value) : typeof value === "string" ? showText(value) : "";
 }

@@ -1,4 +1,5 @@
-import { format, getFormatDateInfo, isDateFormat } from "numfmt";
+import { format, isValidFormat } from "numfmt";
+import { isoPatternOf, sectionsOf } from "./date-pattern.ts";
 
 const each = (ids: number[], pattern: string): Record<number, string> =>
   Object.fromEntries(ids.map((id) => [id, pattern]));
@@ -17,12 +18,19 @@ const builtIn: Record<number, string> = {
   11: "0.00E+00",
   12: "# ?/?",
   13: "# ??/??",
+  17: "mmm-yy",
+  18: "h:mm AM/PM",
+  19: "h:mm:ss AM/PM",
+  22: "yyyy-mm-dd hh:mm",
+  45: "mm:ss",
   46: "[h]:mm:ss",
+  47: "mm:ss.0",
   48: "##0.0E+0",
   ...each([5, 6, 37, 38, 41, 42], "#,##0;(#,##0)"),
   ...each([7, 8, 39, 40, 43, 44], "#,##0.00;(#,##0.00)"),
-  ...each([14, 15, 16, 17, 22, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58], "yyyy-mm-dd"),
-  ...each([18, 19, 20, 21, 32, 33, 45, 47], "hh:mm:ss"),
+  ...each([14, 15, 16, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58], "yyyy-mm-dd"),
+  ...each([20, 32], "h:mm"),
+  ...each([21, 33], "h:mm:ss"),
 };
 
 /** Days from Excel's usual first day to that of old Macs. */
@@ -36,24 +44,45 @@ export const plainNumber: NumberFormat = (value) =>
 
 /** How a format shows a number: as the sheet does, except that dates are in ISO 8601, which nobody can misread. */
 export function numberFormat(code: string | undefined, startsIn1904: boolean, id = 0): NumberFormat {
-  const pattern = code ?? builtIn[id];
-  if (!pattern || /^(general|@)$/i.test(pattern)) return plainNumber;
-  const show = (value: number, as: string): string => {
-    const shown = format(as, value, { throws: false, nbsp: false }).trim();
-    // That is a format that cannot be read.
-    return /^#+$/.test(shown) ? plainNumber(value) : shown;
+  const pattern = (code ?? builtIn[id])?.replaceAll("上午/下午", "AM/PM");
+  if (!pattern || /^(general|@)$/i.test(pattern) || !isValidFormat(pattern)) return plainNumber;
+  const asNumber: NumberFormat = (value) => {
+    const shown = show(value, pattern);
+    return value < 0 && shown === show(-value, pattern) ? withMinus(shown) : shown;
   };
-  if (!isDateFormat(pattern) || /\[[hms]+\]/i.test(pattern)) {
-    return (value) => {
-      const shown = show(value, pattern);
-      return value < 0 && shown === show(-value, pattern) ? withMinus(shown) : shown;
-    };
-  }
+  const sections = sectionsOf(pattern);
+  const formats = sections.map((section): NumberFormat => {
+    const has = (wanted: string): boolean => section.some(({ type }) => type === wanted);
+    if (!has("DATETIME") && !has("DURATION")) return asNumber;
+    const offset = startsIn1904 && !has("DURATION") ? daysTo1904 : 0;
+    const iso = isoPatternOf(section);
+    if (iso) return (value) => show(value + offset, iso(!Number.isInteger(value)));
+    const own = section.map(({ type, raw }) => (type === "CONDITION" ? "" : raw)).join("");
+    // A negative time would wrap round to the day before.
+    return (value) => (value < 0 ? withMinus(show(offset - value, own)) : show(value + offset, own));
+  });
+  if (formats.length === 1 || formats.every((one) => one === asNumber)) return formats[0] ?? asNumber;
+  // This format shows the number of the section that a value falls in.
+  const choice = sections
+    .map((section, at) => {
+      const rawOf = (wanted: string): string | undefined => section.find(({ type }) => type === wanted)?.raw;
+      return rawOf("TEXT") ?? `${rawOf("CONDITION") ?? ""}"${at}"`;
+    })
+    .join(";");
+  return (value) => (formats[Math.abs(Number(format(choice, value, { throws: false })))] ?? asNumber)(value);
+}
 
-  const { year, month, day } = getFormatDateInfo(pattern);
-  if (!year && !month && !day) return (value) => show(value, "hh:mm:ss");
-  const offset = startsIn1904 ? daysTo1904 : 0;
-  return (value) => show(value + offset, Number.isInteger(value) ? "yyyy-mm-dd" : "yyyy-mm-dd hh:mm:ss");
+function show(value: number, pattern: string): string {
+  const shown = format(pattern, value, { throws: false, nbsp: false }).trim();
+  // That is a value that the format cannot show.
+  return /^#+$/.test(shown) ? plainNumber(value) : shown;
+}
+
+/** A format may put words around a text, as `"INV-"@` does. An error is no text. */
+export function textFormat(code = ""): (text: string) => string {
+  const around =
+    code.includes("@") && isValidFormat(code) ? format(code, "\0", { nbsp: false }).trim().split("\0") : [];
+  return (text) => (around.length < 2 || /^#(?:N\/A|[A-Z/0]+[!?])$/.test(text) ? text : around.join(text));
 }
 
 /** What a sheet shows for a negative number, with a minus where its only sign was its colour. */

@@ -2,6 +2,7 @@ import { hidden, type Look, shown } from "../look.ts";
 import { withMinus } from "../number-format.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
+import { dateIn } from "./dates.ts";
 import type { Styles } from "./styles.ts";
 
 interface Host {
@@ -45,7 +46,7 @@ export function writeTable(table: XmlElement, host: Host, given: Look): void {
       ...styles.lookOf("table-cell", style),
       ...(isUnseen && hidden),
     };
-    const value = trueValueOf(cell);
+    const value = trueValueOf(cell, style, styles);
     if (value) output.paragraph([shown(value.text, value.isHidden ? { ...look, ...hidden } : look)]);
     const {
       note = [],
@@ -98,11 +99,16 @@ function isHidden(line: XmlElement): boolean {
 }
 
 /** Where the text that a cell shows would mislead, or there is none. */
-function trueValueOf(cell: XmlElement): { text: string; isHidden?: boolean } | undefined {
+function trueValueOf(
+  cell: XmlElement,
+  style: string | undefined,
+  styles: Styles,
+): { text: string; isHidden?: boolean } | undefined {
   // The text is a date as the author's country writes it, such as 01/02/24.
   const date = cell.get("date-value");
-  if (date) return { text: date.replace("T00:00:00", "").replace("T", " ") };
-  const value = cell.get("value") ?? cell.get("boolean-value") ?? cell.get("string-value");
+  const iso = date && dateIn(date, style, styles);
+  if (iso) return { text: iso };
+  const value = date ?? cell.get("value") ?? cell.get("boolean-value") ?? cell.get("string-value");
   if (!value) return undefined;
   const paragraph = cell.child("p");
   const text = paragraph?.text.trim();
