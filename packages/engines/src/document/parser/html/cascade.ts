@@ -1,11 +1,14 @@
 import { compile } from "css-select";
 import type { CssNode, List } from "css-tree";
 import parseCss from "css-tree/parser";
-import { parse as parseSelectors, type Selector } from "css-what";
+import { parse as parseSelectors, type Selector, SelectorType } from "css-what";
 import type { AnyNode, Element } from "domhandler";
 
-/** The properties that change what a text says, in lower case. */
+/** The properties that change what a text says, in lower case but for `content`. */
 export type Declared = Map<string, string>;
+
+/** The boxes that a style sheet may add at the start and the end of an element. */
+export type Side = "before" | "after";
 
 interface Declaration {
   property: string;
@@ -21,7 +24,7 @@ interface Rule {
 }
 
 const wanted =
-  /^(?:display|visibility|opacity|color|color-scheme|background(?:-color|-image)?|text-decoration(?:-line)?|vertical-align|font(?:-size|-family)?|position|left|top|text-indent|(?:max-)?height|width|overflow|list-style(?:-type)?|white-space)$/;
+  /^(?:content|display|visibility|opacity|color|color-scheme|background(?:-color|-image)?|text-decoration(?:-line)?|vertical-align|font(?:-size|-family)?|position|left|top|text-indent|(?:max-)?height|width|overflow|list-style(?:-type)?|white-space)$/;
 /** A shorthand and its part are one here, so that the later one holds. */
 const shorthands = new Map(
   Object.entries({
@@ -34,20 +37,24 @@ const options = { parseValue: false, parseRulePrelude: false, parseAtrulePrelude
 
 /** A page's own style sheets, as they apply on a wide screen. */
 export class Cascade {
-  /** By an id, a class or a name that an element must have for them to match, or else under `*`. */
+  /** By an id, a class or a name that an element must have for them to match, or else under `*`. A side's start with it. */
   readonly #rules = new Map<string, Rule[]>();
   #count = 0;
+  #hasContent = false;
 
   add(css: string): void {
     const sheet = parseCss(css, options);
     if (sheet.type === "StyleSheet") this.#addAll(sheet.children);
   }
 
-  declaredFor(element: Element): Declared | undefined {
-    const { id, class: classes = "", style } = element.attribs;
-    if (!style && this.#rules.size === 0) return undefined;
+  declaredFor(element: Element, side?: Side): Declared | undefined {
+    const { id, class: classes = "" } = element.attribs;
+    const style = side ? undefined : element.attribs.style;
+    if (side ? !this.#hasContent : !style && this.#rules.size === 0) return undefined;
     const keys = ["*", element.name, `#${id}`, ...classes.split(/\s+/).map((name) => `.${name}`)];
-    const rules = keys.flatMap((key) => this.#rules.get(key) ?? []).filter((rule) => rule.matches(element));
+    const rules = keys
+      .flatMap((key) => this.#rules.get(`${side ?? ""} ${key}`) ?? [])
+      .filter((rule) => rule.matches(element));
     const own = style ? parseCss(style, { ...options, context: "declarationList" }) : undefined;
     const all = [
       ...rules.sort((a, b) => a.weight - b.weight).flatMap((rule) => rule.declarations),
@@ -70,7 +77,11 @@ export class Cascade {
 
   #addRule(selectors: string, declarations: Declaration[]): void {
     for (const selector of declarations.length > 0 ? (orNothing(() => parseSelectors(selectors)) ?? []) : []) {
-      const [key, weight] = [keyOf(selector), specificityOf(selector) * 1e7 + this.#count++];
+      const last = selector.at(-1);
+      const side = last?.type === "pseudo-element" ? last.name : "";
+      if (side) selector.splice(-1, 1, { type: SelectorType.Universal, namespace: null });
+      this.#hasContent ||= declarations.some(({ property }) => property === "content");
+      const [key, weight] = [`${side} ${keyOf(selector)}`, specificityOf(selector) * 1e7 + this.#count++];
       // Most of a framework's rules are never tried.
       let test: ((node: AnyNode) => boolean) | undefined;
       const matches = (element: Element): boolean => {
@@ -105,7 +116,7 @@ function declarationsIn(nodes: List<CssNode>): Declaration[] {
     const property = node.property.toLowerCase();
     return {
       property: shorthands.get(property) ?? property,
-      value: node.value.value.trim().toLowerCase(),
+      value: property === "content" ? node.value.value : node.value.value.trim().toLowerCase(),
       isImportant: Boolean(node.important),
     };
   });

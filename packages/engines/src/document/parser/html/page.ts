@@ -3,8 +3,9 @@ import { marksOf, shown } from "../look.ts";
 import { spell } from "../numbering.ts";
 import type { Output } from "../output.ts";
 import { loseEmbedded, writePicture } from "../pictures.ts";
-import type { Cascade, Declared } from "./cascade.ts";
+import type { Cascade, Declared, Side } from "./cascade.ts";
 import { controlIn, formulaIn, holdsFile, pictureIn } from "./embedded.ts";
+import { generatedBy, labelOf } from "./implied.ts";
 import { lookOf, type Style, styleOf } from "./style.ts";
 import { unseen } from "./tree.ts";
 
@@ -30,6 +31,8 @@ export class Page {
   readonly #output: Output;
   readonly #lists: { next: number; step: number }[] = [];
   #endsInSpace = true;
+  /** Grows with all that is written, but for spaces and icon fonts' glyphs. */
+  #writtenCount = 0;
 
   constructor(cascade: Cascade, output: Output, resources: Resources) {
     this.#resources = resources;
@@ -48,17 +51,34 @@ export class Page {
         const end = this.#start(node, style, css);
         const isBox = areBoxes || node.name === "button";
         if (isBox) this.#writeText(" ", outer);
-        this.write(node.children, style, /flex|grid/.test(css?.get("display") ?? ""));
+        this.#writeContent(node, style, css);
         if (isBox) this.#writeText(" ", outer);
         end?.();
       }
     }
   }
 
+  #writeContent(element: Element, style: Style, css: Declared | undefined): void {
+    const before = this.#writtenCount;
+    this.#writeSide(element, "before", style);
+    this.write(element.children, style, /flex|grid/.test(css?.get("display") ?? ""));
+    this.#writeSide(element, "after", style);
+    const description = this.#writtenCount === before ? labelOf(element, style) : undefined;
+    if (!description) return;
+    writePicture({ name: "", description, isDecorative: true }, lookOf(style), this.#output);
+    this.#writtenCount++;
+  }
+
+  #writeSide(element: Element, side: Side, style: Style): void {
+    const generated = generatedBy(this.#cascade.declaredFor(element, side), element, style);
+    if (generated) this.#writeText(...generated);
+  }
+
   #writeText(text: string, style: Style): void {
     const spaced = style.keepsLines ? text : text.replace(/\s+/g, " ");
     const kept = this.#endsInSpace && !style.keepsLines ? spaced.trimStart() : spaced;
     if (kept) this.#output.add([shown(kept, lookOf(style))]);
+    if (/[^\s\p{Co}]/u.test(kept)) this.#writtenCount++;
     this.#endsInSpace = spaced.endsWith(" ");
   }
 
@@ -77,6 +97,7 @@ export class Page {
       if (!marksOf(look)?.concealment) loseEmbedded(output);
     } else return false;
     this.#endsInSpace = name === "br";
+    this.#writtenCount++;
     return true;
   }
 

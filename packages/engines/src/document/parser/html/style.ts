@@ -2,9 +2,10 @@ import colourString from "color-string";
 import type { Element } from "domhandler";
 import type { Colour } from "../../../writer/colour.ts";
 import { inchesOf } from "../length.ts";
-import { type Look, maxUnseenPoints, positionOf } from "../look.ts";
+import { type Look, maxUnseenPoints } from "../look.ts";
 import { symbolFontOf } from "../symbols.ts";
 import type { Declared } from "./cascade.ts";
+import { fontPixelsOf, rootPixels, shiftOf } from "./shift.ts";
 
 /** What an element inherits. */
 export interface Style extends Look {
@@ -14,6 +15,10 @@ export interface Style extends Look {
   isClear?: boolean;
   keepsLines?: boolean;
   listFormat?: string;
+  fontPixels?: number;
+  isInCell?: boolean;
+  /** It is part of something that is there to be clicked. */
+  control?: "link" | "other";
 }
 
 const byName = new Map<string, Style>([
@@ -22,6 +27,7 @@ const byName = new Map<string, Style>([
   ...["button", "input", "select", "textarea", "mark", "svg"].map(
     (name) => [name, { ink: undefined, ground: undefined }] as const,
   ),
+  ...["td", "th"].map((name) => [name, { isInCell: true }] as const),
   ["ins", { isInserted: true }],
   ["sup", { position: "raised" }],
   ["sub", { position: "lowered" }],
@@ -29,12 +35,17 @@ const byName = new Map<string, Style>([
 
 /** As far off as no screen reaches, in inches. */
 const offScreen = -10;
-const minShiftEms = 0.25;
+const controls = /^(?:button|nav|navigation|summary|select|textarea|menu\w*|tab|toolbar|search)$/;
 
-export function styleOf({ name, attribs }: Element, css: Declared | undefined, outer: Style): Style {
-  const style = { ...outer, ...byName.get(name) };
+export function styleOf(element: Element, css: Declared | undefined, outer: Style): Style {
+  const { name, attribs } = element;
+  const { fontPixels: outerPixels = rootPixels } = outer;
+  const style = { ...outer, ...byName.get(name), fontPixels: fontPixelsOf(name, css, outerPixels) };
+  if (css) style.position = shiftOf(element, css, style.fontPixels, outerPixels) ?? style.position;
+  if (controls.test(attribs.role ?? name)) style.control = "other";
   if (name === "a" && attribs.href !== undefined) {
     style.ink = undefined;
+    style.control ??= "link";
     if (/^\s*(?:https?|ftp|mailto|tel):/i.test(attribs.href)) style.link = attribs.href;
   }
   const get = (property: string): string | undefined => css?.get(property);
@@ -57,11 +68,6 @@ function withDeclared(style: Style, css: Declared): Style {
   const isZero = (property: string): boolean => Number.parseFloat(get(property)) === 0;
   const isFarOff = (property: string): boolean => (inchesOf(get(property)) ?? 0) < offScreen;
   if (get("text-decoration").includes("line-through")) style.isStruck = true;
-  if (/^(?:super|sub)$/.test(get("vertical-align")))
-    style.position = get("vertical-align") === "super" ? "raised" : "lowered";
-  // Small type that is moved by a third of its height or so.
-  const lift = get("position") === "relative" ? -emsOf(get("top")) : emsOf(get("vertical-align"));
-  if (lift && get("font-size")) style.position = positionOf(lift, minShiftEms);
   if (get("visibility")) style.isInvisible = /hidden|collapse/.test(get("visibility"));
   if (get("font-size")) style.isTiny = isZero("font-size") || 72 * (inchesOf(get("font-size")) ?? 1) <= maxUnseenPoints;
   else if (get("font")) style.isTiny = isZero("font");
@@ -75,10 +81,6 @@ function withDeclared(style: Style, css: Declared): Style {
   const isAway = isFarOff("text-indent") || (get("position") !== "" && ["left", "top"].some(isFarOff));
   if (get("display") === "none" || isZero("opacity") || isFolded || isAway) style.concealment = "hidden";
   return style;
-}
-
-function emsOf(length: string): number {
-  return (length.endsWith("em") && Number.parseFloat(length)) || 0;
 }
 
 export function lookOf(style: Style): Look {
