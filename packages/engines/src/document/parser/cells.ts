@@ -44,6 +44,14 @@ export function cellStyleOf(look: Look, format: { id: number; code?: string }, s
   };
 }
 
+/** No formula is run, so there is no telling which cells such a rule holds for. */
+export function loseRule(output: Output): void {
+  output.lose(
+    "unreadContent",
+    "Conditional formatting was not applied, so some cells may be struck out or show their numbers differently.",
+  );
+}
+
 /** Writes a sheet's cells. A file says much of them only after all of them, which is to be told here first. */
 export class Cells {
   readonly hiddenColumns = new Uint8Array(columnCount);

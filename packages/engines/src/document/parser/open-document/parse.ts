@@ -8,7 +8,9 @@ import type { XmlElement } from "../package/element.ts";
 import { extractPart, Part } from "../package/part.ts";
 import { startTag } from "../package/xml.ts";
 import { groundOf, writeShapes } from "../shapes.ts";
+import { writeMargins } from "../sheet-margins.ts";
 import { shapesOn } from "./frames.ts";
+import { marginsOf } from "./margins.ts";
 import { Styles } from "./styles.ts";
 import { writeTable } from "./tables.ts";
 import { Text } from "./text.ts";
@@ -90,7 +92,9 @@ function countOf(name: string, part: Part): number {
 function writeSheet(table: XmlElement, page: number, text: Text): void {
   const isHidden = text.styles.lookOf("table", table.get("style-name"))?.concealment;
   text.output.startPage(page, `${table.get("name") ?? `Sheet ${page}`}${isHidden ? " (hidden)" : ""}`);
+  writeMargins(marginsOf(table, "header", text.styles), text.output);
   writeTable(table, text, { ground: white });
+  writeMargins(marginsOf(table, "footer", text.styles), text.output);
 }
 
 function isOwnText(shape: XmlElement): boolean {

@@ -53,6 +53,17 @@ export class Styles {
     return holders.find((holder) => holder.get(attribute) !== undefined)?.get(attribute);
   }
 
+  /** Whether a cell's style has a conditional rule that does more than colour it. */
+  hasTextRule(name: string | undefined): boolean {
+    const formatOf = (style: string | undefined): string | undefined =>
+      this.property("table-cell", style, "data-style-name");
+    return (this.get("table-cell", name)?.all("map") ?? []).some((rule) => {
+      const applied = rule.get("apply-style-name");
+      const isReformatted = ![undefined, formatOf(name), formatOf("Default")].includes(formatOf(applied));
+      return isReformatted || this.lookOf("table-cell", applied)?.isStruck;
+    });
+  }
+
   /** Of a shape or a slide. */
   fillOf(family: string, name: string | undefined): Fill | undefined {
     const [kind, colour, opacity = "100%"] = ["fill", "fill-color", "opacity"].map((key) =>

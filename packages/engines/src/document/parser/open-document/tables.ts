@@ -1,3 +1,4 @@
+import { loseRule } from "../cells.ts";
 import { hidden, type Look, shown } from "../look.ts";
 import { withMinus } from "../number-format.ts";
 import type { Output } from "../output.ts";
@@ -24,6 +25,7 @@ export function writeTable(table: XmlElement, host: Host, given: Look): void {
   const outer = table.get("template-name") ? { ...given, ground: undefined } : given;
   const { styles, output } = host;
   const columns: Column[] = [];
+  const usedStyles = new Set<string | undefined>();
   /** Pictures and charts, which lie over a sheet and follow it. */
   const shapes: XmlElement[] = [];
 
@@ -46,6 +48,10 @@ export function writeTable(table: XmlElement, host: Host, given: Look): void {
       ...styles.lookOf("table-cell", style),
       ...(isUnseen && hidden),
     };
+    if (cell.nodes.length > 0 && !usedStyles.has(style)) {
+      usedStyles.add(style);
+      if (styles.hasTextRule(style)) loseRule(output);
+    }
     const value = trueValueOf(cell, style, styles);
     if (value) output.paragraph([shown(value.text, value.isHidden ? { ...look, ...hidden } : look)]);
     const {

@@ -6,6 +6,8 @@ import { lockedForGood } from "../faults.ts";
 export const types = {
   formula: 0x06,
   end: 0x0a,
+  header: 0x14,
+  footer: 0x15,
   note: 0x1c,
   dateSystem: 0x22,
   lock: 0x2f,
@@ -26,6 +28,7 @@ export const types = {
   strings: 0xfc,
   sharedText: 0xfd,
   rule: 0x1b0,
+  condition: 0x1b1,
   objectText: 0x1b6,
   link: 0x1b8,
   number: 0x203,
@@ -36,6 +39,8 @@ export const types = {
   shortNumber: 0x27e,
   format: 0x41e,
   start: 0x809,
+  newCondition: 0x87a,
+  moreMargins: 0x89c,
   chartText: 0x100d,
 };
 

@@ -1,9 +1,11 @@
-import { Cells, columnCount, type Range } from "../cells.ts";
+import { Cells, columnCount, loseRule, type Range } from "../cells.ts";
 import { Cursor, wideText } from "../compound/cursor.ts";
 import { required } from "../compound/streams.ts";
 import { damaged } from "../faults.ts";
 import { withAnchor } from "../fields.ts";
 import type { Output } from "../output.ts";
+import { writeMargins } from "../sheet-margins.ts";
+import { marginsIn, marginTypes } from "./margins.ts";
 import { writeObjects } from "./objects.ts";
 import { recordsFrom, types, type XlsRecord } from "./records.ts";
 import { holdsValues, lacksResult, valuesIn } from "./values.ts";
@@ -17,6 +19,7 @@ const webAddress = "e0c9ea79";
 export function writeSheet(start: number, workbook: Workbook, output: Output): void {
   const cells = new Cells(output);
   const [filled, objects, hiddenRows]: [number[], XlsRecord[], Set<number>] = [[], [], new Set()];
+  const margins: XlsRecord[] = [];
   let depth = 0;
   let isWhole = false;
   for (const record of recordsFrom(workbook.stream, start)) {
@@ -28,10 +31,14 @@ export function writeSheet(start: number, workbook: Workbook, output: Output): v
     if (type === types.chartText || (depth === 1 && objectTypes.includes(type))) objects.push(record);
     else if (depth > 1) continue;
     else if (holdsValues(record)) filled.push((data.readUInt16LE(0) * 256 + data.readUInt8(2)) * places + record.start);
+    else if (marginTypes.includes(type)) margins.push(record);
+    else if (changesText(record)) loseRule(output);
     else if (type !== types.row) describe(record, cells);
     else if (data.readUInt8(12) & 0x20) hiddenRows.add(data.readUInt16LE(0) + 1);
   }
 
+  const { headers, footers } = marginsIn(margins, workbook);
+  writeMargins(headers, output);
   let lastRow = 0;
   output.startTable();
   // Some programs write a column at a time.
@@ -45,6 +52,7 @@ export function writeSheet(start: number, workbook: Workbook, output: Output): v
       if (value !== "") cells.write(value, workbook.style(style), row, first + at, hiddenRows.has(row));
   }
   output.endTable();
+  writeMargins(footers, output);
   writeObjects(objects, workbook, output);
   if (!isWhole) throw damaged();
 }
@@ -57,6 +65,15 @@ function describe({ type, data }: XlsRecord, cells: Cells): void {
   else if (type === types.backdrop) cells.painted.push({ top: 1, left: 1, bottom: Infinity, right: columnCount });
   else if (type === types.columns && (data.readUInt8(8) & 1 || data.readUInt16LE(4) === 0))
     cells.hiddenColumns.fill(1, data.readUInt16LE(0) + 1, data.readUInt16LE(2) + 2);
+}
+
+/** Whether it is a conditional rule that formats numbers, or whose font has a line through it. */
+function changesText({ type, data }: XlsRecord): boolean {
+  const hasFormat = type === types.condition || (type === types.newCondition && Boolean(data[18] || data[19]));
+  if (!hasFormat) return false;
+  const format = data.subarray(type === types.condition ? 6 : 22);
+  const [parts = 0, style = 0, unchanged = 0] = [format[3], format[74], format[94]];
+  return Boolean(parts & 2 || (parts & 4 && style & ~unchanged & 0x80));
 }
 
 function rangeIn(cursor: Cursor): Range {

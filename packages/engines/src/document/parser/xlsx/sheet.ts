@@ -2,7 +2,8 @@ import type { CellValue } from "../cells.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
-import { cellsOf, columnOf } from "./overlay.ts";
+import { writeMargins } from "../sheet-margins.ts";
+import { columnOf, overlayOf } from "./overlay.ts";
 import { cellTextOf, type SharedStrings, textOf, unescaped } from "./strings.ts";
 import type { CellStyles } from "./styles.ts";
 
@@ -12,7 +13,7 @@ interface Workbook {
 }
 
 export function writeSheet(part: Part, workbook: Workbook, output: Output): void {
-  const cells = cellsOf(part, output);
+  const { cells, margins } = overlayOf(part, workbook.styles, output);
 
   function writeCell(cell: XmlElement, row: number, column: number, isInHiddenRow: boolean): void {
     if (holdsPicture(cell)) {
@@ -46,7 +47,9 @@ export function writeSheet(part: Part, workbook: Workbook, output: Output): void
 
   for (const element of part.xml().stream()) {
     if (element.name === "sheetData") {
+      writeMargins(margins.headers, output);
       writeRows(element.stream());
+      writeMargins(margins.footers, output);
       return;
     }
     for (const columns of element.name === "cols" ? element.children : []) {

@@ -15,7 +15,7 @@ const positions = new Map<string | undefined, Look["position"]>([
 export class CellStyles {
   readonly #theme: Theme;
   readonly #startsIn1904: boolean;
-  readonly #lists: Record<"cellXfs" | "fonts" | "fills" | "indexedColors", XmlElement[]>;
+  readonly #lists: Record<"cellXfs" | "fonts" | "fills" | "dxfs" | "indexedColors", XmlElement[]>;
   readonly #codes: Map<number | undefined, string | undefined>;
   readonly #styles = new Map<number, CellStyle>();
 
@@ -27,6 +27,7 @@ export class CellStyles {
       cellXfs: list("cellXfs"),
       fonts: list("fonts"),
       fills: list("fills"),
+      dxfs: list("dxfs"),
       indexedColors: sheet?.child("colors")?.child("indexedColors")?.children ?? [],
     };
     this.#codes = new Map(list("numFmts").map((format) => [format.number("numFmtId"), format.get("formatCode")]));
@@ -42,6 +43,12 @@ export class CellStyles {
     const style = cellStyleOf(look, format, this.#startsIn1904);
     this.#styles.set(index, style);
     return style;
+  }
+
+  /** Whether a conditional rule does more to a cell than colour it. */
+  changesText(rule: XmlElement): boolean {
+    const format = rule.child("dxf") ?? this.#lists.dxfs[rule.number("dxfId") ?? -1];
+    return Boolean(format?.child("numFmt") ?? this.lookOf(format?.child("font")).isStruck);
   }
 
   /** Of a font, or of a run's properties, which replace all of the cell's font. */
