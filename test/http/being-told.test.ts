@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "@mediabus/client/index";
 import { createParser } from "eventsource-parser";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -88,6 +89,48 @@ describe("the event stream", () => {
     }
     expect(seen, "the one that the loop was left on comes again").toEqual([sent[0], sent[1], sent[1], sent[2]]);
     await again.remove();
+  });
+
+  test("gives each event to one of the loops of a name, though the first is slow", async () => {
+    const { url, local } = await start();
+    const subscription = async () => (await connect({ url })).subscribe({ name: "bot", leaseSeconds: 1 });
+    const loops = [await subscription(), await subscription()];
+    await loops[0].create();
+    const sent = await Array.fromAsync({ length: 4 }, async () => (await local.send()).messageId);
+    const seen = [];
+    await Promise.all(
+      loops.map(async (loop) => {
+        for await (const { detail } of loop) {
+          if (seen.push(detail.messageId) > 1) continue;
+          await sleep(3000);
+          for (const each of loops) each.stop();
+        }
+      }),
+    );
+    expect(seen.sort()).toEqual(sent.sort());
+  });
+
+  test("lets others pass an event that a body keeps throwing on, and drops it once it is erased", async () => {
+    const { url, local } = await start();
+    const subscription = async () => (await connect({ url })).subscribe({ name: "bot" });
+    await (await subscription()).create();
+    const { messageId: bad } = await local.send();
+    await local.send();
+    const next = async () => {
+      const loop = await subscription();
+      for await (const { detail } of loop) {
+        if (detail.messageId === bad) return bad;
+        loop.stop();
+      }
+      return "done";
+    };
+    const tries = [];
+    while (tries.at(-1) !== "done" && tries.length < 6) tries.push(await next());
+    expect([tries.slice(0, 2), tries.at(-1), await next()]).toEqual([[bad, bad], "done", bad]);
+
+    await local.ok("DELETE", `/v1/messages/${bad}`);
+    const loop = (await connect({ url })).subscribe({ name: "bot", signal: AbortSignal.timeout(4500) });
+    expect(await Array.fromAsync(loop)).toEqual([]);
   });
 
   test("feeds `mediabus watch --url`", async () => {

@@ -15,7 +15,7 @@ export interface HandledEvents {
 }
 
 export interface SubscribeOptions<Type extends MediabusEvent["type"] = MediabusEvent["type"]> {
-  /** Names the queue, which outlives the program. Each name gets every event. On AWS, loops with one name share them. */
+  /** Names the queue, which outlives the program. Each name gets every event. Loops with one name share them. */
   name: string;
   /** The default is every type, newer ones too. */
   types?: readonly (Type & DetailType)[];

@@ -11,6 +11,7 @@ import { messageRoutes } from "./messages/routes.ts";
 import { musicRoutes } from "./music-routes.ts";
 import { openAiRoutes } from "./openai/routes.ts";
 import { pageRoutes } from "./page.ts";
+import { subscriptionRoutes } from "./subscription-routes.ts";
 import { tenantRoutes } from "./tenant-routes.ts";
 import { uploadRoute } from "./upload-route.ts";
 
@@ -29,6 +30,7 @@ const routes = [
   ...musicRoutes,
   ...tenantRoutes,
   ...eventRoutes,
+  ...subscriptionRoutes,
   uploadRoute,
   linkRoute,
 ];

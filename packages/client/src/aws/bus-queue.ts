@@ -21,6 +21,7 @@ import {
 } from "@aws-sdk/client-sqs";
 import { eventSource } from "@mediabus/core/events/envelope";
 import { MediabusError } from "../error.ts";
+import type { EventQueue } from "../event-queue.ts";
 import type { AwsSettings } from "./coordinates.ts";
 
 export interface QueuePlan {
@@ -35,27 +36,8 @@ export interface QueuePlan {
   sessionKey?: string;
 }
 
-/** One arrival of an event. It comes again unless it is acknowledged. */
-export interface Delivery {
-  /** The whole EventBridge event, as JSON. */
-  body: string;
-  /** 1 the first time. */
-  count: number;
-  hideFor(seconds: number): Promise<unknown>;
-  acknowledge(): Promise<unknown>;
-}
-
-export interface BusQueue {
-  /** Makes the queue and the rule, or brings those that exist up to date. */
-  create(): Promise<void>;
-  /** The next event, hidden from others for that long, or none after a while. Throws once `signal` aborts. */
-  receive(hideSeconds: number, signal: AbortSignal): Promise<Delivery | undefined>;
-  /** Removes whatever there is of the two, and the events that are waiting. */
-  remove(): Promise<void>;
-}
-
 /** A queue, and a rule that feeds it from the bus. */
-export function busQueue(settings: AwsSettings, plan: QueuePlan): BusQueue {
+export function busQueue(settings: AwsSettings, plan: QueuePlan): EventQueue {
   const sqs = new SQSClient(settings);
   const eventBridge = new EventBridgeClient(settings);
   const { name: QueueName, busName: EventBusName } = plan;

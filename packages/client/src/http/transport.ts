@@ -7,11 +7,12 @@ import { strictJson } from "@mediabus/core/text";
 import * as z from "zod";
 import { MediabusError } from "../error.ts";
 import { refuseUnknown } from "../option-names.ts";
+import { subscribeTo } from "../subscribe.ts";
 import type { OperationCall, Transport } from "../transport.ts";
 import { type Ask, askerOf, streamOpener } from "./api.ts";
 import type { OpenStream } from "./event-stream.ts";
 import { exchange } from "./exchange.ts";
-import { subscribe } from "./subscribe.ts";
+import { serverQueue } from "./server-queue.ts";
 import { type Server, upload } from "./upload.ts";
 
 export interface UrlOptions {
@@ -42,7 +43,7 @@ export async function httpTransport(options: UrlOptions, signal?: AbortSignal): 
     events: {
       subscribe(settings) {
         if (!hasEventStream) throw needsAws("subscribe()", "A stack's URL has no event stream, but it has webhooks.");
-        return subscribe(ask, streamAt(options), settings, signal);
+        return subscribeTo(({ name }) => serverQueue(ask, name), settings, signal);
       },
     },
   };

@@ -11,12 +11,24 @@ export interface Place extends Disposable {
 export interface EventFeed {
   lastPosition(tenant: string): number;
   /** The next few. One that has been erased has no `json`. */
-  after(tenant: string, position: number): Promise<{ position: number; json?: string }[]>;
+  after(tenant: string, position: number, most?: number): Promise<{ position: number; json?: string }[]>;
   /** Tells of each new event, and with an id of each change to a message or a task. Throws if too many listen. */
   watch(tenant: string, listener: (changedId?: string) => void): Disposable;
-  /** How far a named reader has come, which only moves on. A new one starts at the last event. */
-  bookmark(tenant: string, name: string, position?: number): number;
-  removeBookmark(tenant: string, name: string): void;
+  subscriptions: Subscriptions;
+}
+
+/** Named queues of a tenant's events. An event comes again until it is settled as done. */
+export interface Subscriptions {
+  /** A new one starts after the last event. */
+  create(tenant: string, name: string): void;
+  take(
+    tenant: string,
+    name: string,
+    leaseSeconds: number,
+  ): Promise<{ position: number; count: number; json: string } | undefined>;
+  /** Without `hideSeconds`, the event is done. */
+  settle(tenant: string, name: string, position: number, hideSeconds?: number): void;
+  remove(tenant: string, name: string): void;
 }
 
 /** The links that have been given out. A signature alone could be neither used up nor taken back. */

@@ -56,8 +56,12 @@ export const PresignedUpload = z.object({
 });
 export type PresignedUpload = z.infer<typeof PresignedUpload>;
 
-export const Bookmark = z.object({ lastEventId: z.string().describe("For the header `Last-Event-ID`.") });
-export type Bookmark = z.infer<typeof Bookmark>;
+export const NextEvent = z.object({
+  delivery: z
+    .object({ id: z.string(), count: z.int().describe("1 the first time."), event: z.record(z.string(), z.unknown()) })
+    .optional(),
+});
+export type NextEvent = z.infer<typeof NextEvent>;
 
 export const DownloadLink = z.object({ url: z.string().describe("Needs no key.") });
 export type DownloadLink = z.infer<typeof DownloadLink>;

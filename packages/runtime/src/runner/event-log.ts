@@ -5,9 +5,10 @@ import type { EventFeed } from "@mediabus/core/http/machine";
 import { tenantKeyOf } from "@mediabus/core/tenant";
 import { eventJson, type KeptEvent, keepEvent } from "@mediabus/core/webhooks/kept-event";
 import type { DataFolder } from "./data-folder.ts";
+import { subscriptionsIn } from "./subscriptions.ts";
 
 const eventsAtOnce = 8;
-const maxPerTenant = { streams: 1024, bookmarks: 100 };
+const maxStreamsPerTenant = 1024;
 
 interface Followers {
   /** Runs in the transaction that logs the event. */
@@ -17,7 +18,7 @@ interface Followers {
 
 /** What a server has in place of a bus. An event's position is its time in milliseconds, which no two of a tenant share. */
 export function openEventLog(folder: DataFolder, retentionDays: number, followers: Followers): EventBus & EventFeed {
-  const { events, bookmarks } = folder.serverTables;
+  const { events } = folder.serverTables;
   const news = new EventEmitter().setMaxListeners(0);
   const tell = (tenant: string | undefined, id: string): void => {
     if (tenant && news.eventNames().length > 0) news.emit(tenantKeyOf(tenant), id);
@@ -29,7 +30,26 @@ export function openEventLog(folder: DataFolder, retentionDays: number, follower
     const [last] = events.where("row->>'owner' = ? ORDER BY place DESC LIMIT 1", owner);
     return last ? Date.parse(last.createdAt) : 0;
   }
-  const idOf = (tenant: string, name = ""): string => `${tenantKeyOf(tenant)}/${name}`;
+  const lastPosition = (tenant: string): number => lastOf(tenantKeyOf(tenant));
+
+  function keptAfter(tenant: string, position: number, most: number): KeptEvent[] {
+    const condition = `row->>'owner' = ? AND place > ? ORDER BY place LIMIT ${most}`;
+    return events.where(condition, tenantKeyOf(tenant), `${new Date(position).toISOString()}~`);
+  }
+  function positionAfter(tenant: string, position: number): number | undefined {
+    const [next] = keptAfter(tenant, position, 1);
+    return next && Date.parse(next.createdAt);
+  }
+  const after: EventFeed["after"] = (tenant, position, most = eventsAtOnce) => {
+    const found = keptAfter(tenant, position, most);
+    if (found.length > 0) folder.sync();
+    return Promise.all(
+      found.map(async (event) => ({
+        position: Date.parse(event.createdAt),
+        json: await eventJson(event, folder.results),
+      })),
+    );
+  };
 
   return {
     async publish(detailType, detail, key) {
@@ -44,37 +64,16 @@ export function openEventLog(folder: DataFolder, retentionDays: number, follower
       news.emit(kept.owner);
       followers.onLogged(detailType, detail);
     },
-    lastPosition: (tenant) => lastOf(tenantKeyOf(tenant)),
-    after(tenant, position) {
-      const condition = `row->>'owner' = ? AND place > ? ORDER BY place LIMIT ${eventsAtOnce}`;
-      const found = events.where(condition, tenantKeyOf(tenant), `${new Date(position).toISOString()}~`);
-      if (found.length > 0) folder.sync();
-      return Promise.all(
-        found.map(async (event) => ({
-          position: Date.parse(event.createdAt),
-          json: await eventJson(event, folder.results),
-        })),
-      );
-    },
+    lastPosition,
+    after,
     watch(tenant, listener) {
       const owner = tenantKeyOf(tenant);
-      if (news.listenerCount(owner) >= maxPerTenant.streams) {
-        throw new Failure("rateLimit", `A tenant may have ${maxPerTenant.streams} streams open. Close some.`);
+      if (news.listenerCount(owner) >= maxStreamsPerTenant) {
+        throw new Failure("rateLimit", `A tenant may have ${maxStreamsPerTenant} streams open. Close some.`);
       }
       news.on(owner, listener);
       return { [Symbol.dispose]: () => void news.off(owner, listener) };
     },
-    bookmark(tenant, name, wanted) {
-      const id = idOf(tenant, name);
-      const known = bookmarks.get(id)?.position;
-      if (known === undefined && bookmarks.countStartingWith(idOf(tenant)) >= maxPerTenant.bookmarks) {
-        throw new Failure("badRequest", `A tenant may have ${maxPerTenant.bookmarks} subscriptions. Remove one first.`);
-      }
-      const last = lastOf(tenantKeyOf(tenant));
-      const position = Math.max(known ?? 0, Math.min(wanted ?? known ?? last, last));
-      if (position !== known) bookmarks.put({ formatVersion: 1, id, position });
-      return position;
-    },
-    removeBookmark: (tenant, name) => bookmarks.delete(idOf(tenant, name)),
+    subscriptions: subscriptionsIn(folder.serverTables, { lastPosition, positionAfter, after }),
   };
 }

@@ -11,7 +11,10 @@ const ttl = z.number();
 const LoggedEvent = KeptEvent.extend({ ttl });
 const DueDispatch = Dispatch.extend({ nextAt: z.string(), ttl });
 export type DueDispatch = z.infer<typeof DueDispatch>;
-const Bookmark = z.object({ ...record, position: z.number() });
+const OpenEvent = z.object({ position: z.number(), count: z.number(), hiddenUntil: z.number() });
+export type OpenEvent = z.infer<typeof OpenEvent>;
+const Bookmark = z.object({ ...record, position: z.number(), open: z.array(OpenEvent).optional() });
+export type Bookmark = z.infer<typeof Bookmark>;
 const UploadLink = z.object({ ...record, ttl });
 /** An object in the inbox that no message's row leads to yet. Its id is its key. */
 const Loose = z.object(record);
@@ -19,7 +22,7 @@ const Loose = z.object(record);
 /** What only a server stores. An id that starts with a tenant's key makes that tenant's rows one range. */
 export interface ServerTables {
   events: Rows<z.infer<typeof LoggedEvent>>;
-  bookmarks: Rows<z.infer<typeof Bookmark>>;
+  bookmarks: Rows<Bookmark>;
   webhooks: Rows<WebhookRow>;
   dispatches: Rows<DueDispatch>;
   uploadLinks: Rows<z.infer<typeof UploadLink>>;
@@ -38,7 +41,7 @@ export function openServerTables(database: DatabaseSync): ServerTables {
   const byId = ({ id }: { id: string }): string => id;
   return {
     events: table("events", LoggedEvent, ({ eventId }) => eventId, "owner", "ttl"),
-    bookmarks: table<z.infer<typeof Bookmark>>("bookmarks", Bookmark, byId),
+    bookmarks: table<Bookmark>("bookmarks", Bookmark, byId),
     webhooks: table<WebhookRow>("webhooks", WebhookRow, idOfWebhook),
     dispatches: table("dispatches", DueDispatch, idOfDispatch, "ttl"),
     uploadLinks: table<z.infer<typeof UploadLink>>("uploadLinks", UploadLink, byId, "ttl"),

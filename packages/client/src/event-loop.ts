@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type MediabusEvent, parseEvent } from "../parse-event.ts";
-import type { HandledEvents } from "../subscription.ts";
-import type { BusQueue, Delivery } from "./bus-queue.ts";
+import type { Delivery, EventQueue } from "./event-queue.ts";
+import { type MediabusEvent, parseEvent } from "./parse-event.ts";
+import type { HandledEvents } from "./subscription.ts";
 
 interface Loop {
   types?: readonly string[];
@@ -16,7 +16,7 @@ const maxRecentIds = 10_000;
 const longestPauseSeconds = 900;
 
 /** Yields each event, and acknowledges it only when it is asked for the next. */
-export async function* eventsIn(queue: Pick<BusQueue, "receive">, loop: Loop): AsyncGenerator<MediabusEvent> {
+export async function* eventsIn(queue: Pick<EventQueue, "receive">, loop: Loop): AsyncGenerator<MediabusEvent> {
   const { leaseSeconds, signal } = loop;
   while (!signal.aborted) {
     const delivery = await queue.receive(leaseSeconds, signal).catch((error) => {
