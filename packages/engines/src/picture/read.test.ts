@@ -158,8 +158,25 @@ describe("a video", () => {
 
   test("gives each screen's text once, with its time", async () => {
     const { ocr, losses } = await read(written(slides, { seconds: 8 }), { kind: "video" });
-    expect(ocr.text).toBe("[0:00] Checkout\n\nPlease wait\n[0:02] Card declined\n[0:05] Payment accepted");
+    expect(ocr.text).toBe(
+      "[0:00] Checkout\n\nPlease wait\n[0:02] Card declined\n[0:03] (the screen of 0:00 again)\n[0:05] Payment accepted",
+    );
     expect([ocr.lines.map(({ start }) => start), losses]).toEqual([[0, 0, 2, 5], []]);
+  });
+
+  const inTurn = (...texts: string[]) =>
+    written(
+      texts.map((text, index) => ({ text, from: 2 * index, to: 2 * index + 1.99 })),
+      { seconds: 2 * texts.length },
+    );
+
+  test.for([
+    ["Dose 1.25 mg", "Dose 12.5 mg"],
+    ["Balance 250.00", "Balance -250.00"],
+    ["Price $40", "Price €40"],
+  ])("tells %s from %s", async ([first, second]) => {
+    const { ocr } = await read(inTurn(first, second), { kind: "video" });
+    expect(ocr.text).toBe(`[0:00] ${first}\n[0:02] ${second}`);
   });
 
   test("names the loss of screens that there was no time for", async () => {

@@ -114,9 +114,9 @@ function betweenChanges(screens: readonly Screen[], read: ReadonlyMap<Screen, Te
   return gaps.sort((a, b) => b.seconds - a.seconds)[0]?.middle;
 }
 
-/** Leaves out a screen that has been shown before, and the rows that stay from one screen to the next, as in scrolling. */
+/** Only names a screen that has been shown before. Leaves out the rows that stay from one screen to the next, as in scrolling. */
 function withoutRepeats(readings: readonly (TextReading & { start: number })[]): Ocr {
-  const shown = new Set<string>();
+  const firstShown = new Map<string, number>();
   let before: string[] = [];
   const news = readings.flatMap(({ ocr, start }) => {
     const rows = ocr.text.split("\n");
@@ -126,14 +126,15 @@ function withoutRepeats(readings: readonly (TextReading & { start: number })[]):
       const key = keyOf(rows[index] ?? "");
       return key ? !before.includes(key) : index > 0 && isFresh(index - 1);
     };
-    const text = shown.has(keys.join())
-      ? ""
-      : rows
-          .filter((_, index) => isFresh(index))
-          .join("\n")
-          .trim();
-    shown.add(keys.join());
-    if (keys.length > 0) before = keys;
+    const text = rows
+      .filter((_, index) => isFresh(index))
+      .join("\n")
+      .trim();
+    const [earlier, isSame] = [firstShown.get(keys.join()), keys.length === 0 || keys.join() === before.join()];
+    if (isSame) return [];
+    before = keys;
+    if (earlier !== undefined) return { text: `(the screen of ${timeInWords(earlier)} again)`, lines: [], start };
+    firstShown.set(keys.join(), start);
     const lines = ocr.lines.filter((line) => keyOf(text).includes(keyOf(line.text)));
     return text ? { text, lines, start } : [];
   });
@@ -145,7 +146,12 @@ function withoutRepeats(readings: readonly (TextReading & { start: number })[]):
   };
 }
 
-/** Two readings of one text often differ in spaces and small marks. */
+/** Two readings of one text often differ in spaces and small marks. Those of a number are part of what it says. */
 function keyOf(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+  return (
+    text
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}\p{Sc}%]|[-−+<>.,:/](?=\p{Sc}?\d)/gu)
+      ?.join("") ?? ""
+  );
 }
