@@ -31,6 +31,17 @@ describe("a field stands beside its printed label", () => {
     expect(await wordsOf(line("Address") + line("Signed", 72, 200), [field])).toBe("Address 4 Mill Lane Leeds Signed");
   });
 
+  test.for([
+    ["above", 100, "First Middle Last Ann ____ Lee"],
+    ["below", 136, "Ann ____ Lee First Middle Last"],
+  ])("texts in a row, with their labels %s and a blank for one that is empty", async ([, top, expected]) => {
+    const labels = ["First", "Middle", "Last"].map((label, index) => line(label, 72 + 150 * index, top, 8)).join("");
+    const fields = ["Ann", "", "Lee"].map(
+      (value, index) => `/Subtype /Widget /FT /Tx /T (t${index}) /V (${value}) ${at(72 + 150 * index, 104, 130, 20)}`,
+    );
+    expect((await wordsOf(labels, fields)).replaceAll("\\", "")).toBe(expected);
+  });
+
   test("check boxes and radio buttons", async () => {
     const content = line("Do you smoke?") + line("Yes", 190) + line("No", 250) + line("Asthma", 90, 130);
     const radio = 1 << 15;
@@ -68,8 +79,38 @@ describe("a box that is ticked by drawing", () => {
     expect((await read(boxes, [pen])).losses).toEqual([]);
   });
 
-  test("and empty squares by themselves are not boxes", async () => {
-    expect(await wordsOf(boxes)).toBe(items.join(" "));
+  test("or filled in, or left empty with all the others", async () => {
+    expect(await wordsOf(`${boxes}74 692 7 7 re f`)).toBe("[x] Brakes [ ] Tyres [ ] Lights");
+    expect(await wordsOf(boxes)).toBe("[ ] Brakes [ ] Tyres [ ] Lights");
+  });
+
+  const circle = (x, y, r, k = 0.55 * r) =>
+    `${x + r} ${y} m ${x + r} ${y + k} ${x + k} ${y + r} ${x} ${y + r} c ${x - k} ${y + r} ${x - r} ${y + k} ${x - r} ${y} c ` +
+    `${x - r} ${y - k} ${x - k} ${y - r} ${x} ${y - r} c ${x + k} ${y - r} ${x + r} ${y - k} ${x + r} ${y} c`;
+
+  test("as a browser prints its controls", async () => {
+    const ticked = `q 0 0.4 1 rg 72 690 11 11 re f 1 G ${tick(690)} Q ${line("I agree", 92)}`;
+    const radios = [
+      `${line("Smoker?", 72, 130)} ${circle(130, 666, 5)} S ${line("Yes", 140, 130)}`,
+      `${circle(180, 666, 5)} S ${circle(180, 666, 3)} f ${line("No", 190, 130)}`,
+    ];
+    expect(await wordsOf(ticked + radios.join(""))).toBe("[x] I agree Smoker? [ ] Yes [x] No");
+  });
+
+  test("ticks and crosses with no box are signs", async () => {
+    const labels = line("Breakfast", 92) + line("Transfer", 92, 124);
+    expect(await wordsOf(labels + tick(690) + cross(666))).toBe("✓ Breakfast ✗ Transfer");
+  });
+
+  test.for([
+    ["an envelope", "72 690 11 11 re S 72 701 m 77.5 695 l 83 701 l S"],
+    ["a plus in a square", "72 690 11 11 re S 74 695.5 m 81 695.5 l S 77.5 692 m 77.5 699 l S"],
+    ["a chart's key", "q 1 0 0 rg 72 690 11 11 re B Q"],
+    ["a chart's marker", cross(690)],
+    ["an arrow's head", tick(670)],
+    ["a hollow bullet", `${circle(78, 695, 4)} S`],
+  ])("%s is none", async ([, icon]) => {
+    expect(await wordsOf(`${icon}\n${line("Sales", 92)}`)).toBe("Sales");
   });
 });
 

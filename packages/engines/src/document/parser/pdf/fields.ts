@@ -19,7 +19,7 @@ const types = { button: 1, checkBox: 2, radioButton: 3, comboBox: 4, listBox: 5 
 
 export const tickBox = (isChecked: boolean): string => (isChecked ? "[x]" : "[ ]");
 
-/** Nothing for a push button, or a field that is empty. */
+/** Nothing for a push button. */
 export function fieldOf(pdf: Pdf, widget: number, box: Box): Field | undefined {
   const { calls, form } = pdf;
   const get = (call: typeof calls.FPDFAnnot_GetFormFieldName, ...more: number[]): string =>
@@ -39,5 +39,5 @@ export function fieldOf(pdf: Pdf, widget: number, box: Box): Field | undefined {
     calls.FPDFAnnot_IsOptionSelected(form, widget, index) ? get(calls.FPDFAnnot_GetOptionLabel, index) : [],
   );
   const text = chosen.flat().join(", ") || get(calls.FPDFAnnot_GetFormFieldValue);
-  return text ? { ...field, text } : undefined;
+  return { ...field, text };
 }

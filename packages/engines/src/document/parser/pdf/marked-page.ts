@@ -1,8 +1,8 @@
-import { encloses, widthOf } from "../../../layout/geometry.ts";
+import { encloses, meets, widthOf } from "../../../layout/geometry.ts";
 import type { Page } from "../../../layout/page.ts";
 import { black } from "../../../writer/colour.ts";
 import type { Annotations } from "./annotations.ts";
-import { tickBoxesOf, wordFor } from "./answers.ts";
+import { wordsFor } from "./answers.ts";
 import { emptyRedactionsOf, markConcealed } from "./concealment.ts";
 import type { Field } from "./fields.ts";
 import { Marking } from "./marking.ts";
@@ -11,6 +11,7 @@ import type { Pdf } from "./pdfium.ts";
 import { hasScannersText } from "./pictures.ts";
 import { markStrikes, struck } from "./strikes.ts";
 import { taggedCellsOf } from "./tags.ts";
+import { ticksOf } from "./ticks.ts";
 import type { PageText, PdfWord } from "./words.ts";
 import { withBackwardWords, withVerticalLines } from "./writing-systems.ts";
 
@@ -35,8 +36,11 @@ export function markedPageOf(
   for (const [order, word] of words.entries()) word.order = order;
 
   const marking = new Marking(words);
-  const ticks = tickBoxesOf(paint, annotations.strokes, marking);
-  const answers = [...annotations.fields, ...ticks].map((answer) => wordFor(answer, marking));
+  // A field's box is often printed on the page too.
+  const ticks = ticksOf(paint.sketches, annotations.strokes, marking).filter(
+    ({ box }) => !annotations.fields.some((field) => meets(field.box, box)),
+  );
+  const answers = wordsFor([...annotations.fields, ...ticks], marking);
   const placed = answers.filter((word) => word !== undefined);
   // The tags do not say which cell an answer is in.
   const cells = placed.length > 0 ? undefined : taggedCellsOf(pdf, page);

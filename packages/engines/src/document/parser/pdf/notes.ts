@@ -10,9 +10,11 @@ export function notesOf(fields: Field[], comments: Annotations["comments"], word
   const said = comments.filter(({ text }) => text);
   const seen = new Marking(said.length > 0 ? words.filter(({ marks }) => !marks?.concealment) : []);
   const notes: Content[] = [
-    ...fields.map(({ name, text, isChecked }) =>
-      isChecked === undefined ? `${name}: ${text}` : [{ type: "checkbox" as const, isChecked }, { text: ` ${name}` }],
-    ),
+    ...fields
+      .filter(({ text }) => text)
+      .map(({ name, text, isChecked }) =>
+        isChecked === undefined ? `${name}: ${text}` : [{ type: "checkbox" as const, isChecked }, { text: ` ${name}` }],
+      ),
     ...said.map(({ label, text, boxes }) => {
       const hits = boxes.flatMap((box) => seen.under(box)).filter((hit) => widthOf(hit) > 0.3 * hit.word.size);
       const subject = hits

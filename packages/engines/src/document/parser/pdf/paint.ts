@@ -5,6 +5,7 @@ import type { Blot } from "./lettering.ts";
 import { boundsOfObject, flipped, type Matrix, matrixOf } from "./matrix.ts";
 import { addPath, maxRuleWidth } from "./paths.ts";
 import type { Pdf } from "./pdfium.ts";
+import type { Sketch } from "./signs.ts";
 
 /** Something that may lie under a text or over it. */
 export interface Shape extends Box {
@@ -40,8 +41,7 @@ export interface Paint {
   drawings: Box[];
   /** Square shapes in many pieces, with hundreds of corners, all of them right angles. */
   mazes: Box[];
-  /** Frames of a check box's size. */
-  squares: Box[];
+  sketches: Sketch[];
   blots: Blot[];
   segmentCount: number;
 }
@@ -60,7 +60,7 @@ export function paintOf(pdf: Pdf, page: number): Paint {
     fills: [],
     drawings: [],
     mazes: [],
-    squares: [],
+    sketches: [],
     blots: [],
     segmentCount: 0,
   };

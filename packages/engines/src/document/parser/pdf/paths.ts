@@ -4,6 +4,7 @@ import type { Colour } from "../../../writer/colour.ts";
 import type { Blot } from "./lettering.ts";
 import { boundsOfObject, type Matrix, matrixOf, xOf, yOf } from "./matrix.ts";
 import type { Pdf } from "./pdfium.ts";
+import { maxSketches, type Sketch } from "./signs.ts";
 
 /** The parts of a page's paint that paths add to. */
 interface Canvas {
@@ -12,7 +13,7 @@ interface Canvas {
   fills: Fill[];
   drawings: Box[];
   mazes: Box[];
-  squares: Box[];
+  sketches: Sketch[];
   blots: Blot[];
   segmentCount: number;
 }
@@ -35,7 +36,7 @@ const maxBends = 16;
 const maze = { minSegments: 150, minOutlines: 10 };
 /** A path with more may hold many letters, and one with fewer is taken for one. */
 const maxLetterSegments = 120;
-const squareSides = { least: 5, most: 22 };
+const maxSketchSide = 24;
 
 export function colourOf(pdf: Pdf, object: number, part: "Fill" | "Stroke"): { colour: Colour; opacity: number } {
   const { calls, scratch } = pdf;
@@ -63,12 +64,22 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   if (whole && Math.abs(widthOf(whole) / heightOf(whole) - 1) < 0.1) canvas.mazes.push(whole);
 
   const fill = isFilled ? colourOf(pdf, object, "Fill") : undefined;
+  const bounds = boundsOf(outlines ?? bent);
+  const isSmall =
+    Math.max(widthOf(bounds), heightOf(bounds)) < maxSketchSide &&
+    (isStroked || Math.min(widthOf(bounds), heightOf(bounds)) > 1.5);
+  if (isSmall && count <= maxLetterSegments && canvas.sketches.length <= maxSketches && (fill || isStroked))
+    canvas.sketches.push({
+      points: pointsOf(pdf, object, count, matrix),
+      isStroked,
+      isWhite: fill && isWhite(fill.colour),
+    });
   if (fill && fill.opacity > 0) {
     const { colour, opacity } = fill;
     if (count > maxLetterSegments && !outlines)
       for (const outline of outlinesOf(pdf, object, count, matrix, Infinity) ?? []) canvas.blots.push(outline);
     else if (bent.length > 0 || outlines?.some(({ sides }) => sides.length > 5))
-      canvas.blots.push({ ...boundsOf(outlines ?? bent), segments: count });
+      canvas.blots.push({ ...bounds, segments: count });
     for (const { left, right, top, bottom } of bent)
       canvas.shapes.push({ left, right, top, bottom, layer, colour, isSolid: false });
     for (const { left, right, top, bottom, isBent, sides } of outlines ?? []) {
@@ -91,19 +102,30 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   // As broad as a marker pen.
   if (width > maxRuleWidth)
     canvas.shapes.push({ ...boundsOfObject(pdf, object, outer), layer, colour, isSolid: false });
-  for (const outline of outlines ?? []) {
-    const { sides, isBent } = outline;
-    if (isSquare(outline)) canvas.squares.push(outline);
+  for (const { sides, isBent } of outlines ?? []) {
     // A curve that is drawn in short steps has level ones among them.
     for (const side of sides)
       if (!isBent || widthOf(side) + heightOf(side) > maxRuleWidth) addRule(side, colour, canvas);
   }
 }
 
-function isSquare(outline: Outline): boolean {
-  const [side, { least, most }] = [widthOf(outline), squareSides];
-  const isClosed = !outline.isBent && outline.sides.length >= 4;
-  return isClosed && side > least && side < most && Math.abs(heightOf(outline) - side) < 0.2 * side;
+function pointsOf(pdf: Pdf, object: number, count: number, matrix: Matrix): Box[] {
+  const { calls, scratch } = pdf;
+  const points: Box[] = [];
+  const add = (x: number, y: number): number => points.push({ left: x, right: x, top: y, bottom: y });
+  for (let index = 0; index < count; index++) {
+    const segment = calls.FPDFPath_GetPathSegment(object, index);
+    calls.FPDFPathSegment_GetPoint(segment, scratch, scratch + 4);
+    const [x, y, last] = [
+      xOf(matrix, pdf.float(0), pdf.float(1)),
+      yOf(matrix, pdf.float(0), pdf.float(1)),
+      points.at(-1),
+    ];
+    if (last && calls.FPDFPathSegment_GetType(segment) !== segmentTypes.move)
+      add((x + last.left) / 2, (y + last.top) / 2);
+    add(x, y);
+  }
+  return points;
 }
 
 const isWhite = (colour: Colour): boolean => (colour & 0xfcfcfc) === 0xfcfcfc;
