@@ -46,6 +46,8 @@ function ruledLengthOf(strips: readonly Strip[], firstData: number, range: Range
     .flatMap((strip, index) => (ruledShare(strips[index] as Strip, strip, range, level) > 0.9 ? index + 1 : []));
   const [rule] = ruled;
   if (!rule || (firstData >= 0 && rule > firstData + 1)) return undefined;
+  const firstRow = (ruled[1] ?? Infinity) <= rule + 3 ? rowAbove(strips, rule) : undefined;
+  if (firstRow) return firstRow;
   const [above, count] = [strips.slice(0, rule), strips[0]?.pieces.length ?? 0];
   // The rule may also be the one above a total, or the one that closes the table.
   if (countOf(above, isData) > (strips.length - rule > 3 ? 2 : 0)) return undefined;
@@ -55,6 +57,18 @@ function ruledLengthOf(strips: readonly Strip[], firstData: number, range: Range
     (at) => at <= firstData && strips.slice(rule, at).some(({ pieces }) => pieces.length > 1),
   );
   return next && count < (strips[firstData] as Strip).pieces.length - 1 ? next : rule;
+}
+
+/** Where each row has a rule under it, the head may have none. Then a row starts above the first, a row's step down. */
+function rowAbove(strips: readonly Strip[], rule: number): number | undefined {
+  const stepTo = (at: number): number => (strips[at] as Strip).baseline - (strips[at - 1] as Strip).baseline;
+  for (let start = rule - 1; start > 0; start--) {
+    const [above, strip] = [strips[start - 1], strips[start]] as [Strip, Strip];
+    const isRow = isData(strip) ? !isData(above) : stepTo(start) > 1.6 * strip.size;
+    const isHeaded = strip.pieces.length > 1 && isWholeRow(above, strip.pieces.length);
+    if (isRow && isHeaded && stepTo(start) > 0.85 * stepTo(rule)) return start;
+  }
+  return undefined;
 }
 
 function isWholeRow({ pieces }: Strip, count: number): boolean {

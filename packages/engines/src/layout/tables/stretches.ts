@@ -146,6 +146,8 @@ export class Stretches {
       if (this.#hasCells(index)) {
         const isApart = index > last + 1 || this.#step(index) > steps.close;
         if (isApart && isData(this.#strip(last)) && !fitsUnder(fullest, strip)) break;
+        const isSetOff = index > start + 1 && this.#step(index) > Math.max(steps.close, 1.5 * this.#step(index - 1));
+        if (isSetOff && headsOthers(strip, fullest)) break;
         if (strip.pieces.length >= fullest.pieces.length) fullest = strip;
         range = rangeOf([range, ...strip.pieces]);
         last = index;
@@ -179,6 +181,15 @@ export class Stretches {
       widthOf(piece) > widthOf(range) / 3;
     return first.pieces.some(isAcross) || (this.#step(start + 1) > steps.far - 0.8 && !fitsUnder(fullest, first));
   }
+}
+
+/** A line of headings with other columns than a block above it, such as a letter's addresses. */
+function headsOthers(strip: Strip, above: Strip): boolean {
+  const strays = (one: Strip, other: Strip): number =>
+    countOf(one.pieces, (piece) => other.pieces.every((beside) => overlapOf(piece, beside) <= 0));
+  // The headings of groups have nothing over the first column.
+  const startsAlike = (above.pieces[0] as Piece).left < (strip.pieces[0] as Piece).right;
+  return startsAlike && !isData(strip) && strays(strip, above) >= (strays(above, strip) > 0 ? 1 : 2);
 }
 
 /** No more than a few of a line's pieces lie across two of another's, or two under one. */
