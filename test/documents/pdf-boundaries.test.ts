@@ -45,3 +45,39 @@ describe("with a rule under each row of the body", () => {
     expect(text.split("\n\n").at(-1)).toBe(markdown(payments));
   });
 });
+
+describe("two columns", () => {
+  const prose = (name) => [1, 2, 3, 4].map((number) => `and the ${name} part goes on with its line ${number}`);
+  const [a, b, c, d] = [
+    lines(prose("first"), 72),
+    lines(prose("second"), 72, 170),
+    lines(prose("third"), 320),
+    lines(prose("fourth"), 320, 170),
+  ];
+  const across = (left, right) => left.flatMap((text, index) => [text, right[index]]);
+  const whole = ["first", "second", "third", "fourth"].flatMap(prose).join(" ");
+  const [label, amount] = [line("Total", 72, 240), line("-45.00", 500, 240)];
+  const flowing = async (...parts) => (await read(...parts)).replace(/\s+/g, " ");
+
+  test.for([
+    ["after them", [a, b, c, d, label, amount]],
+    ["with its amount first, as a browser does", [amount, a, b, c, d, label]],
+    ["after columns that go line by line", [across(a, c), across(b, d), label, amount]],
+  ])("end above a total that is drawn %s", async ([, parts]) => {
+    expect(await flowing(...parts)).toBe(`${whole} Total -45.00`);
+  });
+
+  test("end above a line of words", async () => {
+    expect(await flowing(a, b, c, d, line("Signed", 72, 240), line("Ann Lee", 320, 240))).toBe(
+      `${whole} Signed Ann Lee`,
+    );
+  });
+
+  test.for([
+    ["one after the other", [a, b, c, d]],
+    ["from the right", [c, d, a, b]],
+    ["line by line", [across(a, c), across(b, d)]],
+  ])("go on past gaps that line up, when drawn %s", async ([, parts]) => {
+    expect(await flowing(...parts)).toBe(whole);
+  });
+});

@@ -1,9 +1,12 @@
+import { standsUnder } from "./closing-lines.ts";
 import { isMostlyRightToLeft, isRightToLeft } from "./direction.ts";
 import { countOf, rankOf, splitWhere } from "./geometry.ts";
 import { roughTextOf, type Span } from "./spans.ts";
 
 const minLines = 3;
 const maxDepth = 4;
+/** How many spans above a line are looked at, to see whether columns end there. */
+const maxLookBack = 200;
 
 /**
  * Cuts a page into regions, in the order of reading, each with one column of text. The cells of a table also stand in
@@ -43,12 +46,19 @@ function guttersOf(spans: Span[]): number[] {
     .map(([place]) => place);
 }
 
-/** What crosses the gutter, such as a title, parts the page into bands. Each band is in columns or is not. */
+/**
+ * What crosses the gutter, such as a title, parts the page into bands, and so does a line under both columns. Each band
+ * is in columns or is not.
+ */
 function cutAt(gutter: number, downwards: Span[]): Span[][] {
   const regions: Span[][] = [[]];
   let band: Span[] = [];
+  const sidesOf = (spans: Span[]): [Span[], Span[]] => [
+    spans.filter(({ left }) => left < gutter),
+    spans.filter(({ left }) => left >= gutter),
+  ];
   const endBand = (): void => {
-    const sides = [band.filter(({ left }) => left < gutter), band.filter(({ left }) => left >= gutter)] as const;
+    const sides = sidesOf(band);
     if (!areColumns(...sides)) for (const span of band) regions.at(-1)?.push(span);
     else if (isMostlyRightToLeft(band.slice(0, 20).map(roughTextOf).join(""))) regions.push(sides[1], sides[0], []);
     else regions.push(...sides, []);
@@ -56,7 +66,8 @@ function cutAt(gutter: number, downwards: Span[]): Span[][] {
   };
   for (const line of splitWhere(downwards, (span, before) => span.baseline - before.baseline > span.size / 10)) {
     const crosses = line.some(({ left, right }) => left < gutter && right > gutter);
-    if (crosses) endBand();
+    const above = band.slice(-maxLookBack);
+    if (crosses || (standsUnder(above, line, gutter) && areColumns(...sidesOf(above)))) endBand();
     for (const span of line) (crosses ? regions.at(-1) : band)?.push(span);
   }
   endBand();
