@@ -65,3 +65,51 @@ test("the labels of controls, regions and text are left out", async () => {
     <i hidden title="Loading"></i><abbr title="Kilowatt">kW</abbr>`;
   expect(await textOf(page)).toBe("kW");
 });
+
+test.for([
+  ['<i class="fa fa-check"></i>', "✓"],
+  ['<i class="fa-solid fa-circle-xmark" aria-hidden="true"></i>', "✗"],
+  ['<i class="fas fa-times"></i>', "✗"],
+  ['<span class="bi bi-check2-circle"></span>', "✓"],
+  ['<svg class="lucide lucide-x"><use href="#icon-x"/></svg>', "✗"],
+  ['<svg><use xlink:href="icons.svg#check"/></svg>', "✓"],
+  ['<i data-feather="check"></i>', "✓"],
+  ['<span title="Soon"><i class="bi-x"></i></span>', "✗ [Picture: Soon]"],
+  ['<i class="fa fa-star"></i> Gold', "Gold"],
+  ['<button><i class="fa fa-times"></i></button>', ""],
+  ['<i class="fa fa-check" hidden></i>', ""],
+  ['<span class="form-check"></span><i></i>', ""],
+])("the cell %s gives %s", async ([cell, shown]) => {
+  const { text, losses } = await parseHere(`<table><tr><th>Cover<th>Pro<tr><td>Dental<td>${cell}</table>`, "html");
+  expect([text.split("\n").at(-1), losses]).toEqual([`| Dental | ${shown} |`, []]);
+});
+
+test("a cross stands before its words, unless it is there to be clicked", async () => {
+  const cross = '<i class="bi bi-x"></i>';
+  expect(await textOf(`<nav>${cross}</nav><a href="#">${cross}</a><p>${cross}Transfer`)).toBe("✗ Transfer");
+});
+
+test.for(['<svg><path d="M0 0L5 5"/></svg>', '<b><i class="fa fa-x-ray"></i></b>', "<span>&#xf00c;</span>"])(
+  "a cell with only %s is a loss",
+  async (icon) => {
+    const { losses } = await parseHere(`<table><tr><td>Dental<td>${icon}</table>`, "html");
+    expect(losses).toMatchObject([{ code: "unreadPicture", message: expect.stringContaining("icon") }]);
+    expect((await parseHere(`<p>${icon} Dental`, "html")).losses).toEqual([]);
+  },
+);
+
+test("a table's head comes first and its foot last, wherever they are written", async () => {
+  const parts = "<tfoot><tr><td>Sum<td>3</tfoot><tbody><tr><td>Tea<td>3</tbody><thead><tr><th>Item<th>Price</thead>";
+  expect(await textOf(`<table><caption>Bill</caption>${parts}</table>`)).toBe(
+    "Bill\n\n| Item | Price |\n| --- | --- |\n| Tea | 3 |\n| Sum | 3 |",
+  );
+});
+
+test.for([
+  ['<progress value="70" max="100"></progress>', "Done [Picture: 70 of 100]"],
+  ['<meter value="0.6" aria-label="Disk">6 GB</meter>', "Done [Picture: Disk, 0.6 of 1] 6 GB"],
+  ['<meter value="5" min="-10" max="40"></meter>', "Done [Picture: 5 between -10 and 40]"],
+  ["<progress></progress>", "Done"],
+])("%s gives %s", async ([html, text]) => {
+  expect(await textOf(`Done ${html}`)).toBe(text);
+});

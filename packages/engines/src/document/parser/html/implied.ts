@@ -54,6 +54,20 @@ export function labelOf({ name, attribs, prev, next }: Element, style: Style): s
   return isIcon && !isDecorative && !style.control ? label : undefined;
 }
 
+/** How far a `progress` or a `meter` is filled. */
+export function levelOf({ name, attribs }: Element): string | undefined {
+  if (name !== "progress" && name !== "meter") return undefined;
+  const [value, min, max] = [attribs.value, attribs.min, attribs.max].map((text) => Number.parseFloat(text ?? ""));
+  if (Number.isNaN(value)) return undefined;
+  const level = min && name === "meter" ? `${value} between ${min} and ${max || 1}` : `${value} of ${max || 1}`;
+  return [attribs["aria-label"] || attribs.title, level].filter(Boolean).join(", ");
+}
+
+/** Whether an icon here says something, and does not only show how the page is worked. */
+export function mayBeValue(style: Style): boolean {
+  return (style.isInCell ? style.control !== "other" : !style.control) && !isConcealed(style);
+}
+
 function isConcealed(style: Style): boolean {
   return Boolean(marksOf(lookOf(style))?.concealment);
 }

@@ -5,9 +5,10 @@ import type { Output } from "../output.ts";
 import { loseEmbedded, writePicture } from "../pictures.ts";
 import type { Cascade, Declared, Side } from "./cascade.ts";
 import { controlIn, formulaIn, holdsFile, pictureIn } from "./embedded.ts";
-import { generatedBy, labelOf } from "./implied.ts";
+import { Icons } from "./icons.ts";
+import { generatedBy, labelOf, levelOf } from "./implied.ts";
 import { lookOf, type Style, styleOf } from "./style.ts";
-import { unseen } from "./tree.ts";
+import { childrenOf, unseen } from "./tree.ts";
 
 const blocks = new Set(
   `address article aside blockquote body center dd details dialog div dl dt fieldset figcaption figure footer form header
@@ -30,6 +31,7 @@ export class Page {
   readonly #cascade: Cascade;
   readonly #output: Output;
   readonly #lists: { next: number; step: number }[] = [];
+  readonly #icons: Icons;
   #endsInSpace = true;
   /** Grows with all that is written, but for spaces and icon fonts' glyphs. */
   #writtenCount = 0;
@@ -38,6 +40,7 @@ export class Page {
     this.#resources = resources;
     this.#cascade = cascade;
     this.#output = output;
+    this.#icons = new Icons(output);
   }
 
   /** With `areBoxes` the elements stand apart, though no space is written between them. */
@@ -59,11 +62,19 @@ export class Page {
   }
 
   #writeContent(element: Element, style: Style, css: Declared | undefined): void {
-    const before = this.#writtenCount;
+    const [before, endIcon] = [this.#writtenCount, this.#icons.start(element, style)];
+    this.#describe(levelOf(element), style);
     this.#writeSide(element, "before", style);
-    this.write(element.children, style, /flex|grid/.test(css?.get("display") ?? ""));
+    this.write(childrenOf(element), style, /flex|grid/.test(css?.get("display") ?? ""));
     this.#writeSide(element, "after", style);
-    const description = this.#writtenCount === before ? labelOf(element, style) : undefined;
+    if (this.#writtenCount === before) this.#describe(labelOf(element, style), style);
+    const sign = this.#writtenCount === before ? endIcon() : undefined;
+    if (sign) this.#writeText(` ${sign} `, style);
+    // A sign is only a guess, so a label on what holds it is still written.
+    if (sign) this.#writtenCount = before;
+  }
+
+  #describe(description: string | undefined, style: Style): void {
     if (!description) return;
     writePicture({ name: "", description, isDecorative: true }, lookOf(style), this.#output);
     this.#writtenCount++;

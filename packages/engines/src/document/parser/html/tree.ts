@@ -1,4 +1,4 @@
-import { type Document, type Element, isTag } from "domhandler";
+import { type ChildNode, type Document, type Element, isTag } from "domhandler";
 import { parse } from "parse5";
 import { adapter } from "parse5-htmlparser2-tree-adapter";
 import { bomb } from "../faults.ts";
@@ -15,6 +15,16 @@ interface Tree {
   /** Its `style` elements, and its links to style sheets. */
   sheets: Element[];
   isWhole: boolean;
+}
+
+/** An element's children as they are shown: a table has its first head at the top, and its first foot at the bottom. */
+export function childrenOf({ name, children }: Element): ChildNode[] {
+  if (name !== "table") return children;
+  const [caption, head, foot] = ["caption", "thead", "tfoot"].map((part) =>
+    children.find((child) => isTag(child) && child.name === part),
+  );
+  const rankOf = (child: ChildNode): number => (child === caption ? -2 : child === head ? -1 : Number(child === foot));
+  return children.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** Parses as browsers do. A tree takes many times the memory of its text, so it ends once it has plenty. */
