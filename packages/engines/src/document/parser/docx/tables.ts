@@ -2,6 +2,7 @@ import type { Place } from "../../../writer/model.ts";
 import { hidden, inserted, type Look, struck } from "../look.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
+import { type ShadedCell, Shading, shadeOf } from "../shading.ts";
 import { lookOf, type Styles, shadingOf } from "./styles.ts";
 
 /** The parts of a table that a style sets apart, by their bits in `tblLook`. The bands' bits turn them off. */
@@ -25,6 +26,7 @@ export function writeTable(
 ): void {
   let style = new TableStyle(undefined, styles);
   let index = 0;
+  const shading = new Shading(output);
   output.startTable();
   for (const [row, isLast] of withEnd(inside(table, "tblPr", "tr"))) {
     if (row.name === "tblPr") {
@@ -32,27 +34,44 @@ export function writeTable(
       continue;
     }
     const rowProperties = row.child("trPr");
-    const cells = [...inside(row, "tc")];
-    let column = rowProperties?.child("gridBefore")?.number("val") ?? 0;
-    for (const [at, cell] of cells.entries()) {
+    const cells = placed(inside(row, "tc"), rowProperties?.child("gridBefore")?.number("val"));
+    shading.startRow(cells.filter(({ continues }) => !continues));
+    for (const [at, { cell, column, columnSpan, continues }] of cells.entries()) {
       const own = cell.child("tcPr");
       const styled = style.lookAt(index, at, isLast, at === cells.length - 1);
-      writeCell(cell, {
+      const look = {
         ...outer,
         ...styled,
         ...shadingOf(row.child("tblPrEx")),
         ...shadingOf(own),
         ...changeIn(rowProperties),
         ...changeIn(own),
-      });
-      const columnSpan = Math.max(own?.child("gridSpan")?.number("val") ?? 1, 1);
-      output.endCell({ column, columnSpan, continues: mergeOf(own) });
-      column += columnSpan;
+      };
+      writeCell(cell, look);
+      shading.write(column, look);
+      output.endCell({ column, columnSpan, continues });
     }
     output.endRow();
     index++;
   }
   output.endTable();
+}
+
+function placed(cells: Iterable<XmlElement>, first = 0): (Place & ShadedCell & { cell: XmlElement })[] {
+  let next = first;
+  return [...cells].map((cell) => {
+    const own = cell.child("tcPr");
+    const [column, columnSpan] = [next, Math.max(own?.child("gridSpan")?.number("val") ?? 1, 1)];
+    next += columnSpan;
+    const look = shadingOf(own);
+    const shade = "ground" in look && look.ground === undefined ? "with a pattern" : shadeOf(look.ground);
+    return { cell, column, columnSpan, continues: mergeOf(own), shade, isEmpty: cell.children.every(isBlank) };
+  });
+}
+
+function isBlank(block: XmlElement): boolean {
+  if (block.name !== "p") return block.name === "tcPr" || block.name.startsWith("bookmark");
+  return !block.text.trim() && !["drawing", "pict", "object", "sym"].some((name) => block.find(name));
 }
 
 class TableStyle {

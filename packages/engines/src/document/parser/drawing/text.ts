@@ -6,6 +6,7 @@ import { bulletMarker, depthOf, SlideCounter } from "../numbering.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
+import { type ShadedCell, Shading, shadeOf } from "../shading.ts";
 import { groundOf } from "../shapes.ts";
 import { symbolFontOf } from "../symbols.ts";
 import type { Theme } from "./theme.ts";
@@ -70,17 +71,29 @@ export function writeTextBody(body: XmlElement, canvas: Canvas, inherited: Inher
 export function writeTable(table: XmlElement, canvas: Canvas, look: Look): void {
   const { output, theme } = canvas;
   const isStyled = table.child("tblPr")?.children.length !== 0;
+  const shading = new Shading(output);
   output.startTable();
   for (const row of table.all("tr")) {
-    for (const [column, cell] of row.all("tc").entries()) {
-      if (cell.flag("hMerge") || cell.flag("vMerge")) continue;
+    const cells = [...row.all("tc").entries()].filter(([, cell]) => !cell.flag("hMerge") && !cell.flag("vMerge"));
+    shading.startRow(cells.map(([column, cell]) => shadedCellOf(cell, column, theme)));
+    for (const [column, cell] of cells) {
       const ground = groundOf(theme.fillIn(cell.child("tcPr")) ?? (isStyled ? "mixed" : "none"), look.ground);
       for (const body of cell.all("txBody")) writeTextBody(body, canvas, { look: { ...look, ground } });
+      shading.write(column, look);
       output.endCell({ column, columnSpan: cell.number("gridSpan"), rowSpan: cell.number("rowSpan") });
     }
     output.endRow();
   }
   output.endTable();
+}
+
+function shadedCellOf(cell: XmlElement, column: number, theme: Theme): ShadedCell {
+  const fill = theme.fillIn(cell.child("tcPr"));
+  // A tint's colour is not worked out, so it goes by its name and its changes, as in "accent1 60000".
+  const colour = cell.child("tcPr")?.child("solidFill")?.children[0];
+  const name = colour ? [colour, ...colour.children].map((part) => part.get("val")).join(" ") : "with a pattern";
+  const shade = fill === "mixed" ? name : shadeOf(fill === "none" ? undefined : fill);
+  return { column, columnSpan: cell.number("gridSpan"), isEmpty: !cell.child("txBody")?.text.trim(), shade };
 }
 
 function inlinesOf(element: XmlElement, outer: Look, canvas: Canvas): Inline[] {

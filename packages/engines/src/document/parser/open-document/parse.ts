@@ -93,7 +93,7 @@ function writeSheet(table: XmlElement, page: number, text: Text): void {
   const isHidden = text.styles.lookOf("table", table.get("style-name"))?.concealment;
   text.output.startPage(page, `${table.get("name") ?? `Sheet ${page}`}${isHidden ? " (hidden)" : ""}`);
   writeMargins(marginsOf(table, "header", text.styles), text.output);
-  writeTable(table, text, { ground: white });
+  writeTable(table, text, { ground: white }, { isSheet: true });
   writeMargins(marginsOf(table, "footer", text.styles), text.output);
 }
 

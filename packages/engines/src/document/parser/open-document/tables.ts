@@ -3,6 +3,7 @@ import { hidden, type Look, shown } from "../look.ts";
 import { withMinus } from "../number-format.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
+import { type ShadedCell, Shading, shadeOf } from "../shading.ts";
 import { dateIn } from "./dates.ts";
 import type { Styles } from "./styles.ts";
 
@@ -18,9 +19,11 @@ interface Column {
 }
 
 const maxColumns = 16_384;
+/** Only a sheet has more. */
+const maxShadedColumns = 256;
 
 /** A sheet's million empty rows are one element that repeats, so only what gives text is written again. */
-export function writeTable(table: XmlElement, host: Host, given: Look): void {
+export function writeTable(table: XmlElement, host: Host, given: Look, { isSheet = false } = {}): void {
   // A slide's table may take its colours from a template.
   const outer = table.get("template-name") ? { ...given, ground: undefined } : given;
   const { styles, output } = host;
@@ -28,6 +31,8 @@ export function writeTable(table: XmlElement, host: Host, given: Look): void {
   const usedStyles = new Set<string | undefined>();
   /** Pictures and charts, which lie over a sheet and follow it. */
   const shapes: XmlElement[] = [];
+  // A sheet is often painted far past its values.
+  const shading = isSheet ? undefined : new Shading(output);
 
   function repeated(count: number, write: (copy: number) => void): number {
     for (let copy = 0; copy < count; copy++) {
@@ -62,11 +67,13 @@ export function writeTable(table: XmlElement, host: Host, given: Look): void {
       name === "annotation" ? "note" : /^(?:frame|g|custom-shape)$/.test(name) ? "shape" : "text",
     );
     host.write(value ? note : [...text, ...note], look);
+    shading?.write(column, look);
     shapes.push(...shape);
     output.endCell({ column, columnSpan, rowSpan });
   }
 
   function writeRow(row: XmlElement): void {
+    shading?.startRow(shadedCellsOf(row, styles));
     let column = 0;
     for (const cell of row.children) {
       const count = countOf(cell, "number-columns-repeated");
@@ -94,6 +101,19 @@ export function writeTable(table: XmlElement, host: Host, given: Look): void {
   writeParts(table);
   output.endTable();
   host.write(shapes, { concealment: outer.concealment });
+}
+
+function shadedCellsOf(row: XmlElement, styles: Styles): ShadedCell[] {
+  const cells: ShadedCell[] = [];
+  let column = 0;
+  for (const cell of row.children.filter(({ name }) => name.endsWith("table-cell"))) {
+    const look = styles.lookOf("table-cell", cell.get("style-name") ?? row.get("default-cell-style-name"));
+    const isEmpty = cell.children.every((block) => block.name === "p" && !block.text.trim() && !block.find("frame"));
+    const own = { columnSpan: cell.number("number-columns-spanned"), isEmpty, shade: shadeOf(look?.ground) };
+    const end = Math.min(column + countOf(cell, "number-columns-repeated"), maxShadedColumns);
+    for (; column < end; column++) if (cell.name === "table-cell") cells.push({ ...own, column });
+  }
+  return cells;
 }
 
 function countOf(element: XmlElement, name: string): number {
