@@ -1,7 +1,7 @@
 import type { Loss } from "@mediabus/core/loss";
 import type { PageRange } from "@mediabus/core/reading";
 import { leftOut } from "../../writer/clean.ts";
-import type { Content } from "../../writer/model.ts";
+import type { Content, Inline, Marks } from "../../writer/model.ts";
 import { Writer } from "../../writer/writer.ts";
 import type { PageUnit, Report } from "../protocol.ts";
 
@@ -14,6 +14,7 @@ export class Output extends Writer {
   readonly #told = new Set<string>();
   readonly #pictureNames = new Map<string, string>();
   #page?: number;
+  #recorded?: Inline[];
 
   constructor(report: (report: Report) => void, pages: PageRange, maxChars: number) {
     super(
@@ -43,6 +44,33 @@ export class Output extends Writer {
   title(title: Content): void {
     this.paragraph(title, 1);
     this.#report({ type: "titled" });
+  }
+
+  /** Gives all that `write` adds to the text, with a space for each paragraph's end, so that it can be said again. */
+  record(write: () => void): Inline[] {
+    const recorded: Inline[] = [];
+    this.#recorded = recorded;
+    try {
+      write();
+    } finally {
+      this.#recorded = undefined;
+    }
+    return recorded;
+  }
+
+  override text(text: string, marks?: Marks): void {
+    this.#recorded?.push({ text, marks });
+    super.text(text, marks);
+  }
+
+  override add(content: Content): void {
+    if (this.#recorded && typeof content !== "string") for (const inline of content) this.#recorded.push(inline);
+    super.add(content);
+  }
+
+  override endParagraph(options?: { isLast?: boolean }): void {
+    this.#recorded?.push({ text: " " });
+    super.endParagraph(options);
   }
 
   /** Says what the text lacks. It is about the open page, if there is one, and is told once with all its pages. */

@@ -13,6 +13,8 @@ export interface Box {
 export type Fill = Colour | "none" | "mixed";
 
 export interface Shape {
+  /** What connectors know it by. */
+  id?: string;
   box?: Box;
   fill: Fill;
   /** Its cells have grounds of their own, or else show what is behind it. */

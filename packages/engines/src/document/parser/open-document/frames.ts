@@ -108,7 +108,13 @@ export function shapesOn(page: XmlElement, host: Host, speaks = (_: XmlElement) 
     const write = (look: Look): void => host.write([shape], look);
     return isSilent
       ? placed
-      : { ...placed, isTitle: shape.get("class") === "title", isTable: shape.child("table") !== undefined, write };
+      : {
+          ...placed,
+          id: shape.get("id"),
+          isTitle: shape.get("class") === "title",
+          isTable: shape.child("table") !== undefined,
+          write,
+        };
   });
 }
 

@@ -1,5 +1,6 @@
 import { white } from "../../../writer/colour.ts";
 import { Full } from "../../../writer/writer.ts";
+import { writeConnected } from "../connectors.ts";
 import { lockedForGood } from "../faults.ts";
 import type { Format } from "../format.ts";
 import type { Input } from "../input.ts";
@@ -9,6 +10,7 @@ import { extractPart, Part } from "../package/part.ts";
 import { startTag } from "../package/xml.ts";
 import { groundOf, writeShapes } from "../shapes.ts";
 import { writeMargins } from "../sheet-margins.ts";
+import { connectorsOn } from "./connectors.ts";
 import { shapesOn } from "./frames.ts";
 import { marginsOf } from "./margins.ts";
 import { Styles } from "./styles.ts";
@@ -113,7 +115,9 @@ function writeSlide(slide: XmlElement, page: number, text: Text): void {
     output.picture({ name: text.part.at(ground.get("href") ?? "").pictureName(output), role: "scan" });
   const backdrop = master ? shapesOn(master, text, (shape) => !shownMasters.has(master) && isOwnText(shape)) : [];
   if (master) shownMasters.add(master);
-  writeShapes([...backdrop, ...shapesOn(slide, text)], { ground: groundOf(fill ?? "none", white) });
+  writeConnected(shapesOn(slide, text), connectorsOn(slide, styles), output, (shapes) =>
+    writeShapes([...backdrop, ...shapes], { ground: groundOf(fill ?? "none", white) }),
+  );
 
   const notes =
     slide

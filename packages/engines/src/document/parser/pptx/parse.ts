@@ -1,9 +1,11 @@
+import { writeConnected } from "../connectors.ts";
 import { loseAttached, pictureIn } from "../drawing/graphics.ts";
 import { type Canvas, writeTextBody } from "../drawing/text.ts";
 import type { Output } from "../output.ts";
 import type { XmlElement } from "../package/element.ts";
 import type { Part } from "../package/part.ts";
 import { boxOf, writeShapes } from "../shapes.ts";
+import { connectorsIn } from "./connectors.ts";
 import { Designs } from "./design.ts";
 import { placeholderOf, shapesIn } from "./shapes.ts";
 
@@ -24,7 +26,9 @@ export function writePptx(presentation: XmlElement, main: Part, output: Output):
     // Some programs export each slide as its own background.
     const ground = slide.child("cSld")?.child("bg")?.find("blipFill");
     if (ground) output.picture({ ...pictureIn(ground, canvas), role: "scan" });
-    writeShapes([...design.backdrop, ...shapesIn(slide, canvas, design)], { ground: design.ground, box });
+    writeConnected(shapesIn(slide, canvas, design), connectorsIn(slide), output, (shapes) =>
+      writeShapes([...design.backdrop, ...shapes], { ground: design.ground, box }),
+    );
     loseAttached(canvas);
     for (const notes of part.related("notesSlide")) writeNotes({ ...canvas, part: notes });
     for (const comments of part.related("comments")) writeComments({ ...canvas, part: comments });

@@ -82,7 +82,8 @@ function shapeOf(element: XmlElement, group: Group, canvas: Canvas, inheritance?
     }
     output.endParagraph({ isLast: true });
   };
-  return { box, fill, isTitle, isTable: element.name === "graphicFrame", write };
+  const id = inheritance && identityOf(element)?.child("cNvPr")?.get("id");
+  return { id, box, fill, isTitle, isTable: element.name === "graphicFrame", write };
 }
 
 function fillOf(line: XmlElement[], { theme }: Canvas): Fill {
