@@ -1,4 +1,6 @@
 import type { EngineSettings } from "@mediabus/core/catalog";
+import type { Tools } from "@mediabus/core/tools";
+import type { SpeechTools } from "./engine-process.ts";
 import type { WhisperSize } from "./setup/model.ts";
 
 interface Models {
@@ -31,4 +33,16 @@ export function modelsFor({ model = modelNames[0] }: EngineSettings): Models {
   const models = choices[String(model)];
   if (!models) throw new Error(`The speech model must be one of ${modelNames.join(", ")}.`);
   return models;
+}
+
+export function toolsFor(settings: EngineSettings, tools: Tools): SpeechTools {
+  const { hasParakeet, detector, larger } = modelsFor(settings);
+  const { speechEnginePath = "", whisperModelPath = "", parakeetModelPath, detectorModelPath, largerModelPath } = tools;
+  return {
+    speechEnginePath,
+    whisperModelPath,
+    ...(hasParakeet && { parakeetModelPath }),
+    ...(detector && { detectorModelPath }),
+    ...(larger && { largerModelPath }),
+  };
 }

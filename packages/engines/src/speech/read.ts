@@ -3,13 +3,11 @@ import type { EngineEntry } from "@mediabus/core/chain/entry";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Loss } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
-import type { Tools } from "@mediabus/core/tools";
 import { lossesOver } from "@mediabus/media/losses";
 import type { EngineContext } from "@mediabus/media/media-file";
 import { unlessWrappedUp, untilAborted } from "../pacing.ts";
 import type { Transcription } from "./answer.ts";
-import type { SpeechTools } from "./engine-process.ts";
-import { modelsFor } from "./models.ts";
+import { modelsFor, toolsFor } from "./models.ts";
 import { transcribe, warmUp } from "./transcribe.ts";
 
 type Outcome = Transcription | Failure;
@@ -18,7 +16,7 @@ export async function readSpeech(entry: EngineEntry, context: EngineContext): Pr
   if (entry.translates) return (await import("./translate.ts")).translateSpeech(entry, context);
   const { source, workspace, pace } = context;
   const { larger } = modelsFor(entry.settings);
-  const tools = toolsFor(entry, workspace.tools);
+  const tools = toolsFor(entry.settings, workspace.tools);
   warmUp(tools);
   const { wav } = await source.speech(workspace);
   const options = { ...entry, tools, signal: workspace.signal, pace };
@@ -60,16 +58,4 @@ function readingOf(outcome: Outcome, { settings }: EngineEntry, whyNotLarger = "
     ...lossesOver(lacked.larger, standIn(`The Whisper ${larger} model ${whyNotLarger}`)),
   ];
   return { ...reading, ...(losses.length > 0 && { losses }) };
-}
-
-function toolsFor({ settings }: EngineEntry, tools: Tools): SpeechTools {
-  const { hasParakeet, detector, larger } = modelsFor(settings);
-  const { speechEnginePath = "", whisperModelPath = "", parakeetModelPath, detectorModelPath, largerModelPath } = tools;
-  return {
-    speechEnginePath,
-    whisperModelPath,
-    ...(hasParakeet && { parakeetModelPath }),
-    ...(detector && { detectorModelPath }),
-    ...(larger && { largerModelPath }),
-  };
 }

@@ -56,12 +56,15 @@ export async function findWithin(whole: Sound, part: Sound): Promise<Match | und
   return mixGains.every((gain) => gain > usual * 0.9) ? { lag, gain: usual } : undefined;
 }
 
+/** A frame that is louder than this is more than breath and room. */
+export function spokenThreshold({ levels }: Sound): number {
+  return Math.max(speechThreshold(levels), levels.reduce((a, b) => Math.max(a, b), silentDb) - speechRangeDb);
+}
+
 /** The seconds that hold speech, each with the level of its loudest frame. */
-export function spokenSeconds({ levels }: Sound): Map<number, number> {
-  const threshold = Math.max(
-    speechThreshold(levels),
-    levels.reduce((a, b) => Math.max(a, b), silentDb) - speechRangeDb,
-  );
+export function spokenSeconds(sound: Sound): Map<number, number> {
+  const { levels } = sound;
+  const threshold = spokenThreshold(sound);
   const seconds = new Map<number, number>();
   for (let start = 0; start < levels.length; start += framesPerSecond) {
     const loud = levels.subarray(start, start + framesPerSecond).filter((level) => level > threshold);

@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import type { LocalFile } from "@mediabus/core/files";
 import type { AudioPart } from "@mediabus/core/job/reader";
 import { readRange } from "../file-source.ts";
 import { scratchPath, type Workspace } from "../workspace.ts";
@@ -23,16 +24,11 @@ export async function splitAudio(
   for (const [voice, { wav, levels }] of voices.entries()) {
     for (const { start, end } of (hasSeveral ? spansOfVoice : spansBetweenPauses)(levels, maxPartSeconds)) {
       workspace.signal?.throwIfAborted();
-      const data = await readRange(wav.path, wavHeaderBytes + start * frameBytes, wavHeaderBytes + end * frameBytes);
-      const path = scratchPath(workspace, "wav");
-      await writeFile(path, [wavHeader(data.length), data]);
       const [startSeconds, endSeconds] = [start / framesPerSecond, end / framesPerSecond];
       // The samples after the last whole frame are in no part.
       const own = breaks.filter((time) => time > startSeconds && time < endSeconds + 1 / framesPerSecond);
       parts.push({
-        path,
-        contentType: "audio/wav",
-        bytes: wavHeaderBytes + data.length,
+        ...(await sliceOf(wav, start, end, workspace)),
         startSeconds,
         endSeconds,
         ...(own.length > 0 && { breaks: own.map((time) => time - startSeconds) }),
@@ -41,4 +37,12 @@ export async function splitAudio(
     }
   }
   return parts.sort((a, b) => a.startSeconds - b.startSeconds);
+}
+
+/** Decoded sound from one frame up to another, as a file of its own. */
+export async function sliceOf(wav: LocalFile, start: number, end: number, workspace: Workspace): Promise<LocalFile> {
+  const data = await readRange(wav.path, wavHeaderBytes + start * frameBytes, wavHeaderBytes + end * frameBytes);
+  const path = scratchPath(workspace, "wav");
+  await writeFile(path, [wavHeader(data.length), data]);
+  return { path, contentType: "audio/wav", bytes: wavHeaderBytes + data.length };
 }

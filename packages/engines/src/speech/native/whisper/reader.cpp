@@ -37,7 +37,10 @@ void Reader::readWindow(const Part& window, Job& job, int depth, std::vector<Par
     return;
   }
   const Language language = verdict.draft.language;
-  const bool isDoubtful = verdict.isUnlikely || verdict.mayBeInOtherScript;
+  // What is taken for English is not translated, so another language comes out as unlikely English words.
+  const bool mayBeForeign = job.hints.translates && language == languageOf("en") &&
+                            !unlikelyStretches(job.timeline, window.span, pieces).empty();
+  const bool isDoubtful = verdict.isUnlikely || verdict.mayBeInOtherScript || mayBeForeign;
   if (verdict.languageProbability >= sureOfLanguage && !isDoubtful) job.latestLanguage = language;
 
   const Language written = job.hints.translates ? languageOf("en") : language;
