@@ -5,6 +5,10 @@ import { media, memoryWorld } from "../support/memory-world.ts";
 const read = (_, { words, reading }) => ({ text: words, ...reading });
 const resultOf = async (file, config = {}, reader = read, readPrint = undefined) =>
   (await memoryWorld({ config, read: reader, readPrint }).understand([file])).attachments[0];
+const saying = (...said) => ({
+  words: said.map(([, text]) => text).join(" "),
+  reading: { segments: said.map(([start, text]) => ({ start, end: start + 1, text })) },
+});
 const damage = { code: "damaged", message: "The recording is cut short." };
 const cutShort = [{ ...damage, advice: "Send it again." }];
 const saysSo = { partial: true, losses: [damage], warnings: ["The recording is cut short. Send it again."] };
@@ -13,7 +17,7 @@ test.for([
   ["a damaged end", media("audio", { words: "Hi.", losses: cutShort })],
   ["a video's damaged sound", media("video", { frames: "A dog.", sound: { words: "Hi.", losses: cutShort } })],
   ["an entry's own loss", media("audio", { words: "Hi.", reading: { losses: cutShort } })],
-  ["a loss in one voice", media("audio", { voices: [{ words: "A." }, { words: "B.", losses: cutShort }] })],
+  ["a loss in one voice", media("audio", { voices: [saying([0, "A."]), { ...saying([1, "B."]), losses: cutShort }] })],
 ])("%s makes a result partial", async ([, file]) => {
   expect(await resultOf(file, { video: { maxBytes: 1 } })).toMatchObject({ outcome: "ok", ...saysSo });
 });
@@ -66,16 +70,18 @@ test("a loss in a part is placed on the whole recording's clock", async () => {
 });
 
 describe("a recording with several voices", () => {
-  const saying = (...said) => ({
-    words: said.map(([, text]) => text).join(" "),
-    reading: { segments: said.map(([start, text]) => ({ start, end: start + 1, text })) },
-  });
   const call = media("audio", { voices: [saying([1, "Hi."], [2, "Fine?"]), saying([0, "Hello?"], [3, "Yes."])] });
 
   test("is merged by time", async () => {
     const { text, segments } = await resultOf(call);
     expect(text).toBe("Hello? Hi. Fine? Yes.");
     expect(segments.map(({ speaker }) => speaker)).toEqual(Array(4).fill(undefined));
+  });
+
+  test("says that its turns are out of order where there are no times to merge by", async () => {
+    const { text, losses } = await resultOf(media("audio", { voices: [{ words: "Hi. Fine?" }, { words: "Yes." }] }));
+    expect([text, losses]).toMatchObject(["Hi. Fine? Yes.", [{ code: "doubtful" }]]);
+    expect((await resultOf(call)).losses).toBeUndefined();
   });
 
   test("has a speaker for each, in order of first speech, with no model of ours", async () => {

@@ -127,8 +127,8 @@ test("where a video breaks off in speech is known to its sound and to its parts,
   expect(losses).toMatchObject([{ code: "doubtful", start: expect.closeTo(last.breaks[0], 1) }]);
 });
 
-test("channels are voices only where that is asked for", async () => {
-  const call = [...synthetic(talk(0)), ...synthetic(`${talk(1)},atrim=0.5,asetpts=N/SR/TB,apad`), "-lavfi", "amerge"];
+test("channels that take turns are voices only where that is asked for", async () => {
+  const call = [...synthetic(`${talk(0, 1)},apad`), ...synthetic(`${talk(1, 2)},adelay=1s`), "-lavfi", "amerge"];
   const file = await localFile(await generate("call.flac", call));
   await using mixed = await readerWith().open(file, "audio");
   await using apart = await readerWith().open(file, "audio", { separateChannels: true });

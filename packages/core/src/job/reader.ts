@@ -94,7 +94,7 @@ export interface OpenMedia extends AsyncDisposable {
 }
 
 export interface OpenOptions extends Pick<SoundFile, "breaks"> {
-  /** Whether channels that differ are voices too, as tracks always are. Otherwise they are mixed. */
+  /** Whether channels that differ are voices too, as tracks always are. Otherwise they are so only if they speak at once. */
   separateChannels?: boolean;
   /** How long it is to the message's deadline, after which all work on the file fails as `deadline`. */
   deadlineInMs?: number;

@@ -17,6 +17,12 @@ export const withoutTimes: Loss = {
   advice: "Put a model that gives times in the audio chain.",
 };
 
+const outOfTurn: Loss = {
+  code: "doubtful",
+  message: "Each voice was read apart and came with no times, so one's words follow the other's, not in their turns.",
+  advice: withoutTimes.advice,
+};
+
 /** One recording from its parts. A part that could not be read is marked as a gap, and the rest is kept. */
 export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: boolean, told?: ToldSpeakers): Finding {
   const attempts = attemptsOfParts(recording, parts);
@@ -36,6 +42,7 @@ export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: bool
     hasVoices || hasSpeakers
       ? segments
       : read.map(({ start, end, language, passages }) => ({ start, end, language, text: textOf(passages) }));
+  const isOutOfTurn = hasVoices && !tellsSpeakers && placed.some(({ isUntimed }) => isUntimed);
   const language = mostWritten(read, "language");
   const isDrifting =
     read.filter((part) => part.segments?.some(({ speaker }) => speaker)).length > 1 && !hasVoices && !told;
@@ -49,7 +56,11 @@ export function joinParts(recording: Finding, parts: Part[], tellsSpeakers: bool
     speakerNames,
     gaps: gaps.length > 0 ? gaps : undefined,
     ...remarksOf(recording, ...parts.map(onRecordingsClock), {
-      losses: [...gapLosses(lost), ...untimed.map(({ start, end }) => ({ ...withoutTimes, start, end }))],
+      losses: [
+        ...gapLosses(lost),
+        ...untimed.map(({ start, end }) => ({ ...withoutTimes, start, end })),
+        ...(isOutOfTurn ? [outOfTurn] : []),
+      ],
       notices: isDrifting ? [drifting] : [],
     }),
     attempts,

@@ -5,7 +5,8 @@ import { maxSeconds, tooLong } from "../limits.ts";
 import type { Piece } from "../pieces/pieces.ts";
 import { seekTo } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
-import type { Sound } from "./sound.ts";
+import { talkAtOnce } from "./crosstalk.ts";
+import { discard, type Sound } from "./sound.ts";
 import { asTimedSamples, timedSamplesReader } from "./timed-samples.ts";
 import { TrackWriter } from "./track-writer.ts";
 import { sampleRate } from "./wav.ts";
@@ -23,7 +24,7 @@ export interface TrackOptions {
 
 export interface Track {
   mixed: Sound;
-  /** Empty unless they were asked for, and there are several. */
+  /** Empty unless there are several, and they were asked for or their mix would lose words. */
   channels: Sound[];
   /** The timestamp of its end, to set against the header's length. */
   endSeconds: number;
@@ -36,12 +37,20 @@ export interface Track {
 
 export class SeveralTracks extends Error {}
 
-/** Decodes and measures one sound track in one pass, unless it proves too long first. */
-export async function decodeTrack(
+/** Decodes and measures one sound track. Only a call takes a second pass, so no other file pays for keeping channels. */
+export async function decodeTrack(piece: Piece, options: TrackOptions, workspace: Workspace): Promise<Track> {
+  const { channelLevels, ...track } = await decodeOnce(piece, options, workspace);
+  if (!talkAtOnce(channelLevels)) return track;
+  await discard([track.mixed]);
+  return decodeOnce(piece, { ...options, separateChannels: true }, workspace);
+}
+
+/** Stops as soon as the track proves too long. */
+async function decodeOnce(
   { source, overruns }: Piece,
   { index, originOf, separateChannels }: TrackOptions,
   workspace: Workspace,
-): Promise<Track> {
+): Promise<Track & { channelLevels: Float32Array[] }> {
   using writer = new TrackWriter(workspace, separateChannels);
   const log = new DecoderLog();
   const stop = new AbortController();
@@ -67,8 +76,7 @@ export async function decodeTrack(
     ...(overruns ? ["-ignore_length", "1"] : []),
   ];
   // A recorder's third or fourth microphone is often labelled as the bass channel, which a mix would leave out.
-  const layouts = separateChannels ? "" : ":channel_layouts=mono|stereo";
-  const filter = `aresample=lfe_mix_level=1,aformat=sample_fmts=s16:sample_rates=${sampleRate}${layouts}`;
+  const filter = `aresample=lfe_mix_level=1,aformat=sample_fmts=s16:sample_rates=${sampleRate}`;
   const args = ["-map", `0:${index ?? "a:0"}`, "-af", filter, ...asTimedSamples];
   try {
     const { stderr } = await ffmpeg({ source, inputOptions, args, onOutput, onLog }, stoppable);

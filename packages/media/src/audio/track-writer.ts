@@ -1,5 +1,6 @@
 import { maxSeconds, tooLong } from "../limits.ts";
 import type { Workspace } from "../workspace.ts";
+import { framesPerSecond, levelsOf, silentDb } from "./loudness.ts";
 import { type Sound, SoundWriter } from "./sound.ts";
 import type { TimedSamples } from "./timed-samples.ts";
 import { bytesPerSecond, sampleRate } from "./wav.ts";
@@ -20,6 +21,8 @@ export class TrackWriter implements Disposable {
   readonly #keepsChannels: boolean;
   readonly #mixed: SoundWriter;
   #channels: SoundWriter[] = [];
+  /** Of each channel, where the channels themselves are not kept. */
+  #levels: number[][] = [];
   #channelCount = 0;
   #second = new Uint8Array(0);
   #filled = 0;
@@ -38,9 +41,13 @@ export class TrackWriter implements Disposable {
     this.#append(bytes);
   }
 
-  finish(): { mixed: Sound; channels: Sound[] } {
+  finish(): { mixed: Sound; channels: Sound[]; channelLevels: Float32Array[] } {
     if (this.#filled > 0) this.#flush();
-    return { mixed: this.#mixed.finish(), channels: this.#channels.map((channel) => channel.finish()) };
+    return {
+      mixed: this.#mixed.finish(),
+      channels: this.#channels.map((channel) => channel.finish()),
+      channelLevels: this.#levels.map((levels) => Float32Array.from(levels)),
+    };
   }
 
   [Symbol.dispose](): void {
@@ -50,8 +57,10 @@ export class TrackWriter implements Disposable {
   #start(channelCount: number): void {
     this.#channelCount = channelCount;
     this.#second = new Uint8Array(bytesPerSecond * channelCount);
-    if (!this.#keepsChannels || channelCount === 1 || channelCount > maxSeparateChannels) return;
-    this.#channels = Array.from({ length: channelCount }, () => new SoundWriter(this.#workspace));
+    if (channelCount === 1 || channelCount > maxSeparateChannels) return;
+    if (this.#keepsChannels)
+      this.#channels = Array.from({ length: channelCount }, () => new SoundWriter(this.#workspace));
+    else this.#levels = Array.from({ length: channelCount }, () => []);
   }
 
   #pause(sampleCount: number): void {
@@ -60,6 +69,9 @@ export class TrackWriter implements Disposable {
     const wholeSeconds = Math.floor((sampleCount - toNextSecond) / sampleRate);
     this.#append(new Uint8Array(2 * toNextSecond * this.#channelCount));
     for (const writer of [this.#mixed, ...this.#channels]) writer.skip(wholeSeconds);
+    for (const levels of this.#levels) {
+      for (let frame = 0; frame < wholeSeconds * framesPerSecond; frame++) levels.push(silentDb);
+    }
     this.seconds += wholeSeconds;
     this.#append(new Uint8Array(2 * ((sampleCount - toNextSecond) % sampleRate) * this.#channelCount));
   }
@@ -80,9 +92,9 @@ export class TrackWriter implements Disposable {
     const count = this.#channelCount;
     this.#filled = 0;
     this.#mixed.write(count === 1 ? samples : count === 2 ? this.#mixStereo(samples) : average(samples, count));
-    for (const [channel, writer] of this.#channels.entries()) {
-      writer.write(new Int16Array(samples.length / count).map((_, at) => samples[at * count + channel] as number));
-    }
+    for (const [channel, writer] of this.#channels.entries()) writer.write(channelOf(samples, channel, count));
+    for (const [channel, levels] of this.#levels.entries())
+      levels.push(...levelsOf(channelOf(samples, channel, count)));
   }
 
   /** A miswired microphone records one channel upside down. Their difference is then the sound, and their sum none. */
@@ -103,6 +115,12 @@ export class TrackWriter implements Disposable {
     this.cancels ||= cancels;
     return cancels ? difference : sum;
   }
+}
+
+function channelOf(samples: Int16Array, channel: number, channelCount: number): Int16Array {
+  const own = new Int16Array(samples.length / channelCount);
+  for (let at = 0; at < own.length; at++) own[at] = samples[at * channelCount + channel] as number;
+  return own;
 }
 
 function average(samples: Int16Array, channelCount: number): Int16Array {

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { generate, localFile, scratchWorkspace, synthetic } from "../../../../test/support/fixtures.ts";
 import { lossOf } from "../../../../test/support/losses.ts";
@@ -165,8 +165,32 @@ describe("channels", () => {
       expect(recording.voices[1].levels.subarray(0, 130).every((level) => level < -60)).toBe(true);
   });
 
-  test("are mixed unless asked for", async () => {
+  test("that only take turns are mixed unless asked for", async () => {
     expect(await whoSpeaks(await decode(await stereo(madeUp, apart)), inTurn)).toEqual([[0, 1]]);
+  });
+
+  test.for([
+    ["a call", apart],
+    ["a call with crosstalk", crosstalk],
+    ["a call with an echo", `${apart},${echo}`],
+    ["four microphones, two of them live", "pan=quad|c1=c0|c3=c1"],
+  ])("of %s in which both speak at once are voices unasked", async ([, pan]) => {
+    const recording = await decode(await stereo(madeUp, pan, "adelay=2s"));
+    expect(await whoSpeaks(recording, [from(0, 0), from(2, 1)])).toEqual([[0], [1]]);
+  });
+
+  const instrument = (pitch, beat) =>
+    synthetic(`aevalsrc='0.4*exp(-1.7*mod(t*${beat},1))*sin(2*PI*${pitch}*t)':s=16000:d=5`);
+  test.for([
+    ["a room", madeUp, room],
+    ["dual mono", madeUp, dualMono],
+    ["a voice and its late copy", madeUp, "pan=stereo|c0=c0|c1=c0,adelay=0|250"],
+    ["a voice in the middle and one at a side", madeUp, "pan=stereo|c0=0.5*c0|c1=0.5*c0+0.5*c1"],
+    ["music with an instrument on each side", [...instrument(220, 2), ...instrument(330, 1.3)], apart],
+  ])("of %s stay mixed unasked, and take no more files", async ([, inputs, pan]) => {
+    await using workspace = await scratchWorkspace();
+    const { voices, isPlain } = await decodeAudio(await localFile(await stereo(inputs, pan, "adelay=2s")), workspace);
+    expect([voices.length, isPlain, (await readdir(workspace.directory)).length]).toEqual([1, true, 1]);
   });
 
   test("lose nothing to the removal of crosstalk where both speak at once", async () => {
