@@ -5,12 +5,20 @@ export interface Faults {
   isCutShort?: boolean;
   isDamaged?: boolean;
   unreadTracks?: number;
+  dubs?: Dub[];
   /** It is a video behind a recording, or a broadcast with more than one programme. */
   hasUnreadPictures?: boolean;
   /** A voice was taken out from under another, whose traces a model may make words of. */
   hasUnmixedVoice?: boolean;
   /** How much longer its header says that it is. */
   lackedSeconds?: number;
+}
+
+/** A sound track that was left out on the word of its tags, which cannot tell that it says the same. */
+export interface Dub {
+  /** Among the sound tracks, from 1. */
+  number: number;
+  language?: string;
 }
 
 /** On the player's clock. */
@@ -54,7 +62,15 @@ export function lossesOfPieces(subject: Subject, pieces: readonly PlacedPiece[],
     const message = `${unreadTracks} of the ${subject}'s sound tracks could not be read.`;
     losses.push({ code: "unreadSound", message });
   }
-  return losses;
+  return [...losses, ...pieces.flatMap(({ dubs = [] }) => dubs.map(leftOut))];
+}
+
+function leftOut({ number, language = "" }: Dub): Loss {
+  // The tag is anyone's text, so only a known language's name is repeated.
+  const names = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+  const name = /^(?!und)[a-z]{2,3}$/.test(language) && names.of(language);
+  const message = `Sound track ${number}${name ? ` (${name})` : ""} was not read, since it seems to be a dub.`;
+  return { code: "unreadSound", message };
 }
 
 function damageIn(subject: Subject, pieces: readonly PlacedPiece[]): Loss[] {

@@ -1,12 +1,13 @@
 import { isSpeechCommand } from "@mediabus/core/chain/commands";
 import type { Entry } from "@mediabus/core/chain/entry";
+import type { Loss } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
 import { lossesOfCharacters } from "@mediabus/media/losses";
 import { withoutMarkup } from "./markup.ts";
 import { requireAnswer } from "./refusals.ts";
 
 /** What is done to every answer from elsewhere: it keeps what the entry asked for, and says what it cannot give. */
-export function asAsked(answer: Reading, entry: Entry): Reading {
+export function asAsked(answer: Reading, entry: Entry, unsent: Loss[] = []): Reading {
   const isTranscript = entry.type === "cli" && isSpeechCommand(entry.command);
   const reading = withoutMarkup(answer, isTranscript ? "audio" : entry.kind);
   // In a transcript, these may be the very words that were said.
@@ -18,6 +19,6 @@ export function asAsked(answer: Reading, entry: Entry): Reading {
   }));
   const lacksWords = entry.kind === "audio" && entry.words && !segments?.some(({ words }) => words?.length);
   const notices = [...(reading.notices ?? []), `${entry.label} gave no word times.`];
-  const losses = [...(reading.losses ?? []), ...lossesOfCharacters(reading.text)];
+  const losses = [...(reading.losses ?? []), ...unsent, ...lossesOfCharacters(reading.text)];
   return { ...reading, segments, ...(lacksWords && { notices }), ...(losses.length > 0 && { losses }) };
 }

@@ -32,7 +32,7 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
   }
   if (!(outcome instanceof Failure)) {
     const isUnheard = adapter.ignoresSound && (await source.video(workspace)).hasSound;
-    return asAsked(isUnheard ? { ...outcome, losses: [unheardBy(entry)] } : outcome, entry);
+    return asAsked(outcome, entry, isUnheard ? [unheardBy(entry)] : file.losses);
   }
   // A refusal inside a 200 quotes the vendor too, and the HTTP layer has not seen it.
   const secrets = [key ?? "", ...secretsOf(entry.baseUrl, entry.headers)];

@@ -157,3 +157,18 @@ test.for([
   const reading = media.read(entryFor("image", { type: "engine", id: "picture" }), messageFacts);
   await expect(reading).rejects.toMatchObject({ reason, message: expect.stringContaining(words) });
 });
+
+test("a vendor's reading of a video names the dub that it was not sent", async () => {
+  await using vendor = await startVendorServer();
+  const inputs = [...picture, ...synthetic(talk(0)), ...synthetic(talk(1)), "-map", "0", "-map", "1", "-map", "2"];
+  const path = await generate("dubs.mp4", [
+    ...inputs,
+    "-metadata:s:1",
+    "language=eng",
+    "-metadata:s:2",
+    "language=deu",
+  ]);
+  await using video = await readerWith().open(await localFile(path), "video");
+  const { losses } = await video.read(entryFor("video", { provider: "google", baseUrl: vendor.url }), messageFacts);
+  expect(losses).toMatchObject([{ message: expect.stringContaining("Sound track 2 (German)") }]);
+});

@@ -1,7 +1,7 @@
 import { Failure, orFailure } from "@mediabus/core/failure";
 import { clockOrigin, formatOf } from "../formats.ts";
 import { maxFramePixels, maxSeconds } from "../limits.ts";
-import type { Faults } from "../losses.ts";
+import type { Dub, Faults } from "../losses.ts";
 import type { Piece } from "../pieces/pieces.ts";
 import { probe, type Stream, soundTracksOf } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
@@ -56,6 +56,7 @@ async function decodeTracks(piece: Piece, options: TrackOptions, workspace: Work
   const originOf = (): number => options.originOf(format.start_time);
 
   const decoded: Track[] = [];
+  const dubs: Dub[] = [];
   let kept: ListedTrack[] = [];
   let refusal = new Failure("unreadable", "None of the file's sound tracks can be decoded. Send another format.");
   for (const stream of listed.slice(0, maxTracks)) {
@@ -66,7 +67,11 @@ async function decodeTracks(piece: Piece, options: TrackOptions, workspace: Work
       continue;
     }
     decoded.push(track);
-    kept = await withTrack(kept, { ...track, stream }, workspace);
+    const original = holdsSpeech(track.mixed) && kept.find((other) => isDubOf({ ...track, stream }, other));
+    if (!original) kept = await withTrack(kept, { ...track, stream }, workspace);
+    else if (!(await findWithin(original.mixed, track.mixed))) {
+      dubs.push({ number: listed.filter(({ index }) => index <= stream.index).length, language: stream.tags.language });
+    }
     // The first stays, to stand for a file that is silent throughout.
     if (decoded.length > 1 && kept.at(-1)?.stream !== stream) await discard([track.mixed, ...track.channels]);
   }
@@ -78,6 +83,7 @@ async function decodeTracks(piece: Piece, options: TrackOptions, workspace: Work
     ...faultsOf(piece, decoded),
     ...(decoded.length < listed.length && { isCutShort: false, unreadTracks: listed.length - decoded.length }),
     voices: voices.length > 0 ? ((await separateVoices(voices, workspace)) ?? voices) : [decoded[0].mixed],
+    dubs,
     hasUnmixedVoice: kept.some(({ isUnmixed }) => isUnmixed),
     isPlain: false,
   };
@@ -91,7 +97,6 @@ async function withTrack(kept: ListedTrack[], given: ListedTrack, workspace: Wor
   const others: ListedTrack[] = [];
   let track = given;
   for (const other of kept) {
-    if (isDubOf(track, other)) return kept;
     const holdsOther = await findWithin(track.mixed, other.mixed);
     const overOther = holdsOther && (await voiceOver(track.mixed, other.mixed, holdsOther, workspace));
     if (overOther) {

@@ -45,13 +45,21 @@ describe("tracks", () => {
 
   test.for([
     ["a silent default", [silence, talk(1)], [], [[1]]],
-    ["dubs, by language", [talk(0), talk(1)], [...languages, ...secondIsDefault], [[1]]],
-    ["dubs, by disposition", [talk(0), talk(1)], ["-disposition:0", "dub", "-disposition:1", "0"], [[1]]],
+    ["a copy that is tagged as another language", [talk(0), talk(0)], languages, [[0]]],
     ["a dub beside a silent default", [talk(0), silence], [...languages, ...secondIsDefault], [[0]]],
     ["a commentary", [talk(0), talk(1)], [...languages, "-disposition:1", "comment"], [[0], [1]]],
     ["copies", [talk(0), `${talk(0)},volume=0.3,adelay=70`], ["-c:0", "aac", "-c:1", "libopus", "-ac:1", "2"], [[0]]],
   ])("with %s", async ([, graphs, args, speakers]) => {
     expect(await whoSpeaks(await decode(await tracks("mka", graphs, args)), atOnce)).toEqual(speakers);
+  });
+
+  test.for([
+    ["language", [...languages, ...secondIsDefault], "Sound track 1 (German) was not read"],
+    ["disposition", ["-disposition:0", "dub", "-disposition:1", "0"], "Sound track 1 was not read"],
+  ])("of a dub, by its %s, is left out and named", async ([, args, message]) => {
+    const recording = await decode(await tracks("mka", [talk(0), talk(1)], args));
+    expect(recording.losses).toEqual([lossOf("unreadSound", message)]);
+    expect(await whoSpeaks({ ...recording, losses: [] }, atOnce)).toEqual([[1]]);
   });
 
   test("in two languages that take turns are no dubs", async () => {

@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
-import { decodeAudio, mixVoices } from "../audio/decode.ts";
+import { decodeAudio, mixVoices, type Recording } from "../audio/decode.ts";
 import { type Command, convert } from "../ffmpeg.ts";
 import { namedByContent } from "../formats.ts";
 import { hasAlpha } from "../image/filters.ts";
@@ -46,7 +46,9 @@ export async function prepareVideo(video: Video, accepted: Accepted, workspace: 
     `The video does not fit the vendor's ${accepted.maxBytes} bytes. Send a shorter one.`,
   );
   if (!hasPlainSound && (video.durationSeconds * soundBitsPerSecond) / 8 > accepted.maxBytes) throw tooLarge;
-  const second = hasPlainSound ? undefined : await evenSound(video, workspace);
+  const even = hasPlainSound ? undefined : await evenSound(video, workspace);
+  const second = even?.wav;
+  const losses = even?.losses.filter(({ code }) => code === "unreadSound");
   const toMp4 = (from: Omit<Command, "second">): Promise<LocalFile> => {
     const args = [
       ...from.args,
@@ -64,7 +66,7 @@ export async function prepareVideo(video: Video, accepted: Accepted, workspace: 
   if (mayCopy && mp4Codecs.has(picture.codec_name)) {
     const keepsSound = !second && sounds[0]?.codec_name === "aac";
     const copy = await orFailure(filmAs(["-c:v", "copy", ...(keepsSound ? ["-c:a", "copy"] : aac)]));
-    if (!(copy instanceof Failure) && copy.bytes <= accepted.maxBytes) return namedByContent(copy);
+    if (!(copy instanceof Failure) && copy.bytes <= accepted.maxBytes) return { ...namedByContent(copy), losses };
   }
 
   const rate = pictureRate(video, accepted.maxBytes);
@@ -73,7 +75,7 @@ export async function prepareVideo(video: Video, accepted: Accepted, workspace: 
     ? await toMp4({ source: await joinFilms(video, rate, workspace), args: ["-map", "0:v", "-c:v", "copy", ...aac] })
     : await filmAs([...asH264(film, video, rate), ...aac]);
   if (encoded.bytes > accepted.maxBytes) throw tooLarge;
-  return namedByContent(encoded);
+  return { ...namedByContent(encoded), losses };
 }
 
 function isUneven({ holds, startSeconds }: Film): boolean {
@@ -85,9 +87,9 @@ async function isFitAsItIs({ source, hasPlainSound, hasOtherStreams }: Film): Pr
 }
 
 /** One track with every voice in it, and silence for offsets and gaps. */
-async function evenSound(video: Video, workspace: Workspace): Promise<LocalFile | undefined> {
+async function evenSound(video: Video, workspace: Workspace): Promise<Recording | undefined> {
   const tracks = await extractSound(video, workspace);
-  return tracks && (await mixVoices(await decodeAudio(tracks, workspace), workspace)).wav;
+  return tracks && mixVoices(await decodeAudio(tracks, workspace), workspace);
 }
 
 /** Leaves room for the sound, the container, and the extra second that the encoder's buffer holds. */

@@ -29,6 +29,7 @@ async function open(file) {
   return {
     ...video,
     sheet: () => sampleFrames(video, workspace),
+    prepared: () => prepareVideo(video, accepted, workspace),
     sent: async () => (await prepareVideo(video, accepted, workspace)).path,
     heard: async () => mixVoices(await decodeAudio(await extractSound(video, workspace), workspace), workspace),
     [Symbol.asyncDispose]: workspace[Symbol.asyncDispose],
@@ -143,7 +144,7 @@ describe("the sound", () => {
     await expectWhole(await generate("trimmed.mp4", ["-ss", `${seconds}`, "-i", whole, "-c", "copy"]), [from(0, 0)]);
   });
 
-  test("of dubs is the default one alone", async () => {
+  test("of dubs is the default one alone, and the other is named", async () => {
     const tags = [
       "-metadata:s:1",
       "language=deu",
@@ -157,6 +158,9 @@ describe("the sound", () => {
     const inputs = [...moving(3), ...synthetic(talk(0)), ...synthetic(talk(1)), "-map", "0", "-map", "1", "-map", "2"];
     await using video = await open(await generate("dubs.mp4", [...inputs, ...tags]));
     expect(await missingFrom(await samplesIn(await video.sent()), [from(0, 0), from(0.01, 1)])).toEqual([0, 1, 2]);
+    for (const { losses } of [await video.prepared(), await video.heard()]) {
+      expect(losses).toEqual([lossOf("unreadSound", "Sound track 1 (German)")]);
+    }
   });
 
   test("and the picture of a file that starts late are on one clock", async () => {
