@@ -21,6 +21,7 @@ export class DecoderLog {
   soundTrackCount = 0;
   /** Cover art, subtitles or timed metadata. */
   hasOtherStreams = false;
+  hasSubtitles = false;
   hasSurround = false;
   isDamaged = false;
   /** Whether a packet was incomplete. That is harmless at a join, or at the end of a stream of unknown length. */
@@ -59,6 +60,7 @@ export class DecoderLog {
       this.statedSeconds = clock.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
 
     const [, type] = /^\[info\] {3,5}Stream #0:\d+.*?: (\w+):/.exec(line) ?? [];
+    this.hasSubtitles ||= type === "Subtitle";
     if (type === "Audio") {
       this.soundTrackCount++;
       this.hasSurround ||= !/ Hz, (mono|stereo|[12] channels)/.test(line);

@@ -6,8 +6,9 @@ export interface Faults {
   isDamaged?: boolean;
   unreadTracks?: number;
   dubs?: Dub[];
-  /** It is a video behind a recording, or a broadcast with more than one programme. */
+  /** It is a video behind a recording, or has a second picture track. */
   hasUnreadPictures?: boolean;
+  hasSubtitles?: boolean;
   /** A voice was taken out from under another, whose traces a model may make words of. */
   hasUnmixedVoice?: boolean;
   /** How much longer its header says that it is. */
@@ -44,6 +45,7 @@ const morePictures: Loss = {
   code: "unreadFrames",
   message: "The file holds more video, whose pictures were not read.",
 };
+const subtitles: Loss = { code: "unreadText", message: "The file has a track of subtitles, which was not read." };
 const unmixedVoice: Loss = {
   code: "doubtful",
   message: "One voice is heard only under another, so some of its words may be wrong.",
@@ -53,6 +55,7 @@ export function lossesOfPieces(subject: Subject, pieces: readonly PlacedPiece[],
   const unseen = pieces.filter(({ hasUnreadPictures }) => hasUnreadPictures);
   const losses = [...damageIn(subject, pieces), ...lossesOver(unseen, morePictures)];
   if (pieces.some(({ hasUnmixedVoice }) => hasUnmixedVoice)) losses.push(unmixedVoice);
+  if (pieces.some(({ hasSubtitles }) => hasSubtitles)) losses.push(subtitles);
   if (hasUnreadPieces) {
     const message = `The ${subject} is several files joined together, and not all of them could be read.`;
     losses.push({ code: "damaged", message });

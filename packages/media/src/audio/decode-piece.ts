@@ -133,6 +133,7 @@ function faultsOf(piece: Piece, tracks: readonly Track[]): Faults {
   return {
     isCutShort: piece.isCutShort ?? (endsEarly || tracks.some(({ log }) => log.isCutShort || log.hasBrokenPacket)),
     isDamaged: piece.isDamaged || (demuxer !== "wav" && tracks.some(isTorn)),
+    hasSubtitles: tracks.some(({ log }) => log.hasSubtitles),
     ...(endsEarly && statedSeconds <= maxSeconds && { lackedSeconds }),
   };
 }

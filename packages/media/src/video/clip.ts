@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace.ts";
 import { failsToDecode } from "./damage.ts";
 import { findHolds, type Hold } from "./holds.ts";
 import { scan } from "./scan.ts";
-import { chooseStreams, isBroadcast, type Streams } from "./streams.ts";
+import { chooseStreams, isOtherFilm, type Streams } from "./streams.ts";
 
 /** One of the files in a video. */
 export interface Clip extends Streams {
@@ -53,9 +53,7 @@ export async function inspectClip(piece: Piece, before: Clip | undefined, worksp
   const isAnimation = formatOf(contentType).kind === "image";
   const isDamaged = !isCutShort && (isTorn || (!isAnimation && (await failsToDecode(chosen, scanned, workspace))));
   const unreadTracks = soundTracksOf(streams).length - sounds.length;
-  // Elsewhere a second picture track is a phone's depth map or a preview.
-  const hasUnreadPictures =
-    isBroadcast(piece.source) && streams.filter(({ codec_type }) => codec_type === "video").length > 1;
+  const hasUnreadPictures = !isAnimation && streams.some((stream) => isOtherFilm(stream, main));
   return {
     ...chosen,
     startSeconds,
@@ -67,6 +65,6 @@ export async function inspectClip(piece: Piece, before: Clip | undefined, worksp
     hasPlainSound: sounds.length <= 1 && !scanned.soundHasGaps && !sounds.some(({ channels }) => channels > 2),
     soundIsTrimmed: scanned.soundIsTrimmed,
     hasOtherStreams: streams.length > sounds.length + 1,
-    faults: { isCutShort, isDamaged, lackedSeconds, unreadTracks, hasUnreadPictures },
+    faults: { isCutShort, isDamaged, lackedSeconds, unreadTracks, hasUnreadPictures, hasSubtitles: log.hasSubtitles },
   };
 }

@@ -39,6 +39,15 @@ export function chooseStreams(source: Source, streams: readonly Stream[]): Strea
   return { source, sounds, picture: { ...picture, pix_fmt: "yuva420p", decoder: [`-c:${picture.index}`, decoder] } };
 }
 
+/** Whether a stream has moving pictures of its own, as cover art, thumbnails and a phone's depth map have not. */
+export function isOtherFilm(stream: Stream, read: Stream): boolean {
+  const { index, codec_type, codec_name, nb_frames, pix_fmt, disposition } = stream;
+  if (codec_type !== "video" || index === read.index || disposition.attached_pic) return false;
+  // Matroska does not count its frames.
+  const isStill = nb_frames ? nb_frames === 1 : codec_name !== read.codec_name && ["mjpeg", "png"].includes(codec_name);
+  return !isStill && !pix_fmt.startsWith("gray");
+}
+
 /** A stream that is made to be entered anywhere. It has no index, and its format may change on the way. */
 export const isBroadcast = ({ contentType }: Source): boolean => ["video/mp2t", "video/mpeg"].includes(contentType);
 
