@@ -4,6 +4,9 @@ import type { Loss } from "@mediabus/core/loss";
 export interface Faults {
   isCutShort?: boolean;
   isDamaged?: boolean;
+  lacksStart?: boolean;
+  /** How long it goes on before its first picture that can be decoded, where it has earlier ones. */
+  blindSeconds?: number;
   unreadTracks?: number;
   dubs?: Dub[];
   /** It is a video behind a recording, or has a second picture track. */
@@ -53,7 +56,7 @@ const unmixedVoice: Loss = {
 
 export function lossesOfPieces(subject: Subject, pieces: readonly PlacedPiece[], hasUnreadPieces: boolean): Loss[] {
   const unseen = pieces.filter(({ hasUnreadPictures }) => hasUnreadPictures);
-  const losses = [...damageIn(subject, pieces), ...lossesOver(unseen, morePictures)];
+  const losses = [...lostStarts(subject, pieces), ...damageIn(subject, pieces), ...lossesOver(unseen, morePictures)];
   if (pieces.some(({ hasUnmixedVoice }) => hasUnmixedVoice)) losses.push(unmixedVoice);
   if (pieces.some(({ hasSubtitles }) => hasSubtitles)) losses.push(subtitles);
   if (hasUnreadPieces) {
@@ -74,6 +77,18 @@ function leftOut({ number, language = "" }: Dub): Loss {
   const name = /^(?!und)[a-z]{2,3}$/.test(language) && names.of(language);
   const message = `Sound track ${number}${name ? ` (${name})` : ""} was not read, since it seems to be a dub.`;
   return { code: "unreadSound", message };
+}
+
+function lostStarts(subject: Subject, pieces: readonly PlacedPiece[]): Loss[] {
+  const late = pieces.flatMap(({ lacksStart, start }) => (lacksStart ? { start, end: start } : []));
+  const blind = pieces.flatMap(({ blindSeconds = 0, start }) =>
+    blindSeconds > 0 ? { start, end: start + blindSeconds } : [],
+  );
+  const what = pieces.length > 1 ? `one of the ${subject}'s joined files` : `the ${subject}`;
+  return [
+    ...lossesOver(late, { code: "damaged", message: `The start of ${what} is missing.` }),
+    ...lossesOver(blind, { code: "unreadFrames", message: `The first frames of ${what} could not be decoded.` }),
+  ];
 }
 
 function damageIn(subject: Subject, pieces: readonly PlacedPiece[]): Loss[] {

@@ -2,7 +2,7 @@ import { Failure, orFailure } from "@mediabus/core/failure";
 import { clockOrigin, formatOf } from "../formats.ts";
 import { maxFramePixels, maxSeconds } from "../limits.ts";
 import type { Dub, Faults } from "../losses.ts";
-import type { Piece } from "../pieces/pieces.ts";
+import { lacksStart, type Piece } from "../pieces/pieces.ts";
 import { probe, type Stream, soundTracksOf } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
 import { separateVoices } from "./crosstalk.ts";
@@ -133,6 +133,7 @@ function faultsOf(piece: Piece, tracks: readonly Track[]): Faults {
   return {
     isCutShort: piece.isCutShort ?? (endsEarly || tracks.some(({ log }) => log.isCutShort || log.hasBrokenPacket)),
     isDamaged: piece.isDamaged || (demuxer !== "wav" && tracks.some(isTorn)),
+    lacksStart: tracks.some(({ firstSeconds }) => lacksStart(piece, firstSeconds)),
     hasSubtitles: tracks.some(({ log }) => log.hasSubtitles),
     ...(endsEarly && statedSeconds <= maxSeconds && { lackedSeconds }),
   };

@@ -26,6 +26,8 @@ export interface Track {
   mixed: Sound;
   /** Empty unless there are several, and they were asked for or their mix would lose words. */
   channels: Sound[];
+  /** The timestamp of its first sound. */
+  firstSeconds: number;
   /** The timestamp of its end, to set against the header's length. */
   endSeconds: number;
   hasGaps: boolean;
@@ -57,11 +59,11 @@ async function decodeOnce(
   const signal = AbortSignal.any(workspace.signal ? [workspace.signal, stop.signal] : [stop.signal]);
   const stoppable = { ...workspace, signal };
   let lookAhead: Promise<unknown> | undefined;
-  let origin: number | undefined;
+  let firstSeconds: number | undefined;
 
   const onOutput = timedSamplesReader(({ seconds, channelCount, bytes }) => {
-    origin ??= originOf(seconds);
-    writer.write({ seconds: seconds - origin, channelCount, bytes });
+    firstSeconds ??= seconds;
+    writer.write({ seconds: seconds - originOf(firstSeconds), channelCount, bytes });
     if (writer.seconds > lookAheadSeconds) lookAhead ??= refuseIfTooLong(source, stoppable).catch((e) => stop.abort(e));
   });
   function onLog(line: string): void {
@@ -81,7 +83,16 @@ async function decodeOnce(
   try {
     const { stderr } = await ffmpeg({ source, inputOptions, args, onOutput, onLog }, stoppable);
     const { seconds, hasGaps, cancels } = writer;
-    return { ...writer.finish(), endSeconds: seconds + (origin ?? 0), hasGaps, cancels, log, complaints: stderr };
+    const endSeconds = firstSeconds === undefined ? 0 : seconds + originOf(firstSeconds);
+    return {
+      ...writer.finish(),
+      firstSeconds: firstSeconds ?? 0,
+      endSeconds,
+      hasGaps,
+      cancels,
+      log,
+      complaints: stderr,
+    };
   } catch (error) {
     const isMute = error instanceof Failure && log.hasOtherStreams && log.soundTrackCount === 0;
     throw isMute ? new Failure("unsupported", "The file has no sound track.") : error;

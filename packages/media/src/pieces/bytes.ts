@@ -53,6 +53,8 @@ export interface Extent {
   /** Unset where the structure cannot tell, and only the decoder can. */
   isCutShort?: boolean;
   isDamaged?: boolean;
+  /** Whether its numbering jumps between the header and the first sound or picture. */
+  skipsStart?: boolean;
   /** Whether sound goes on past the length in the header. */
   overruns?: boolean;
 }

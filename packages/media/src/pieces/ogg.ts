@@ -7,10 +7,12 @@ const [firstPageFlag, lastPageFlag] = [2, 4];
 /** Follows one link of a chain, page by page. Each stream numbers its pages, so a lost one shows. */
 export async function oggExtent(bytes: Bytes, start: number): Promise<Extent> {
   const pageNumbers = new Map<number, number>();
+  const begun = new Set<number>();
   let [at, previous] = [start, start];
   let isPastFirstPages = false;
   let hasEnded = false;
   let isDamaged = false;
+  let skipsStart = false;
 
   while (at !== bytes.size) {
     const page = await bytes.read(at, headerBytes + 255);
@@ -24,6 +26,7 @@ export async function oggExtent(bytes: Bytes, start: number): Promise<Extent> {
           end: next,
           next,
           isDamaged,
+          skipsStart,
           isCutShort: next < at || !(hasEnded || (await bytes.text(at, 3)) === "TAG"),
         };
       [at, isDamaged] = [resumed, true];
@@ -36,13 +39,17 @@ export async function oggExtent(bytes: Bytes, start: number): Promise<Extent> {
     hasEnded = (page.readUInt8(5) & lastPageFlag) !== 0;
 
     const [stream, number] = [page.readUInt32LE(14), page.readUInt32LE(18)];
-    // A capture of a broadcast goes from the header's pages, which have no position, straight to a late one.
-    if (number > (pageNumbers.get(stream) ?? number) + 1) isDamaged = true;
-    if (page.readBigInt64LE(6) > 0n || pageNumbers.has(stream)) pageNumbers.set(stream, number);
+    if (number > (pageNumbers.get(stream) ?? number) + 1) {
+      if (begun.has(stream)) isDamaged = true;
+      else skipsStart = true;
+    }
+    pageNumbers.set(stream, number);
+    // The header's pages have no position.
+    if (page.readBigInt64LE(6) > 0n) begun.add(stream);
 
     const tableEnd = headerBytes + page.readUInt8(26);
     previous = at;
     at += page.subarray(headerBytes, tableEnd).reduce((total, segment) => total + segment, tableEnd);
   }
-  return { end: at, next: at, isDamaged, isCutShort: false };
+  return { end: at, next: at, isDamaged, skipsStart, isCutShort: false };
 }

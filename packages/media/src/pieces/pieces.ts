@@ -17,6 +17,11 @@ export interface Piece extends Omit<Extent, "end" | "next"> {
   source: Source;
 }
 
+/** FLAC numbers its frames from zero. In Ogg a tag editor may leave a jump too, but then the clock starts on time. */
+export function lacksStart({ source, skipsStart }: Piece, firstSeconds: number): boolean {
+  return firstSeconds > 0.05 && (skipsStart || source.contentType === "audio/flac");
+}
+
 type FindExtent = (bytes: Bytes, start: number, contentType: string) => Promise<Extent>;
 
 /** By demuxer. ffmpeg reads the other formats past a join by itself. */

@@ -2,7 +2,7 @@ import { unreadable } from "../ffmpeg.ts";
 import { clockOrigin, formatOf } from "../formats.ts";
 import { maxFramePixels, maxSeconds, tooManyPixels } from "../limits.ts";
 import type { Faults } from "../losses.ts";
-import type { Piece } from "../pieces/pieces.ts";
+import { lacksStart, type Piece } from "../pieces/pieces.ts";
 import { probe, soundTracksOf } from "../probe.ts";
 import type { Workspace } from "../workspace.ts";
 import { failsToDecode } from "./damage.ts";
@@ -65,6 +65,15 @@ export async function inspectClip(piece: Piece, before: Clip | undefined, worksp
     hasPlainSound: sounds.length <= 1 && !scanned.soundHasGaps && !sounds.some(({ channels }) => channels > 2),
     soundIsTrimmed: scanned.soundIsTrimmed,
     hasOtherStreams: streams.length > sounds.length + 1,
-    faults: { isCutShort, isDamaged, lackedSeconds, unreadTracks, hasUnreadPictures, hasSubtitles: log.hasSubtitles },
+    faults: {
+      isCutShort,
+      isDamaged,
+      lackedSeconds,
+      unreadTracks,
+      hasUnreadPictures,
+      hasSubtitles: log.hasSubtitles,
+      lacksStart: lacksStart(piece, format.start_time),
+      blindSeconds: scanned.startsBetweenKeys ? frameTimes[0] : 0,
+    },
   };
 }

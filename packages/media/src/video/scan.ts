@@ -15,6 +15,8 @@ export interface Scan {
   /** When each frame is shown, in order. */
   frameTimes: Float64Array;
   keyFrameTimes: number[];
+  /** Whether frames come before the first key frame. They cannot be decoded, and are not among the others. */
+  startsBetweenKeys: boolean;
   pictureSeconds: number;
   soundSeconds: number;
   /** Whether sound starts late or pauses. */
@@ -35,6 +37,7 @@ export async function scan(
   const frameTimes: number[] = [];
   const found = {
     keyFrameTimes: [] as number[],
+    startsBetweenKeys: false,
     pictureSeconds: 0,
     soundSeconds: 0,
     soundHasGaps: false,
@@ -54,8 +57,9 @@ export async function scan(
     if (startSeconds + end > maxSeconds + graceSeconds) throw tooLong();
 
     if (picture && stream === 0) {
-      frameTimes.push(start);
       if (!/F=0x\w*[02468ACE]\b/.test(line)) found.keyFrameTimes.push(start);
+      if (found.keyFrameTimes.length > 0) frameTimes.push(start);
+      else found.startsBetweenKeys = true;
       found.pictureSeconds = Math.max(found.pictureSeconds, end);
     } else {
       found.soundHasGaps ||= start - (lastStarts[stream] ?? -startSeconds) > leastGapSeconds;
@@ -66,7 +70,17 @@ export async function scan(
   }
 
   const log = new DecoderLog();
-  const args = [...mapsOf([picture, ...sounds]), "-c", "copy", "-f", "framecrc", "-flush_packets", "0", "-"];
+  const args = [
+    ...mapsOf([picture, ...sounds]),
+    "-c",
+    "copy",
+    "-copyinkf:v",
+    "-f",
+    "framecrc",
+    "-flush_packets",
+    "0",
+    "-",
+  ];
   const command = { source, inputOptions: verbosely, args, onOutput: byLine(takeLine), onLog: log.take };
   const { stderr } = await ffmpeg(command, workspace);
   return { ...found, frameTimes: Float64Array.from(frameTimes).sort(), log, complaints: stderr };
