@@ -4,6 +4,8 @@ import type { Loss } from "@mediabus/core/loss";
 export interface Faults {
   isCutShort?: boolean;
   isDamaged?: boolean;
+  /** Whether it is known to go on behind the damage. */
+  resumes?: boolean;
   lacksStart?: boolean;
   /** How long it goes on before its first picture that can be decoded, where it has earlier ones. */
   blindSeconds?: number;
@@ -92,7 +94,7 @@ function lostStarts(subject: Subject, pieces: readonly PlacedPiece[]): Loss[] {
 }
 
 function damageIn(subject: Subject, pieces: readonly PlacedPiece[]): Loss[] {
-  const faulty = pieces.filter(mayBreakOff);
+  const faulty = pieces.filter(({ isCutShort, isDamaged }) => isCutShort || isDamaged);
   const damage: Loss = { code: "damaged", message: `The ${subject} is damaged: some of it could not be decoded.` };
   if (faulty.length > maxNamedPlaces) return lossesOver(faulty, damage);
   return faulty.flatMap((piece) => {
@@ -101,8 +103,10 @@ function damageIn(subject: Subject, pieces: readonly PlacedPiece[]): Loss[] {
   });
 }
 
-/** Some formats show a cut only as a last packet that is damaged, so the end of a damaged piece counts too. */
-export const mayBreakOff = ({ isCutShort, isDamaged }: Faults): boolean => Boolean(isCutShort || isDamaged);
+/** Some formats show a cut only as a last packet that is damaged, so damage counts too, unless it lies earlier. */
+export function mayBreakOff({ isCutShort, isDamaged, resumes }: Faults): boolean {
+  return Boolean(isCutShort || (isDamaged && !resumes));
+}
 
 /** Where a decoder complains too, that may be of the last packet or of any other. */
 function cut(subject: Subject, { end, isDamaged, lackedSeconds }: PlacedPiece, isLast: boolean): Loss {

@@ -126,13 +126,17 @@ function faultsOf(piece: Piece, tracks: readonly Track[]): Faults {
   const statedSeconds = (kind === "audio" && tracks[0]?.log.statedSeconds) || 0;
   const slackSeconds = 0.5 + (["flac", "mp3"].includes(demuxer) ? 0 : statedSeconds * 0.02);
   const lackedSeconds = statedSeconds - Math.max(...tracks.map(({ endSeconds }) => endSeconds));
-  const endsEarly = lackedSeconds > slackSeconds;
+  // MP3 has no timestamps, so a hole in it makes it shorter.
+  const endsEarly = lackedSeconds > slackSeconds && !(demuxer === "mp3" && piece.isDamaged);
   const isTorn = ({ log, hasGaps }: Track): boolean =>
     // FLAC numbers its frames without a pause, so a gap is frames that were lost.
     log.isDamaged || (hasGaps && demuxer === "flac");
+  const resumes = ({ hasGaps, lastSeconds }: Track): boolean =>
+    hasGaps || (statedSeconds > 0 && statedSeconds - lastSeconds < 0.1);
   return {
     isCutShort: piece.isCutShort ?? (endsEarly || tracks.some(({ log }) => log.isCutShort || log.hasBrokenPacket)),
     isDamaged: piece.isDamaged || (demuxer !== "wav" && tracks.some(isTorn)),
+    resumes: piece.isDamaged || tracks.some(resumes),
     lacksStart: tracks.some(({ firstSeconds }) => lacksStart(piece, firstSeconds)),
     hasSubtitles: tracks.some(({ log }) => log.hasSubtitles),
     ...(endsEarly && statedSeconds <= maxSeconds && { lackedSeconds }),

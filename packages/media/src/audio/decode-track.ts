@@ -9,7 +9,7 @@ import { talkAtOnce } from "./crosstalk.ts";
 import { discard, type Sound } from "./sound.ts";
 import { asTimedSamples, timedSamplesReader } from "./timed-samples.ts";
 import { TrackWriter } from "./track-writer.ts";
-import { sampleRate } from "./wav.ts";
+import { bytesPerSecond, sampleRate } from "./wav.ts";
 
 /** Only a recording that turns out longer than this is worth a second process, to look for sound past the limit. */
 const lookAheadSeconds = 600;
@@ -30,6 +30,8 @@ export interface Track {
   firstSeconds: number;
   /** The timestamp of its end, to set against the header's length. */
   endSeconds: number;
+  /** The same by the last packet's own timestamp, so that packets which were lost on the way count too. */
+  lastSeconds: number;
   hasGaps: boolean;
   cancels: boolean;
   log: DecoderLog;
@@ -60,9 +62,11 @@ async function decodeOnce(
   const stoppable = { ...workspace, signal };
   let lookAhead: Promise<unknown> | undefined;
   let firstSeconds: number | undefined;
+  let lastSeconds = 0;
 
   const onOutput = timedSamplesReader(({ seconds, channelCount, bytes }) => {
     firstSeconds ??= seconds;
+    lastSeconds = seconds + bytes.length / channelCount / bytesPerSecond;
     writer.write({ seconds: seconds - originOf(firstSeconds), channelCount, bytes });
     if (writer.seconds > lookAheadSeconds) lookAhead ??= refuseIfTooLong(source, stoppable).catch((e) => stop.abort(e));
   });
@@ -88,6 +92,7 @@ async function decodeOnce(
       ...writer.finish(),
       firstSeconds: firstSeconds ?? 0,
       endSeconds,
+      lastSeconds,
       hasGaps,
       cancels,
       log,

@@ -167,6 +167,25 @@ describe("damage in the middle", () => {
     },
   );
 
+  test.for(["ogg", "opus", "mp3", "aac", "m4a", "flac", "webm", "wma"])("of %s is not put at its end", async (type) => {
+    const whole = await readFile(await spoken(`a.${type}`, 0, [], 12));
+    const scratched = Buffer.from(whole).fill(junk(300), whole.length >> 1, (whole.length >> 1) + 300);
+    for (const bytes of [damaged(whole), scratched]) {
+      const { losses, breaks } = await listen(bytes);
+      expect([losses.map(({ start }) => start), breaks]).toEqual([[undefined], []]);
+    }
+  });
+
+  test.for([
+    ["webm", ["-live", "1"]],
+    ["aac", []],
+    ["ac3", []],
+  ])("is not what %s %j has whose sound is lost from there on", async ([type, args]) => {
+    const bytes = await readFile(await spoken(`a.${type}`, 0, args, 12));
+    const { breaks, durationSeconds } = await listen(bytes.fill(0, Math.floor(bytes.length * 0.9)));
+    expect(breaks).toEqual([durationSeconds]);
+  });
+
   test.for([
     ["an APE tag", Buffer.concat([Buffer.from("APETAGEX"), junk(3000)])],
     ["padding", Buffer.alloc(3000)],

@@ -8,7 +8,7 @@ import type { Workspace } from "../workspace.ts";
 import { failsToDecode } from "./damage.ts";
 import { findHolds, type Hold } from "./holds.ts";
 import { scan } from "./scan.ts";
-import { chooseStreams, isOtherFilm, type Streams } from "./streams.ts";
+import { chooseStreams, isBroadcast, isOtherFilm, type Streams } from "./streams.ts";
 
 /** One of the files in a video. */
 export interface Clip extends Streams {
@@ -52,6 +52,9 @@ export async function inspectClip(piece: Piece, before: Clip | undefined, worksp
   const isTorn = piece.isDamaged || log.isDamaged || (log.hasBrokenPacket && !log.hasJoin);
   const isAnimation = formatOf(contentType).kind === "image";
   const isDamaged = !isCutShort && (isTorn || (!isAnimation && (await failsToDecode(chosen, scanned, workspace))));
+  // A broadcast states neither its length nor the size of its pictures' packets.
+  const reachesEnd = !isBroadcast(piece.source) && (!isTorn || (statedSeconds > 0 && lackedSeconds < 0.1));
+  const resumes = piece.isDamaged || reachesEnd || scanned.soundSeconds - scanned.lastHoleSeconds > 1;
   const unreadTracks = soundTracksOf(streams).length - sounds.length;
   const hasUnreadPictures = !isAnimation && streams.some((stream) => isOtherFilm(stream, main));
   return {
@@ -68,6 +71,7 @@ export async function inspectClip(piece: Piece, before: Clip | undefined, worksp
     faults: {
       isCutShort,
       isDamaged,
+      resumes,
       lackedSeconds,
       unreadTracks,
       hasUnreadPictures,

@@ -23,6 +23,8 @@ export interface Scan {
   soundHasGaps: boolean;
   /** Whether there is sound before the start, which a player leaves out, as in a clip that was trimmed. */
   soundIsTrimmed: boolean;
+  /** When a packet was last marked as corrupt, or sound last came back after a pause. Infinite if never. */
+  lastHoleSeconds: number;
   log: DecoderLog;
   complaints: string;
 }
@@ -42,6 +44,7 @@ export async function scan(
     soundSeconds: 0,
     soundHasGaps: false,
     soundIsTrimmed: false,
+    lastHoleSeconds: Number.POSITIVE_INFINITY,
   };
   const lastStarts: number[] = [];
 
@@ -55,6 +58,10 @@ export async function scan(
     const start = (showAt < Number.MIN_SAFE_INTEGER ? decodeAt : showAt) * (ticks[stream] ?? 0);
     const end = start + length * (ticks[stream] ?? 0);
     if (startSeconds + end > maxSeconds + graceSeconds) throw tooLong();
+
+    if (/F=0x\w*[2367ABEF]\b/.test(line) || start - (lastStarts[stream] ?? start) > leastGapSeconds) {
+      found.lastHoleSeconds = start;
+    }
 
     if (picture && stream === 0) {
       if (!/F=0x\w*[02468ACE]\b/.test(line)) found.keyFrameTimes.push(start);

@@ -29,6 +29,7 @@ async function open(file) {
   return {
     ...video,
     sheet: () => sampleFrames(video, workspace),
+    sound: () => extractSound(video, workspace),
     prepared: () => prepareVideo(video, accepted, workspace),
     sent: async () => (await prepareVideo(video, accepted, workspace)).path,
     heard: async () => mixVoices(await decodeAudio(await extractSound(video, workspace), workspace), workspace),
@@ -237,6 +238,16 @@ describe("a loss", () => {
       counts.push(video.losses.length + ((await video.sheet()).losses?.length ?? 0));
     }
     expect(counts).toEqual([0, 1, 1]);
+  });
+
+  test.for(formats)("in %s breaks the last word only if it is at the end", async ([type, args]) => {
+    const bytes = await readFile(await film(type, args));
+    const counts = [];
+    for (const file of [damaged(bytes), bytes.subarray(0, bytes.length * 0.61)]) {
+      await using video = await open(file);
+      counts.push((await video.sound()).breaks?.length);
+    }
+    expect(counts).toEqual([undefined, 1]);
   });
 
   test("comes for damage in a video that is too large to decode for a check", async () => {
