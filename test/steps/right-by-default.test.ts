@@ -139,6 +139,59 @@ describe("print beside a vendor's description", () => {
   });
 });
 
+describe("the speech beside a vendor's description of a video", () => {
+  const video = (sound = { words: "Sit down." }) => [media("video", { words: "A dog.", sound })];
+  const modelsOf = ({ reads }) => reads.map(({ model }) => model);
+  const gemini = "google/gemini-3.8-flash";
+
+  test("is read by our engine alone, also where the description is reused", async () => {
+    const world = memoryWorld({});
+    for (const cached of [undefined, true]) {
+      const [attachment] = (await world.understand(video())).attachments;
+      expect(attachment).toMatchObject({ text: "A dog.\nSpeech: Sit down.", transcript: "Sit down.", model: gemini });
+      expect([attachment.cached, attachment.partial]).toEqual([cached, undefined]);
+    }
+    expect(modelsOf(world)).toEqual([gemini, "parakeet"]);
+  });
+
+  test("reaches no vendor when the engine fails at its parts, and is then a loss", async () => {
+    const audio = { maxSeconds: 100, models: [{ type: "engine", id: "speech" }, { provider: "groq" }] };
+    const read = ({ type }, { words }) =>
+      type === "engine" ? Promise.reject(new Failure("crashed", "It died.")) : { text: words };
+    const world = memoryWorld({ config: { audio }, read });
+    const [attachment] = (await world.understand(video({ parts: ["One.", "Two."] }))).attachments;
+    expect(attachment).toMatchObject({ text: "A dog.", partial: true, losses: [{ code: "unreadSound" }] });
+    expect(modelsOf(world)).toEqual([gemini, "parakeet", "parakeet"]);
+  });
+
+  test.for([{ enabled: false }, { scope: { default: "deny" } }, { localFallback: false }])(
+    "is not read under %j",
+    async (audio) => {
+      const world = memoryWorld({ config: { audio } });
+      expect((await world.understand(video())).attachments[0].text).toBe("A dog.");
+      expect(modelsOf(world)).toEqual([gemini]);
+    },
+  );
+
+  test("makes up for a model that only looks", async () => {
+    const losses = [{ code: "unreadSound", message: "The video's sound was not heard." }];
+    const read = ({ kind }, { words }) => ({ text: words, ...(kind === "video" && { losses }) });
+    expect((await memoryWorld({ read }).understand(video())).attachments[0].losses).toBeUndefined();
+  });
+
+  test("costs no second call where the sound could not be stored", async () => {
+    let isDown = true;
+    const around = (name, work) => (isDown && name === "results.putFile" ? Promise.reject(new Error("down")) : work());
+    const world = memoryWorld({ around });
+    world.send(video());
+    await world.deliver(world.deliveries.shift());
+    await expect(world.deliver(world.deliveries[0])).rejects.toThrow("down");
+    isDown = false;
+    await world.drain();
+    expect(modelsOf(world)).toEqual([gemini, "parakeet"]);
+  });
+});
+
 describe("a retry", () => {
   const audio = { localFallback: false, models: [{ provider: "groq", maxSeconds: 150 }] };
   const refuse = (reason) => () => {

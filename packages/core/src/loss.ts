@@ -42,6 +42,9 @@ export const ReportedLoss = z.object({
 export const Loss = ReportedLoss.extend({ code: z.enum(lossCodes), advice: z.string().optional() });
 export type Loss = z.infer<typeof Loss>;
 
+/** From a model that is sent a video whole, and looks only at the pictures. */
+export const unheardLoss: Loss = { code: "unreadSound", message: "The video's sound was not heard." };
+
 export const unspecifiedLoss: Loss = { code: "unspecified", message: "Some of it was not read." };
 
 /** Earlier releases stored a job's or a reading's losses as sentences, under `warnings`. */

@@ -3,7 +3,7 @@ import type { ProviderEntry } from "@mediabus/core/chain/entry";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { LocalFile } from "@mediabus/core/files";
 import { fillHeaders } from "@mediabus/core/header-secrets";
-import type { Loss } from "@mediabus/core/loss";
+import { type Loss, unheardLoss } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
 import type { Prepared } from "@mediabus/media/media-file";
 import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
@@ -49,7 +49,7 @@ function hintAt(failure: Failure, { keyName }: ProviderEntry): string | undefine
 }
 
 function unheardBy({ label }: ProviderEntry): Loss {
-  return { code: "unreadSound", message: "The video's sound was not heard.", advice: `${label} only looks at it.` };
+  return { ...unheardLoss, advice: `${label} only looks at it.` };
 }
 
 export async function findAdapter(entry: ProviderEntry): Promise<Adapter> {

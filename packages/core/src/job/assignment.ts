@@ -26,6 +26,8 @@ export interface Assignment extends Job {
   context: Context;
   activeModel?: string;
   isForEngines?: boolean;
+  /** Its chain has been cut down to our engines, as that of its parts must be. */
+  isEnginesOnly?: boolean;
   facts: MessageFacts;
   knownVoices: (Omit<KnownVoice, "path"> & { location: Location })[];
 }
@@ -106,7 +108,7 @@ async function childAssignment(whole: Assignment, services: WorkerServices): Pro
     return { ...whole, chain: entry ? [{ ...entry, kind, maxBytes: Infinity, timeoutSeconds }] : [] };
   }
 
-  const { contentType, bytes, breaks, sheet, pages } = child;
+  const { contentType, bytes, breaks, sheet, pages, isEnginesOnly } = child;
   const firstEntry = parent.splitAt ?? parent.attempts.length;
   if (pages) return { ...whole, pages, firstEntry, chain: whole.chain.map((entry) => pagesEntry(entry, pages)) };
 
@@ -119,8 +121,10 @@ async function childAssignment(whole: Assignment, services: WorkerServices): Pro
     return { ...whole, file, originalBytes: bytes, chain };
   }
   const videoLanguage = whole.attachmentKind === "video" ? language : undefined;
-  const chain = whole.chain.map((entry) => ({ ...entry, language: videoLanguage ?? entry.language }));
-  if (role === "sound") return { ...whole, file, originalBytes: bytes, chain };
+  const chain = whole.chain
+    .filter(({ type }) => !isEnginesOnly || type === "engine")
+    .map((entry) => ({ ...entry, language: videoLanguage ?? entry.language }));
+  if (role === "sound") return { ...whole, file, originalBytes: bytes, chain, isEnginesOnly };
 
   const firstPart = afterId ? await services.jobs.get({ messageId, jobId: afterId }) : undefined;
   return {

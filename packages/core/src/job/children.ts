@@ -13,7 +13,7 @@ const maxJobsPerMessage = 2000;
 
 /** Ends a job in parts if its file is too much for this entry to read at once. */
 export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerServices): Promise<Ending | undefined> {
-  const { role, kind, chain, file } = job.assignment;
+  const { role, kind, chain, file, isEnginesOnly } = job.assignment;
   const { durationSeconds = 0, voiceCount = 1, isMostlyGap } = job.file.inspection ?? {};
   const isLong = kind === "audio" && (isMostlyGap || durationSeconds > (entry.maxSeconds ?? Infinity));
   if (role === "part" || !(kind === "document" || isLong || (kind === "audio" && voiceCount > 1))) return undefined;
@@ -37,6 +37,7 @@ export async function splitIfNeeded(entry: Entry, job: JobRun, services: WorkerS
     ...(await storeChild(partAt(index), part, job, services)),
     span: { start: part.startSeconds, end: part.endSeconds },
     voice: part.voice,
+    isEnginesOnly,
   }));
   const arePartsIndependent = voiceCount > 1 || entry.language !== undefined || followsLanguage(entry);
   return { children, splitAt, maxChars: entry.maxChars, arePartsIndependent };

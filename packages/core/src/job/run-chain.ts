@@ -1,4 +1,4 @@
-import type { Entry } from "../chain/entry.ts";
+import { type Entry, entryRefusal } from "../chain/entry.ts";
 import { kindFacts } from "../kind.ts";
 import type { Ending, JobRow } from "../message/job-row.ts";
 import { isOverdue } from "../message/lifecycle.ts";
@@ -10,7 +10,7 @@ import { carryOver } from "./reuse.ts";
 import type { WorkerServices } from "./services.ts";
 import { speakersBeside, tellSpeakers } from "./speakers.ts";
 import { type Step, tryEntry } from "./try-entry.ts";
-import { printBeside, splitVideo } from "./views.ts";
+import { printBeside, soundBeside, splitVideo, withSound } from "./views.ts";
 
 /** Tries entries in order, storing each attempt, until the job has ended or must go on in another delivery. */
 export async function runChain(job: JobRun, services: WorkerServices): Promise<JobRow> {
@@ -19,10 +19,12 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
   if (assignment.role === "contents") return lease.save(endedWith(await unpackFiles(job, services), job));
   if (assignment.role === "speakers") return lease.save(endedWith(await tellSpeakers(job, services), job));
   const carried = lease.row.attempts.length === 0 && (await carryOver(job, services));
+  const mayBeRead = carried || chain.some((entry) => !entryRefusal(entry, assignment.originalBytes));
+  const sound = mayBeRead ? await soundBeside(job, services) : {};
   if (carried) {
     // An engine's attempt need not have its label, and the chain may have changed.
     const writer = chain.find(({ label }) => label === carried.attempt.model) ?? chain.at(-1);
-    const ending = await withFollowUp(carried.ending, writer, job, services);
+    const ending = withSound(await withFollowUp(carried.ending, writer, job, services), sound, job);
     return lease.save({ attempts: [carried.attempt], ...endedWith(ending, job) });
   }
 
@@ -35,7 +37,7 @@ export async function runChain(job: JobRun, services: WorkerServices): Promise<J
     const fits = services.now() + entry.timeoutSeconds * 1000 + wrapUpMs < job.endsAt;
     if (place !== places[0] && (!fits || isOverdue(message, services))) return lease.save({ lease: undefined });
     const step = await tryEntry(entry, job, services);
-    const ending = step.ending && (await withFollowUp(step.ending, entry, job, services));
+    const ending = step.ending && withSound(await withFollowUp(step.ending, entry, job, services), sound, job);
     const row = await storeStep({ ...step, ending }, place, job, services);
     if (row.state === "ended") return row;
   }

@@ -15,6 +15,8 @@ import type { WorkerServices } from "./services.ts";
 
 // Child jobs that each read one view of a picture or a video: its frames, its sound or its print.
 
+const soundChild = { name: "sound", role: "sound", kind: "audio" } as const;
+
 /** Hands a video that no entry could read to the image and audio chains, as far as the rules allow those. */
 export async function splitVideo(job: JobRun, services: WorkerServices): Promise<Ending | undefined> {
   const { config } = services;
@@ -42,7 +44,7 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
     if (readsPrint) children.push(printOf(assignment));
   }
   if (sound && "path" in sound) {
-    children.push(await storeChild({ name: "sound", role: "sound", kind: "audio" }, sound, job, services));
+    children.push(await storeChild(soundChild, sound, job, services));
   }
   const losses = [
     ...(inspection.losses ?? []),
@@ -50,6 +52,34 @@ export async function splitVideo(job: JobRun, services: WorkerServices): Promise
     ...(sound && "reason" in sound ? viewLosses("sound", verdictOf(sound)) : []),
   ];
   return { children, maxChars: config.media.video.maxChars, losses };
+}
+
+type Beside = Pick<Ending, "children" | "losses">;
+
+/**
+ * A description leaves out what is said, so our engine hears the sound, at no cost. It is taken out before any entry is
+ * called, so that this work never stands between a paid reply and our write.
+ */
+export async function soundBeside(job: JobRun, services: WorkerServices): Promise<Beside> {
+  const { config, reader } = services;
+  const { assignment, file } = job;
+  const { kind, context } = assignment;
+  if (kind !== "video" || exclusionOf(config, "audio", context)) return {};
+  const hasEngine = chainOf("audio", assignment, config, await reader.environment()).some(
+    ({ type }) => type === "engine",
+  );
+  if (!hasEngine) return {};
+  const sound = await orFailure(file.media().then((media) => media.extractSound()));
+  if (sound instanceof Failure) return { losses: viewLosses("sound", verdictOf(sound)) };
+  return sound ? { children: [{ ...(await storeChild(soundChild, sound, job, services)), isEnginesOnly: true }] } : {};
+}
+
+export function withSound(ending: Ending, { children = [], losses }: Beside, { file }: JobRun): Ending {
+  if (!ending.reading) return ending;
+  // The loss would be reused with the reading, though the next copy's sound may well come out.
+  if (losses)
+    return { ...ending, losses: [...(file.inspection?.losses ?? ending.losses ?? []), ...losses], memoKey: undefined };
+  return children.length > 0 ? { ...ending, children: [...(ending.children ?? []), ...children] } : ending;
 }
 
 /** A vendor describes, and may leave the words out. They are a job of their own, which takes its turn on the machine. */

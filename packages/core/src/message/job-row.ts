@@ -29,6 +29,8 @@ const Child = z.object({
   pages: PageRange.optional(),
   /** Where the original of a part or of a video's sound breaks off, on the child's own clock. */
   breaks: z.array(z.number()).optional(),
+  /** Set for the sound beside a vendor's description, and for its parts. */
+  isEnginesOnly: z.boolean().optional(),
   sheet: FrameSheet.optional(),
   /** What earlier releases stored in place of `sheet`: a sentence for a vendor. */
   layout: z.string().optional(),

@@ -1,5 +1,5 @@
 import type { Attempt } from "../attempt.ts";
-import type { Loss } from "../loss.ts";
+import { type Loss, unheardLoss } from "../loss.ts";
 import { outcomeOf, type Verdict } from "../verdict.ts";
 import { type Finding, isRead, remarksOf } from "./finding.ts";
 import { inOrder, type Passage, passagesOf, textOf } from "./passages.ts";
@@ -23,7 +23,7 @@ export function viewLosses(view: View, verdict: Verdict | undefined): Loss[] {
 /** A picture or a video from its description, its speech and its print. Any of them is enough for a result. */
 export function joinViews(whole: Finding, views: Partial<Record<View, Finding>>): Finding {
   const { frames, sound, print } = views;
-  // Beside a description of the whole, print is read by no entry of the chain.
+  // Beside a description of the whole, print and sound are read by no entry of the chain.
   const routes = isRead(whole)
     ? []
     : [...routed(frames, "frames"), ...routed(sound, "sound"), ...routed(print, "frames")];
@@ -35,6 +35,8 @@ export function joinViews(whole: Finding, views: Partial<Record<View, Finding>>)
     return { ...whole, verdict: failure ?? whole.verdict, attempts };
   }
   const losses = (["frames", "sound", "print"] as const).flatMap((view) => viewLosses(view, views[view]?.verdict));
+  // What the describer did not hear, the sound's own job accounts for.
+  const ownLosses = whole.losses?.filter(({ message }) => !sound || message !== unheardLoss.message);
   const writers = isRead(whole) ? [whole] : read.filter((view) => view !== print || view.model !== frames?.model);
   return {
     passages: inOrder(read.flatMap((view) => (view === sound ? view.passages.map(asSpeech) : view.passages))),
@@ -47,7 +49,7 @@ export function joinViews(whole: Finding, views: Partial<Record<View, Finding>>)
     gaps: sound?.gaps,
     ocr: print?.ocr ?? frames?.ocr,
     codes: print?.codes ?? frames?.codes,
-    ...remarksOf(whole, { losses }, frames, sound, print),
+    ...remarksOf({ ...whole, losses: ownLosses }, { losses }, frames, sound, print),
     attempts,
   };
 }
