@@ -40,6 +40,12 @@ const smallTalk = anyOf(
   /\b(?:request|polic(?:y|ies)|guidelines|privacy|inappropriate|(?:explicit|sexual|graphic|sensitive) (?:content|material))\b/,
 );
 
+const describes =
+  /\b(?:shows|depicts|appears|contains|features|looks like|says|reads|there (?:is|are)|I (?:can )?see|muestra|montre|zeigt)\b|\d/i;
+/** It fails at a detail, and not at the file. */
+const missesDetail =
+  /\b(?:read|make out|see|tell|determine|identify|recogni[sz]e) (?!(?:\w+ )?(?:image|picture|photo|video|file|document|attach))/i;
+
 function withoutApologies(clause: string): string {
   const rest = clause.replace(apology, "").replace(/^[,，、 ]+/, "");
   return rest === clause ? rest : withoutApologies(rest);
@@ -51,7 +57,9 @@ function refusalIn(text: string): string | undefined {
   const clauses = text.trim().replaceAll("’", "'").split(clauseEnd);
   const [first = "", ...rest] = clauses.map(withoutApologies).filter(Boolean);
   const declines = [cannot, cannotAbroad, lacksFile].some((wording) => wording.test(first));
-  return declines && rest.every((clause) => smallTalk.test(clause)) ? first : undefined;
+  const tells = (clause: string): boolean =>
+    !smallTalk.test(clause) && (describes.test(clause) || missesDetail.test(first));
+  return declines && !rest.some(tells) ? first : undefined;
 }
 
 /** Throws for an answer that only declines. */
