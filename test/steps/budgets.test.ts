@@ -116,6 +116,14 @@ describe("a call's cost", () => {
     expect((await world.usage()).costUsd).toBe(costUsd ?? 0);
   });
 
+  test.for(["empty", "contentPolicy", "unavailable"])("counts the tokens of an answer that is %s", async (reason) => {
+    const usage = { outputTokens: 4000 };
+    const read = () => Promise.reject(Object.assign(new Failure(reason, "No."), { usage }));
+    const world = budgetWorld({ models: [{ ...paid, price: { perMillionOutputTokensUsd: 100 } }], read });
+    expect((await world.attemptsFor(note("a")))[0]).toMatchObject({ usage, costUsd: 0.4 });
+    expect(await world.attemptsFor(note("b"))).toMatchObject([{ reason: "budget" }]);
+  });
+
   test("is nothing for a reused reading, which a spent budget and a new price both leave usable", async () => {
     const world = budgetWorld({ tenants: { acme: { dailyBudgetUsd: 0.1 } } });
     await world.attemptsFor(note("a"));

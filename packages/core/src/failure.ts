@@ -1,3 +1,5 @@
+import type { Usage } from "./attempt.ts";
+
 /** Nothing went wrong for these: there was nothing to read, or a rule said not to. */
 export const skipReasons = [
   "maxBytes",
@@ -52,6 +54,8 @@ export class Failure extends Error {
   readonly reason: Reason;
   /** From an engine with several models: the one that was at work. */
   declare model?: string;
+  /** Set where the model answered, and so bills, though the answer is of no use. */
+  declare usage?: Usage;
 
   constructor(reason: Reason, message: string, options?: ErrorOptions) {
     super(message, options);

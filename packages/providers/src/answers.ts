@@ -1,7 +1,9 @@
+import type { Usage } from "@mediabus/core/attempt";
 import { Failure } from "@mediabus/core/failure";
 import { languageCodeOf } from "@mediabus/core/language";
 import { TimedText } from "@mediabus/core/reading";
 import * as z from "zod";
+import type { Reply } from "./http/reply.ts";
 
 /** A field of a reply that is good to have. If it is null or malformed, the answer is still worth its price. */
 export const extra = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
@@ -32,3 +34,11 @@ export function transcriptionPrompt({ prompt, language }: { prompt?: string; lan
 
 export const promptWith = (prompt: string | undefined, layout: string | undefined): string | undefined =>
   [prompt, layout].filter(Boolean).join(" ") || undefined;
+
+const Counts = z.object({ usage: z.record(z.string(), extra(z.number())) });
+
+/** The tokens that a reply reports under `usage`. They are read by themselves, since the rest may be malformed. */
+export function tokensIn({ json }: Pick<Reply, "json">, input: string, output: string): Usage {
+  const usage = Counts.safeParse(json).data?.usage;
+  return { inputTokens: usage?.[input], outputTokens: usage?.[output] };
+}

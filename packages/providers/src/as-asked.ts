@@ -2,12 +2,17 @@ import { isSpeechCommand } from "@mediabus/core/chain/commands";
 import type { Entry } from "@mediabus/core/chain/entry";
 import type { Loss } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
+import { withUsage } from "@mediabus/core/usage/billed";
 import { lossesOfCharacters } from "@mediabus/media/losses";
 import { withoutMarkup } from "./markup.ts";
 import { requireAnswer } from "./refusals.ts";
 
 /** What is done to every answer from elsewhere: it keeps what the entry asked for, and says what it cannot give. */
 export function asAsked(answer: Reading, entry: Entry, unsent: Loss[] = []): Reading {
+  return withUsage(answer.usage, () => fitted(answer, entry, unsent));
+}
+
+function fitted(answer: Reading, entry: Entry, unsent: Loss[]): Reading {
   const isTranscript = entry.type === "cli" && isSpeechCommand(entry.command);
   const reading = withoutMarkup(answer, isTranscript ? "audio" : entry.kind);
   // In a transcript, these may be the very words that were said.

@@ -94,6 +94,19 @@ describe.for(adapters)("%s reading %s", ([provider, kind, modelId = "some-model"
     expect(outcome).toMatchObject({ reason: "empty" });
   });
 
+  test("reports the same usage for an answer that is of no use", async () => {
+    const good = await goodAnswer();
+    const { usage } = (await read(() => ({ body: good }))).outcome;
+    const spoilt = [
+      ...["", "<think>Hm.</think>", "I can't transcribe or describe that."].map((words) =>
+        good.replaceAll(text, words),
+      ),
+      good.replace(/"(stop|STOP|end_turn|completed)"/, '"length"'),
+      good.replace(/"(choices|content|output)":/, '"other":'),
+    ];
+    for (const body of usage ? spoilt : []) expect((await read(() => ({ body }))).outcome.usage, body).toEqual(usage);
+  });
+
   test("takes half an answer for no success", async () => {
     const { outcome } = await askStandIn(kind, model, { body: (await goodAnswer()).slice(0, -9) });
     expect(outcome).toMatchObject({ reason: "unavailable", message: expect.stringContaining("not whole JSON") });

@@ -5,6 +5,7 @@ import type { LocalFile } from "@mediabus/core/files";
 import { fillHeaders } from "@mediabus/core/header-secrets";
 import { type Loss, unheardLoss } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
+import { throwBilled } from "@mediabus/core/usage/billed";
 import type { Prepared } from "@mediabus/media/media-file";
 import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
 import { promptWith } from "./answers.ts";
@@ -38,7 +39,10 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
   const secrets = [key ?? "", ...secretsOf(entry.baseUrl, entry.headers)];
   const message = excerpt(outcome.message, secrets, maxMessageChars);
   const hint = hintAt(outcome, entry);
-  throw new Failure(outcome.reason, hint ? `${message.replace(/\.$/, "")}. ${hint}` : message);
+  return throwBilled(
+    new Failure(outcome.reason, hint ? `${message.replace(/\.$/, "")}. ${hint}` : message),
+    outcome.usage,
+  );
 }
 
 /** A server seldom says what it did not find, and cannot know where its key came from. */

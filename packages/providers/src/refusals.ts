@@ -62,7 +62,7 @@ function refusalIn(text: string): string | undefined {
   return declines && !rest.some(tells) ? first : undefined;
 }
 
-/** Throws for an answer that only declines. */
+/** Throws for an answer that only declines. It is paid for by the request, even if it reports no tokens. */
 export function requireAnswer(text: string): void {
-  if (refusalIn(text)) throw refused(text.trim());
+  if (refusalIn(text)) throw Object.assign(refused(text.trim()), { usage: {} });
 }

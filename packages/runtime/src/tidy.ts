@@ -1,19 +1,20 @@
-import type { Usage } from "@mediabus/core/attempt";
 import { Failure } from "@mediabus/core/failure";
 import { languageCodeOf } from "@mediabus/core/language";
 import type { Reading, Segment, TimedText } from "@mediabus/core/reading";
+import { billedIn, throwBilled } from "@mediabus/core/usage/billed";
 
-/** Far past any recording that we read, and any bill for one. Beyond these a number is a server's fault. */
+/** Far past any recording that we read. Beyond it a number is a server's fault. */
 const maxSeconds = 48 * 3600;
-const maxBilled = 1e9;
 
 const timesNotice = "Some of the times that the model gave were impossible, and are estimates from their neighbours.";
 
 /** Gives every entry's answer the same form, which any JSON parser and table can take, and refuses a blank one. */
-export function tidy({ text, language, segments = [], usage = {}, ...rest }: Reading): Reading {
+export function tidy({ text, language, segments = [], usage, ...rest }: Reading): Reading {
   // Pages point into the text, so its length must not change.
   const words = rest.pages ? text.toWellFormed() : clean(text);
-  if (!words.trim() && !rest.ocr?.text.trim() && !rest.hasFiles) throw new Failure("empty", "The answer was blank.");
+  if (!words.trim() && !rest.ocr?.text.trim() && !rest.hasFiles) {
+    throwBilled(new Failure("empty", "The answer was blank."), usage);
+  }
   const code = languageCodeOf(language);
   const spoken = withText(segments);
   const hasWrongTimes = spoken.some((segment) => [segment, ...(segment.words ?? [])].some(isWronglyTimed));
@@ -58,10 +59,4 @@ function onTime<Timed extends TimedText>(list: Timed[], within?: TimedText): Tim
     reached = [timed.end, next].find((end) => isTime(end) && end >= start) ?? start;
     return { ...timed, start: toThousandths(start), end: toThousandths(reached) };
   });
-}
-
-function billedIn(usage: Usage): Usage | undefined {
-  const amounts = Object.entries(usage).filter(([, amount]) => amount >= 0 && amount <= maxBilled);
-  if (amounts.length === 0) return undefined;
-  return Object.fromEntries(amounts.map(([name, amount]) => [name, toThousandths(amount)]));
 }

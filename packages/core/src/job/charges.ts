@@ -19,7 +19,8 @@ export function priced(
   { assignment, file }: JobRun,
   at: number,
 ): { attempt: Attempt; charge?: Charge } {
-  if (!price || (attempt.reason && !billedReasons.includes(attempt.reason))) return { attempt };
+  const isBilled = !attempt.reason || attempt.usage || billedReasons.includes(attempt.reason);
+  if (!price || !isBilled) return { attempt };
   const costUsd = costOf(price, attempt.usage, file.inspection?.durationSeconds);
   const charge = callCharge(randomUUID(), { tenant: assignment.context.tenant, model, costUsd, at });
   return { attempt: { ...attempt, costUsd }, charge };

@@ -61,7 +61,7 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
   const durationMs = services.now() - startedAt;
   const made = (attempt: Attempt): Step => priced(attempt, entry, job, services.now());
   if (result instanceof Failure) {
-    const attempt = { ...passOver(result, durationMs), model: result.model ?? model };
+    const attempt = { ...passOver(result, durationMs), model: result.model ?? model, usage: result.usage };
     return { ...made(attempt), afterwards: () => watch.record(result) };
   }
   const { usage, ...reading } = keptReading(result, entry, job, services.config);

@@ -95,3 +95,10 @@ test("a job whose reply was lost is stopped under the id that its vendor gave it
   await world.step(await world.begin({ model: "comfy" }));
   expect(stop).toHaveBeenCalledWith("their-id", expect.anything());
 });
+
+test("a refusal that reports its tokens is paid for", async () => {
+  const world = pricedWorld({ "*": { perMillionInputTokensUsd: 100 } });
+  const usage = { inputTokens: 1000 };
+  world.reply = () => Promise.reject(Object.assign(new Failure("contentPolicy", "No."), { usage }));
+  expect((await world.run(await world.begin())).attempts).toMatchObject([{ usage, costUsd: 0.1 }]);
+});

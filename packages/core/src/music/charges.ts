@@ -31,7 +31,7 @@ export function billOf(
   at: number,
 ): { costUsd: number; owed: Owed } | undefined {
   // A job that was taken on is paid for, whether or not we get its track.
-  const isBilled = !reason || billedReasons.includes(reason) || (sent?.job && reason !== "contentPolicy");
+  const isBilled = !reason || usage || billedReasons.includes(reason) || (sent?.job && reason !== "contentPolicy");
   if (!sent?.pricing || !isBilled) return undefined;
   const { price, model } = sent.pricing;
   const measured = tracks.reduce((sum, { durationSeconds = 0 }) => sum + durationSeconds, 0);

@@ -52,11 +52,19 @@ export function succeeded(task: TaskRow, { tracks, lyrics, usage }: Saved, servi
   return ended({ ...done, lyrics, delivery: "pending", deliveryDueAt }, "succeeded", services);
 }
 
-export function attemptFailed(task: TaskRow, { reason, message }: TaskError, services: Services): TaskRow {
+export function attemptFailed(
+  task: TaskRow,
+  { reason, message, usage }: TaskError & Pick<Attempt, "usage">,
+  services: Services,
+): TaskRow {
   const isFirstTry = task.attempts.every(({ model }) => model !== task.model);
   const triesAgain =
     reason === "empty" && isFirstTry && musicVendorOf(task.model, services.catalog)?.music.retriesEmpty;
-  const failed = concluded(task, { outcome: "failed", reason, message: shorten(message, maxMessageChars) }, services);
+  const failed = concluded(
+    task,
+    { outcome: "failed", reason, message: shorten(message, maxMessageChars), usage },
+    services,
+  );
   return turnedToNext({ ...failed, candidates: task.candidates.slice(triesAgain ? 0 : 1) }, services);
 }
 

@@ -1,7 +1,8 @@
+import { withUsage } from "@mediabus/core/usage/billed";
 import type { Accepted } from "@mediabus/media/workspace";
 import * as z from "zod";
 import { type Adapter, headersOf } from "../adapter.ts";
-import { cutOff, extra, refused } from "../answers.ts";
+import { cutOff, extra, refused, tokensIn } from "../answers.ts";
 import { dataUrlOf, jsonBody } from "../http/body.ts";
 import { judgeErrorInside } from "../http/faults.ts";
 import { parseReply } from "../http/reply.ts";
@@ -25,10 +26,7 @@ const Choice = z.object({
   finish_reason: extra(z.string()),
 });
 
-const Completion = z.object({
-  choices: z.tuple([Choice], z.unknown()),
-  usage: extra(z.object({ prompt_tokens: extra(z.number()), completion_tokens: extra(z.number()) })),
-});
+const Completion = z.object({ choices: z.tuple([Choice], z.unknown()) });
 
 /** Describes a picture through `/chat/completions`. `fields` are those that only this vendor takes. */
 export function openAiChat(
@@ -50,11 +48,8 @@ export function openAiChat(
         signal: call.signal,
         judge,
       });
-      const { choices, usage } = parseReply(Completion, reply);
-      return {
-        text: answerOf(choices[0]),
-        usage: { inputTokens: usage?.prompt_tokens, outputTokens: usage?.completion_tokens },
-      };
+      const usage = tokensIn(reply, "prompt_tokens", "completion_tokens");
+      return withUsage(usage, () => ({ text: answerOf(parseReply(Completion, reply).choices[0]) }));
     },
   };
 }

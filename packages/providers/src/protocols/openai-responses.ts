@@ -1,8 +1,9 @@
 import { Failure } from "@mediabus/core/failure";
 import type { Reading } from "@mediabus/core/reading";
+import { withUsage } from "@mediabus/core/usage/billed";
 import * as z from "zod";
 import { headersOf, type ReadRequest } from "../adapter.ts";
-import { cutOff, extra, refused } from "../answers.ts";
+import { cutOff, extra, refused, tokensIn } from "../answers.ts";
 import { dataUrlOf, jsonBody } from "../http/body.ts";
 import { parseReply } from "../http/reply.ts";
 
@@ -16,7 +17,6 @@ const Response = z.object({
   output: z.array(Item),
   incomplete_details: extra(z.object({ reason: z.string() })),
   error: extra(z.object({ code: z.string(), message: z.string() })),
-  usage: extra(z.object({ input_tokens: z.number(), output_tokens: z.number() })),
 });
 
 /** Describes a picture through `/responses`. Two options of the chat dialect are taken under their old names too. */
@@ -40,9 +40,8 @@ export async function readWithResponses(call: ReadRequest): Promise<Reading> {
     }),
     signal: call.signal,
   });
-  const response = parseReply(Response, reply);
-  const { input_tokens: inputTokens, output_tokens: outputTokens } = response.usage ?? {};
-  return { text: answerOf(response), usage: { inputTokens, outputTokens } };
+  const usage = tokensIn(reply, "input_tokens", "output_tokens");
+  return withUsage(usage, () => ({ text: answerOf(parseReply(Response, reply)) }));
 }
 
 function answerOf({ status = "completed", output, incomplete_details, error }: z.infer<typeof Response>): string {

@@ -3,6 +3,7 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { builtinModels } from "@earendil-works/pi-ai/providers/all";
 import { Failure, orFailure } from "@mediabus/core/failure";
 import type { Reading } from "@mediabus/core/reading";
+import { withUsage } from "@mediabus/core/usage/billed";
 import type { Adapter, ReadRequest } from "../adapter.ts";
 import { cutOff } from "../answers.ts";
 import { commonImages } from "./openai-chat.ts";
@@ -45,7 +46,8 @@ async function read(call: ReadRequest): Promise<Reading> {
   );
   if (failures[0]) throw failures[0];
   call.signal.throwIfAborted();
-  return readingOf(answer);
+  const { input, cacheRead, cacheWrite, output } = answer.usage;
+  return withUsage({ inputTokens: input + cacheRead + cacheWrite, outputTokens: output }, () => readingOf(answer));
 }
 
 /** pi-ai turns errors into text, so each `Failure` is also put where the caller can find its reason. */
@@ -69,14 +71,11 @@ function fetchUnderPolicy({ http, signal }: ReadRequest, failures: Failure[]): t
   };
 }
 
-function readingOf({ stopReason, errorMessage = "", content, usage }: AssistantMessage): Reading {
+function readingOf({ stopReason, errorMessage = "", content }: AssistantMessage): Reading {
   if (stopReason === "length") throw cutOff(stopReason);
   if (stopReason !== "stop") {
     const reason = /refus|content.filter|safety/i.test(errorMessage) ? "contentPolicy" : "unavailable";
     throw new Failure(reason, `The model gave no whole answer: ${errorMessage || stopReason}`);
   }
-  return {
-    text: content.map((part) => (part.type === "text" ? part.text : "")).join(""),
-    usage: { inputTokens: usage.input + usage.cacheRead + usage.cacheWrite, outputTokens: usage.output },
-  };
+  return { text: content.map((part) => (part.type === "text" ? part.text : "")).join("") };
 }

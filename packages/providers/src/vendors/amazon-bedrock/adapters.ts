@@ -1,10 +1,11 @@
 import { readFile } from "node:fs/promises";
 import type { ContentBlock, DocumentFormat, ImageFormat, VideoFormat } from "@aws-sdk/client-bedrock-runtime";
 import type { Reading } from "@mediabus/core/reading";
+import { withUsage } from "@mediabus/core/usage/billed";
 import type { Accepted } from "@mediabus/media/workspace";
 import * as z from "zod";
 import type { Adapter, Adapters } from "../../adapter.ts";
-import { cutOff, extra, refused } from "../../answers.ts";
+import { cutOff, extra, refused, tokensIn } from "../../answers.ts";
 import { parseReply, type Reply } from "../../http/reply.ts";
 import { converseRequest } from "./request.ts";
 
@@ -59,7 +60,8 @@ function converse<Format>(
         // A document's text needs all the room that the model has.
         inferenceConfig: { ...(!block.document && { maxTokens: 4096 }), ...call.options },
       });
-      return readingOf(await call.http.send(request));
+      const reply = await call.http.send(request);
+      return withUsage(tokensIn(reply, "inputTokens", "outputTokens"), () => readingOf(reply));
     },
   };
 }
@@ -68,12 +70,11 @@ function converse<Format>(
 const Answer = z.object({
   output: z.object({ message: z.object({ content: z.array(z.object({ text: extra(z.string()) })) }) }),
   stopReason: extra(z.string()),
-  usage: extra(z.object({ inputTokens: z.number(), outputTokens: z.number() })),
 });
 
 function readingOf(reply: Reply): Reading {
-  const { output, stopReason = "end_turn", usage } = parseReply(Answer, reply);
+  const { output, stopReason = "end_turn" } = parseReply(Answer, reply);
   if (stopReason === "content_filtered" || stopReason === "guardrail_intervened") throw refused(stopReason);
   if (stopReason !== "end_turn" && stopReason !== "stop_sequence") throw cutOff(stopReason);
-  return { text: output.message.content.flatMap(({ text }) => text ?? []).join("\n"), usage };
+  return { text: output.message.content.flatMap(({ text }) => text ?? []).join("\n") };
 }

@@ -1,7 +1,8 @@
 import type { Reading } from "@mediabus/core/reading";
+import { withUsage } from "@mediabus/core/usage/billed";
 import * as z from "zod";
 import { type Adapters, headersOf, type ReadRequest } from "../../adapter.ts";
-import { cutOff, extra, refused } from "../../answers.ts";
+import { cutOff, extra, refused, tokensIn } from "../../answers.ts";
 import { Base64File, jsonBody } from "../../http/body.ts";
 import { parseReply } from "../../http/reply.ts";
 import { TextParts } from "../../protocols/openai-chat.ts";
@@ -14,7 +15,6 @@ export const adapters: Adapters = {
 const Message = z.object({
   content: TextParts,
   stop_reason: extra(z.string()),
-  usage: extra(z.object({ input_tokens: z.number(), output_tokens: z.number() })),
 });
 
 async function read(call: ReadRequest): Promise<Reading> {
@@ -28,8 +28,11 @@ async function read(call: ReadRequest): Promise<Reading> {
     body: jsonBody({ max_tokens: 4096, ...call.options, model: call.model, messages: [{ role: "user", content }] }),
     signal: call.signal,
   });
-  const { content: text, stop_reason: stop = "end_turn", usage } = parseReply(Message, reply);
+  return withUsage(tokensIn(reply, "input_tokens", "output_tokens"), () => readingOf(parseReply(Message, reply)));
+}
+
+function readingOf({ content: text, stop_reason: stop = "end_turn" }: z.infer<typeof Message>): Reading {
   if (stop === "refusal") throw refused(stop);
   if (stop !== "end_turn" && stop !== "stop_sequence") throw cutOff(stop);
-  return { text, usage: { inputTokens: usage?.input_tokens, outputTokens: usage?.output_tokens } };
+  return { text };
 }

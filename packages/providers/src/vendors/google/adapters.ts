@@ -1,4 +1,5 @@
 import type { Reading } from "@mediabus/core/reading";
+import { withUsage } from "@mediabus/core/usage/billed";
 import * as z from "zod";
 import { type Adapters, headersOf, type ReadRequest } from "../../adapter.ts";
 import { extra, refused, transcriptionPrompt } from "../../answers.ts";
@@ -8,6 +9,7 @@ import { joinPieces } from "../../segments.ts";
 import { generateContentUrl } from "./api.ts";
 import { withStoredFile } from "./files.ts";
 import { finishFault } from "./finish-reasons.ts";
+import { usageOf } from "./usage.ts";
 
 /** A request holds 20 MB, counted after base64. */
 const maxInlineBytes = 14_000_000;
@@ -47,7 +49,8 @@ async function read(call: ReadRequest): Promise<Reading> {
       store,
       ...(Object.keys(generationConfig).length > 0 && { generationConfig }),
     });
-    return readingOf(await http.send({ url: generateContentUrl(call.baseUrl, call.model), headers, body, signal }));
+    const reply = await http.send({ url: generateContentUrl(call.baseUrl, call.model), headers, body, signal });
+    return withUsage(usageOf(reply), () => readingOf(reply));
   };
   if (file.bytes <= maxInlineBytes) return ask({ inlineData: { mimeType, data: new Base64File(file) } });
   return withStoredFile({ ...call, headers }, { ...file, contentType: mimeType }, (fileUri) =>
@@ -61,26 +64,17 @@ const Part = z.object({
   audioTranscription: extra(z.object({ text: z.string() })),
 });
 const Candidate = z.object({ content: extra(z.object({ parts: z.array(Part) })), finishReason: extra(z.string()) });
-const count = extra(z.number());
 const Answer = z.object({
   candidates: z.array(Candidate).default([]),
   promptFeedback: extra(z.object({ blockReason: z.string() })),
-  usageMetadata: extra(z.object({ promptTokenCount: count, candidatesTokenCount: count, thoughtsTokenCount: count })),
 });
 
 function readingOf(reply: Reply): Reading {
-  const { candidates, promptFeedback, usageMetadata: usage } = parseReply(Answer, reply);
+  const { candidates, promptFeedback } = parseReply(Answer, reply);
   const { content, finishReason } = candidates[0] ?? {};
   if (promptFeedback) throw refused(promptFeedback.blockReason);
   const fault = finishFault(finishReason);
   if (fault) throw fault;
   const parts = content?.parts.filter((part) => !part.thought) ?? [];
-  return {
-    text: joinPieces(parts.map((part) => part.text || part.audioTranscription?.text || "")),
-    usage: usage && {
-      inputTokens: usage.promptTokenCount,
-      // Thinking is billed as output.
-      outputTokens: (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0),
-    },
-  };
+  return { text: joinPieces(parts.map((part) => part.text || part.audioTranscription?.text || "")) };
 }

@@ -1,5 +1,6 @@
 import { Failure } from "@mediabus/core/failure";
 import type { Music, MusicAdapter } from "@mediabus/core/music/ports";
+import { billedIn, throwBilled } from "@mediabus/core/usage/billed";
 import * as z from "zod";
 import { extra, refused } from "../../answers.ts";
 import { Base64File, jsonBody } from "../../http/body.ts";
@@ -8,16 +9,15 @@ import { excerpt, secretsOf } from "../../http/scrub.ts";
 import { audioOf, type Connection, paidRequest, promptWithHints } from "../../music-adapter.ts";
 import { generateContentUrl } from "./api.ts";
 import { finishFault } from "./finish-reasons.ts";
+import { usageOf } from "./usage.ts";
 
 const Data = extra(z.object({ data: z.string() }));
 const Part = z.object({ text: extra(z.string()), thought: extra(z.boolean()), inlineData: Data, inline_data: Data });
-const tokens = extra(z.int());
 const Answer = z.object({
   candidates: z
     .array(z.object({ content: extra(z.object({ parts: z.array(Part) })), finishReason: extra(z.string()) }))
     .default([]),
   promptFeedback: extra(z.object({ blockReason: z.string() })),
-  usageMetadata: extra(z.object({ promptTokenCount: tokens, candidatesTokenCount: tokens })),
 });
 
 /** Google's Lyria, through Gemini's `generateContent`. */
@@ -34,13 +34,15 @@ export function lyria({ http, baseUrl, model, key, headers: configured }: Connec
         generationConfig: { responseModalities: ["AUDIO", "TEXT"] },
         store: false,
       });
-      return musicOf(await http.send({ url, headers, body, signal, ...paidRequest }), secretsOf(url, headers));
+      const reply = await http.send({ url, headers, body, signal, ...paidRequest });
+      const usage = billedIn(usageOf(reply));
+      return { ...(await musicOf(reply, secretsOf(url, headers)).catch((error) => throwBilled(error, usage))), usage };
     },
   };
 }
 
 async function musicOf(reply: Reply, secrets: string[]): Promise<Music> {
-  const { candidates, promptFeedback, usageMetadata: usage } = parseReply(Answer, reply);
+  const { candidates, promptFeedback } = parseReply(Answer, reply);
   const { content, finishReason = "STOP" } = candidates[0] ?? {};
   const finish = excerpt(finishReason, secrets, 50);
   const advice = "Reword the prompt or lyrics.";
@@ -62,7 +64,6 @@ async function musicOf(reply: Reply, secrets: string[]): Promise<Music> {
     return {
       tracks: [await audioOf(Buffer.from(audio, "base64"))],
       lyrics: text || undefined,
-      usage: usage && { inputTokens: usage.promptTokenCount, outputTokens: usage.candidatesTokenCount },
     };
   }
   throw new Failure("empty", `The reply held no audio${text ? `, only: ${excerpt(text, secrets)}` : "."}`);

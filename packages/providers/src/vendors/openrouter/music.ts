@@ -1,5 +1,6 @@
 import { Failure } from "@mediabus/core/failure";
 import type { Music, MusicAdapter } from "@mediabus/core/music/ports";
+import { throwBilled } from "@mediabus/core/usage/billed";
 import * as z from "zod";
 import { cutOff, extra, refused } from "../../answers.ts";
 import { dataUrlOf, jsonBody } from "../../http/body.ts";
@@ -35,10 +36,10 @@ export function openRouterMusic({ http, baseUrl, model, key, headers: configured
         stream: true,
       });
       const secrets = secretsOf(url, headers);
-      return musicOf(
-        chunksOf(await http.send({ url, headers, body, signal, judge, ...paidRequest }), secrets),
-        secrets,
-      );
+      const chunks = chunksOf(await http.send({ url, headers, body, signal, judge, ...paidRequest }), secrets);
+      const counts = chunks.findLast((chunk) => chunk.usage)?.usage;
+      const usage = counts && { inputTokens: counts.prompt_tokens, outputTokens: counts.completion_tokens };
+      return { ...(await musicOf(chunks, secrets).catch((error) => throwBilled(error, usage))), usage };
     },
   };
 }
@@ -83,10 +84,5 @@ async function musicOf(chunks: Chunk[], secrets: string[]): Promise<Music> {
   const bytes = Buffer.concat(runs.map((run) => Buffer.from(run, "base64")));
   if (bytes.length === 0 && words)
     throw new Failure("empty", `The reply held no audio, only: ${excerpt(words, secrets)}`);
-  const usage = chunks.findLast((chunk) => chunk.usage)?.usage;
-  return {
-    tracks: [await audioOf(bytes)],
-    lyrics: words || undefined,
-    usage: usage && { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens },
-  };
+  return { tracks: [await audioOf(bytes)], lyrics: words || undefined };
 }
