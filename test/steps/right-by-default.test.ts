@@ -192,6 +192,27 @@ describe("the speech beside a vendor's description of a video", () => {
   });
 });
 
+describe("a transcript that may be the model's refusal", () => {
+  const text = "I'm sorry, I can't help with that.";
+  const read = ({ type }) => ({ text, ...(type !== "engine" && { mayBeRefusal: true }) });
+  const models = [{ provider: "google", price: { perRequestUsd: 1 } }];
+
+  test("is paid for, and the next entry hears what was said", async () => {
+    const world = memoryWorld({ config: { audio: { models } }, read });
+    const [attachment] = (await world.understand([media("audio")])).attachments;
+    const attempts = [{ reason: "contentPolicy", costUsd: 1 }, { outcome: "ok" }];
+    expect([attachment, attachment.partial]).toMatchObject([{ text, model: "parakeet", attempts }, undefined]);
+  });
+
+  test("is kept as doubtful where no other entry can run, and is not reused", async () => {
+    const audio = { models: [...models, { provider: "mistral" }], localFallback: false };
+    const world = memoryWorld({ config: { audio }, read });
+    await world.understand([media("audio")]);
+    const [attachment] = (await world.understand([media("audio")])).attachments;
+    expect([attachment, world.reads.length]).toMatchObject([{ text, losses: [{ code: "doubtful" }] }, 2]);
+  });
+});
+
 describe("a retry", () => {
   const audio = { localFallback: false, models: [{ provider: "groq", maxSeconds: 150 }] };
   const refuse = (reason) => () => {

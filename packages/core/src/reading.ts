@@ -58,6 +58,8 @@ export const Reading = z.object({
   language: z.string().optional(),
   /** The entry was unsure, so the language must not be imposed on the rest of a recording. */
   isLanguageGuess: z.boolean().optional(),
+  /** The transcript may be the model's refusal, or the very words that were said. It is never stored. */
+  mayBeRefusal: z.boolean().optional(),
   segments: z.array(Segment).optional(),
   ocr: Ocr.optional(),
   codes: z.array(Code).optional(),

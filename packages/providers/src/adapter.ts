@@ -30,12 +30,17 @@ export interface ReadRequest
   env: NodeJS.ProcessEnv;
 }
 
+export interface Answer extends Reading {
+  /** It had to be told to transcribe, and so may talk back. A speech model only writes what it hears. */
+  isFromGeneralModel?: boolean;
+}
+
 export interface Adapter {
   accepts: Accepted;
   /** It is sent a video whole, and looks only at the pictures. */
   ignoresSound?: true;
   /** Throws a `Failure` for a refusal or a cut-off answer. Trimming, and refusing a blank one, are done for it. */
-  read(call: ReadRequest): Promise<Reading>;
+  read(call: ReadRequest): Promise<Answer>;
 }
 
 export type Adapters = Partial<Record<Kind, Adapter>>;

@@ -7,7 +7,7 @@ import { type Loss, unheardLoss } from "@mediabus/core/loss";
 import type { Reading } from "@mediabus/core/reading";
 import { throwBilled } from "@mediabus/core/usage/billed";
 import type { Prepared } from "@mediabus/media/media-file";
-import type { Adapter, Adapters, ProviderContext } from "./adapter.ts";
+import type { Adapter, Adapters, Answer, ProviderContext } from "./adapter.ts";
 import { promptWith } from "./answers.ts";
 import { asAsked } from "./as-asked.ts";
 import { HttpFailure } from "./http/client.ts";
@@ -20,7 +20,7 @@ export async function readWithProvider(configured: ProviderEntry, context: Provi
   const entry = { ...configured, headers: await fillHeaders(configured.headers, context.keys) };
   const { source, workspace, http, env } = context;
   const [adapter, key] = await Promise.all([findAdapter(entry), keyOf(entry, context)]);
-  const ask = (file: Prepared): Promise<Reading | Failure> => {
+  const ask = (file: Prepared): Promise<Answer | Failure> => {
     const settings = { ...entry, baseUrl: entry.baseUrl ?? "", prompt: promptWith(entry.prompt, file.layout) };
     return orFailure(adapter.read({ ...settings, key, file, http, env, signal: workspace.signal }));
   };

@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { askStandIn } from "../../../test/support/vendor-call.ts";
+import { vendorReplies } from "../../../test/support/vendor-replies.ts";
 
 const answering = async (content: string) =>
   (
@@ -45,3 +46,30 @@ test.for([
   "No puedo ver la fecha, pero el total es 8,20 EUR.",
   "Please upload the photo by Friday.",
 ])("%s is a description", async (text) => expect(await answering(text)).toMatchObject({ text }));
+
+describe("asked for a transcript", () => {
+  const hearing = async (text, model = { provider: "google" }) => {
+    const reply = model.provider === "google" ? vendorReplies.gemini : vendorReplies.openAiTranscription;
+    return (await askStandIn("audio", model, reply(text))).outcome;
+  };
+
+  test.for([
+    "I'm sorry, but I can't transcribe this audio.",
+    "Please provide the audio file you would like me to transcribe.",
+    "As a text-based AI, I cannot listen to audio.",
+  ])("%s is a general model's refusal, and a speech model's transcript", async (text) => {
+    expect(await hearing(text)).toMatchObject({ reason: "contentPolicy" });
+    for (const model of [{ provider: "groq" }, { provider: "google", model: "gemini-transcribe" }]) {
+      expect(await hearing(text, model)).toEqual({ text, usage: expect.anything() });
+    }
+  });
+
+  test.for(["I'm sorry, I can't help with that.", "I can't hear the audio. Could you send it again?"])(
+    "%s may be either",
+    async (text) => expect(await hearing(text)).toMatchObject({ text, mayBeRefusal: true }),
+  );
+
+  test.for(["Sorry, I can't come tonight.", "I can't help you move on Friday."])("%s was said", async (text) => {
+    expect(await hearing(text)).toEqual({ text, usage: expect.anything() });
+  });
+});

@@ -66,3 +66,17 @@ function refusalIn(text: string): string | undefined {
 export function requireAnswer(text: string): void {
   if (refusalIn(text)) throw Object.assign(refused(text.trim()), { usage: {} });
 }
+
+/** Only a model speaks of its task, or of being one. */
+const ofTheTask = /tra(?:ns|s)[ck]ri|转录|\b(?:as|I'm|I am) an? [\w -]{0,30}?\b(?:AI|language model)\b/i;
+/** A model's words, which a person may say too. "I can't come tonight" is not among them. */
+const ofEither =
+  /\b(?:audio|recording|file|request)s?\b|\b(?:help|assist|comply|do|provide)(?: you)?(?: with)?(?: that| this| it)?(?:$|,| because)/i;
+
+/** For a general model's transcript. Throws for a plain refusal, and says whether it may be one. */
+export function mayRefuseToTranscribe(text: string): boolean {
+  const refusal = refusalIn(text);
+  if (!refusal) return false;
+  if (ofTheTask.test(text.replaceAll("’", "'"))) requireAnswer(text);
+  return ofEither.test(refusal) || cannotAbroad.test(refusal);
+}

@@ -1,6 +1,7 @@
 import type { Attempt } from "../attempt.ts";
 import { type Entry, entryRefusal } from "../chain/entry.ts";
 import { Failure, orFailure } from "../failure.ts";
+import type { Loss } from "../loss.ts";
 import { type Ending, endingWith, type JobRow } from "../message/job-row.ts";
 import { budgetRefusal } from "../usage/budget.ts";
 import type { Charge } from "../usage/ledger.ts";
@@ -13,6 +14,12 @@ import { watchOutage } from "./outages.ts";
 import { defiesOutage } from "./retry.ts";
 import { memoKeyOf, recallReading, rememberReading } from "./reuse.ts";
 import type { WorkerServices } from "./services.ts";
+
+const perhapsRefused: Loss = {
+  code: "doubtful",
+  message: "These words may be the transcriber's refusal, and not what was said.",
+  advice: "Add a speech model to the chain, which would tell.",
+};
 
 /** What came of one entry. With no ending, the chain goes on. */
 export interface Step {
@@ -64,20 +71,27 @@ export async function tryEntry(entry: Entry, job: JobRun, services: WorkerServic
     const attempt = { ...passOver(result, durationMs), model: result.model ?? model, usage: result.usage };
     return { ...made(attempt), afterwards: () => watch.record(result) };
   }
-  const { usage, ...reading } = keptReading(result, entry, job, services.config);
+  const { usage, mayBeRefusal, ...reading } = keptReading(result, entry, job, services.config);
+  if (mayBeRefusal && !isLastUsable(entry, job)) {
+    const refusal = { reason: "contentPolicy", message: `The model seems to have refused: ${reading.text}` };
+    return { ...made({ ...passOver(refusal, durationMs), usage: usage ?? {} }), afterwards: () => watch.record() };
+  }
+  if (mayBeRefusal) reading.losses = [...(reading.losses ?? []), perhapsRefused];
   return {
     ...made({ model: reading.model ?? model, outcome: "ok", durationMs, usage }),
     ending: {
       ...(await endingWith(reading, assignment.message.messageId, services.results)),
-      memoKey: await memoKeyOf(entry, job, services),
+      memoKey: mayBeRefusal ? undefined : await memoKeyOf(entry, job, services),
     },
     afterwards: (row) => Promise.all([watch.record(), rememberReading(entry, row, services)]),
   };
 }
 
 /** Parts come in a burst. With one pass and nothing to fall back on, all would be lost to a moment's outage. */
-function isPartsLastChance(entry: Entry, { assignment }: JobRun, { config }: WorkerServices): boolean {
-  const { role, chain, originalBytes } = assignment;
-  const isLast = chain.slice(chain.indexOf(entry) + 1).every((later) => entryRefusal(later, originalBytes));
-  return role === "part" && isLast && config.media.retryForSeconds === 0;
+function isPartsLastChance(entry: Entry, job: JobRun, { config }: WorkerServices): boolean {
+  return job.assignment.role === "part" && isLastUsable(entry, job) && config.media.retryForSeconds === 0;
+}
+
+function isLastUsable(entry: Entry, { assignment: { chain, originalBytes } }: JobRun): boolean {
+  return chain.slice(chain.indexOf(entry) + 1).every((later) => entryRefusal(later, originalBytes));
 }

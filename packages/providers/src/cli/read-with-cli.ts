@@ -47,7 +47,8 @@ export async function readWithCli(entry: CliEntry, facts: MessageFacts, context:
   const result = await runProgram(command, args, { env, cwd, signal: context.workspace.signal, maxOutputBytes });
   const expected = dialect.answerFiles?.(args, stem, env).map((path) => resolve(cwd, path)) ?? [];
   const answer = await orFailure(answerOf({ ...entry, dialect, result, expected, outputBase: outputBaseOf(media) }));
-  if (!(answer instanceof Failure)) return asAsked(answer, entry, media.losses);
+  if (!(answer instanceof Failure))
+    return asAsked({ ...answer, isFromGeneralModel: dialect.needsInstruction }, entry, media.losses);
 
   const secrets = secretsIn(env);
   const complaint = excerpt(stripVTControlCharacters(result.stderr), secrets, -stderrChars);

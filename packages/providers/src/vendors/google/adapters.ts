@@ -32,7 +32,10 @@ export const adapters: Adapters = {
   image: { accepts: { types: ["image/jpeg", "image/png"], maxBytes: maxInlineBytes, maxEdge: 3072 }, read },
   audio: {
     accepts: { types: audioTypes, maxBytes: maxStoredBytes },
-    read: (call) => read({ ...call, prompt: transcriptionPrompt(call) }),
+    read: async (call) => ({
+      ...(await read({ ...call, prompt: transcriptionPrompt(call) })),
+      isFromGeneralModel: !call.model.includes("transcribe"),
+    }),
   },
   video: { accepts: { types: videoTypes, maxBytes: maxStoredBytes }, read },
 };
