@@ -117,6 +117,20 @@ test("ten racing workers overshoot a budget by no more than their calls, and a s
   expect(Items.filter(({ formatVersion, ttl }) => !formatVersion || !ttl)).toEqual([]);
 }, 120_000);
 
+test("a burst of music passes a budget by no more than one track", async () => {
+  const generate = (sessionKey) =>
+    rig.invoke("api", {
+      operation: "music_generate",
+      arguments: { prompt: "A waltz" },
+      context: { tenant: "burst", sessionKey },
+    });
+  const answers = await Promise.all(["a", "b", "c", "d", "e", "f"].map(generate));
+  await Promise.all(answers.map(({ details: { taskId } }) => rig.invoke("music-step", { taskId })));
+  await rig.settle();
+  expect(paidCalls(rig.timeline)).toBe(1);
+  expect(await usageOf("burst")).toMatchObject({ models: [{ calls: 1, costUsd: 0.25 }] });
+});
+
 test("a charge that meets a conflict, and a budget that is read in part, are tried again at once", async () => {
   await upload("busy");
   await rig.settle();

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { configWith, freezeTime, music, musicWorld } from "../../../../test/support/music-world.ts";
 import { Failure } from "../failure.ts";
@@ -101,4 +102,41 @@ test("a refusal that reports its tokens is paid for", async () => {
   const usage = { inputTokens: 1000 };
   world.reply = () => Promise.reject(Object.assign(new Failure("contentPolicy", "No."), { usage }));
   expect((await world.run(await world.begin())).attempts).toMatchObject([{ usage, costUsd: 0.1 }]);
+});
+
+async function burst(world, count, args = {}) {
+  const ids = [];
+  for (let at = 0; at < count; at++) ids.push(await world.start(args, { tenant: "acme", sessionKey: randomUUID() }));
+  return Promise.all(ids.map((taskId) => world.run(taskId)));
+}
+
+test.for([
+  [{ perRequestUsd: 1 }, 1],
+  [{ perRequestUsd: 0.3 }, 4],
+  [{ perMinuteUsd: 0.5 }, 2],
+])("a burst of twenty at %j makes %i calls, as they would one by one", async ([price, calls]) => {
+  const world = pricedWorld({ "*": price });
+  const tasks = await burst(world, 20);
+  expect(world.paid).toHaveLength(calls);
+  expect(tasks.filter(({ error }) => error?.reason === "budget")).toHaveLength(20 - calls);
+  expect((await world.usage()).models).toMatchObject([{ calls }]);
+});
+
+test("a job at a vendor holds its price for as long as it runs", async () => {
+  const world = pricedWorld({ "*": { perRequestUsd: 1 } });
+  await burst(world, 1, { model: "comfy" });
+  expect(await burst(world, 1)).toMatchObject([{ error: { reason: "budget" } }]);
+});
+
+test("what was set aside for a refused call, or for one that was never made, is free again", async () => {
+  const world = pricedWorld({ "*": { perRequestUsd: 1 } });
+  const taskId = await world.begin();
+  world.failOnce("tasks.swap", "before");
+  await expect(world.step(taskId)).rejects.toThrow();
+  await world.call("cancel_task", { taskId });
+  world.reply = () => Promise.reject(new Failure("quota", "No."));
+  await burst(world, 5);
+  expect(await world.usage()).toMatchObject({ costUsd: 0, models: [] });
+  world.reply = async () => music;
+  expect(await burst(world, 1)).toMatchObject([{ state: "succeeded" }]);
 });

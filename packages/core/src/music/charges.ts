@@ -8,7 +8,7 @@ import type { Owed, Sent, TaskRow } from "./task-row.ts";
 /** A vendor goes on with a request that we have lost or left, and bills for it, as for a track that will not play. */
 const billedReasons = ["empty", "cancelled", "crashed", "unreadable"];
 /** For a price by length, where there is no track to measure and no length was asked for. */
-const assumedSeconds = 60;
+export const assumedSeconds = 60;
 
 /** A model's own price, or else its provider's, or else that of `"*"`. */
 export function musicPricing(

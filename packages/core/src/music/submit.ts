@@ -7,6 +7,7 @@ import { errorFacts } from "../telemetry.ts";
 import { budgetRefusal } from "../usage/budget.ts";
 import { addCharges, musicPricing } from "./charges.ts";
 import { conclude, timedOut } from "./conclude.ts";
+import { setAside } from "./holds.ts";
 import { jobCallTime, passingFaults, stopJob } from "./jobs.ts";
 import type { MusicAdapter, Order } from "./ports.ts";
 import { saveTracks } from "./saved-tracks.ts";
@@ -21,7 +22,9 @@ export async function submit(waiting: TaskRow, services: StepServices): Promise<
   const pricing = musicPricing(waiting.model, services);
   // The step before this one may have died between storing a charge and adding it.
   await addCharges(waiting, services.ledger);
-  const overBudget = await budgetRefusal(waiting.context.tenant, pricing?.price, services);
+  const overBudget = await budgetRefusal(waiting.context.tenant, pricing?.price, services, (account, price) =>
+    setAside(waiting, account, price, services),
+  );
   if (overBudget)
     return changeTask(waiting, (row) => (isWaiting(row) ? passedOver(row, overBudget, services) : undefined), services);
 

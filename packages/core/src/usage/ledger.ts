@@ -21,6 +21,12 @@ export interface Tally {
   models: { model: string; calls: number; nanoUsd: number }[];
 }
 
+/** Money that is set aside for a call in flight. It is no charge, and is in no tally. */
+export interface Hold {
+  id: string;
+  nanoUsd: number;
+}
+
 export const usageKeptDays = 400;
 
 export interface Ledger {
@@ -30,6 +36,9 @@ export interface Ledger {
   spentOn(account: string, day: string): Promise<number>;
   /** From one day to another, both included. A day may have several, and they come in any order. */
   tallies(account: string, firstDay: string, lastDay: string): Promise<Tally[]>;
+  /** Adds a hold and gives the account's others, in one step, so that of any two callers one sees the other. */
+  hold(account: string, hold: Hold): Promise<Hold[]>;
+  release(account: string, holdId: string): Promise<void>;
 }
 
 /** Whatever names no tenant shares one account. */

@@ -5,6 +5,8 @@ import {
   TransactionCanceledException,
   type TransactWriteItem,
   TransactWriteItemsCommand,
+  UpdateItemCommand,
+  type UpdateItemCommandInput,
 } from "@aws-sdk/client-dynamodb";
 import { unmarshall } from "@aws-sdk/util-dynamodb";
 import { type Charge, type Ledger, nanoUsdOf, type Tally, usageKeptDays } from "@mediabus/core/usage/ledger";
@@ -19,6 +21,7 @@ const shardCount = 16;
 /** Longer than a queue keeps the message that could bring a charge again. */
 const receiptDays = 30;
 const maxTries = 8;
+const holdPrefix = "hold ";
 
 /** Each model adds the attributes `calls <model>` and `nanoUsd <model>`, since only those at the top can be added to. */
 const TallyRow = z.looseObject({ formatVersion: z.literal(1), day: z.string(), messages: z.number().default(0) });
@@ -68,7 +71,35 @@ export const usageTable: Ledger = {
     );
     return (await Promise.all(shards.map((items) => Array.fromAsync(items, tallyOf)))).flat();
   },
+
+  async hold(account, { id, nanoUsd }) {
+    const { Attributes = {} } = await dynamo.send(
+      new UpdateItemCommand({
+        ...holdsRow(account, id, { ":nanoUsd": nanoUsd }),
+        UpdateExpression: "SET formatVersion = :one, #ttl = :ttl, #hold = :nanoUsd",
+        ReturnValues: "ALL_NEW",
+      }),
+    );
+    return Object.entries(unmarshall(Attributes))
+      .filter(([name]) => name.startsWith(holdPrefix) && name !== holdPrefix + id)
+      .map(([name, amount]) => ({ id: name.slice(holdPrefix.length), nanoUsd: Number(amount) }));
+  },
+
+  async release(account, id) {
+    const UpdateExpression = "SET formatVersion = :one, #ttl = :ttl REMOVE #hold";
+    await dynamo.send(new UpdateItemCommand({ ...holdsRow(account, id), UpdateExpression }));
+  },
 };
+
+/** An account's holds are attributes of one row, so that one update both adds a hold and reads the others. */
+function holdsRow(account: string, id: string, values: object = {}): UpdateItemCommandInput {
+  return {
+    TableName,
+    Key: toItem({ usageKey: `holds-${account}`, day: "any" }),
+    ExpressionAttributeNames: { "#ttl": "ttl", "#hold": holdPrefix + id },
+    ExpressionAttributeValues: toItem({ ":one": 1, ":ttl": ttlAfter(Date.now(), receiptDays), ...values }),
+  };
+}
 
 function shardsOf(account: string): string[] {
   return Array.from({ length: shardCount }, (_, shard) => `${account}-${shard}`);
