@@ -16,6 +16,7 @@ test.for([
   ["voice.ogg", "{ audio: { preferredModel: 'whisper-cli' } }", ["ffmpeg", "whisper-cli", "speech"]],
   ["voice.ogg", "{ audio: { enabled: false } }", []],
   ["video.mp4", "{}", ["ffmpeg", "picture", "speech"]],
+  ["video.mp4", "{ video: { fallback: false } }", ["ffmpeg", "speech"]],
   ["video.mp4", "{ audio: { enabled: false } }", ["ffmpeg", "picture"]],
 ])("%s under %s needs %j", async ([name, media, tools]) => {
   const { config } = parseConfig(`{ tools: { media: ${media} } }`);

@@ -41,7 +41,9 @@ export async function toolSource(config: Config, terminal: Terminal): Promise<To
 export function toolsForKinds(config: Config, wanted: readonly Kind[] = kinds): string[] {
   const enabled = wanted.filter((kind) => config.media[kind].enabled);
   if (enabled.length === 0) return [];
-  const halves = enabled.includes("video") && config.media.video.fallback ? (["image", "audio"] as const) : [];
+  // A video's sound is read beside a description too.
+  const views: Kind[] = config.media.video.fallback ? ["image", "audio"] : ["audio"];
+  const halves = enabled.includes("video") ? views : [];
   const environment = { catalog, keyNames: keysSetIn(process.env), clis: [] };
   const names = [...enabled, ...halves].flatMap((kind) =>
     resolveChain(config, kind, environment)
