@@ -1,8 +1,8 @@
 // A warm caption, from the file to the sentence, against llama.cpp's command with the same model and prompt.
 import { join } from "node:path";
+import { threads } from "@mediabus/engines/native/threads";
 import { decode } from "@mediabus/engines/ocr/decode";
 import { captionOf } from "@mediabus/engines/picture/caption";
-import { threads } from "@mediabus/engines/picture/threads";
 import { ensureTools } from "@mediabus/runtime/tools";
 import { createCondaEnvironment } from "@mediabus/toolchain/conda";
 import { installOnce } from "@mediabus/toolchain/install-once";

@@ -111,7 +111,7 @@ async function load(uploads) {
 
   const details = new Map(stack.events.map(({ detail }) => [JSON.stringify(detail), detail]));
   const attempts = [...details.values()].flatMap(({ attachments }) => attachments.flatMap(({ attempts }) => attempts));
-  const used = attempts.filter(({ outcome }) => outcome === "ok").length;
+  const used = attempts.filter(({ outcome, model }) => outcome === "ok" && /^(openai|google)\//.test(model)).length;
   const [lost, differing] = [uploads - ended(), details.size - ended()];
   const results = [...details.values()].flatMap(({ input, attachments }) =>
     attachments.map((result) => ({
