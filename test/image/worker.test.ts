@@ -104,8 +104,12 @@ it("reads each file in a zip, and tells a recording's speakers", { timeout: 300_
 
 it("is rebuilt from its config's layer on, when only the config changes", { timeout: 600_000 }, async () => {
   const { log } = await buildImage(parseConfig(`{ retentionDays: ${randomInt(1, 365)} }`).config);
-  const steps = log.split(/^(?=\[\d+\/\d+\] STEP)/m).filter((step) => /: (COPY|RUN) /.test(step));
-  const rebuilt = steps.filter((step) => !step.includes("Using cache")).map((step) => /: (.*)/.exec(step)[1]);
+  // A step that waits for another stage has that stage's lines inside its own.
+  const rebuilt = [];
+  for (const line of log.split("\n")) {
+    if (line.startsWith("--> Using cache")) rebuilt.pop();
+    else rebuilt.push(...(/STEP \S+: ((?:COPY|RUN) .*)/.exec(line)?.slice(1) ?? []));
+  }
   expect(rebuilt).toEqual(["COPY --chmod=644 dist/config.json ./"]);
 });
 
