@@ -11,7 +11,7 @@ export interface Place extends Disposable {
 export interface EventFeed {
   lastPosition(tenant: string): number;
   /** The next few. One that has been erased has no `json`. */
-  after(tenant: string, position: number, most?: number): Promise<{ position: number; json?: string }[]>;
+  after(tenant: string, position: number): Promise<{ position: number; json?: string }[]>;
   /** Tells of each new event, and with an id of each change to a message or a task. Throws if too many listen. */
   watch(tenant: string, listener: (changedId?: string) => void): Disposable;
   subscriptions: Subscriptions;

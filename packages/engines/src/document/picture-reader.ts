@@ -61,11 +61,9 @@ export class PictureReader implements AsyncDisposable {
   async #scan(picture: Picture): Promise<Found | "letterhead"> {
     if (!picture.name) throw new Failure("unsupported", "It is only linked to, or lies where we cannot get at it.");
     this.#scanner ??= new (await import("./scanner.ts")).Scanner(this.#entry, this.#context);
-    if (picture.role !== "code") return this.#scanner.textIn(picture, this.#following.get(picture));
-    const found = await this.#scanner.codesIn(picture);
-    return picture.isSmall && found.codes.length === 0 && (await this.#scanner.hasPrint(picture))
-      ? "letterhead"
-      : found;
+    return picture.role === "code"
+      ? this.#scanner.codesIn(picture)
+      : this.#scanner.textIn(picture, this.#following.get(picture));
   }
 
   #failureOf(error: unknown): Failure {

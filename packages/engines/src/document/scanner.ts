@@ -67,22 +67,17 @@ export class Scanner implements AsyncDisposable {
     return { ...rest, text: [text, ocr.text].filter(Boolean).join("\n\n"), losses: [...losses, ...rest.losses] };
   }
 
-  /** With no model and no new process, since most of these are logos. */
-  async codesIn(picture: Picture): Promise<Found> {
+  /** With no model, since most of these are logos. One with no code and more letters than a name is a letterhead. */
+  async codesIn(picture: Picture): Promise<Found | "letterhead"> {
     // Two requests at once would take a second parser.
     await this.#ahead?.opened.catch(() => {});
-    const { bytes, pixels } = await extractPicture(picture, this.#entry, this.#context);
+    const extracted = await extractPicture(picture, this.#entry, this.#context);
+    const { bytes, pixels } = extracted;
     const size = pixels ? undefined : pixelSizeOf(bytes);
     const small = size && size.width * size.height <= maxCodePixels ? { ...size, file: bytes } : pixels;
     const { codes = [], losses = [] } = small ? await readCodes(small) : {};
+    if (picture.isSmall && codes.length === 0 && hasPrint(await this.#decode(extracted, picture))) return "letterhead";
     return { text: linesOfCodes(codes), codes, losses, notices: [] };
-  }
-
-  /** Whether it has more letters than a name does. No model is run. */
-  async hasPrint(picture: Picture): Promise<boolean> {
-    const { decoded, text } = await this.#open(picture);
-    const lines = decoded ? surveyOf(toGrey(decoded.pixels)).chains.map(({ letters }) => letters.length) : [];
-    return sum([text.length, ...lines.filter((letters) => letters >= minLineLetters)]) > maxLogoLetters;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -90,12 +85,23 @@ export class Scanner implements AsyncDisposable {
   }
 
   async #open(picture: Picture): Promise<Opened> {
-    const { bytes, pixels, ...own } = await extractPicture(picture, this.#entry, this.#context);
+    return this.#decode(await extractPicture(picture, this.#entry, this.#context), picture);
+  }
+
+  async #decode(
+    { bytes, pixels, ...own }: Awaited<ReturnType<typeof extractPicture>>,
+    picture: Picture,
+  ): Promise<Opened> {
     if (bytes.length === 0 && own.text) return own;
     const workspace = { ...this.#context.workspace, signal: this.#signal };
     const decoded = pixels ? { pixels, scale: 1 } : await decodeFile(bytes, workspace);
     return { ...own, decoded: { ...decoded, pixels: asShown(decoded.pixels, picture) } };
   }
+}
+
+function hasPrint({ decoded, text }: Opened): boolean {
+  const lines = decoded ? surveyOf(toGrey(decoded.pixels)).chains.map(({ letters }) => letters.length) : [];
+  return sum([text.length, ...lines.filter((letters) => letters >= minLineLetters)]) > maxLogoLetters;
 }
 
 async function decodeFile(bytes: Buffer, workspace: Workspace): Promise<Decoded> {

@@ -1,5 +1,5 @@
 // Tells a line under two columns from a gap that their paragraphs have at the same height by chance.
-import { roughTextOf, type Span } from "./spans.ts";
+import { roughTextOf, type Span, sidesOf } from "./spans.ts";
 
 /** In ems, between baselines. */
 const minStep = 1.5;
@@ -10,11 +10,9 @@ const minRun = 3;
 export function standsUnder(above: readonly Span[], line: readonly Span[], gutter: number): boolean {
   const [last, first] = [above.at(-1), line[0]];
   if (!last || !first || first.baseline - last.baseline < minStep * Math.min(first.size, last.size)) return false;
-  const sidesOf = (spans: readonly Span[]): [Span[], Span[]] => {
-    const texts = spans.filter(({ words }) => words.length > 0);
-    return [texts.filter(({ left }) => left < gutter), texts.filter(({ left }) => left >= gutter)];
-  };
-  const [[left, right], [nextLeft, nextRight]] = [sidesOf(above), sidesOf(line)];
+  const hasWords = ({ words }: Span): boolean => words.length > 0;
+  const [left, right] = sidesOf(above.filter(hasWords), gutter);
+  const [nextLeft, nextRight] = sidesOf(line.filter(hasWords), gutter);
   return (
     isTotal(nextLeft, nextRight, gutter) ||
     isDrawnAfter(left, right, nextLeft[0], nextRight[0]) ||

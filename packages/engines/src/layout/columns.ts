@@ -1,7 +1,7 @@
 import { standsUnder } from "./closing-lines.ts";
 import { isMostlyRightToLeft, isRightToLeft } from "./direction.ts";
 import { countOf, rankOf, splitWhere } from "./geometry.ts";
-import { roughTextOf, type Span } from "./spans.ts";
+import { roughTextOf, type Span, sidesOf } from "./spans.ts";
 
 const minLines = 3;
 const maxDepth = 4;
@@ -53,12 +53,8 @@ function guttersOf(spans: Span[]): number[] {
 function cutAt(gutter: number, downwards: Span[]): Span[][] {
   const regions: Span[][] = [[]];
   let band: Span[] = [];
-  const sidesOf = (spans: Span[]): [Span[], Span[]] => [
-    spans.filter(({ left }) => left < gutter),
-    spans.filter(({ left }) => left >= gutter),
-  ];
   const endBand = (): void => {
-    const sides = sidesOf(band);
+    const sides = sidesOf(band, gutter);
     if (!areColumns(...sides)) for (const span of band) regions.at(-1)?.push(span);
     else if (isMostlyRightToLeft(band.slice(0, 20).map(roughTextOf).join(""))) regions.push(sides[1], sides[0], []);
     else regions.push(...sides, []);
@@ -67,7 +63,7 @@ function cutAt(gutter: number, downwards: Span[]): Span[][] {
   for (const line of splitWhere(downwards, (span, before) => span.baseline - before.baseline > span.size / 10)) {
     const crosses = line.some(({ left, right }) => left < gutter && right > gutter);
     const above = band.slice(-maxLookBack);
-    if (crosses || (standsUnder(above, line, gutter) && areColumns(...sidesOf(above)))) endBand();
+    if (crosses || (standsUnder(above, line, gutter) && areColumns(...sidesOf(above, gutter)))) endBand();
     for (const span of line) (crosses ? regions.at(-1) : band)?.push(span);
   }
   endBand();

@@ -30,6 +30,10 @@ export function encloses(outer: Box, inner: Box, slack = 0): boolean {
   );
 }
 
+export function grown({ left, right, top, bottom }: Box, by: number): Box {
+  return { left: left - by, right: right + by, top: top - by, bottom: bottom + by };
+}
+
 export function boxOf({ left, right, baseline, size }: Placed): Box {
   return { left, right, top: baseline - 0.75 * size, bottom: baseline + 0.2 * size };
 }

@@ -82,3 +82,8 @@ function continues(span: Span, word: Word): boolean {
   const runsBackwards = isRightToLeft(word.text) || isRightToLeft((span.words.at(-1) as Word).text);
   return runsBackwards && rise < 0.3 * em && span.left - word.right < gaps.cell * em;
 }
+
+/** Those that start left of a gutter, and the others. */
+export function sidesOf(spans: readonly Span[], gutter: number): [Span[], Span[]] {
+  return [spans.filter(({ left }) => left < gutter), spans.filter(({ left }) => left >= gutter)];
+}

@@ -121,20 +121,21 @@ function withoutRepeats(readings: readonly (TextReading & { start: number })[]):
   const news = readings.flatMap(({ ocr, start }) => {
     const rows = ocr.text.split("\n");
     const keys = rows.map(keyOf).filter(Boolean);
+    const screenKey = keys.join();
+    if (keys.length === 0 || screenKey === before.join()) return [];
+    const [earlier, stayed] = [firstShown.get(screenKey), before];
+    before = keys;
+    if (earlier !== undefined) return { text: `(the screen of ${timeInWords(earlier)} again)`, lines: [], start };
+    firstShown.set(screenKey, start);
     // A row with no letters is a gap or the rule under a table's head, and goes with the row above it.
     const isFresh = (index: number): boolean => {
       const key = keyOf(rows[index] ?? "");
-      return key ? !before.includes(key) : index > 0 && isFresh(index - 1);
+      return key ? !stayed.includes(key) : index > 0 && isFresh(index - 1);
     };
     const text = rows
       .filter((_, index) => isFresh(index))
       .join("\n")
       .trim();
-    const [earlier, isSame] = [firstShown.get(keys.join()), keys.length === 0 || keys.join() === before.join()];
-    if (isSame) return [];
-    before = keys;
-    if (earlier !== undefined) return { text: `(the screen of ${timeInWords(earlier)} again)`, lines: [], start };
-    firstShown.set(keys.join(), start);
     const lines = ocr.lines.filter((line) => keyOf(text).includes(keyOf(line.text)));
     return text ? { text, lines, start } : [];
   });

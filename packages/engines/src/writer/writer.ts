@@ -94,6 +94,13 @@ export class Writer {
     this.endParagraph({ isLast: true });
   }
 
+  /** A whole item of a plain list. */
+  bullet(content: Content): void {
+    this.item(0);
+    this.add(content);
+    this.endParagraph({ isLast: true });
+  }
+
   /** Text that is laid out already, and is passed on with no escapes. */
   verbatim(text: string): void {
     this.#asItIs(text, (kept) => kept);

@@ -57,8 +57,8 @@ export async function findWithin(whole: Sound, part: Sound): Promise<Match | und
 }
 
 /** A frame that is louder than this is more than breath and room. */
-export function spokenThreshold({ levels }: Sound): number {
-  return Math.max(speechThreshold(levels), levels.reduce((a, b) => Math.max(a, b), silentDb) - speechRangeDb);
+export function spokenThreshold({ levels }: Sound, rangeDb = speechRangeDb): number {
+  return Math.max(speechThreshold(levels), levels.reduce((a, b) => Math.max(a, b), silentDb) - rangeDb);
 }
 
 /** The seconds that hold speech, each with the level of its loudest frame. */

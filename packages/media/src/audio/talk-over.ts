@@ -1,6 +1,6 @@
 import type { Workspace } from "../workspace.ts";
-import { compare, type Match, spokenSeconds } from "./likeness.ts";
-import { frameSamples, framesPerSecond, levelsOf, silentDb, speechThreshold } from "./loudness.ts";
+import { compare, type Match, spokenSeconds, spokenThreshold } from "./likeness.ts";
+import { frameSamples, framesPerSecond, levelsOf } from "./loudness.ts";
 import { readSamples, type Sound, SoundWriter, secondsOf } from "./sound.ts";
 import { sampleRate } from "./wav.ts";
 
@@ -51,8 +51,7 @@ export async function voiceOver(
 
 /** The seconds in which the mix has a voice's sound that the known one does not explain. */
 async function secondsBeyond(mix: Sound, known: Sound, { lag, gain }: Match): Promise<number[]> {
-  const loudest = mix.levels.reduce((a, b) => Math.max(a, b), silentDb);
-  const threshold = Math.max(speechThreshold(mix.levels), loudest - speechRangeDb);
+  const threshold = spokenThreshold(mix, speechRangeDb);
   const marginDb = 20 * Math.log10(gain) + ownDb;
   const seconds: number[] = [];
   for (let second = 0; second < secondsOf(mix); second++) {

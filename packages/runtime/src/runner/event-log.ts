@@ -40,7 +40,7 @@ export function openEventLog(folder: DataFolder, retentionDays: number, follower
     const [next] = keptAfter(tenant, position, 1);
     return next && Date.parse(next.createdAt);
   }
-  const after: EventFeed["after"] = (tenant, position, most = eventsAtOnce) => {
+  const after = (tenant: string, position: number, most = eventsAtOnce): ReturnType<EventFeed["after"]> => {
     const found = keptAfter(tenant, position, most);
     if (found.length > 0) folder.sync();
     return Promise.all(

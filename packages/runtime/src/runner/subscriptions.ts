@@ -1,5 +1,5 @@
 import { Failure } from "@mediabus/core/failure";
-import type { EventFeed, Subscriptions } from "@mediabus/core/http/machine";
+import type { Subscriptions } from "@mediabus/core/http/machine";
 import { tenantKeyOf } from "@mediabus/core/tenant";
 import type { Bookmark, OpenEvent, ServerTables } from "./server-tables.ts";
 
@@ -7,13 +7,14 @@ const maxPerTenant = 100;
 /** With so many that are given out and not done, newer events wait. */
 const maxOpen = 1000;
 
+interface Log {
+  lastPosition(tenant: string): number;
+  positionAfter(tenant: string, position: number): number | undefined;
+  after(tenant: string, position: number, most: number): Promise<{ position: number; json?: string }[]>;
+}
+
 /** Queues over the event log. Each is how far it has given events out, and those of them that are not done. */
-export function subscriptionsIn(
-  { bookmarks }: ServerTables,
-  log: Pick<EventFeed, "after" | "lastPosition"> & {
-    positionAfter(tenant: string, position: number): number | undefined;
-  },
-): Subscriptions {
+export function subscriptionsIn({ bookmarks }: ServerTables, log: Log): Subscriptions {
   const idOf = (tenant: string, name = ""): string => `${tenantKeyOf(tenant)}/${name}`;
   function find(tenant: string, name: string): Bookmark {
     const found = bookmarks.get(idOf(tenant, name));

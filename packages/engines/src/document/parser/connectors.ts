@@ -31,9 +31,7 @@ export function writeConnected(
     const [start = [], end = []] = (pointsBack && !pointsOn ? [to, from] : [from, to]).map((id) => names.get(id));
     if (start.length === 0 || end.length === 0) continue;
     const sign = pointsBack && pointsOn ? "↔" : pointsBack || pointsOn ? "→" : "—";
-    output.item(0);
-    output.add([...start, { text: ` ${sign} ` }, ...end]);
-    output.endParagraph({ isLast: true });
+    output.bullet([...start, { text: ` ${sign} ` }, ...end]);
   }
 }
 

@@ -1,4 +1,4 @@
-import { countOf, encloses, heightOf, meets, widthOf } from "../../layout/geometry.ts";
+import { countOf, encloses, grown, heightOf, meets, widthOf } from "../../layout/geometry.ts";
 import type { Box } from "../../layout/page.ts";
 import type { Grey } from "../grey.ts";
 import { type Blot, blotsOf } from "./blots.ts";
@@ -127,8 +127,4 @@ function endsOf({ left, right, top, bottom }: Box): Box[] {
     { left, right: left, top, bottom: top },
     { left: right, right, top: bottom, bottom },
   ];
-}
-
-export function grown({ left, right, top, bottom }: Box, by: number): Box {
-  return { left: left - by, right: right + by, top: top - by, bottom: bottom + by };
 }

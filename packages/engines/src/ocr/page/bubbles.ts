@@ -1,7 +1,6 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
-import { boundsOf, encloses, heightOf, widthOf } from "../../layout/geometry.ts";
+import { boundsOf, encloses, grown, heightOf, widthOf } from "../../layout/geometry.ts";
 import type { Box } from "../../layout/page.ts";
-import { grown } from "../ink/survey.ts";
 
 export interface Bubble extends Box {
   side: "Left" | "Right";

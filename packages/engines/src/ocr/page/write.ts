@@ -1,5 +1,5 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
-import { centreOf, encloses, holds, splitWhere } from "../../layout/geometry.ts";
+import { centreOf, encloses, grown, holds, splitWhere } from "../../layout/geometry.ts";
 import { Layout } from "../../layout/layout.ts";
 import { linesOfWords, wordsOf } from "../../layout/lines.ts";
 import type { Box, Page, Word } from "../../layout/page.ts";
@@ -7,7 +7,6 @@ import { runsOf, textOf } from "../../layout/runs.ts";
 import { writeBlock } from "../../layout/write.ts";
 import type { Writer } from "../../writer/writer.ts";
 import { withDoubtMarks } from "../doubts.ts";
-import { grown } from "../ink/survey.ts";
 import { markdownOf } from "../markdown.ts";
 import { boundsOf, type Line } from "../region.ts";
 import type { Scan } from "../scan.ts";

@@ -1,10 +1,9 @@
 import type { Pixels } from "@mediabus/media/image/pixels";
-import { boundsOf, heightOf, widthOf } from "../../layout/geometry.ts";
+import { boundsOf, grown, heightOf, widthOf } from "../../layout/geometry.ts";
 import type { Box } from "../../layout/page.ts";
 import type { PacedWorkspace } from "../../pacing.ts";
 import { cutOut } from "../cut-out.ts";
 import { inkLinesOf } from "../ink/lines.ts";
-import { grown } from "../ink/survey.ts";
 import { boundsOf as boundsOfRegion, type Region, regionOf, scaled } from "../region.ts";
 import type { Scan } from "../scan.ts";
 import { type Likelihoods, regionsIn } from "./blobs.ts";

@@ -4,9 +4,7 @@ import type { Output } from "../output.ts";
 export function writeField(output: Output, label: string, value: string, remarks: string[] = []): void {
   if (!value) return;
   const remark = remarks.length > 0 ? ` (${remarks.join(", ")})` : "";
-  output.item(0);
-  output.text(label ? `${label}${remark}: ${value}` : value);
-  output.endParagraph({ isLast: true });
+  output.bullet(label ? `${label}${remark}: ${value}` : value);
 }
 
 /** In ISO 8601 with its signs, as "2027-03-01 09:30". Whatever else it is stays as it is. */

@@ -69,9 +69,10 @@ export class Page {
     this.#writeSide(element, "after", style);
     if (this.#writtenCount === before) this.#describe(labelOf(element, style), style);
     const sign = this.#writtenCount === before ? endIcon() : undefined;
-    if (sign) this.#writeText(` ${sign} `, style);
+    if (!sign) return;
+    this.#writeText(` ${sign} `, style);
     // A sign is only a guess, so a label on what holds it is still written.
-    if (sign) this.#writtenCount = before;
+    this.#writtenCount = before;
   }
 
   #describe(description: string | undefined, style: Style): void {

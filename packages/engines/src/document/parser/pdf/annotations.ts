@@ -55,21 +55,22 @@ export function annotationsOf(pdf: Pdf, page: number): Annotations {
 
 function add(pdf: Pdf, annotation: number, type: number, found: Annotations): void {
   const { calls } = pdf;
-  const boxes = boxesOf(pdf, annotation);
   if (type === types.link) {
     const action = calls.FPDFLink_GetAction(calls.FPDFAnnot_GetLink(annotation));
     if (calls.FPDFAction_GetType(action) !== uriAction) return;
     const address = pdf.string((...room) => calls.FPDFAction_GetURIPath(pdf.document, action, ...room), "utf8");
-    found.links.push({ boxes, address });
+    found.links.push({ boxes: boxesOf(pdf, annotation), address });
   } else if (type === types.widget) {
+    const boxes = boxesOf(pdf, annotation);
     const isSignature = calls.FPDFAnnot_GetFormFieldType(pdf.form, annotation) === signatureField;
     if (!isSignature) found.fields.push(...boxes.flatMap((box) => fieldOf(pdf, annotation, box) ?? []));
     else if (calls.FPDFAnnot_GetObjectCount(annotation) > 0) found.pictures.push(...boxes);
-  } else if (type !== types.popup) addRemark(pdf, annotation, type, boxes, found);
+  } else if (type !== types.popup) addRemark(pdf, annotation, type, found);
 }
 
-function addRemark(pdf: Pdf, annotation: number, type: number, boxes: Box[], found: Annotations): void {
+function addRemark(pdf: Pdf, annotation: number, type: number, found: Annotations): void {
   const { calls, scratch } = pdf;
+  const boxes = boxesOf(pdf, annotation);
   const get = (key: string): string =>
     pdf.string((...room) => calls.FPDFAnnot_GetStringValue(annotation, pdf.key(key), ...room)).trim();
   if (coveringTypes.includes(type)) found.covers.push(...boxes);

@@ -59,8 +59,6 @@ function writePage(pdf: Pdf, page: number, number: number, layout: Layout, outpu
 
   if (annotations.hasAttachment) output.hasFiles();
   for (const note of notesOf(marked?.listed ?? annotations.fields, annotations.comments, marked?.words ?? [])) {
-    output.item(0);
-    output.add(note);
-    output.endParagraph({ isLast: true });
+    output.bullet(note);
   }
 }

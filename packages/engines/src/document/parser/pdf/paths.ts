@@ -57,14 +57,11 @@ export function addPath(pdf: Pdf, object: number, outer: Matrix, layer: number, 
   const bent = outlines ? outlines.filter(({ isBent }) => isBent) : [boundsOfObject(pdf, object, outer)];
   for (const box of bent) canvas.drawings.push(box);
 
-  const whole =
-    outlines && outlines.length >= maze.minOutlines && count >= maze.minSegments && bent.length === 0
-      ? boundsOf(outlines)
-      : undefined;
-  if (whole && Math.abs(widthOf(whole) / heightOf(whole) - 1) < 0.1) canvas.mazes.push(whole);
+  const bounds = boundsOf(outlines ?? bent);
+  const isMaze = outlines && outlines.length >= maze.minOutlines && count >= maze.minSegments && bent.length === 0;
+  if (isMaze && Math.abs(widthOf(bounds) / heightOf(bounds) - 1) < 0.1) canvas.mazes.push(bounds);
 
   const fill = isFilled ? colourOf(pdf, object, "Fill") : undefined;
-  const bounds = boundsOf(outlines ?? bent);
   const isSmall =
     Math.max(widthOf(bounds), heightOf(bounds)) < maxSketchSide &&
     (isStroked || Math.min(widthOf(bounds), heightOf(bounds)) > 1.5);

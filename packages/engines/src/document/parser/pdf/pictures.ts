@@ -1,5 +1,15 @@
 import { crc32 } from "node:zlib";
-import { boundsOf, boxOf, encloses, heightOf, meets, overlapOf, turned, widthOf } from "../../../layout/geometry.ts";
+import {
+  boundsOf,
+  boxOf,
+  encloses,
+  grown,
+  heightOf,
+  meets,
+  overlapOf,
+  turned,
+  widthOf,
+} from "../../../layout/geometry.ts";
 import type { Box, Figure } from "../../../layout/page.ts";
 import type { Picture } from "../../../writer/model.ts";
 import type { Output } from "../output.ts";
@@ -133,8 +143,7 @@ function isShading(pdf: Pdf, image: Image): boolean {
 function touching<Piece extends Box>(pieces: Piece[], reachOf = (_: Piece): number => 1): Piece[][] | undefined {
   let groups: { box: Box; pieces: Piece[] }[] = [];
   for (const piece of pieces) {
-    const by = reachOf(piece);
-    const reach = { left: piece.left - by, right: piece.right + by, top: piece.top - by, bottom: piece.bottom + by };
+    const reach = grown(piece, reachOf(piece));
     const [first = { box: piece, pieces: [] }, ...others] = groups.filter(({ box }) => meets(box, reach));
     first.pieces.push(piece);
     for (const other of others) first.pieces = first.pieces.concat(other.pieces);

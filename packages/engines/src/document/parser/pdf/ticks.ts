@@ -26,6 +26,7 @@ export function ticksOf(sketches: Sketch[], strokes: Box[], marking: Marking): A
     frames.filter(isEmpty),
     frames.filter(({ marks, isOutlined }) => marks.length > 0 && isOutlined),
   ];
+  const isAnyTicked = frames.some((frame) => hasMark(frame, "tick"));
 
   // An icon or a bullet looks much the same, so what is not plainly a box needs its like in the other state.
   const boxes = frames.filter((frame) => {
@@ -33,10 +34,7 @@ export function ticksOf(sketches: Sketch[], strokes: Box[], marking: Marking): A
     const hasLike = (others: Frame[]): boolean =>
       others.some((other) => other.box.shape === box.shape && Math.abs(widthOf(other.box) - widthOf(box)) < 1.5);
     const hasLabel = marking.under({ ...box, right: box.right + labelReach }).length > 0;
-    if (isEmpty(frame))
-      return (
-        hasLike(marked) || (box.shape === "square" && (hasLabel || frames.some((other) => hasMark(other, "tick"))))
-      );
+    if (isEmpty(frame)) return hasLike(marked) || (box.shape === "square" && (hasLabel || isAnyTicked));
     if (hasMark(frame, "tick")) return box.shape === "square";
     return marked.includes(frame) && (hasLike(empty) || (box.shape === "square" && hasMark(frame, "cross")));
   });
